@@ -1,0 +1,156 @@
+:- module(wumpus_facts,
+          [ forget_shown_facts/0,
+            fact_changes/2,             % +Most, -Changes
+            state_text/1,               % -Facts
+            prepare_saving/0,
+            saving_is_complete/0,
+            save/1,                     % +Slot
+            restore/1                   % +Slot
+          ]).
+
+/** <module> The agent's dynamic facts: shown to people, and saved to share the start of many games
+*/
+
+:- set_module(base(system)).
+
+:- use_module(chance).
+:- use_module(survey).
+
+:- dynamic
+    shown/3,                    % shown(Module:Head, Generation, Facts): a predicate when it was last shown
+    saved_predicate/1,          % saved_predicate(Module:Head)
+    saved/2.                    % saved(Slot, Clauses)
+
+%!  readable_facts(+Module:Fact, -Facts) is semidet.
+%
+%   A hook by which our library shows a packed fact as the plain facts that it stands for.
+:- multifile readable_facts/2.
+
+dynamic_predicates(Predicates) :-
+    findall(Each, ( agent_predicate(Each), predicate_property(Each, dynamic) ), Predicates).
+
+stored(Module:Head, Clause) :-
+    clause(Module:Head, Body),
+    (   Body == true -> Clause = Module:Head ; Clause = Module:(Head :- Body) ).
+
+
+                 /*******************************
+                 *            SHOWING           *
+                 *******************************/
+
+forget_shown_facts :-
+    retractall(shown(_, _, _)).
+
+%!  fact_changes(+Most, -Changes) is semidet.
+%
+%   Changes is [Added, Removed] since the last call, as lists of text. Fails if a predicate has more than Most.
+fact_changes(Most, [Added, Removed]) :-
+    dynamic_predicates(Predicates),
+    maplist(changes(Most), Predicates, Plus, Minus),
+    texts(Plus, Added),
+    texts(Minus, Removed).
+
+changes(Most, Predicate, Added, Removed) :-
+    predicate_property(Predicate, last_modified_generation(Generation)),
+    (   shown(Predicate, Generation, _)
+    ->  Added = [], Removed = []
+    ;   \+ ( predicate_property(Predicate, number_of_clauses(Clauses)), Clauses > Most ),
+        plain_facts(Predicate, Now),
+        length(Now, Count),
+        Count =< Most,
+        (   retract(shown(Predicate, _, Before)) -> true ; Before = [] ),
+        assertz(shown(Predicate, Generation, Now)),
+        differences(Now, Before, Added, Removed)
+    ).
+
+plain_facts(Predicate, Sorted) :-
+    findall(Facts, ( stored(Predicate, Clause), plain(Clause, Facts) ), Lists),
+    append(Lists, All),
+    msort(All, Sorted).
+
+plain(Clause, Facts) :- readable_facts(Clause, Facts), !.
+plain(_:Clause, [Clause]) :- numbervars(Clause, 0, _, [singletons(true), attvar(bind)]).
+
+% Like ord_subtract/3 both ways, but a fact that is stored twice counts twice.
+differences([], Before, [], Before) :- !.
+differences(Now, [], Now, []) :- !.
+differences([New|Now], [Old|Before], Added, Removed) :-
+    compare(Order, New, Old),
+    (   Order == (=) -> differences(Now, Before, Added, Removed)
+    ;   Order == (<) -> Added = [New|More], differences(Now, [Old|Before], More, Removed)
+    ;   Removed = [Old|More], differences([New|Now], Before, Added, More)
+    ).
+
+texts(Lists, Texts) :-
+    append(Lists, Facts),
+    maplist(fact_text, Facts, Texts).
+
+fact_text(Fact, Text) :-
+    format(string(Text), '~W', [Fact, [quoted(true), numbervars(true), spacing(next_argument), max_depth(40)]]).
+
+%!  state_text(-Facts) is det.
+%
+%   All that the agent remembers: its dynamic facts, global variables, flags and records.
+state_text(Texts) :-
+    dynamic_predicates(Predicates),
+    maplist(plain_facts, Predicates, Lists),
+    findall(Store, other_store(Store), Stores),
+    texts([Stores|Lists], Texts).
+
+other_store(nb_getval(Key, Value)) :- nb_current(Key, Value), agent_key(Key).
+other_store(flag(Key, Value)) :- current_flag(Key), agent_key(Key), flag(Key, Value, Value), Value \== 0.
+other_store(recorded(Key, Value)) :- recorded(Key, Value), agent_key(Key).
+
+agent_key(Key) :-
+    \+ ( atom(Key), ( sub_atom(Key, 0, _, _, '$') ; sub_atom(Key, 0, _, _, prolog_) ), \+ sub_atom(Key, 0, _, _, '$gs_') ).
+
+
+                 /*******************************
+                 *            SAVING            *
+                 *******************************/
+
+%!  prepare_saving is semidet.
+%
+%   Fails if the agent's code may keep state anywhere but in dynamic facts.
+prepare_saving :-
+    \+ may_use_chance,
+    \+ ( mentions(Word), hints_at_other_state(Word) ),
+    \+ ( agent_predicate(Predicate), predicate_property(Predicate, tabled) ),
+    retractall(saved_predicate(_)),
+    dynamic_predicates(Predicates),
+    forall(member(Predicate, Predicates), assertz(saved_predicate(Predicate))),
+    saving_is_complete.
+
+hints_at_other_state(Word) :-
+    member(Prefix, [nb_, b_setval, b_getval, engine_, thread_, trie_, tmp_file, current_flag, set_prolog_flag]),
+    sub_atom(Word, 0, _, _, Prefix).
+hints_at_other_state(Word) :-
+    memberchk(Word, [ flag, get_flag, set_flag, gensym, recorda, recordz, erase, instance, abolish, op,
+                      setenv, open, see, tell, shell, process_create, create_prolog_flag, get_time, statistics,
+                      cputime, realtime, line_position, line_count, character_count ]).
+
+%!  saving_is_complete is semidet.
+%
+%   The agent still keeps nothing outside the predicates that save/1 copies.
+saving_is_complete :-
+    \+ other_store(_),
+    dynamic_predicates(Predicates),
+    forall(member(Predicate, Predicates), saved_predicate(Predicate)).
+
+%!  save(+Slot) is det.
+save(Slot) :-
+    findall(Clause, ( saved_predicate(Predicate), stored(Predicate, Clause) ), Clauses),
+    retractall(saved(Slot, _)),
+    assertz(saved(Slot, Clauses)).
+
+%!  restore(+Slot) is det.
+restore(Slot) :-
+    forall(saved_predicate(Predicate), retractall(Predicate)),
+    saved(Slot, Clauses),
+    !,
+    assert_all(Clauses).
+
+assert_all([]).
+assert_all([Clause|Clauses]) :-
+    assertz(Clause),
+    assert_all(Clauses).

@@ -1,0 +1,145 @@
+:- module(wumpus_harness, []).
+
+/** <module> What Python calls
+
+wumpus/agents/bridge.py calls these predicates by name. They take and give only
+integers, text, and lists of those, so no term of the agent's ever reaches Python.
+
+A call to the agent that goes wrong fails here, and trouble/1 then says why.
+
+The harness inherits from `system`, not from `user`, where an agent may have
+its own idea of member/2.
+*/
+
+:- set_module(base(system)).
+
+:- use_module('../wumpus/rules', []).
+:- use_module(blame).
+:- use_module(chance).
+:- use_module(facts).
+:- use_module(holder).
+:- use_module(loading).
+:- use_module(survey).
+
+:- dynamic
+    entry/2,                    % entry(Role, Module:Name/Arity)
+    agent_reset/0,
+    agent_process/2,            % agent_process(Percepts, Action)
+    action_word/2,              % action_word(Word, Code): the actions in the agent's dialect
+    percepts/2.                 % percepts(Senses, Percepts)
+
+%!  load(+Path, +Text, +LastWordsPath, +StackLimit, -Problems) is det.
+%
+%   Load the agent. Each problem is [Severity, File, Line, Column, Message].
+load(Path, Text, LastWordsPath, StackLimit, Problems) :-
+    set_prolog_flag(stack_limit, StackLimit),
+    prepare_streams,
+    watch_agent(LastWordsPath),
+    load_agent(Path, Text, Module),
+    connect(Module),
+    prepare_chance,
+    load_problems(Problems).
+
+prepare_streams :-
+    catch(setlocale(ctype, _, 'C.UTF-8'), _, true),     % accents in file names
+    set_prolog_flag(encoding, utf8),
+    set_prolog_flag(color_term, false),
+    set_stream(user_output, encoding(utf8)),
+    set_stream(user_error, encoding(utf8)),
+    set_stream(user_output, buffer(full)),
+    set_stream(user_input, eof_action(eof_code)),
+    prompt(_, '').
+
+% An agent is recognised by what it defines.
+connect(Module) :-
+    \+ defines(Module, process/2, _),
+    defines(Module, run_agent/2, _),
+    !,
+    supply_holder_helpers,
+    holder_actions(Words),
+    connect(Module, init_agent, run_agent, holder_percepts, Words).
+connect(Module) :-
+    connect(Module, reset_agent_state, process, =, [forward, left, right, take, fire, climb]).
+
+connect(Module, Reset, Process, Translate, Words) :-
+    forall(nth0(Code, Words, Word), assertz(action_word(Word, Code))),
+    forall(( between(0, 31, Senses), senses_list(Senses, List), call(Translate, List, Percepts) ),
+           assertz(percepts(Senses, Percepts))),
+    connect_entry(Module, reset, Reset, agent_reset),
+    connect_entry(Module, process, Process, agent_process(_, _)).
+
+senses_list(Senses, Percepts) :-
+    findall(Percept,
+            ( nth0(Bit, [stench, breeze, glitter, bump, scream], Percept), Senses >> Bit /\ 1 =:= 1 ),
+            Percepts).
+
+connect_entry(Module, Role, Name, Head) :-
+    Head =.. [_|Arguments],
+    length(Arguments, Arity),
+    (   defines(Module, Name/Arity, Owner)
+    ->  Goal =.. [Name|Arguments],
+        assertz(entry(Role, Owner:Name/Arity)),
+        assertz((Head :- Owner:Goal))
+    ;   note_missing_entry(Name/Arity)
+    ).
+
+defines(Module, Name/Arity, Owner) :-
+    functor(Head, Name, Arity),
+    current_predicate(Module:Name/Arity),
+    predicate_property(Module:Head, implementation_module(Owner)),
+    !.
+
+%!  set_rules(+Rules) is det.
+%
+%   Rules, a list of [Name, Value], become the answers of game_rule/2.
+set_rules(Rules) :-
+    retractall(wumpus_rules:game_rule(_, _)),
+    forall(member([Name, Value], Rules), assertz(wumpus_rules:game_rule(Name, Value))).
+
+%!  begin(+Seed) is semidet.
+begin(Seed) :-
+    keep_frames,
+    seed_chance(Seed),
+    guarded(agent_reset, reset),
+    note_chance_after_reset.
+
+%!  step(+Senses, -Code) is semidet.
+step(Senses, Code) :-
+    percepts(Senses, Percepts),
+    guarded(agent_process(Percepts, Action), process(Percepts)),
+    (   atom(Action),
+        (   action_word(Action, Code)
+        ;   downcase_atom(Action, Word), action_word(Word, Code)
+        )
+    ->  true
+    ;   note_trouble(chose(Action))
+    ).
+
+%!  trouble(-Trouble) is det.
+%
+%   Trouble is [Kind, File, Line, Text] for the call to the agent that has just failed.
+trouble([Kind, File, Line, Text]) :-
+    take_trouble(Trouble, Role),
+    entry(Role, Entry),
+    explain_trouble(Trouble, Entry, Kind, File:Line, Text).
+
+%!  vocabulary(-Vocabulary) is det.
+%
+%   Vocabulary is the name of the predicate that decides, and then the words that it may answer with.
+vocabulary([Decider|Words]) :-
+    (   entry(process, _:Name/Arity) -> format(atom(Decider), '~w/~w', [Name, Arity]) ; Decider = '' ),
+    findall(Word, action_word(Word, _), Words).
+
+%!  place_of_word(+Word, -Place) is det.
+%
+%   Place is the [File, Line] that is most likely to have chosen Word as its action.
+place_of_word(Word, [File, Line]) :-
+    entry(process, Entry),
+    place_of_choice(Word, Entry, File:Line).
+
+%!  listen(+Listening) is det.
+%
+%   While someone listens, output is written at once: it stays in order, and outlives a killed worker.
+listen(Listening) :-
+    nth0(Listening, [full, false], Buffer),
+    catch(( flush_output(user_output), set_stream(user_output, buffer(Buffer)) ), _, true).

@@ -1,0 +1,119 @@
+:- module(wumpus_loading,
+          [ load_agent/3,               % +Path, +Text, -Module
+            note_missing_entry/1,       % +Name/Arity
+            load_problems/1             % -Problems
+          ]).
+
+/** <module> Loading an agent's file
+
+consult/1 would print a syntax error, drop the clause and go on, and it misreads
+names such as `a[1].pl`. So the text comes from Python, and the messages are collected.
+*/
+
+:- set_module(base(system)).
+
+:- use_module(blame).
+:- use_module(survey).
+
+:- dynamic
+    loading/0,
+    problem/1.                  % problem([Severity, File, Line, Column, Message])
+
+%!  load_agent(+Path, +Text, -Module) is det.
+load_agent(Path, Text, Module) :-
+    offer_library,
+    mark_known_predicates,
+    setup_call_cleanup(assertz(loading),
+                       catch(load_texts(Path, Text), Ball, note_escape(Ball)),
+                       retractall(loading)),
+    nodebug,
+    forall(retract(halted_at(File:Line)),
+           note(error, File:Line:0, "the file calls halt while it loads. Remove the directive that leads to it.")),
+    (   source_file_property(Path, module(Module)) -> true ; Module = user ).
+
+offer_library :-
+    module_property(wumpus_rules, file(Rules)),
+    file_directory_name(Rules, Library),
+    file_directory_name(Library, Root),
+    assertz(user:file_search_path(library, Root)),
+    user:use_module(Rules).
+
+load_texts(Path, Text) :-
+    forall(projog_function(Text, Function), declare_function(Function)),
+    load_text(Path, Text).
+
+load_text(Path, Text) :-
+    setup_call_cleanup(open_string(Text, Stream),
+                       ( set_stream(Stream, file_name(Path)), load_files(user:Path, [stream(Stream)]) ),
+                       close(Stream)).
+
+note_escape(Ball) :-
+    format(string(Text), 'a directive threw ~W.', [Ball, [quoted(true), max_depth(8)]]),
+    note(error, '':0:0, Text).
+
+% Projog looks functions up when they are used, and SWI-Prolog when it compiles, so they are declared first.
+projog_function(Text, Name/Arity) :-
+    sub_string(Text, _, _, _, "arithmetic_function"),
+    !,
+    split_string(Text, "\n", " \t\r", Lines),
+    member(Line, Lines),
+    sub_string(Line, 0, _, _, "?-"),
+    catch(term_string((?- arithmetic_function(Name/Arity)), Line), _, fail).
+
+declare_function(Function) :-
+    user:use_module(library(arithmetic)),
+    format(atom(Name), 'function ~w', [Function]),
+    format(string(Directive), ':- arithmetic_function(~q).', [Function]),
+    load_text(Name, Directive).
+
+:- multifile user:term_expansion/2, user:message_hook/3.
+:- dynamic user:term_expansion/2.
+
+% Projog writes a directive as `?- Goal`, which SWI-Prolog runs, but does not expand.
+user:term_expansion((?- Goal), (:- Goal)) :-
+    loading,
+    (   subsumes_term(arithmetic_function(_), Goal) -> user:use_module(library(arithmetic)) ; true ).
+
+user:message_hook(Message, Kind, _) :-
+    loading,
+    memberchk(Kind, [error, warning]),
+    note_message(Message).
+
+note_message(error(syntax_error(What), Where)) :-
+    syntax_error_place(Where, Place),
+    !,
+    message_text(error(syntax_error(What), _), Text),
+    note(error, Place, Text).
+note_message(io_warning(_, _)) :-
+    !.                          % an accent that is not UTF-8, in a comment as a rule
+note_message(Message) :-
+    message_text(Message, Text),
+    (   source_location(File, Line) -> true ; File = '', Line = 0 ),
+    note(warning, File:Line:0, Text).
+
+syntax_error_place(file(File, Line, Column0, _), File:Line:Column) :-
+    Column is max(1, Column0 + 1).
+syntax_error_place(stream(Stream, Line, Column, Offset), Place) :-
+    stream_property(Stream, file_name(File)),
+    syntax_error_place(file(File, Line, Column, Offset), Place).
+
+%!  note_missing_entry(+Indicator) is det.
+note_missing_entry(Wanted) :-
+    (   similar_predicate(Wanted, Module:Similar)
+    ->  predicate_place(Module:Similar, File:Line),
+        (   Similar == Wanted
+        ->  format(string(Hint), ' The module ~q has it, but does not export it.', [Module])
+        ;   format(string(Hint), ' The file defines ~q; did you mean ~q?', [Similar, Wanted])
+        )
+    ;   File:Line = '':0,
+        Hint = ' An agent needs reset_agent_state/0 and process(+Percepts, -Action).'
+    ),
+    format(string(Text), '~q is not defined.~w', [Wanted, Hint]),
+    note(missing, File:Line:0, Text).
+
+note(Severity, File:Line:Column, Text) :-
+    assertz(problem([Severity, File, Line, Column, Text])).
+
+%!  load_problems(-Problems) is det.
+load_problems(Problems) :-
+    findall(Problem, retract(problem(Problem)), Problems).

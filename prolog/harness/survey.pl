@@ -1,0 +1,144 @@
+:- module(wumpus_survey,
+          [ mark_known_predicates/0,
+            agent_predicate/1,          % ?Module:Head
+            agent_clause/1,             % +Clause
+            mentions/1,                 % ?Word
+            clause_with/2,              % +Term, -Clause
+            clause_place/2,             % +Clause, -File:Line
+            predicate_place/2,          % +Module:Name/Arity, -File:Line
+            similar_predicate/2,        % +Name/Arity, -Module:Name/Arity
+            undefined_predicates/1      % -Rows
+          ]).
+
+/** <module> Questions about the agent's code
+
+The agent's code is all that was loaded after mark_known_predicates/0, outside
+SWI-Prolog's libraries.
+*/
+
+:- set_module(base(system)).
+
+:- dynamic known/2, word/1, words_collected/0, undefined/3.
+
+%!  mark_known_predicates is det.
+%
+%   What the module `user` has now, from SWI-Prolog and pyswip, is not the agent's.
+mark_known_predicates :-
+    forall(current_predicate(user:Name/Arity), assertz(known(Name, Arity))).
+
+agent_module(Module) :-
+    current_module(Module),
+    module_property(Module, class(user)),
+    \+ ours(Module).
+
+ours(wumpus_rules).
+ours(prolog).
+ours(Module) :-
+    module_property(Module, file(File)),
+    module_property(wumpus_survey, file(Here)),
+    file_directory_name(Here, Folder),
+    file_directory_name(File, Folder).
+
+%!  agent_predicate(?Predicate) is nondet.
+agent_predicate(Module:Head) :-
+    agent_module(Module),
+    current_predicate(Module:Name/Arity),
+    \+ ( Module == user, known(Name, Arity) ),
+    \+ sub_atom(Name, 0, _, _, '$'),
+    functor(Head, Name, Arity),
+    \+ predicate_property(Module:Head, imported_from(_)),
+    \+ predicate_property(Module:Head, foreign),
+    \+ ( Module == user, predicate_property(Module:Head, multifile) ).
+
+%!  agent_clause(+Clause) is semidet.
+agent_clause(Clause) :-
+    clause_property(Clause, predicate(Module:_)),
+    agent_module(Module),
+    clause_property(Clause, file(_)).
+
+code(Head, Body, Clause) :-
+    agent_predicate(Module:Head),
+    catch(clause(Module:Head, Body, Clause), error(permission_error(_, _, _), _), fail).
+
+%!  mentions(?Word) is nondet.
+%
+%   Word is an atom, or the name of a term, somewhere in the agent's clauses as they were loaded.
+mentions(Word) :-
+    (   words_collected
+    ->  true
+    ;   findall(Each, ( code(Head, Body, _), word_in(Head-Body, Each) ), All),
+        sort(All, Words),
+        forall(member(Each, Words), assertz(word(Each))),
+        assertz(words_collected)
+    ),
+    word(Word).
+
+word_in(Term, Word) :-
+    part_of(Term, Part),
+    (   atom(Part) -> Word = Part ; compound(Part), compound_name_arity(Part, Word, _) ).
+
+part_of(Term, Term).
+part_of(Term, Part) :-
+    compound(Term),
+    arg(_, Term, Argument),
+    part_of(Argument, Part).
+
+%!  clause_with(+Term, -Clause) is nondet.
+clause_with(Term, Clause) :-
+    code(Head, Body, Clause),
+    clause_property(Clause, file(_)),
+    once(( part_of(Head-Body, Part), nonvar(Part), subsumes_term(Term, Part) )).
+
+%!  clause_place(+Clause, -Place) is semidet.
+clause_place(Clause, File:Line) :-
+    clause_property(Clause, file(File)),
+    clause_property(Clause, line_count(Line)).
+
+%!  predicate_place(+Predicate, -Place) is det.
+%
+%   Place is that of the first clause, or '':0 if there is none.
+predicate_place(Module:Name/Arity, Place) :-
+    functor(Head, Name, Arity),
+    (   nth_clause(Module:Head, 1, Clause), clause_place(Clause, Place) -> true ; Place = '':0 ).
+
+%!  similar_predicate(+Wanted, -Similar) is nondet.
+%
+%   The agent defines Similar, which has Wanted's name, or nearly.
+similar_predicate(Wanted/_, Module:Name/Arity) :-
+    member(Likeness, [==, dwim_match, begins_like]),
+    agent_predicate(Module:Head),
+    functor(Head, Name, Arity),
+    call(Likeness, Wanted, Name).
+
+begins_like(Wanted, Name) :-
+    atom_length(Name, Length),
+    Length >= 5,
+    sub_atom(Wanted, 0, 5, _, Start),
+    sub_atom(Name, 0, _, _, Start).
+
+%!  undefined_predicates(-Rows) is det.
+%
+%   Each row is [File, Line, Message], for a predicate that is called, but neither defined nor asserted.
+undefined_predicates(Rows) :-
+    retractall(undefined(_, _, _)),
+    forall(agent_module(Module),
+           prolog_walk_code([ module(Module), undefined(trace), source(false), on_trace(note_undefined) ])),
+    findall([File, Line, Message],
+            ( undefined(Name, Arity, File:Line),
+              functor(Head, Name, Arity),
+              \+ ( member(Assert, [assert(Head), asserta(Head), assertz(Head)]), clause_with(Assert, _) ),
+              wumpus_blame:undefined_message(Name/Arity, Message)
+            ),
+            Rows).
+
+:- public note_undefined/3.
+
+note_undefined(_:Goal, _, Location) :-
+    functor(Goal, Name, Arity),
+    (   \+ undefined(Name, Arity, _),
+        Location = clause(Clause),
+        agent_clause(Clause),
+        clause_place(Clause, Place)
+    ->  assertz(undefined(Name, Arity, Place))
+    ;   true
+    ).

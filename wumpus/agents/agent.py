@@ -1,0 +1,21 @@
+"""The class that Python agents derive from."""
+
+from wumpus.cave.rules import PublicRules
+from wumpus.cave.words import Percept
+
+
+class Agent:
+    """A Python agent. One object plays many games: `reset` before each, then `process` once a step.
+
+    For random choices use the `random` module, which is seeded for each game.
+    """
+
+    #: The public rules of the current game. They are set before `reset` is called.
+    game_rules: PublicRules
+
+    def reset(self) -> None:
+        """Forget the last game."""
+
+    def process(self, percepts: tuple[Percept, ...]) -> str:
+        """Choose an action: `"forward"`, `"left"`, `"right"`, `"take"`, `"fire"` or `"climb"`."""
+        raise NotImplementedError

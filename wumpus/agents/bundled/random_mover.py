@@ -1,0 +1,34 @@
+"""Random legal moves: the floor that any agent should beat."""
+
+import random
+
+from wumpus import Action, Agent, Percept
+
+
+class RandomMover(Agent):
+    """Keeps just enough track of itself to know when it may climb."""
+
+    def reset(self) -> None:
+        self.square = self.previous = (0, 0)  # from home, with its first heading as (0, 1)
+        self.heading = (0, 1)
+        self.has_arrow = True
+
+    def process(self, percepts: tuple[Percept, ...]) -> Action:
+        if Percept.BUMP in percepts:
+            self.square = self.previous
+        legal = [Action.FORWARD, Action.LEFT, Action.RIGHT]
+        legal += [Action.TAKE] * (Percept.GLITTER in percepts)
+        legal += [Action.FIRE] * self.has_arrow
+        legal += [Action.CLIMB] * (self.square == (0, 0))
+        action = random.choice(legal)
+
+        (x, y), (dx, dy) = self.square, self.heading
+        if action is Action.FORWARD:
+            self.previous, self.square = self.square, (x + dx, y + dy)
+        elif action is Action.LEFT:
+            self.heading = -dy, dx
+        elif action is Action.RIGHT:
+            self.heading = dy, -dx
+        elif action is Action.FIRE:
+            self.has_arrow = False
+        return action

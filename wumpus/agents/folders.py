@@ -1,0 +1,114 @@
+"""Finding the agents in a class folder: one file a student, or one subfolder a student."""
+
+import os
+import unicodedata
+from dataclasses import replace
+from pathlib import Path
+
+from wumpus.agents.recognising import Outline
+from wumpus.agents.source import BUNDLED, LANGUAGES, PROLOG, AgentLike, Source, find_agent, from_file, with_distinct_names
+from wumpus.errors import WumpusError
+from wumpus.text import is_clutter, listed, natural_order
+
+# Files that come with the course simulators, or that hold no agent by custom.
+_HELPER_NAMES = {
+    *("utils", "util", "helpers", "helper", "common", "__init__", "conftest", "setup"),
+    *("action", "orientation", "percept", "search", "wumpsim", "world", "main", "randomai", "manualai"),
+}
+_AGENT_NAMES = ("myai", "pyagent", "agent", "my_agent", "myagent", "main")
+_ARCHIVES = {".zip", ".rar", ".7z", ".tar", ".gz", ".tgz"}
+_DEEPEST = 4
+
+
+def find_agents(agents: list[AgentLike]) -> list[Source]:
+    """The agents that these stand for, where a folder stands for those in it. Their names all differ."""
+    sources = []
+    for agent in agents:
+        if isinstance(agent, str | os.PathLike) and _is_folder(agent):
+            sources += _submissions(Path(agent))
+        else:
+            sources.append(find_agent(agent))
+    return with_distinct_names(sources)
+
+
+def _is_folder(agent: str | os.PathLike[str]) -> bool:
+    return agent not in BUNDLED and os.path.isdir(agent)  # noqa: PTH112
+
+
+def _submissions(folder: Path) -> list[Source]:
+    entries = _entries(folder)
+    outlines = {path: Outline(path) for path in entries if _is_code(path)}
+    loaded = {name for outline in outlines.values() for name in outline.loads}
+    sources = []
+    for path in entries:
+        if path in outlines:
+            source = None if _is_helper(outlines[path], list(outlines.values())) else from_file(path)
+        elif path.is_dir():
+            source = _in_subfolder(path)
+            if path.name in loaded and not (source.path and Outline(source.path).dialect):
+                source = None  # a package of helpers
+        elif path.suffix.lower() in _ARCHIVES:
+            source = _nothing_to_load(path, "this is an archive. Unpack it into a subfolder.")
+        elif {suffix.lower() for suffix in path.suffixes} & LANGUAGES.keys():
+            source = _nothing_to_load(path, "an agent's file must end in .pl or .py. Rename it.")
+        else:
+            source = None
+        if source:
+            sources.append(replace(source, name=unicodedata.normalize("NFC", path.name)))
+    if not sources:
+        raise WumpusError(f"{folder}: this folder has no agents: no .pl or .py file, and no subfolder.")
+    return sources
+
+
+def _entries(folder: Path) -> list[Path]:
+    try:
+        return sorted((path for path in folder.iterdir() if not is_clutter(path)), key=natural_order)
+    except OSError as error:
+        raise WumpusError(f"{folder}: cannot read this folder: {error.strerror}.") from None
+
+
+def _is_code(path: Path) -> bool:
+    return path.suffix.lower() in LANGUAGES and not path.is_dir()
+
+
+def _is_helper(outline: Outline, others: list[Outline]) -> bool:
+    """A file without an agent is a broken submission, unless something shows that it was never meant as one."""
+    stem = outline.path.stem.lower()
+    by_name = stem in _HELPER_NAMES or stem.startswith("test_") or outline.path.name == "Agent.py"
+    return not outline.dialect and (by_name or any(other.uses(outline) for other in others))
+
+
+def _code_in(folder: Path, depth: int = _DEEPEST) -> list[Path]:
+    entries = _entries(folder)
+    deeper = [file for path in entries if depth and path.is_dir() for file in _code_in(path, depth - 1)]
+    return [path for path in entries if _is_code(path)] + deeper
+
+
+def _in_subfolder(folder: Path) -> Source:
+    try:
+        outlines = [Outline(path) for path in _code_in(folder)]
+    except WumpusError as error:
+        return Source(folder.name, "", problem=str(error))
+    if not outlines:
+        return _nothing_to_load(folder, "this folder has no .pl or .py file.")
+    agents = [outline for outline in outlines if outline.dialect]
+    # A Prolog file that loads the agent may load the rest of it too. A Python file that does is a simulator.
+    agents += [o for o in outlines if o.language == PROLOG and not o.dialect and _only_gathers(o, agents)]
+    agents = agents or [o for o in outlines if not _is_helper(o, outlines)] or outlines
+    agents = [agent for agent in agents if not any(other.uses(agent) for other in agents)] or agents
+    shallowest = min(len(agent.path.parts) for agent in agents)
+    paths = [agent.path for agent in agents if len(agent.path.parts) == shallowest]
+    usual = [path for path in paths if path.stem.lower() in _AGENT_NAMES]
+    if len(usual or paths) > 1:
+        names = listed(str(path.relative_to(folder)) for path in paths[:6])
+        return _nothing_to_load(folder, f"it is not clear which file is the agent: {names}. Keep only one.")
+    return from_file((usual or paths)[0])
+
+
+def _only_gathers(outline: Outline, agents: list[Outline]) -> bool:
+    stem = outline.path.stem.lower()
+    return any(map(outline.uses, agents)) and "test" not in stem and not stem.startswith(("wumpus", "sim", "run"))
+
+
+def _nothing_to_load(path: Path, why: str) -> Source:
+    return Source(path.name, "", problem=f"{path}: {why}")

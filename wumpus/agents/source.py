@@ -1,0 +1,116 @@
+"""From what a user names as an AGENT to something that a worker can load. No agent's code runs here."""
+
+import os
+import pickle
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from wumpus import shipped
+from wumpus.agents.agent import Agent
+from wumpus.errors import WumpusError
+from wumpus.text import did_you_mean, listed, read_text
+
+MAX_FILE_BYTES = 8 * 1024 * 1024
+
+PROLOG, PYTHON = "Prolog", "Python"
+LANGUAGES = {".pl": PROLOG, ".py": PYTHON}
+
+BUNDLED = {
+    "careful": shipped.PROLOG / "careful.pl",
+    "hunter": shipped.PROLOG / "hunter.pl",
+    "cs664": Path(__file__).resolve().parent / "bundled" / "cs664.py",
+    "random": Path(__file__).resolve().parent / "bundled" / "random_mover.py",
+}
+
+AgentLike = str | os.PathLike[str] | Agent | type[Agent]
+
+
+@dataclass(frozen=True)
+class Source:
+    name: str  # in tables
+    language: str
+    spec: str | None = None  # how a command line names it; None for an object
+    path: Path | None = None  # absolute
+    shown: Path = Path()  # the path as the user would write it
+    class_name: str | None = None
+    pickled: bytes = b""
+    problem: str | None = None  # why this submission has nothing to load
+
+    def text(self) -> str:
+        assert self.path
+        try:
+            return read_text(self.path, "agent file", MAX_FILE_BYTES)
+        except WumpusError as error:
+            raise WumpusError(str(error).replace(str(self.path), str(self.shown), 1)) from None
+
+    def owns(self, file: str) -> bool:
+        """Whether this file is the agent's, or lies in its folder and is no installed package."""
+        path = Path(file)
+        if self.path is None or not path.is_absolute() or not path.is_relative_to(self.path.parent):
+            return False
+        ours = path.is_relative_to(Path(__file__).resolve().parents[1])
+        return path == self.path or not (ours or "site-packages" in path.relative_to(self.path.parent).parts)
+
+    def place(self, file: str = "", line: int = 0, column: int = 0) -> str:
+        """`file:line:column`, with the parts that are known, and the file named as the user would."""
+        if self.path and file and Path(file).is_relative_to(self.path.parent):
+            file = str(self.shown.parent / Path(file).relative_to(self.path.parent))
+        file = file or str(self.shown if self.path else self.name)
+        return ":".join([file, *(str(number) for number in (line, column) if number and line)])
+
+
+def find_agent(agent: AgentLike) -> Source:
+    """A bundled name, `file.pl`, `file.py`, `file.py:ClassName`, or an `Agent` object or class."""
+    if not isinstance(agent, str | os.PathLike):
+        return _from_object(agent)
+    spec = os.fspath(agent)
+    if spec in BUNDLED:
+        return replace(from_file(BUNDLED[spec]), name=spec, spec=spec)
+    file, _, class_name = spec.rpartition(":")
+    if not (file.lower().endswith(".py") and class_name.isidentifier()):
+        file, class_name = spec, ""
+    path = Path(file)
+    if os.path.isdir(path):  # noqa: PTH112 - Path.is_dir raises on a name that is too long
+        raise WumpusError(f"{file}: this is a folder. Name an agent's file, or give the folder to `compare`.")
+    if not os.path.lexists(path):
+        if path.suffix:
+            raise WumpusError(f"{file}: no such file.")
+        hint = did_you_mean(spec, [*BUNDLED, *(spec + end for end in LANGUAGES if os.path.lexists(spec + end))])
+        raise WumpusError(f"`{spec}` is neither a file nor a bundled agent ({listed(BUNDLED, 'or')}).{hint}")
+    if path.suffix.lower() not in LANGUAGES:
+        raise WumpusError(f"{file}: an agent's file must end in .pl (Prolog) or .py (Python).")
+    return replace(from_file(path), name=spec, spec=spec, class_name=class_name or None)
+
+
+def from_file(path: Path) -> Source:
+    absolute = path.parent.resolve() / path.name
+    return Source(str(path), LANGUAGES[path.suffix.lower()], str(path), absolute, path)
+
+
+def _from_object(agent: Agent | type[Agent]) -> Source:
+    import cloudpickle
+
+    kind = agent if isinstance(agent, type) else type(agent)
+    if not issubclass(kind, Agent):
+        raise WumpusError(f"An agent is a name, a path or a wumpus.Agent, not a {kind.__name__}.")
+    try:
+        return Source(kind.__name__, PYTHON, pickled=cloudpickle.dumps(agent))
+    except (pickle.PicklingError, TypeError, AttributeError) as error:
+        raise WumpusError(
+            f"{kind.__name__} cannot be copied to the process that plays it: {error}. "
+            "Open files, locks and the like in reset(), not before."
+        ) from None
+
+
+def with_distinct_names(sources: list[Source]) -> list[Source]:
+    """The same agents, with a number after any name that has been used before."""
+    used: set[str] = set()
+    distinct = []
+    for source in sources:
+        name, number = source.name, 1
+        while name in used:
+            number += 1
+            name = f"{source.name} ({number})"
+        used.add(name)
+        distinct.append(replace(source, name=name))
+    return distinct

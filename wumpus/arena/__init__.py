@@ -1,0 +1,1 @@
+"""Playing: the game loop, workers, records, batches, exact scores and statistics."""

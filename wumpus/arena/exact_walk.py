@@ -1,0 +1,284 @@
+"""In a worker: play every game that an agent can meet, each once.
+
+A game starts with a bundle of all worlds. When an action tells worlds apart, the game goes on in one part,
+and the others wait as branches. A branch is taken up in one of two ways:
+
+- by restoring the agent's saved state, if all of it is within reach; or
+- by playing from the reset again, in a world of the branch, and checking that the actions are the same.
+
+Some games are played once more from the reset, with another seed, as an audit. Whatever casts doubt on the
+saved states brings a new walk without them; whatever casts doubt on the agent brings a refusal.
+"""
+
+import gc
+import random
+from dataclasses import dataclass, field
+from functools import cache
+from time import perf_counter
+from typing import NamedTuple
+
+from wumpus.agents.player import Fault, Saver
+from wumpus.arena.bundles import Bundle
+from wumpus.arena.seat import Seat
+from wumpus.cave.dealing import Deal
+from wumpus.cave.game import Game
+from wumpus.cave.layouts import Census
+from wumpus.cave.rules import Rules, public_rules
+from wumpus.cave.words import Action, Outcome
+from wumpus.cave.world import World
+from wumpus.errors import WumpusError
+
+MAX_DECISIONS = 100_000_000
+MAX_SECONDS = 2 * 3600  # on one core
+
+_PROBES = 300  # random games, from which the size of the whole walk is estimated
+_PROBE_SECONDS = 3.0
+_AUDIT_ALL_UNTIL = 300  # games
+_AUDIT_EVERY = {True: 101, False: 7}  # games; with saved states, and without
+_SHARED_ABOVE = 150  # layouts; every worker walks the larger bundles, and the smaller ones are dealt out
+
+
+class Refusal(WumpusError):
+    """No exact score can be given for this agent."""
+
+
+class SavingFailed(WumpusError):
+    """The saved states were not the whole of the agent's state."""
+
+
+@dataclass
+class Sums:
+    """Of a part of all the worlds. All but the counts are weighted by the worlds' odds."""
+
+    worlds: int = 0
+    weight: float = 0.0
+    score: float = 0.0
+    actions: float = 0.0
+    outcomes: dict[Outcome, float] = field(default_factory=lambda: dict.fromkeys(Outcome, 0.0))
+    fault: tuple[str, World] | None = None
+    decisions: int = 0
+    thinking: float = 0.0
+    shared_moves: int = 0  # a hash of the moves that every worker made
+
+
+class _Branch(NamedTuple):
+    bundle: Bundle
+    game: Game | None  # as it stands after `actions`; None before the reset
+    actions: tuple[Action | None, ...]
+    slot: int  # where the agent's state is saved
+
+
+@cache
+def _all_worlds(rules: Rules) -> Bundle:
+    gc.disable()  # collecting among a million new objects would take longer than making them
+    census = Census(rules)
+    layouts = list(census.layouts())
+    gc.freeze()
+    gc.enable()
+    if not layouts:
+        raise Refusal("these rules deal no solvable world.")
+    return Bundle(census, layouts)
+
+
+def walk(seat: Seat, rules: Rules, shard: int, shards: int, may_save: bool) -> tuple[Sums, int]:
+    """The sums of this worker's share, and the number of all worlds. Sends its share's progress meanwhile."""
+    everything = _all_worlds(rules)
+    walker = _Walker(seat, rules, everything)
+    walker.prepare(may_save)
+    walker.refuse_if_too_long()
+    return walker.walk(shard, shards), everything.size()[0]
+
+
+class _Walker:
+    def __init__(self, seat: Seat, rules: Rules, everything: Bundle) -> None:
+        census = Census(rules)
+        self._seat, self._rules, self._everything = seat, rules, everything
+        self._public = public_rules(rules, census.width, census.height, census.held)
+        self._saver: Saver | None = None
+        self._fresh_state: list[str] = []
+        self._seed = 0
+        self._sums = Sums()
+        self._waiting: list[_Branch] = []
+        self._shard, self._shards, self._dealt_out = 0, 1, 0
+        self._games = 0
+        # The game under way:
+        self._bundle = everything
+        self._actions: list[Action | None] = []
+        self._known: tuple[Action | None, ...] = ()
+        self._slot = 0
+
+    def prepare(self, may_save: bool) -> None:
+        def look_at_state() -> None:
+            self._saver = self._seat.player.prepare_saving()
+            self._fresh_state = self._seat.player.state() if self._saver else []
+
+        self._seat.play(self._deal(self._everything.example()), None, look_at_state if may_save else None)
+
+    def refuse_if_too_long(self) -> None:
+        """Knuth's estimate: follow random games, and count each decision as often as the game was unlikely."""
+        chance, seat = random.Random(0), self._seat
+        decisions, probes, thinking, started, unlikely = 0.0, 0, seat.thinking, seat.decisions, 1.0
+
+        def follow(parts: list[Bundle]) -> Bundle:
+            nonlocal unlikely
+            sizes = [len(part.layouts) * (1 if part.gold else 4) for part in parts]
+            [index] = chance.choices(range(len(parts)), sizes)
+            unlikely *= sum(sizes) / sizes[index]
+            return parts[index]
+
+        def decide(game: Game) -> Action | None:
+            nonlocal decisions
+            decisions += unlikely
+            self._actions.append(action := seat.decide(game))
+            if parts := self._bundle.split(game, action):
+                self._go_on_in(follow(parts), game)
+            return action
+
+        while probes < _PROBES and (probes < 20 or seat.thinking - thinking < _PROBE_SECONDS):
+            probes, unlikely, before, self._actions = probes + 1, 1.0, decisions, []
+            self._bundle = follow(self._everything.split_at_home())
+            game, fault = seat.play(self._deal(self._bundle.example()), decide)
+            self._check_game(fault)
+            if not self._saver:
+                decisions = before + unlikely * game.actions
+        decisions /= probes
+        seconds = decisions * (seat.thinking - thinking) / max(1, seat.decisions - started)
+        if decisions > MAX_DECISIONS or seconds > MAX_SECONDS:
+            raise Refusal(
+                f"its games do not come down to a workable number: about {decisions:.1e} decisions, in "
+                f"{seconds / 60:,.0f} minutes on one core. The limits are {MAX_DECISIONS:.0e} and {MAX_SECONDS // 60}."
+            )
+
+    def walk(self, shard: int, shards: int) -> Sums:
+        seat, sums = self._seat, self._sums
+        self._shard, self._shards = shard, shards
+        seat.decisions, seat.thinking = 0, 0.0
+        self._waiting = [_Branch(p, None, (), 0) for p in self._mine(self._everything, self._everything.split_at_home())]
+        next_report = 0.0
+        while self._waiting:
+            self._take_up(self._waiting.pop())
+            if perf_counter() > next_report:
+                next_report = perf_counter() + 0.1
+                seat.send(sums.worlds / self._everything.size()[0])
+                if seat.decisions * shards > 3 * MAX_DECISIONS:
+                    raise Refusal(f"its games do not come down to a workable number of decisions ({MAX_DECISIONS:.0e}).")
+        self._check_saving()
+        sums.decisions, sums.thinking = seat.decisions, seat.thinking
+        return sums
+
+    def _take_up(self, branch: _Branch) -> None:
+        self._bundle, self._slot, game = branch.bundle, branch.slot, branch.game
+        try:
+            if game and self._saver:
+                self._actions, self._known = list(branch.actions), ()
+                self._saver.restore(branch.slot)
+                game.step(branch.actions[-1])
+                fault = self._seat.play_on(game, self._decide, branch.actions[-1])
+            else:
+                self._actions, self._known = [], branch.actions
+                game, fault = self._seat.play(self._deal(branch.bundle.example()), self._decide)
+                self._check_game(fault)
+                if len(self._actions) < len(self._known):
+                    raise self._doubt()
+        except _NotMine:
+            return
+        if fault and (fault.costly or fault.outcome is Outcome.TIMEOUT):
+            self._check_game(fault)
+        self._games += 1
+        if self._games <= _AUDIT_ALL_UNTIL or self._games % _AUDIT_EVERY[bool(self._saver)] == 0:
+            self._audit(game)
+        if self._shard == 0 or len(self._bundle.layouts) <= _SHARED_ABOVE:
+            self._count(game, fault)
+
+    def _decide(self, game: Game) -> Action | None:
+        action, made = self._seat.decide(game), len(self._actions)
+        self._actions.append(action)
+        if made < len(self._known):
+            if action is not self._known[made]:
+                raise self._doubt()
+        elif parts := self._bundle.split(game, action):
+            if len(self._bundle.layouts) > _SHARED_ABOVE:
+                self._sums.shared_moves = hash((self._sums.shared_moves, *map(str, self._actions)))
+            if not (parts := self._mine(self._bundle, parts)):
+                raise _NotMine
+            if len(parts) > 1:
+                self._branch_off(parts[1:], game)
+            self._go_on_in(parts[0], game)
+        return action
+
+    def _branch_off(self, parts: list[Bundle], game: Game) -> None:
+        self._slot += 1
+        if self._saver:
+            self._saver.save(self._slot)
+        actions = tuple(self._actions)
+        self._waiting += [_Branch(part, game.moved_to(part.example()), actions, self._slot) for part in parts]
+
+    def _go_on_in(self, bundle: Bundle, game: Game) -> None:
+        self._bundle = bundle
+        game.move_to(bundle.example())
+
+    def _mine(self, whole: Bundle, parts: list[Bundle]) -> list[Bundle]:
+        """Every worker meets the small parts of large bundles in the same order, and takes its turn at them."""
+        if len(whole.layouts) <= _SHARED_ABOVE and whole is not self._everything:
+            return parts
+        mine = []
+        for part in parts:
+            small = len(part.layouts) <= _SHARED_ABOVE
+            self._dealt_out += small
+            if not small or hash((self._dealt_out,)) % 8191 % self._shards == self._shard:
+                mine.append(part)
+        return mine
+
+    def _count(self, game: Game, fault: Fault | None) -> None:
+        sums, (worlds, weight) = self._sums, self._bundle.size()
+        assert game.outcome
+        sums.worlds += worlds
+        sums.weight += weight
+        sums.score += weight * game.score
+        sums.actions += weight * game.actions
+        sums.outcomes[game.outcome] += weight
+        if fault and not sums.fault:
+            sums.fault = fault.message, self._bundle.whole_example()
+
+    def _audit(self, played: Game) -> None:
+        actions: list[Action | None] = []
+
+        def decide(game: Game) -> Action | None:
+            actions.append(self._seat.decide(game))
+            return actions[-1]
+
+        def check_reset() -> None:
+            if self._saver and self._seat.player.state() != self._fresh_state:
+                raise SavingFailed
+
+        self._check_saving()
+        game, fault = self._seat.play(self._deal(played.world), decide, check_reset)
+        self._check_game(fault)
+        if actions != self._actions or game.outcome is not played.outcome:
+            raise self._doubt()
+
+    def _check_saving(self) -> None:
+        if self._saver and (self._seat.player.used_chance() or not self._saver.is_complete()):
+            raise SavingFailed
+
+    def _check_game(self, fault: Fault | None) -> None:
+        if self._seat.player.used_chance():
+            raise Refusal("it makes random choices, so one world does not give it one score.")
+        if fault and (fault.costly or fault.outcome is Outcome.TIMEOUT):
+            raise Refusal(f"it runs out of time or memory, which depends on the machine. {fault.message}")
+
+    def _doubt(self) -> WumpusError:
+        if self._saver:
+            return SavingFailed()
+        return Refusal(
+            "it answers the same percepts differently from game to game. It is random, or its reset forgets "
+            "something; `wumpus check` can tell."
+        )
+
+    def _deal(self, world: World) -> Deal:
+        self._seed += 1
+        return Deal(self._rules, world, self._public, self._seed)
+
+
+class _NotMine(Exception):
+    """Every way on from here is another worker's."""

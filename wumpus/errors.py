@@ -1,0 +1,9 @@
+"""The errors that are meant for users: each says where, what, and what to do."""
+
+
+class WumpusError(Exception):
+    """Bad input, an agent that does not load, or no SWI-Prolog. The message is for people."""
+
+
+class LoadError(WumpusError):
+    """The agent's own code keeps it from loading."""

@@ -1,0 +1,1 @@
+"""Blame and shrinking, for `wumpus check`."""

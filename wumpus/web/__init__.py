@@ -1,0 +1,1 @@
+"""The server, the page, the replay and the report."""
