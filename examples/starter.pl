@@ -1,0 +1,90 @@
+/*  A starter agent. It explores depth first, and backs off from every breeze.
+
+    It has a flaw for you to mend: it ignores the stench. `wumpus check` on this file shows what comes of that.
+
+    The simulator calls reset_agent_state/0 before each game, and process/2 once a step. Percepts is a list of
+    some of: stench, breeze, glitter, bump, scream. Action is one of: forward, left, right, take, fire, climb.
+
+    The agent is not told where it is, so it calls home (0, 0), and its first heading (0, 1).
+*/
+
+:- dynamic
+    trail/1,        % trail(Squares): where it stands, then the way back home
+    heading/1,      % heading((DX, DY)): one step in the direction that it faces
+    tried/1,        % tried(Square): it has walked into this square, or at it
+    has_gold/0.
+
+reset_agent_state :-
+    retractall(trail(_)),
+    retractall(heading(_)),
+    retractall(tried(_)),
+    retractall(has_gold),
+    assertz(trail([(0, 0)])),
+    assertz(heading((0, 1))),
+    assertz(tried((0, 0))).
+
+process(Percepts, Action) :-
+    (   member(bump, Percepts)
+    ->  step_back               % the last step did not happen after all
+    ;   true
+    ),
+    choose(Percepts, Action).
+
+% choose(+Percepts, -Action): the first rule that applies decides.
+choose(Percepts, take) :-
+    member(glitter, Percepts),
+    assertz(has_gold),
+    writeln('Gold!').
+choose(Percepts, Action) :-
+    \+ has_gold,
+    \+ danger(Percepts),
+    trail([Here|_]),
+    neighbour(Here, Next),
+    \+ tried(Next),
+    writeln('Exploring.'),
+    move_towards(Next, Action).
+choose(_, Action) :-
+    trail([_, Previous|_]),
+    writeln('Going back.'),
+    move_towards(Previous, Action).
+choose(_, climb) :-
+    writeln('Leaving.').
+
+% danger(+Percepts): something next to this square may kill.
+danger(Percepts) :- member(breeze, Percepts).
+
+% neighbour(+Square, -Next): straight ahead first, since a turn costs a point too.
+neighbour((X, Y), (NextX, NextY)) :-
+    heading((DX, DY)),
+    member((StepX, StepY), [(DX, DY), (-DY, DX), (DY, -DX), (-DX, -DY)]),
+    NextX is X + StepX,
+    NextY is Y + StepY.
+
+% move_towards(+Next, -Action): one action on the way to a neighbour. The facts are kept up to date.
+move_towards((NextX, NextY), Action) :-
+    trail([(X, Y)|_]),
+    heading((DX, DY)),
+    (   NextX =:= X + DX, NextY =:= Y + DY
+    ->  Action = forward, step_onto((NextX, NextY))
+    ;   NextX =:= X + DY, NextY =:= Y - DX
+    ->  Action = right, face(DY, -DX)
+    ;   Action = left, face(-DY, DX)
+    ).
+
+step_onto(Square) :-
+    (   trail([_, Square|_])
+    ->  step_back
+    ;   retract(trail(Trail)),
+        assertz(trail([Square|Trail])),
+        assertz(tried(Square))
+    ).
+
+step_back :-
+    retract(trail([_|Trail])),
+    assertz(trail(Trail)).
+
+face(X, Y) :-
+    DX is X,
+    DY is Y,
+    retractall(heading(_)),
+    assertz(heading((DX, DY))).

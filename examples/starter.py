@@ -1,0 +1,70 @@
+"""A starter agent. It explores depth first, and backs off from every breeze.
+
+It has a flaw for you to mend: it ignores the stench. `wumpus check` on this file shows what comes of that.
+
+The simulator calls `reset` before each game, and `process` once a step. The percepts are some of: stench, breeze,
+glitter, bump, scream. The action is one of: forward, left, right, take, fire, climb.
+
+The agent is not told where it is, so it calls home (0, 0), and its first heading (0, 1).
+"""
+
+import wumpus
+
+Square = tuple[int, int]
+
+
+class Starter(wumpus.Agent):
+    def reset(self) -> None:
+        self.trail = [(0, 0)]  # the way from home to where it stands
+        self.heading = (0, 1)  # one step in the direction that it faces
+        self.tried = {(0, 0)}  # it has walked into these squares, or at them
+        self.has_gold = False
+
+    def process(self, percepts: tuple[wumpus.Percept, ...]) -> str:
+        if "bump" in percepts:
+            self.trail.pop()  # the last step did not happen after all
+
+        # The first rule that applies decides.
+        if "glitter" in percepts:
+            self.has_gold = True
+            print("Gold!")
+            return "take"
+        if not self.has_gold and not self.danger(percepts):
+            for square in self.neighbours():
+                if square not in self.tried:
+                    print("Exploring.")
+                    return self.move_towards(square)
+        if len(self.trail) > 1:
+            print("Going back.")
+            return self.move_towards(self.trail[-2])
+        print("Leaving.")
+        return "climb"
+
+    def danger(self, percepts: tuple[wumpus.Percept, ...]) -> bool:
+        """Whether something next to this square may kill."""
+        return "breeze" in percepts
+
+    def neighbours(self) -> list[Square]:
+        """Straight ahead first, since a turn costs a point too; then left, right and behind."""
+        (x, y), (dx, dy) = self.trail[-1], self.heading
+        return [(x + dx, y + dy), (x - dy, y + dx), (x + dy, y - dx), (x - dx, y - dy)]
+
+    def move_towards(self, square: Square) -> str:
+        """One action on the way to a neighbour. The attributes are kept up to date."""
+        ahead, _, right, _ = self.neighbours()
+        dx, dy = self.heading
+        if square == ahead:
+            self.step_onto(square)
+            return "forward"
+        if square == right:
+            self.heading = (dy, -dx)
+            return "right"
+        self.heading = (-dy, dx)
+        return "left"
+
+    def step_onto(self, square: Square) -> None:
+        if len(self.trail) > 1 and square == self.trail[-2]:
+            self.trail.pop()
+        else:
+            self.trail.append(square)
+            self.tried.add(square)

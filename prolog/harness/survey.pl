@@ -75,7 +75,7 @@ mentions(Word) :-
 
 word_in(Term, Word) :-
     part_of(Term, Part),
-    (   atom(Part) -> Word = Part ; compound(Part), compound_name_arity(Part, Word, _) ).
+    (   atom(Part) -> Word = Part ; compound(Part), compound_name_arity(Part, Word, _), atom(Word) ).
 
 part_of(Term, Term).
 part_of(Term, Part) :-

@@ -1,6 +1,5 @@
 :- module(wumpus_odds,
-          [ best_step/5,                % +Knowledge, +Scenarios, +Squares, -Square, -Prospect
-            best_gamble/4,              % +Knowledge, +Scenarios, -Square, -Prospect
+          [ best_gamble/4,              % +Knowledge, +Scenarios, -Square, -Prospect
             best_shot/5                 % +Nerve, +Knowledge, +Scenarios, -Target, -Points
           ]).
 
@@ -11,12 +10,16 @@ and the chance that it kills.
 
 The risk comes straight from the scenarios. The gain is an estimate, because a step that is survived
 brings more than one square: it may open the whole region behind it.
+
+An option is option(Square, Around, Region, Walk): a frontier square, its neighbours, the untried squares
+that it leads to, and the number of actions that it takes to get there.
 */
 
 :- set_prolog_flag(optimise, true).
 
 :- use_module(grid).
 :- use_module(knowledge).
+:- use_module(routes).
 :- use_module(rules).
 :- use_module(scenarios).
 :- use_module(sets).
@@ -26,33 +29,51 @@ brings more than one square: it may open the whole region behind it.
 %
 %   The frontier square with the best prospect. Fails if none is worth more than leaving.
 best_gamble(Knowledge, Scenarios, Square, prospect(Points, Risk)) :-
-    worth_a_thought(Knowledge, Squares),
-    (   few_doubts(Knowledge)
-    ->  best_step(Knowledge, Scenarios, Squares, Square, prospect(Points, Risk))
-    ;   findall(Prospect-Each,
-                ( square_of(Squares, Each),
-                  scenarios(Knowledge, Each, Nearby),
-                  prospect(Knowledge, Nearby, Each, Prospect)
-                ),
-                Prospects),
-        best(Prospects, prospect(Points, Risk)-Square)
-    ),
+    gambles(Knowledge, Options),
+    (   few_doubts(Knowledge) -> View = shared(Scenarios) ; View = own(Knowledge) ),
+    best_option(Options, View, Square, prospect(Points, Risk)),
     Points > 0.
 
-worth_a_thought(Knowledge, Squares) :-
+% On a large board, only the closest squares get a thought.
+gambles(Knowledge, Options) :-
     _{grid:Grid, here:Here} :< Knowledge,
     frontier(Knowledge, Frontier),
     certain_pits(Knowledge, Pits),
     Hopeful are Frontier without Pits,
-    closest(Grid, Here, Hopeful, 16, Squares).
+    closest(Grid, Here, Hopeful, 16, Squares),
+    options(Knowledge, Squares, Options).
 
-%!  best_step(+Knowledge, +Scenarios, +Squares, -Square, -Prospect) is semidet.
-best_step(Knowledge, Scenarios, Squares, Square, Prospect) :-
-    findall(Each-Place, ( square_of(Squares, Place), prospect(Knowledge, Scenarios, Place, Each) ), Prospects),
-    best(Prospects, Prospect-Square).
+options(Knowledge, Squares, Options) :-
+    get_dict(grid, Knowledge, Grid),
+    unknown(Knowledge, Unknown),
+    certain_pits(Knowledge, Pits),
+    Passable are Unknown without Pits,
+    findall(option(Square, Around, Region, Walk),
+            ( square_of(Squares, Square),
+              One are only(Square),
+              around(Grid, One, Around),
+              connected(Grid, One, Passable, Region),
+              walk(Knowledge, Square, Walk)
+            ),
+            Options).
 
-best(Pairs, Best) :-
-    sort(1, @>=, Pairs, [Best|_]).
+walk(Knowledge, Square, Walk) :-
+    One are only(Square),
+    route_to_face(Knowledge, One, [forward], Square, Actions),
+    length(Actions, Walk).
+
+best_option(Options, View, Square, Prospect) :-
+    findall(Each-Place,
+            ( member(Option, Options),
+              arg(1, Option, Place),
+              scenarios_for(View, Place, Scenarios),
+              prospect(Option, Scenarios, Each)
+            ),
+            Prospects),
+    sort(1, @>=, Prospects, [Prospect-Square|_]).
+
+scenarios_for(shared(Scenarios), _, Scenarios).
+scenarios_for(own(Knowledge), Square, Scenarios) :- scenarios(Knowledge, Square, Scenarios).
 
 %!  best_shot(+Nerve, +Knowledge, +Scenarios, -Target, -Points) is semidet.
 %
@@ -62,77 +83,76 @@ best_shot(Nerve, Knowledge, Scenarios, Target, Points) :-
     get_dict(arrow, Knowledge, held),
     wumpus_suspects(Knowledge, Suspects),
     some(Suspects),
+    game_rule(score_arrow, Arrow),
+    game_rule(score_action, Action),
+    (   Nerve == bold -> gambles(Knowledge, Options), Steps = any(Options) ; Steps = safe(Knowledge) ),
     findall(Worth-Suspect,
             ( square_of(Suspects, Suspect),
               after_shot(Scenarios, Suspect, Hit, Missed),
               Hit \== [],
-              worth_after(Nerve, Knowledge, Hit, IfHit),
-              worth_after(Nerve, Knowledge, Missed, IfMissed),
-              Worth is IfHit + IfMissed,
-              Worth > 0
+              worth(Steps, Hit, IfHit),
+              worth(Steps, Missed, IfMissed),
+              IfHit + IfMissed > 0,
+              walk(Knowledge, Suspect, Walk),
+              Worth is IfHit + IfMissed + Arrow + Action * Walk
             ),
             Shots),
-    best(Shots, Gain-Target),
-    game_rule(score_arrow, Arrow),
-    game_rule(score_action, Action),
-    Points is Gain + Arrow + Action.
+    sort(1, @>=, Shots, [Points-Target|_]).
 
-worth_after(safe, Knowledge, Scenarios, Worth) :-
+worth(safe(Knowledge), Scenarios, Worth) :-
     (   safe_in_all(Knowledge, Scenarios, Safe)
-    ->  best_step(Knowledge, Scenarios, Safe, _, prospect(Points, _)),
+    ->  options(Knowledge, Safe, Options),
+        worth(any(Options), Scenarios, Points),
         Worth is max(Points, 0.001)     % a safe square is always worth something
     ;   Worth = 0
     ).
-worth_after(bold, Knowledge, Scenarios, Worth) :-
-    worth_a_thought(Knowledge, Squares),
-    (   best_step(Knowledge, Scenarios, Squares, _, prospect(Points, _)) -> Worth is max(Points, 0) ; Worth = 0 ).
+worth(any(Options), Scenarios, Worth) :-
+    (   best_option(Options, shared(Scenarios), _, prospect(Points, _)) -> Worth is max(Points, 0) ; Worth = 0 ).
 
 % Fails for a square that is on the board in no scenario.
-prospect(Knowledge, Scenarios, Square, prospect(Points, Risk)) :-
-    _{grid:Grid, here:Here} :< Knowledge,
-    unknown(Knowledge, Unknown),
-    certain_pits(Knowledge, Pits),
-    One are only(Square),
-    Passable are Unknown without Pits,
-    connected(Grid, One, Passable, Region),
-    around(Grid, One, Around),
+prospect(Option, Scenarios, prospect(Points, Risk)) :-
     game_rule(pits_share, Share),
-    add_up(Scenarios, step(Square, Around, Region, Share), 0, Risk, 0, Gold, 0, Tried),
-    Tried > 0,
-    coordinates(Grid, Here, X0, Y0),
-    coordinates(Grid, Square, X, Y),
-    size(Region, Size),
+    add_up(Scenarios, Option, Share, 0, Risk, 0, Gold, 0, OnBoard),
+    OnBoard > 0,
     game_rule(score_gold, Reward),
     game_rule(score_death, Death),
     game_rule(score_action, Action),
-    tune(walk, Walk),
-    Points is Gold * (Reward + Action * 2 * Size) + Risk * Death + Tried * Action * Walk * (1 + abs(X - X0) + abs(Y - Y0)).
+    Option = option(_, _, Region, Walk),
+    size(Region, Size),
+    Points is Gold * (Reward + Action * 2 * Size) + Risk * Death + OnBoard * Action * (Walk + 2).
 
 % Sum, over the scenarios, the chances to die, to come to the gold, and to find the square on the board.
-add_up([], _, Risk, Risk, Gold, Gold, Tried, Tried).
-add_up([Scenario|Scenarios], Step, Risk0, Risk, Gold0, Gold, Tried0, Tried) :-
+add_up([], _, _, Risk, Risk, Gold, Gold, OnBoard, OnBoard).
+add_up([Scenario|Scenarios], Option, Share, Risk0, Risk, Gold0, Gold, OnBoard0, OnBoard) :-
     Scenario = scenario(Chance, cave(Unknown, _, WallOdds), Wumpus, Pits, Open, Density),
-    arg(1, Step, Square),
+    Option = option(Square, _, _, _),
     (   \+ Square in Unknown
-    ->  Risk1 = Risk0, Gold1 = Gold0, Tried1 = Tried0
-    ;   Tried1 is Tried0 + Chance,
+    ->  Risk1 = Risk0, Gold1 = Gold0, OnBoard1 = OnBoard0
+    ;   OnBoard1 is OnBoard0 + Chance,
         (   Square in Pits with Wumpus
         ->  Risk1 is Risk0 + Chance, Gold1 = Gold0
         ;   ( Square in Open -> PitOdds = Density ; PitOdds = 0 ),
-            gold_odds(Step, Scenario, GoldOdds),
+            gold_odds(Option, Share, Scenario, GoldOdds),
             Risk1 is Risk0 + Chance * PitOdds,
             Gold1 is Gold0 + Chance * (1 - PitOdds) * (1 - WallOdds) * GoldOdds
         )
     ),
-    add_up(Scenarios, Step, Risk1, Risk, Gold1, Gold, Tried1, Tried).
+    add_up(Scenarios, Option, Share, Risk1, Risk, Gold1, Gold, OnBoard1, OnBoard).
 
-gold_odds(step(_, Around, Region, Share), scenario(_, cave(Unknown, Size, _), _, Pits, Open, Density), Odds) :-
+% Having come through alive, the chance of the gold: on this square, or on one that is reached behind it.
+gold_odds(option(_, Around, Region, _), Share, scenario(_, cave(Unknown, Size, _), _, Pits, Open, Density), Odds) :-
     size(Pits, Named),
+    (   Share == true -> Places is max(1, Size) ; Places is max(1, (Size - Named) * (1 - Density)) ),
     size(Unknown, Bound),
     size(Region within Unknown without Pits, Reached),
-    ( Share == true -> Places is max(1, Size) ; Places is max(1, (Size - Named) * (1 - Density)) ),
-    Behind is max(0, (Reached - 1) * Size / max(1, Bound)) * (1 - Density),
+    Behind is max(0, Reached * Size / float(Bound) - 1) * (1 - Density),
     (   some(Around within Pits) -> Calm = 0 ; size(Around within Open, Doubtful), Calm is (1 - Density) ** Doubtful ),
-    tune(a, A), tune(b, B), tune(c, C), tune(k, K),
-    Spread is 1 / (1 + (Behind * A) ** C * (Density / 0.2) ** K),
-    Odds is min(1, (1 + Behind * Spread * (Calm + (1 - Calm) * B * Spread)) / Places).
+    share_reached(Behind, Density, Calm, Share1),
+    Odds is min(1, (1 + Behind * Share1) / Places).
+
+% The more squares and the more pits, the sooner breezes close off the way; and sooner still if the first
+% square is not calm. The two numbers are fitted to exact scores.
+share_reached(Squares, Density, Calm, Share) :-
+    tune(a, A), tune(b, B), tune(k, K),
+    FromCalm is 1 / (1 + A * Squares * (Density / 0.2) ** K),
+    Share is FromCalm * (Calm + (1 - Calm) * B * FromCalm).

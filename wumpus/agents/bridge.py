@@ -37,7 +37,7 @@ except Exception as error:  # pyswip has no one class for "not installed"
     raise missing_prolog(error) from None
 
 _QUIETLY = core.PL_Q_CATCH_EXCEPTION  # not PL_Q_NODEBUG, which would drop the frames that tell an error's line
-_CVT_TEXT = 0x1 | 0x2 | core.BUF_DISCARDABLE | core.REP_UTF8  # an atom or a string
+_CVT_TEXT = core.CVT_ATOM | core.CVT_STRING | core.BUF_DISCARDABLE | core.REP_UTF8
 
 
 def version() -> str:

@@ -9,6 +9,9 @@ from operator import sub
 from wumpus.arena.tally import OUTCOMES, Tally
 from wumpus.cave.rules import Rules, optimum
 from wumpus.cave.words import Outcome
+from wumpus.text import listed
+
+_MOST_VERDICTS = 6
 
 
 @dataclass(frozen=True)
@@ -109,8 +112,19 @@ def comparison(evaluations: list[Evaluation], rules: Rules) -> Comparison:
     return Comparison(agents, pairs)
 
 
-def verdict(pair: Pair, exact: bool) -> str:
-    """The pair as a plain sentence."""
+def verdicts(result: Comparison) -> list[str]:
+    """The pairs as plain sentences. Many pairs are summed up."""
+    sentences = [_verdict(pair, result.agents[0].exact) for pair in result.pairs]
+    if len(sentences) <= _MOST_VERDICTS:
+        return sentences
+    close = [pair.b for pair in result.pairs if pair.ci95[0] <= 0]
+    summary = f"{result.pairs[0].a} is clearly ahead of {len(sentences) - len(close)} of the other {len(sentences)} agents"
+    if len(close) > _MOST_VERDICTS:
+        close[_MOST_VERDICTS:] = [f"{len(close) - _MOST_VERDICTS} more"]
+    return [summary + (f", but not of {listed(close)}." if close else "."), sentences[0]]
+
+
+def _verdict(pair: Pair, exact: bool) -> str:
     low, high = pair.ci95
     if exact:
         if abs(pair.difference) < 0.0005:

@@ -102,6 +102,8 @@ class Worker:
         self, job: Callable[Concatenate[Seat, P], T], on_news: Callable[[Any], None] | None, *args: P.args, **_: P.kwargs
     ) -> T:
         """Call `job(seat, *args)` in the worker. `on_news` gets what the job passes to `seat.send`."""
+        if self._stop.is_set():
+            raise Stopped
         self.start()
         result: T = self._ask((job, args), self._time_limit, on_news)
         return result

@@ -1,0 +1,5 @@
+"""`python -m wumpus`."""
+
+from wumpus.cli.main import main
+
+main()

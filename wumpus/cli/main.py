@@ -1,0 +1,67 @@
+"""The `wumpus` command: its subcommands, and how it ends."""
+
+import io
+import os
+import signal
+import sys
+
+import click
+
+from wumpus.cli.checking import check_command
+from wumpus.cli.running import run_command
+from wumpus.cli.scoring import INTERRUPTED, compare_command, eval_command
+from wumpus.cli.terminal import plain, say, say_json
+from wumpus.cli.tools import doctor_command, generate_command, new_command, ui_command
+from wumpus.errors import WumpusError
+
+BAD_INPUT = 2
+
+
+@click.group(
+    commands=[
+        run_command,
+        eval_command,
+        compare_command,
+        check_command,
+        ui_command,
+        new_command,
+        generate_command,
+        doctor_command,
+    ],
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
+    epilog="Example: wumpus run --solvable",
+)
+@click.version_option(package_name="wumpus-world")
+def wumpus() -> None:
+    """Write, understand and compare Wumpus World agents.
+
+    An AGENT is careful, hunter, cs664 or random, or your own file.pl, file.py or file.py:ClassName.
+    """
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="replace")
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # `kill` ends a command as Ctrl-C does
+    sys.exit(_exit_status())
+
+
+def _exit_status() -> int:
+    try:
+        return int(wumpus.main(prog_name="wumpus", standalone_mode=False) or 0)
+    except click.ClickException as error:
+        error.message = plain(error.message)
+        error.show()
+        message, status = error.format_message(), BAD_INPUT
+    except click.Abort:
+        message, status = "Interrupted.", INTERRUPTED
+        say(message, err=True)
+    except (WumpusError, OSError) as error:
+        message, status = str(error), BAD_INPUT
+        say(message, "red", err=True)
+        if isinstance(error, OSError):  # standard output may be what failed, and Python would try it again
+            os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
+    if "--json" in sys.argv:
+        say_json({"error": message})
+    return status

@@ -1,0 +1,127 @@
+"""The small commands: `generate`, `new`, `ui` and `doctor`."""
+
+import random
+import sys
+from pathlib import Path
+from typing import Any
+
+import click
+
+from wumpus import shipped
+from wumpus.agents.folders import find_agents
+from wumpus.agents.source import LANGUAGES, find_agent
+from wumpus.arena.records import record
+from wumpus.arena.seat import Seat
+from wumpus.arena.series import Series
+from wumpus.arena.worker import Worker
+from wumpus.cave.rules import PRESETS
+from wumpus.cli.options import PATH, SEED, choose_setting, dealing_options, program, rules_options, shell_line
+from wumpus.cli.terminal import one_line, say
+from wumpus.errors import WumpusError
+from wumpus.text import counted
+
+_MOST_FILES = 100_000
+
+
+@click.command("generate", epilog="Example: wumpus generate --solvable --size 6 --count 20 --out caves")
+@click.option("--seed", type=SEED, metavar="N", help="The first world's seed. Default: any.")
+@click.option("--count", type=click.IntRange(1, _MOST_FILES), default=1, metavar="N", help="How many worlds.")
+@click.option("--out", type=PATH, metavar="FOLDER", help="Write the worlds here, one file each.")
+@dealing_options
+def generate_command(seed: int | None, count: int, out: Path | None, **rules: Any) -> None:
+    """Print a world file, or write many."""
+    if count > 1 and not out:
+        raise click.UsageError("A file holds one world, so --count needs --out FOLDER.")
+    series = Series(choose_setting(rules).rules, random.randrange(1_000_000) if seed is None else seed, count)
+
+    def text(index: int) -> str:
+        return f"% Seed {series.seed + index}, rules {one_line(series.rules.name)}. North is up.\n{series.deal(index).world}"
+
+    if not out:
+        click.echo(text(0), nl=False)
+        return
+    digits = len(str(series.seed + count - 1))
+    paths = [out / f"world_{series.seed + index:0{digits}}.txt" for index in range(count)]
+    for index, path in enumerate(paths):
+        if path.exists() and path.read_text("utf-8", "replace") != text(index):
+            raise WumpusError(f"{path}: this file exists, with another world in it. Nothing was written.")
+    for index, path in enumerate(paths):
+        if not path.exists():
+            _create(path, text(index))
+    say(f"Wrote {counted(count, 'world')} to {out}.")
+
+
+@click.command("new", epilog="Example: wumpus new mine.pl")
+@click.argument("file", type=PATH)
+def new_command(file: Path) -> None:
+    """Write a starter agent, in Prolog or Python.
+
+    FILE ends in .pl or .py, and is never overwritten.
+    """
+    if file.suffix.lower() not in LANGUAGES:
+        raise WumpusError(f"{file}: the name must end in .pl (Prolog) or .py (Python).")
+    _create(file, (shipped.EXAMPLES / f"starter{file.suffix.lower()}").read_text("utf-8"))
+    say(f"Wrote {file}. Next:")
+    for job in ("run", "check"):
+        say(f"  {shell_line(*program(), job, str(file))}")
+
+
+def _create(path: Path, text: str) -> None:
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise WumpusError(f"{path.parent}: cannot make this folder: {error.strerror}.") from None
+    try:
+        with path.open("x", encoding="utf-8", errors="replace") as file:
+            file.write(text)
+    except FileExistsError:
+        raise WumpusError(f"{path}: this file exists, and is left as it is. Choose another name.") from None
+    except OSError as error:
+        path.unlink(missing_ok=True)
+        raise WumpusError(f"{path}: cannot write this file: {error.strerror}.") from None
+
+
+@click.command("ui", epilog="Example: wumpus ui mine.pl")
+@click.argument("agents", metavar="[AGENT]...", nargs=-1)
+@click.option("--port", type=click.IntRange(0, 65535), default=8664, metavar="N", help="Default: 8664; 0 for any free one.")
+@click.option("--no-browser", is_flag=True, help="Only print the address.")
+@rules_options
+def ui_command(agents: tuple[str, ...], port: int, no_browser: bool, **rules: Any) -> None:
+    """Watch, play and edit games in the browser.
+
+    The page can run the bundled agents, and those named here.
+    """
+    import threading
+    import webbrowser
+
+    from wumpus.web.server import make_server
+
+    sources = find_agents(list(agents))
+    with make_server(sources, choose_setting(rules, sources).rules, port) as server:
+        address = f"http://127.0.0.1:{server.server_port}/"
+        say(f"The game is at {address} (Ctrl-C stops the server).")
+        if not no_browser:
+            threading.Thread(target=webbrowser.open, args=(address,), daemon=True).start()
+        server.serve_forever()
+
+
+@click.command("doctor", epilog="Example: wumpus doctor")
+def doctor_command() -> None:
+    """Say whether SWI-Prolog and pyswip work here."""
+    from importlib.metadata import version
+
+    say(f"wumpus-world {version('wumpus-world')}, Python {sys.version.split()[0]}, pyswip {version('pyswip')}")
+    deal = Series(PRESETS["projog"], 0, 1).deal(0)
+    for name in ("cs664", "careful"):
+        source = find_agent(name)
+        with Worker(source, deal.rules.time_limit) as worker:
+            if error := record(worker, deal).result.error:
+                raise WumpusError(f"{source.language} agents do not work: {error}")
+            engine = f", in SWI-Prolog {worker.run(_prolog_version, None)}" if name == "careful" else ""
+        say(f"{source.language} agents work{engine}.", "green")
+
+
+def _prolog_version(_: Seat) -> str:
+    from wumpus.agents import bridge
+
+    return bridge.version()

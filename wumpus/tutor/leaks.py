@@ -1,0 +1,103 @@
+"""Finding state that a reset forgets: the same game must go the same way, whatever was played before it."""
+
+from collections.abc import Iterator
+from itertools import pairwise, zip_longest
+
+from wumpus.arena.records import Recording, record
+from wumpus.cave.dealing import Deal
+from wumpus.cave.words import Outcome
+from wumpus.cave.world import World
+from wumpus.text import listed, shorten
+from wumpus.tutor.judge import Kind
+from wumpus.tutor.lab import Finding, Lab
+from wumpus.tutor.shrinking import shrink
+
+GAMES_WITH_STATE = 100  # the first games of a check note what the agent remembers after its reset
+
+
+def leak_findings(lab: Lab, played: list[Recording]) -> Iterator[Finding]:
+    """Ever better accounts of one leak, so that the caller can stop at any time. `played` is one worker's games."""
+    games = [game for game in played[:GAMES_WITH_STATE] if game.result.outcome is not Outcome.TIMEOUT]
+    suspicion = _first_difference(lab, games)
+    if not suspicion:
+        return
+    history, deal = suspicion
+    [clean], [again] = lab.fresh_games(deal), lab.fresh_games(deal)
+    if _moves(clean) != _moves(again):
+        return  # it follows the clock or an unseeded generator, and nothing can be concluded
+    dirty = lab.fresh_games(*history, deal)[-1]
+    if _moves(clean) == _moves(dirty):
+        return
+    yield Finding(Kind.STATE_LEAK, _message(clean, dirty, f"after {len(history)} other games"), 0, deal, True)
+
+    for before in dict.fromkeys([deal, history[-1], *_state_changers(games)]):
+        pair = lab.deal_of(before.world, deal.seed), lab.deal_of(deal.world, deal.seed)
+        if pair[0] and pair[1] and (finding := _leak_between(lab, pair[0], pair[1])):
+            yield finding
+            yield from _smaller(lab, finding, clean)
+            return
+
+
+def _first_difference(lab: Lab, games: list[Recording]) -> tuple[list[Deal], Deal] | None:
+    """Play the games in other orders. The result is one that went otherwise, and the games that may be why."""
+    state_varies = any(game.opening_state != games[0].opening_state for game in games)
+    for turn in range(4 if state_varies else 1):
+        cut = turn * len(games) // 4
+        order = (games[cut:] + games[:cut])[::-1] + games[:1]
+        with lab.worker() as worker:
+            for index, game in enumerate(order):
+                if _moves(replayed := record(worker, game.deal)) != _moves(game):
+                    [clean] = lab.fresh_games(game.deal)
+                    history = order[:index] if _moves(replayed) != _moves(clean) else games[: games.index(game)]
+                    return ([each.deal for each in history], game.deal) if history else None
+    return None
+
+
+def _state_changers(games: list[Recording]) -> list[Deal]:
+    return [game.deal for game, then in pairwise(games) if game.opening_state != then.opening_state][:4]
+
+
+def _leak_between(lab: Lab, before: Deal, deal: Deal) -> Finding | None:
+    first, dirty = lab.fresh_games(before, deal)
+    clean = first if before == deal else lab.fresh_games(deal)[0]
+    if _moves(clean) == _moves(dirty):
+        return None
+    when = "the second time" if before == deal else "after another game"
+    return Finding(Kind.STATE_LEAK, _message(clean, dirty, when), deal=deal, after=before)
+
+
+def _smaller(lab: Lab, finding: Finding, clean: Recording) -> Iterator[Finding]:
+    deal, before = finding.deal, finding.after
+    assert deal and before
+    walked = {game.square for game, _ in clean.replay()}
+
+    def leak_in(world: World) -> Finding | None:
+        smaller = lab.deal_of(world, deal.seed)
+        return smaller and _leak_between(lab, smaller if before == deal else before, smaller)
+
+    yield from shrink(deal.world, walked, leak_in)
+
+
+def _moves(game: Recording) -> list[str | None]:
+    return [*(step.action for step in game.result.steps), None, game.result.outcome]
+
+
+def _message(clean: Recording, dirty: Recording, when: str) -> str:
+    pairs = enumerate(zip_longest(_moves(clean), _moves(dirty)), 1)
+    step, (first, then) = next((step, pair) for step, pair in pairs if pair[0] != pair[1])
+    then_does = f"chooses `{then}`" if then else f"ends as `{dirty.result.outcome}`"
+    first_does = f"chooses `{first}`" if first else f"ends as `{clean.result.outcome}`"
+    message = f"step {step}: as the first game it {first_does}, but {when} it {then_does}."
+    kept = [line for line in dirty.opening_state if line not in clean.opening_state]
+    lost = [line for line in clean.opening_state if line not in dirty.opening_state]
+    if kept:
+        return f"{message} The reset leaves {_examples(kept)} from before."
+    if lost:
+        return f"{message} The reset does not bring back {_examples(lost)}."
+    return f"{message} The reset forgets to clear something."
+
+
+def _examples(lines: list[str]) -> str:
+    """One line for each fact or attribute."""
+    by_name = {line.partition(" = ")[0].partition("(")[0]: line for line in reversed(lines)}
+    return listed(f"`{shorten(line)}`" for line in sorted(by_name.values())[:5])
