@@ -18,8 +18,12 @@ def read_text(path: Path, what: str, most_bytes: int) -> str:
         raise WumpusError(f"{path}: cannot read this {what}: {error.strerror}.") from None
     if len(data) > most_bytes:
         raise WumpusError(f"{path}: too large; a {what} may have {most_bytes // 1024:,} KiB at most.")
+    return decoded(data, str(path), what)
+
+
+def decoded(data: bytes, name: str, what: str) -> str:
     if b"\0" in data:
-        raise WumpusError(f"{path}: this is binary or UTF-16, not a {what}. Save it as plain text, in UTF-8.")
+        raise WumpusError(f"{name}: this is binary or UTF-16, not a {what}. Save it as plain text, in UTF-8.")
     return data.decode("utf-8-sig", errors="replace")
 
 

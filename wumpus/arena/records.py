@@ -46,7 +46,7 @@ class GameResult:
 class Recording:
     deal: Deal
     result: GameResult
-    opening_output: str = ""  # printed by the reset
+    opening_output: str = ""  # printed while the agent was loaded and reset
     opening_state: list[str] = field(default_factory=list)  # what the agent remembered after the reset
     facts: list[FactChanges] = field(default_factory=list)  # after the reset, then after each step while kept
 
@@ -79,6 +79,7 @@ def record(worker: Worker, deal: Deal, facts: bool = False, state: bool = False)
         step = Step(PERCEPTS[game.senses], None, lost.output) if news else None
         news.append((step, lost.output, [], None))
     (_, opening_output, opening_state, _), *moves = news
+    opening_output, worker.load_output = worker.load_output + opening_output, ""
     steps = [step for step, *_ in moves if step]
     result = GameResult(worker.source.name, deal.world, deal.seed, steps, outcome, points, fault and fault.message)
     return Recording(deal, result, opening_output, opening_state, [each for *_, each in news if each])

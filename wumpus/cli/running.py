@@ -62,13 +62,12 @@ def run_command(
                 record(worker, before)
             recording = record(worker, deal, facts=bool(html))
         warn(worker.warnings)
-        opening = worker.load_output + recording.opening_output
         remark = main_remark(judge(recording))
         if as_json:
-            _say_json(recording, opening, remark, command)
+            _say_json(recording, remark, command)
         else:
             say(f"{source.name} ({source.language}); {describe(setting.rules)}; seed {seed}\n", bold=True)
-            _say_game(recording, opening, remark, command)
+            _say_game(recording, remark, command)
         if page:
             from wumpus.web.pages import replay_page
 
@@ -78,7 +77,7 @@ def run_command(
         raise click.exceptions.Exit(1)
 
 
-def _say_json(recording: Recording, opening: str, remark: Remark | None, command: str) -> None:
+def _say_json(recording: Recording, remark: Remark | None, command: str) -> None:
     result = recording.result
     say_json(
         {
@@ -86,7 +85,7 @@ def _say_json(recording: Recording, opening: str, remark: Remark | None, command
             "rules": recording.deal.rules.name,
             "seed": result.seed,
             "map": result.world.map,
-            "opening_output": opening,
+            "opening_output": recording.opening_output,
             "steps": list(map(asdict, result.steps)),
             "outcome": result.outcome,
             "score": result.score,
@@ -97,12 +96,12 @@ def _say_json(recording: Recording, opening: str, remark: Remark | None, command
     )
 
 
-def _say_game(recording: Recording, opening: str, remark: Remark | None, command: str) -> None:
+def _say_game(recording: Recording, remark: Remark | None, command: str) -> None:
     result = recording.result
     draw(result.world, "  ")
     say("\n  H home   G gold   W wumpus   P pit   # wall\n")
-    if opening.strip():
-        say(opening.rstrip() + "\n")
+    if recording.opening_output.strip():
+        say(recording.opening_output.rstrip() + "\n")
     rows = [("step", "at", "facing", "percepts", "action", "the agent says")]
     for number, (step, (game, _)) in enumerate(zip(result.steps, recording.replay(), strict=False), 1):
         percepts = " ".join(step.percepts) or "-"

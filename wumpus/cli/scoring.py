@@ -122,7 +122,7 @@ def _score(
             from wumpus.web.pages import report_page
 
             contrasts: list[Contrast] = []
-            partial = partial or _is_interrupted(lambda: contrasts.extend(find_contrasts(contest, result)))
+            partial = partial or _is_interrupted(lambda: contrasts.extend(find_contrasts(contest, result, jobs)))
             html_file.write(report_page(result, _heading(contest, result, partial), contrasts))
         if any(each.games for each in result.agents) or not partial:
             finish_all([csv_file, summary_file, html_file])

@@ -98,7 +98,7 @@ def ui_command(agents: tuple[str, ...], port: int, no_browser: bool, **rules: An
 
     sources = find_agents(list(agents))
     with make_server(sources, choose_setting(rules, sources).rules, port) as server:
-        address = f"http://127.0.0.1:{server.server_port}/"
+        address = f"http://127.0.0.1:{server.port}/"
         say(f"The game is at {address} (Ctrl-C stops the server).")
         if not no_browser:
             threading.Thread(target=webbrowser.open, args=(address,), daemon=True).start()

@@ -1,0 +1,148 @@
+// The live page: the pickers, the three modes, and the address that brings a game back.
+
+const pickers = byId("pickers");
+const fields = [...pickers.elements].filter((field) => field.name);
+const viewer = new Viewer();
+const editor = new Editor(() => useMap(editor.map));
+const watchHint = viewer.hint;
+const state = { mode: "watch", map: "", actions: [], yourScore: null, newest: 0 };
+
+function chosenGame() {
+  const values = fields.map((field) => [field.name, field.type === "checkbox" ? (field.checked ? "1" : "") : field.value.trim()]);
+  return { ...Object.fromEntries(values), map: state.map };
+}
+
+function writeAddress() {
+  const step = state.mode === "watch" && viewer.transport.step;
+  const values = { ...chosenGame(), mode: state.mode !== "watch" && state.mode, step };
+  history.replaceState(null, "", `#${new URLSearchParams(Object.entries(values).filter(([, value]) => value))}`);
+}
+
+function readAddress() {
+  const address = new URLSearchParams(location.hash.slice(1));
+  if (!address.has("seed")) return deal();
+  for (const field of fields) {
+    const value = address.get(field.name);
+    if (field.type === "checkbox") field.checked = Boolean(value);
+    else if (field.type === "text") field.value = value ?? "";
+    else if (value) {
+      if (![...field.options].some((option) => option.value === value)) field.add(new Option(value)); // the server will object
+      field.value = value;
+    }
+  }
+  state.map = address.get("map") ?? "";
+  return enter(["hand", "edit"].includes(address.get("mode")) ? address.get("mode") : "watch", Number(address.get("step")) || 0);
+}
+
+function notify(text, tone) {
+  Object.assign(byId("notice"), { hidden: !text, textContent: text, className: `banner ${tone}` });
+}
+
+// The server's answer, or null if it is an error, which is then shown, or if a newer request has been made.
+async function ask(route, body) {
+  const mine = ++state.newest;
+  const type = body instanceof Blob ? "application/octet-stream" : "application/json";
+  let answer;
+  document.body.ariaBusy = true;
+  try {
+    const request = { method: "POST", headers: { "Content-Type": type }, body: body instanceof Blob ? body : JSON.stringify(body) };
+    answer = await (await fetch(`/_/${route}`, request)).json();
+  } catch {
+    answer = { error: "The server does not answer. Is `wumpus ui` still running?" };
+  }
+  if (mine !== state.newest) return null;
+  document.body.ariaBusy = false;
+  document.body.classList.toggle("stale", Boolean(answer.error));
+  notify(answer.error ?? (answer.warnings ?? []).join("\n"), answer.error ? "bad" : "warn");
+  return answer.error ? null : answer;
+}
+
+async function enter(mode, step = 0) {
+  viewer.transport.stop();
+  Object.assign(state, { mode, actions: [] });
+  document.body.dataset.mode = mode;
+  document.body.classList.toggle("dark", mode === "hand");
+  if (mode === "hand") byId("cave-figure").classList.add("veiled");
+  for (const tab of document.querySelectorAll("nav [data-mode]")) tab.ariaPressed = tab.dataset.mode === mode;
+  useMap(state.map);
+  if (mode === "hand") return playByHand();
+  const answer = await ask(mode === "edit" ? "world" : "watch", mode === "edit" ? { ...chosenGame(), ...(state.map && { solvable: "" }) } : chosenGame());
+  if (!answer) return;
+  if (mode === "edit") return editor.load(answer.cells);
+  viewer.hint = state.yourScore === null ? watchHint : `In this cave you scored ${state.yourScore}, and ${answer.agent} scores ${answer.score}.`;
+  viewer.load(answer, step);
+}
+
+function useMap(map) {
+  state.map = map;
+  pickers.elements.size.placeholder = pickers.elements.pits.placeholder = map ? "drawn" : "auto";
+  writeAddress();
+}
+
+function deal() {
+  pickers.elements.seed.value = Math.floor(Math.random() * 1e6);
+  Object.assign(state, { map: "", yourScore: null });
+  return enter(state.mode);
+}
+
+async function playByHand(action) {
+  if (action) state.actions.push(action);
+  const film = await ask("hand", { ...chosenGame(), actions: state.actions.join(" ") });
+  if (!film) return;
+  document.body.classList.toggle("dark", !film.outcome);
+  if (film.outcome) state.yourScore = film.score;
+  viewer.hint = film.outcome ? "" : "You are in the dark. Find the gold, take it, and climb out at home."
+    + (film.home[0] ? "" : " You are not told where home lies, so it is called (0, 0).");
+  viewer.load(film, film.frames.length - 1);
+}
+
+const isInTheDark = () => document.body.classList.contains("dark");
+const handKeys = { ArrowUp: "forward", ArrowLeft: "left", ArrowRight: "right", t: "take", f: "fire", c: "climb" };
+
+viewer.isActive = () => state.mode !== "edit" && !isInTheDark();
+viewer.transport.onReset = () => enter(state.mode);
+viewer.onStep = () => {
+  clearTimeout(state.addressTimer);
+  state.addressTimer = setTimeout(writeAddress, 150); // browsers limit how often it may change
+};
+onKeys(() => ({
+  n: deal,
+  ...(isInTheDark() && Object.fromEntries(Object.entries(handKeys).map(([key, action]) => [key, () => playByHand(action)]))),
+}));
+
+for (const tab of document.querySelectorAll("nav [data-mode]")) tab.onclick = () => enter(tab.dataset.mode);
+for (const button of document.querySelectorAll("[data-action]")) button.onclick = () => playByHand(button.dataset.action);
+pickers.onsubmit = (event) => event.preventDefault();
+pickers.onchange = ({ target }) => {
+  if (["size", "pits", "seed"].includes(target.name)) state.map = "";
+  if (target.name !== "agent") state.yourScore = null;
+  if (target.name === "agent" && state.mode !== "watch") writeAddress();
+  else enter(state.mode);
+};
+byId("new").onclick = deal;
+byId("rival").onclick = async () => {
+  await enter("watch");
+  viewer.transport.play();
+};
+byId("try").onclick = () => {
+  pickers.elements.solvable.checked = false;
+  Object.assign(state, { map: editor.map, yourScore: null });
+  enter("watch");
+};
+byId("download").onclick = async () => {
+  const world = await ask("world", { ...chosenGame(), map: editor.map, solvable: "" });
+  if (!world) return;
+  const link = Object.assign(html("a"), { href: URL.createObjectURL(new Blob([world.text])), download: "cave.txt" });
+  link.click();
+};
+byId("open").onclick = () => byId("file").click();
+byId("file").onchange = async ({ target }) => {
+  const [file] = target.files;
+  const world = file && (await ask(`open?${new URLSearchParams({ name: file.name })}`, file));
+  target.value = "";
+  if (!world) return;
+  if (world.rules) pickers.elements.rules.value = world.rules;
+  editor.change(world.cells);
+};
+window.onhashchange = readAddress;
+readAddress();

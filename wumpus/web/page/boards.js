@@ -1,0 +1,142 @@
+// Drawing caves. A square is 100 units wide, and (x, y) has its centre at (100x, -100y).
+// Whatever comes from an agent or a file goes into the page as text nodes, never as markup.
+
+const byId = (id) => document.getElementById(id);
+
+function html(tag, className, ...children) {
+  const node = document.createElement(tag);
+  if (className) node.className = className;
+  node.append(...children);
+  return node;
+}
+
+function svg(tag, attributes, ...children) {
+  const node = document.createElementNS("http://www.w3.org/2000/svg", tag);
+  for (const [name, value] of Object.entries(attributes)) node.setAttribute(name, value);
+  node.append(...children);
+  return node;
+}
+
+const icon = (name, size, x = 0, y = 0) =>
+  svg("use", { href: `#${name}`, x: x - size / 2, y: y - size / 2, width: size, height: size });
+const onSquare = (x, y, ...children) => svg("g", { transform: `translate(${100 * x} ${-100 * y})` }, ...children);
+const ANGLES = { north: 0, east: 90, south: 180, west: 270 };
+
+class Board {
+  constructor(root, [west, south, east, north], ground, margin) {
+    const [width, height] = [east - west + 1, north - south + 1];
+    const [left, top] = [100 * west - 50, -100 * north - 50];
+    const font = Math.max(14, 3.2 * Math.max(width, height));
+    const [near, far] = [margin + 1.6 * font, margin + 0.3 * font];
+    root.setAttribute("viewBox", [left - near, top - far, 100 * width + near + far, 100 * height + near + far].join(" "));
+
+    const every = Math.ceil(Math.max(width, height) / 16);
+    const labels = svg("g", { "font-size": font });
+    let lines = "";
+    for (let x = west; x <= east; x++) {
+      if (x > west) lines += `M${100 * x - 50} ${top}v${100 * height}`;
+      if (x % every === 0) labels.append(svg("text", { x: 100 * x, y: top + 100 * height + margin + 0.8 * font }, x));
+    }
+    for (let y = south; y <= north; y++) {
+      if (y > south) lines += `M${left} ${-100 * y + 50}h${100 * width}`;
+      if (y % every === 0) labels.append(svg("text", { x: left - margin - 0.8 * font, y: -100 * y }, y));
+    }
+    this.squares = svg("g", {});
+    this.path = svg("polyline", { class: "path" });
+    this.pointer = icon("agent", 48);
+    this.walker = svg("g", { class: "walker", visibility: "hidden" }, this.pointer);
+    this.angle = 0;
+    const floor = svg("rect", { class: ground, x: left, y: top, width: 100 * width, height: 100 * height, rx: 8 });
+    root.replaceChildren(floor, svg("path", { class: "lines", d: lines }), labels, this.squares, this.path, this.walker);
+    if (Math.max(width, height) > 12) this.walker.append(svg("circle", { class: "path", r: 70 }));
+  }
+
+  showAgent(frame, isDead) {
+    this.angle += ((((ANGLES[frame.facing] - this.angle) % 360) + 540) % 360) - 180; // the short way round
+    const aside = isDead ? 24 : 0; // so that the cause of death shows
+    this.walker.setAttribute("visibility", "visible");
+    this.walker.style.transform = `translate(${100 * frame.at[0] + aside}px, ${-100 * frame.at[1] + aside}px)`;
+    this.pointer.style.transform = `rotate(${this.angle}deg)`;
+    this.pointer.setAttribute("href", isDead ? "#dead-agent" : "#agent");
+  }
+}
+
+const isDeadAt = (film, step) => step === film.frames.length - 1 && ["fell", "eaten"].includes(film.outcome);
+
+// The true cave, from the rows of a world file.
+class CaveBoard extends Board {
+  constructor(root, cells, margin = 6) {
+    super(root, [1, 1, cells[0].length, cells.length], "floor", margin);
+    const names = { "#": "wall", H: "home", P: "pit", W: "wumpus", G: "gold" };
+    this.things = {};
+    cells.forEach((row, down) => row.forEach((cell, across) => {
+      if (cell === ".") return;
+      const icons = [...cell].map((letter, index) => {
+        const shift = cell.length > 1 ? -20 + (40 * index) / (cell.length - 1) : 0;
+        const size = letter === "#" ? 100 : cell.length > 1 ? 56 : 78;
+        return (this.things[letter] = icon(names[letter], size, shift, shift));
+      });
+      this.squares.append(onSquare(across + 1, cells.length - down, ...icons));
+    }));
+  }
+
+  show(film, step) {
+    const frame = film.frames[step];
+    const points = [];
+    for (let index = 0; index <= step; index++) {
+      const [x, y] = film.frames[index].at;
+      const point = `${100 * x},${-100 * y}`;
+      if (point !== points.at(-1)) points.push(point);
+    }
+    this.path.setAttribute("points", points.join(" "));
+    this.things.G?.setAttribute("opacity", frame.gold ? 0.2 : 1);
+    this.things.W?.setAttribute("href", frame.wumpus ? "#wumpus" : "#dead-wumpus");
+    this.showAgent(frame, isDeadAt(film, step));
+  }
+}
+
+// What the percepts prove. Squares beyond the edge are drawn small: the agent may not know that they are.
+class ProofBoard extends Board {
+  static MARGIN = 40;
+
+  constructor(root, film) {
+    super(root, film.box, "unknown", ProofBoard.MARGIN);
+    this.drawn = new Map();
+    this.history = new Map(); // for each square, its marks as [step, mark]
+    film.frames.forEach((frame, step) => {
+      for (const [x, y, mark] of frame.marks ?? []) {
+        const key = `${x},${y}`;
+        if (!this.history.has(key)) this.history.set(key, []);
+        this.history.get(key).push([step, mark]);
+      }
+    });
+  }
+
+  show(film, step) {
+    for (const [key, marks] of this.history) {
+      const mark = marks.findLast(([since]) => since <= step)?.[1];
+      const old = this.drawn.get(key);
+      if (old?.mark === mark) continue;
+      old?.node?.remove();
+      const node = mark && this.squares.appendChild(this.draw(film, ...key.split(",").map(Number), mark));
+      this.drawn.set(key, { mark, node });
+    }
+    this.showAgent(film.frames[step], isDeadAt(film, step));
+  }
+
+  draw(film, x, y, mark) {
+    const [kind, ...percepts] = mark.split(" ");
+    const isDoubt = kind === "?" || kind.endsWith("%");
+    const parts = [svg("rect", { class: isDoubt ? "doubt" : kind, x: -48, y: -48, width: 96, height: 96, rx: 6 })];
+    if (isDoubt) parts.push(svg("text", { "font-size": 30 }, kind));
+    else if (kind !== "visited") parts.push(icon(kind, kind === "wall" ? 100 : 66));
+    if (x === film.home[0] && y === film.home[1]) parts.push(icon("home", 28, -32, 30));
+    for (const percept of percepts) parts.push(icon(percept, 32, percept === "breeze" ? -29 : 29, -29));
+
+    const [west, south, east, north] = film.box;
+    const [dx, dy] = [(x < west) - (x > east), (y < south) - (y > north)];
+    if (!dx && !dy) return onSquare(x, y, svg("title", {}, `(${x}, ${y}): ${mark}`), ...parts);
+    const small = svg("g", { class: "beyond", transform: "scale(.36)" }, svg("title", {}, `beyond the edge: ${mark}`), ...parts);
+    return onSquare(x + 0.3 * dx, y + 0.3 * dy, small);
+  }
+}

@@ -1,0 +1,85 @@
+// Drawing a world. The editor only moves letters about; the server says whether they make a world.
+
+class Editor {
+  constructor(onChange) {
+    this.onChange = onChange;
+    this.cells = [["H"]];
+    this.cursor = [1, 1];
+    const tools = [...document.querySelectorAll("[data-tool]")];
+    const choose = (chosen) => {
+      this.tool = chosen.dataset.tool;
+      for (const tool of tools) tool.ariaPressed = tool === chosen;
+    };
+    for (const tool of tools) tool.onclick = () => choose(tool);
+    choose(tools[0]);
+
+    const draft = byId("draft");
+    draft.onclick = (event) => {
+      const point = new DOMPoint(event.clientX, event.clientY).matrixTransform(draft.getScreenCTM().inverse());
+      this.place(Math.round(point.x / 100), Math.round(-point.y / 100));
+    };
+    draft.onkeydown = (event) => this.onKey(event);
+    byId("width").onchange = byId("height").onchange = () => this.resize();
+    byId("clear").onclick = () => this.change(this.cells.map((row) => row.map((cell) => (cell.includes("H") ? "H" : "."))));
+  }
+
+  // The world on one line, as `wumpus run --map` takes it.
+  get map() {
+    return this.cells.map((row) => row.join(",")).join("/") + (this.cells[0].length === 1 ? "," : "");
+  }
+
+  load(cells) {
+    this.cells = cells;
+    byId("width").value = cells[0].length;
+    byId("height").value = cells.length;
+    if (!this.cellAt(...this.cursor)) this.cursor = [1, 1];
+    const ring = svg("rect", { class: "cursor", x: -46, y: -46, width: 92, height: 92, rx: 8 });
+    new CaveBoard(byId("draft"), cells).squares.append(onSquare(...this.cursor, ring));
+  }
+
+  change(cells) {
+    this.load(cells);
+    this.onChange();
+  }
+
+  cellAt(x, y) {
+    return this.cells[this.cells.length - y]?.[x - 1];
+  }
+
+  place(x, y) {
+    const { tool } = this;
+    const old = this.cellAt(x, y);
+    if (!old) return;
+    this.cursor = [x, y];
+    const without = (cell, letters) => [...cell].filter((letter) => !letters.includes(letter)).join("");
+    let cell;
+    if (tool === "H") cell = "H" + without(old, ".#HPW");
+    else if (old.includes("H")) cell = tool === "G" && old === "H" ? "HG" : "G.".includes(tool) ? "H" : old;
+    else if (tool === "." || old.includes(tool)) cell = tool === "." ? "" : without(old, tool);
+    else cell = tool === "#" ? "#" : without(old, ".#") + tool;
+
+    const moved = "HWG".includes(tool) && cell.includes(tool) ? tool : ""; // there is only one of each
+    const cells = this.cells.map((row) => row.map((each) => without(each, moved) || "."));
+    cells[cells.length - y][x - 1] = cell || ".";
+    this.change(cells);
+  }
+
+  resize() {
+    const [width, height] = ["width", "height"].map((id) => Math.max(1, Math.min(byId(id).max, Math.round(byId(id).value))));
+    const cells = Array.from({ length: height }, (_, down) =>
+      Array.from({ length: width }, (_, across) => this.cellAt(across + 1, height - down) ?? "."));
+    if (!cells.flat().some((cell) => cell.includes("H"))) cells[height - 1][0] = "H";
+    this.change(cells);
+  }
+
+  onKey(event) {
+    const move = { ArrowUp: [0, 1], ArrowRight: [1, 0], ArrowDown: [0, -1], ArrowLeft: [-1, 0] }[event.key];
+    if (move) {
+      const next = [this.cursor[0] + move[0], this.cursor[1] + move[1]];
+      if (this.cellAt(...next)) this.cursor = next;
+      this.load(this.cells);
+    } else if (event.key === "Enter" || event.key === " ") this.place(...this.cursor);
+    else return;
+    event.preventDefault();
+  }
+}

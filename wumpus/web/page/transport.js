@@ -1,0 +1,111 @@
+// The buttons, timeline and keys that move through a film.
+
+// Calls the handler for a key, unless the key is meant for a field, a focused button or the browser.
+function onKeys(handlersNow) {
+  document.addEventListener("keydown", (event) => {
+    const inField = event.target.matches("select, input:not([type=range], [type=checkbox])");
+    const activates = event.key === " " && event.target.matches("button:enabled, [type=checkbox]");
+    if (event.ctrlKey || event.metaKey || event.altKey || event.defaultPrevented || inField || activates) return;
+    const handler = handlersNow()?.[event.key.length === 1 ? event.key.toLowerCase() : event.key];
+    if (!handler) return;
+    event.preventDefault();
+    handler();
+  });
+}
+
+// After a click with the mouse, the keys belong to the game again.
+document.addEventListener("click", (event) => event.detail && event.target.closest("button, [type=checkbox]")?.blur());
+
+class Transport {
+  constructor(show) {
+    this.show = show;
+    this.step = this.last = 0;
+    this.playing = null;
+    this.onReset = () => this.jump(0);
+    this.keys = {
+      " ": () => (this.playing ? this.stop() : this.play()),
+      ArrowLeft: () => this.jump(this.step - 1),
+      ArrowRight: () => this.jump(this.step + 1),
+      Home: () => this.jump(0),
+      End: () => this.jump(this.last),
+      r: () => this.onReset(),
+      "+": () => this.changeSpeed(1),
+      "-": () => this.changeSpeed(-1),
+    };
+    byId("reset").onclick = this.keys.r;
+    byId("back").onclick = this.keys.ArrowLeft;
+    byId("step").onclick = this.keys.ArrowRight;
+    byId("play").onclick = () => this.play();
+    byId("stop").onclick = () => this.stop();
+    byId("timeline").oninput = (event) => this.jump(Number(event.target.value));
+  }
+
+  // `flagged` has the steps with a mistake.
+  load(last, step, flagged = []) {
+    this.last = byId("timeline").max = last;
+    byId("flags").replaceChildren(...flagged.map((at) => {
+      const flag = html("button");
+      flag.title = flag.ariaLabel = `Go to the mistake at step ${at}`;
+      flag.style.left = `${(100 * at) / Math.max(1, last)}%`;
+      flag.onclick = () => this.jump(at);
+      return flag;
+    }));
+    this.jump(step);
+  }
+
+  jump(step) {
+    this.playing = null;
+    this.seek(step);
+  }
+
+  seek(wanted) {
+    const step = Math.max(0, Math.min(this.last, wanted));
+    const glides = Math.abs(step - this.step) === 1 && !(this.playing && byId("speed").value > 10);
+    document.body.style.setProperty("--pace", glides ? "0.1s" : "0s");
+    this.step = byId("timeline").value = step;
+    if (step === this.last) this.playing = null;
+    byId("back").disabled = step === 0;
+    byId("step").disabled = step === this.last;
+    byId("play").disabled = Boolean(this.playing);
+    byId("stop").disabled = !this.playing;
+    this.show(step);
+  }
+
+  play() {
+    if (this.step === this.last) this.seek(0);
+    const run = (this.playing = { then: null, due: 1 });
+    const tick = (now) => {
+      if (this.playing !== run) return;
+      run.due += (Math.min(1000, now - (run.then ?? now)) / 1000) * byId("speed").value;
+      run.then = now;
+      if (run.due >= 1) this.seek(this.step + Math.floor(run.due));
+      run.due %= 1;
+      requestAnimationFrame(tick);
+    };
+    requestAnimationFrame(tick);
+  }
+
+  stop() {
+    this.jump(this.step);
+  }
+
+  changeSpeed(by) {
+    const speed = byId("speed");
+    speed.selectedIndex = Math.max(0, Math.min(speed.length - 1, speed.selectedIndex + by));
+  }
+}
+
+// Says in a banner how the game ended, and what the judge makes of this step. False if there is nothing to say.
+function showRemark(banner, film, step) {
+  const endings = {
+    won: "Won: out with the gold", left: "Left without the gold", fell: "Fell into a pit", eaten: "Eaten by the wumpus",
+    stalled: "Stalled", illegal: "Illegal action", timeout: "Timed out", crashed: "Crashed",
+  };
+  const { remark } = film.frames[step];
+  const isOver = Boolean(film.outcome) && step === film.frames.length - 1;
+  const title = isOver ? `${endings[film.outcome]}. Score ${film.score}. ` : remark ? "A mistake. " : "";
+  const words = !remark ? "" : remark.kind === "fault" ? remark.text : `${remark.text[0].toUpperCase()}${remark.text.slice(1)}.`;
+  banner.replaceChildren(html("b", "", title), words);
+  banner.className = `banner ${remark?.kind ? "bad" : !isOver ? "" : film.outcome === "won" ? "good" : "warn"}`;
+  return Boolean(title);
+}

@@ -1,0 +1,70 @@
+// One game: the status, the two boards, the log and the knowledge base, for the step that the transport is on.
+
+class Viewer {
+  static LOGGED = 30;
+
+  constructor() {
+    this.film = null;
+    this.isActive = () => true;
+    this.onStep = () => {};
+    this.hint = "Step through the game, or play it. The judge speaks here at any mistake.";
+    this.transport = new Transport((step) => this.show(step));
+    this.isHidden = false;
+    byId("hide").onclick = () => this.toggleCave();
+    byId("filter").oninput = () => this.show(this.transport.step);
+    onKeys(() => this.film && this.isActive() && { ...this.transport.keys, h: () => this.toggleCave() });
+  }
+
+  load(film, step = 0) {
+    this.film = film;
+    byId("cave").replaceChildren();
+    this.cave = film.cells && new CaveBoard(byId("cave"), film.cells, ProofBoard.MARGIN);
+    this.proof = new ProofBoard(byId("proof"), film);
+    this.facts = film.frames[0].added && new Facts(film.frames);
+    byId("facts-panel").hidden = !this.facts;
+    const mistakes = film.frames.flatMap((frame, at) => (frame.remark?.kind ? [at] : []));
+    this.transport.load(film.frames.length - 1, step, mistakes);
+  }
+
+  toggleCave() {
+    this.isHidden = !this.isHidden;
+    byId("hide").textContent = this.isHidden ? "Show" : "Hide";
+    this.show(this.transport.step);
+  }
+
+  show(step) {
+    const { film } = this;
+    if (!film) return;
+    const frame = film.frames[step];
+    const status = {
+      move: film.outcome ? `${step} / ${film.frames.length - 1}` : step,
+      place: `(${frame.at.join(", ")})`,
+      facing: frame.facing,
+      arrow: frame.arrow ? "held" : "spent",
+      gold: frame.gold ? "held" : "not held",
+      wumpus: film.cells && !film.cells.flat().some((cell) => cell.includes("W")) ? "none" : frame.wumpus ? "alive" : "dead",
+      action: frame.action ?? "–",
+      percepts: frame.percepts.join(", ") || "none",
+      score: frame.score,
+    };
+    for (const [name, value] of Object.entries(status)) byId(`status-${name}`).textContent = value;
+    byId("cave-figure").classList.toggle("veiled", this.isHidden || !this.cave);
+    this.cave?.show(film, step);
+    this.proof.show(film, step);
+    if (!showRemark(byId("remark"), film, step)) byId("remark").append(this.hint);
+    this.showLog(step);
+    this.facts?.show(byId("facts"), step, byId("filter").value);
+    this.onStep(step);
+  }
+
+  showLog(step) {
+    const first = Math.max(0, step + 1 - Viewer.LOGGED);
+    const entries = this.film.frames.slice(first, step + 1).map((frame, index) => {
+      const move = frame.got ? [`${frame.got.join(", ") || "no percepts"} → `, html("b", "", frame.action ?? "no answer")] : ["start"];
+      const words = frame.output?.trimEnd();
+      return html("li", "", html("span", "number", first + index), ...move, ...(words ? [html("pre", "", words)] : []));
+    });
+    byId("log").replaceChildren(...entries);
+    byId("log").scrollTop = byId("log").scrollHeight;
+  }
+}

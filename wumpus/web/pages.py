@@ -1,0 +1,60 @@
+"""The three pages. Each is one file, with its styles, icons and scripts inside."""
+
+from pathlib import Path
+
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+
+from wumpus.arena.contrasts import Contrast
+from wumpus.arena.records import Recording
+from wumpus.arena.results import Comparison, Evaluation, verdicts
+from wumpus.cave.words import DEATHS, FAULTS, Outcome
+from wumpus.text import duration
+from wumpus.web.film import Json, film
+
+_templates = Environment(
+    loader=FileSystemLoader(Path(__file__).with_name("page")),
+    autoescape=True,
+    undefined=StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+)
+_templates.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
+_templates.filters["duration"] = duration
+
+_GROUPS = {"won": [Outcome.WON], "left": [Outcome.LEFT], "stalled": [Outcome.STALLED], "died": DEATHS, "faults": FAULTS}
+
+
+def app_page(choices: Json) -> str:
+    return _templates.get_template("app.html").render(choices=choices)
+
+
+def replay_page(recording: Recording) -> str:
+    return _templates.get_template("replay.html").render(film=film(recording))
+
+
+def report_page(result: Comparison, heading: str, contrasts: list[Contrast]) -> str:
+    played = [each for each in result.agents if each.games]
+    return _templates.get_template("report.html").render(
+        heading=heading,
+        agents=result.agents,
+        played=played,
+        verdicts=verdicts(result),
+        axis=_Axis(played),
+        shares=lambda each: {group: sum(each.outcomes[o] for o in outcomes) for group, outcomes in _GROUPS.items()},
+        groups=list(_GROUPS),
+        contrasts=[[film(recording, marks=False) for recording in contrast] for contrast in contrasts],
+    )
+
+
+class _Axis:
+    """The score axis of the plot of means: round ticks that cover every interval and the optimum."""
+
+    def __init__(self, played: list[Evaluation]) -> None:
+        self.optimum = played[0].optimum if played else None
+        values = [end for each in played for end in each.ci95 or ()] + ([self.optimum] if self.optimum else [])
+        low, high = min(values, default=0), max(values, default=0)
+        step = next(s for power in range(20) for s in (10**power, 2 * 10**power, 5 * 10**power) if 5 * s >= high - low)
+        self.ticks = range(int(low // step) * step, (int(high // step) + 2) * step, step)
+
+    def percent(self, score: float) -> float:
+        return round(100 * (score - self.ticks[0]) / (self.ticks[-1] - self.ticks[0]), 2)

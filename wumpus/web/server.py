@@ -1,0 +1,171 @@
+"""The local server behind `wumpus ui`. It keeps no state, so tabs cannot disturb each other.
+
+The routes under /_/ belong to the page, and are private.
+"""
+
+import errno
+import logging
+import socket
+import threading
+from dataclasses import replace
+from typing import Any
+
+from flask import Flask, Response, abort, request
+from werkzeug import serving
+from werkzeug.exceptions import HTTPException
+
+from wumpus.agents.source import BUNDLED, Source, find_agent
+from wumpus.arena.records import GameResult, Recording, Step, record
+from wumpus.arena.series import Series
+from wumpus.arena.worker import Stopped, Worker
+from wumpus.cave.dealing import Deal
+from wumpus.cave.game import Game
+from wumpus.cave.rules import PRESETS, Rules
+from wumpus.cave.settings import changed
+from wumpus.cave.words import PERCEPTS, Action
+from wumpus.cave.world import cells
+from wumpus.cave.world_file import MAX_FILE_BYTES, dropped_pits_warning, parse_world_file
+from wumpus.errors import WumpusError
+from wumpus.text import decoded
+from wumpus.web.film import Json, film, film_in_the_dark
+from wumpus.web.pages import app_page
+
+MAX_SIDE = 64
+MAX_GAME_SECONDS = 60
+
+
+def make_server(sources: list[Source], rules: Rules, port: int) -> serving.BaseWSGIServer:
+    try:
+        listener = socket.create_server(("127.0.0.1", port))
+    except OSError as error:
+        why = "is in use, perhaps by another `wumpus ui`" if error.errno == errno.EADDRINUSE else "cannot be used"
+        raise WumpusError(f"Port {port} {why} ({error.strerror}). Choose another with --port N.") from None
+    logging.getLogger("werkzeug").setLevel(logging.CRITICAL)
+    with listener:
+        port = listener.getsockname()[1]
+        return serving.make_server("127.0.0.1", port, _app(_Games(sources, rules), port), threaded=True, fd=listener.fileno())
+
+
+def _app(games: "_Games", port: int) -> Flask:
+    app = Flask(__name__, static_folder=None)
+    app.config["MAX_CONTENT_LENGTH"] = MAX_FILE_BYTES
+    hosts = {f"{name}:{port}".removesuffix(":80") for name in ("127.0.0.1", "localhost")}
+
+    @app.before_request
+    def refuse_other_sites() -> None:
+        host = request.headers.get("Host")
+        if host not in hosts or request.headers.get("Origin", f"http://{host}") != f"http://{host}":
+            abort(403, "This server answers only its own page.")
+
+    @app.after_request
+    def forbid_frames_and_caches(response: Response) -> Response:
+        response.headers.update({"X-Frame-Options": "DENY", "X-Content-Type-Options": "nosniff", "Cache-Control": "no-store"})
+        return response
+
+    @app.errorhandler(WumpusError)
+    def bad_input(error: WumpusError) -> tuple[Json, int]:
+        return {"error": str(error)}, 400
+
+    @app.errorhandler(HTTPException)
+    def refusal(error: HTTPException) -> tuple[Json, int]:
+        return {"error": error.description}, error.code or 500
+
+    app.add_url_rule("/", "page", lambda: app_page(games.choices()).encode(errors="replace"))
+    app.add_url_rule("/_/watch", "watch", lambda: games.watch(_asked()), methods=["POST"])
+    app.add_url_rule("/_/hand", "hand", lambda: games.by_hand(_asked()), methods=["POST"])
+    app.add_url_rule("/_/world", "world", lambda: _world_form(games.deal(_asked())), methods=["POST"])
+    app.add_url_rule("/_/open", "open", lambda: _opened(request.data, request.args.get("name", "file")), methods=["POST"])
+    return app
+
+
+def _asked() -> dict[str, str]:
+    asked = request.get_json()
+    if not isinstance(asked, dict) or not all(isinstance(value, str) for value in asked.values()):
+        abort(400, "Expected an object of strings.")
+    return asked
+
+
+def _world_form(deal: Deal) -> Json:
+    return {"cells": cells(deal.world), "text": str(deal.world)}
+
+
+def _opened(data: bytes, name: str) -> Json:
+    file = parse_world_file(decoded(data, name, "world file"), name)
+    _check_sides(file.world.width, file.world.height)
+    return {"cells": cells(file.world), "rules": "aima" if file.from_course else None, "warnings": [*filter(None, [dropped_pits_warning([file])])]}
+
+
+def _check_sides(*sides: int) -> None:
+    if max(sides) > MAX_SIDE:
+        raise WumpusError(f"The page shows caves with sides up to {MAX_SIDE}. The commands take larger ones.")
+
+
+class _Games:
+    """The agents and rules on offer. A request picks among them by name, and can name no file."""
+
+    def __init__(self, sources: list[Source], rules: Rules) -> None:
+        self._agents = {source.name: source for source in [*sources, *map(find_agent, BUNDLED)]}
+        plain = replace(rules, blind=False, solvable=False)
+        name = rules.name if PRESETS.get(rules.name, plain) == plain else f"{rules.name} with your options"
+        self._rules = {name: plain} | {key: preset for key, preset in PRESETS.items() if key != name}
+        self._first = rules
+
+    def choices(self) -> Json:
+        return {
+            "agents": list(self._agents),
+            "rules": list(self._rules),
+            "blind": self._first.blind,
+            "solvable": self._first.solvable,
+            "most": MAX_SIDE,
+        }
+
+    def deal(self, asked: dict[str, str]) -> Deal:
+        changes: dict[str, Any] = {flag: bool(asked.get(flag)) for flag in ("blind", "solvable")}
+        worlds = (parse_world_file(asked["map"], "The cave"),) if asked.get("map") else ()
+        if not worlds:
+            changes |= {key: asked.get(key) or None for key in ("size", "pits")}
+        rules = changed(_pick(self._rules, asked, "rules"), changes, str.capitalize)
+        if worlds:
+            _check_sides(worlds[0].world.width, worlds[0].world.height)
+        else:
+            _check_sides(*(side[-1] for sizes in rules.size for side in (sizes.widths, sizes.heights)))
+        seed = asked.get("seed", "").strip()
+        if not (seed.isdecimal() and len(seed) < 20):
+            raise WumpusError(f"The seed must be a whole number, 0 or more, not {seed!r}.")
+        return Series(rules, int(seed), 1, worlds).deal(0)
+
+    def watch(self, asked: dict[str, str]) -> Json:
+        """Each game gets a new worker, which reads the agent's file afresh."""
+        source, deal, stop = _pick(self._agents, asked, "agent"), self.deal(asked), threading.Event()
+        timer = threading.Timer(MAX_GAME_SECONDS, stop.set)
+        timer.daemon = True
+        timer.start()
+        try:
+            with Worker(source, deal.rules.time_limit, stop) as worker:
+                return film(record(worker, deal, facts=True)) | {"warnings": worker.warnings}
+        except Stopped:
+            raise WumpusError(f"The game took more than {MAX_GAME_SECONDS} s. Try a smaller cave.") from None
+        finally:
+            timer.cancel()
+
+    def by_hand(self, asked: dict[str, str]) -> Json:
+        deal = self.deal(asked)
+        game, steps = Game(deal.world, deal.rules), []
+        try:
+            actions = list(map(Action, asked.get("actions", "").split()))
+        except ValueError as error:
+            raise WumpusError(str(error)) from None
+        for action in actions:
+            steps.append(Step(PERCEPTS[game.senses], action, ""))
+            game.step(action)
+            if game.outcome:
+                error_text = f"You chose `{action}`, but {game.objection}." if game.objection else None
+                result = GameResult("you", deal.world, deal.seed, steps, game.outcome, game.score, error_text)
+                return film(Recording(deal, result))
+        return film_in_the_dark(deal, actions)
+
+
+def _pick(offers: dict[str, Any], asked: dict[str, str], key: str) -> Any:
+    if asked.get(key) not in offers:
+        raise WumpusError(f"`{asked.get(key)}` is not on offer as {key}. Name it on the command line of `wumpus ui`.")
+    return offers[asked[key]]
