@@ -16,7 +16,6 @@ One of them always covers the true board.
 :- use_module(knowledge).
 :- use_module(rules).
 :- use_module(sets).
-:- use_module(tune).
 
 %!  caves(+Knowledge, -Caves) is det.
 caves(Knowledge, Caves) :-
@@ -59,15 +58,20 @@ guessed_caves(Knowledge, Unknown, [LogBounded-cave(Bounded, BoundedSize, 0), Log
     _{grid:Grid, span:Span, visited:Visited, blocked:Blocked} :< Knowledge,
     Span = box(West0, South0, East0, North0),
     maplist(margin(Grid, Span, Blocked), [west, south, east, north], [W, S, E, N]),
-    tune(margin, Margin),
+    unseen_rows(Span, Rows),
     West is West0 - W, South is South0 - S, East is East0 + E, North is North0 + N,
     box_squares(Grid, box(West, South, East, North), Board),
     Bounded are Board within Unknown,
     size(Visited with Blocked within Board, Seen),
-    BoundedSize is max(1, (East0 - West0 + 1 + (W + E) * Margin) * (North0 - South0 + 1 + (S + N) * Margin) - Seen),
+    BoundedSize is max(1, (East0 - West0 + 1 + (W + E) * Rows) * (North0 - South0 + 1 + (S + N) * Rows) - Seen),
     OpenSize is BoundedSize + 4,
     LogBounded is log(0.8),
     LogOpen is log(0.2).
+
+% How far the cave may go on past an open side. The larger the cave, the less a gamble pays, so the guess is
+% small only while nothing speaks against the usual cave: four squares a side, with a fixed number of pits.
+unseen_rows(box(West, South, East, North), Rows) :-
+    (   \+ game_rule(pit_odds, _), East - West < 4, North - South < 4 -> Rows = 2 ; Rows = 4 ).
 
 % Margin is 1 if the cave seems to go on beyond this side of the span, and else 0.
 margin(Grid, Span, Blocked, Side, Margin) :-

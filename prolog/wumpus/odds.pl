@@ -23,7 +23,6 @@ that it leads to, and the number of actions that it takes to get there.
 :- use_module(rules).
 :- use_module(scenarios).
 :- use_module(sets).
-:- use_module(tune).
 
 %!  best_gamble(+Knowledge, +Scenarios, -Square, -Prospect) is semidet.
 %
@@ -151,8 +150,7 @@ gold_odds(option(_, Around, Region, _), Share, scenario(_, cave(Unknown, Size, _
     Odds is min(1, (1 + Behind * Share1) / Places).
 
 % The more squares and the more pits, the sooner breezes close off the way; and sooner still if the first
-% square is not calm. The two numbers are fitted to exact scores.
+% square is not calm. The numbers are fitted to exact scores.
 share_reached(Squares, Density, Calm, Share) :-
-    tune(a, A), tune(b, B), tune(k, K),
-    FromCalm is 1 / (1 + A * Squares * (Density / 0.2) ** K),
-    Share is FromCalm * (Calm + (1 - Calm) * B * FromCalm).
+    FromCalm is 1 / (1 + 0.1 * Squares * (Density / 0.2) ** 3),
+    Share is FromCalm * (Calm + (1 - Calm) * 0.6 * FromCalm).

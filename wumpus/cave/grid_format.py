@@ -35,8 +35,7 @@ def parse_grid(lines: list[Line], name: str) -> World:
 
 def inline(world: World) -> str:
     """The world on one line, as `--map` takes it."""
-    text = "/".join(",".join(row) for row in cells(world))
-    return text + "," if world.width == 1 else text  # without any comma, `HG` would be two squares
+    return "/".join(",".join(row) for row in cells(world))
 
 
 def _rows(lines: list[Line]) -> list[Row]:
@@ -46,10 +45,8 @@ def _rows(lines: list[Line]) -> list[Row]:
     if separator and (rows := _sheet_rows(lines, separator)):
         return rows
     words = [(number, re.sub("[,;]", " ", text).upper().split()) for number, text in lines if text.strip()]
-    widest = max(len(row) for _, row in words)
-    lengths = {len(row[0]) for _, row in words}
-    if widest == 1 and (1 in lengths or separator) and all(_is_one_cell(row[0]) for _, row in words if row):
-        return words  # a single column
+    if all(len(row) == 1 and _is_one_cell(row[0]) for _, row in words):
+        return words  # a single column, so `HG` alone is one square
     return [(number, list(row[0]) if len(row) == 1 else row) for number, row in words]
 
 
@@ -78,8 +75,6 @@ def _sheet_rows(lines: list[Line], separator: str) -> list[Row] | None:
     if separator == "\t":
         width = len(filled[0])
         split = [(number, row) for number, row in split if any(row) or len(row) == width]
-    if len(split[-1][1]) == 2 and not split[-1][1][1] and all(len(row) == 1 for _, row in split[:-1]):
-        return [(number, row[:1]) for number, row in split]  # a single column, as `inline` writes it
     return [(number, [cell or "." for cell in row]) for number, row in split]
 
 

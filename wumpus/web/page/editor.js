@@ -25,7 +25,7 @@ class Editor {
 
   // The world on one line, as `wumpus run --map` takes it.
   get map() {
-    return this.cells.map((row) => row.join(",")).join("/") + (this.cells[0].length === 1 ? "," : "");
+    return this.cells.map((row) => row.join(",")).join("/");
   }
 
   load(cells) {

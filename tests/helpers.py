@@ -1,0 +1,92 @@
+"""Running the command as a user does, and making agents and worlds for tests."""
+
+import csv
+import json
+import shlex
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+from hypothesis import strategies as st
+
+from wumpus import World
+
+ROOT = Path(__file__).resolve().parents[1]
+EXAMPLES = ROOT / "examples"
+DATA = ROOT / "tests" / "data"
+WUMPUS = [sys.executable, "-P", "-m", "wumpus"]
+
+
+def cli(*arguments, status=0, **options):
+    return run([*WUMPUS, *map(str, arguments)], status, **options)
+
+
+def cli_json(*arguments, status=0, **options):
+    return json.loads(cli(*arguments, "--json", status=status, **options).stdout)
+
+
+def as_printed(command, status=0):
+    """The JSON of a command that the product printed."""
+    return json.loads(run([*shlex.split(command), "--json"], status).stdout)
+
+
+def run(words, status=0, **options):
+    done = subprocess.run(words, capture_output=True, encoding="utf-8", timeout=120, **options)
+    assert "Traceback (most recent call last)" not in done.stderr
+    assert done.returncode == status, done.stdout + done.stderr
+    return done
+
+
+def rows_of(path):
+    with Path(path).open(encoding="utf-8-sig", newline="") as file:
+        return list(csv.DictReader(file))
+
+
+def wait_until(condition, seconds=30):
+    deadline = time.monotonic() + seconds
+    while not (result := condition()):
+        assert time.monotonic() < deadline
+        time.sleep(0.02)
+    return result
+
+
+def starter(suffix, *changes):
+    """The text of the starter agent, with pairs of old and new text."""
+    text = (EXAMPLES / f"starter{suffix}").read_text("utf-8")
+    for old, new in changes:
+        assert old in text
+        text = text.replace(old, new, 1)
+    return text
+
+
+def safe_starter(suffix, *changes):
+    """The starter as the tutorial leaves it."""
+    mend = {
+        ".pl": ("member(breeze, Percepts).", "member(breeze, Percepts) ; member(stench, Percepts)."),
+        ".py": ('"breeze" in percepts', '"breeze" in percepts or "stench" in percepts'),
+    }
+    return starter(suffix, mend[suffix], *changes)
+
+
+def python_agent(body, top=""):
+    """An agent whose `process` has this body, from line 5 on. `top` is line 2."""
+    lines = "".join(f"        {line}\n" for line in body.splitlines())
+    return f"import os, random, sys, time, wumpus\n{top}\nclass Mine(wumpus.Agent):\n    def process(self, percepts):\n{lines}"
+
+
+@st.composite
+def worlds(draw, most=6):
+    """Any valid world, with things sharing squares and missing."""
+    width, height = draw(st.integers(1, most)), draw(st.integers(1, most))
+    squares = [(x, y) for x in range(1, width + 1) for y in range(1, height + 1)]
+    home = draw(st.sampled_from(squares))
+    away = [square for square in squares if square != home]
+
+    def some(among):
+        return frozenset(draw(st.sets(st.sampled_from(among), max_size=len(squares) // 4 + 1)) if among else ())
+
+    walls = some(away)
+    floor = [square for square in away if square not in walls]
+    wumpus, gold = draw(st.sampled_from([*floor, None])), draw(st.sampled_from([*floor, home, None]))
+    return World(width, height, home, wumpus, gold, some(floor), walls)
