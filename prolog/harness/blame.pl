@@ -46,9 +46,13 @@ say_last_words(_Signal) :-
 
 refuse_halt :-
     prolog_current_frame(Frame),
-    agent_place(Frame, Place),
+    (   agent_place(Frame, Place), Place \= '':_ -> true ; place_of_halt(Place) ),
     ( halted_at(_) -> true ; assertz(halted_at(Place)) ),
     cancel_halt(wumpus).
+
+% An initialization goal runs with last-call optimisation, which leaves no frame of a clause that ends in halt.
+place_of_halt(Place) :-
+    (   member(Halt, [halt, halt(_)]), clause_with(Halt, Clause), clause_place(Clause, Place) -> true ; Place = '':0 ).
 
 :- multifile user:prolog_trace_interception/4, user:message_hook/3.
 

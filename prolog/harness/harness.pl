@@ -35,7 +35,6 @@ load(Path, Text, LastWordsPath, StackLimit, Problems) :-
     set_prolog_flag(stack_limit, StackLimit),
     prepare_streams,
     watch_agent(LastWordsPath),
-    keep_frames,
     load_agent(Path, Text, Module),
     connect(Module),
     prepare_chance,

@@ -12,6 +12,7 @@ saved states brings a new walk without them; whatever casts doubt on the agent b
 
 import gc
 import random
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cache
 from time import perf_counter
@@ -101,6 +102,7 @@ class _Walker:
         self._waiting: list[_Branch] = []
         self._shard, self._shards, self._dealt_out = 0, 1, 0
         self._games = 0
+        self._first_games: list[tuple[Game, list[Action | None]]] = []
         # The game under way:
         self._bundle = everything
         self._actions: list[Action | None] = []
@@ -112,7 +114,8 @@ class _Walker:
             self._saver = self._seat.player.prepare_saving()
             self._fresh_state = self._seat.player.state() if self._saver else []
 
-        self._seat.play(self._deal(self._everything.example()), None, look_at_state if may_save else None)
+        world = self._everything.example()
+        self._first_games.append(self._play_through(world, look_at_state if may_save else None))
 
     def refuse_if_too_long(self) -> None:
         """Knuth's estimate: follow random games, and count each decision as often as the game was unlikely."""
@@ -139,6 +142,7 @@ class _Walker:
             self._bundle = follow(self._everything.split_at_home())
             game, fault = seat.play(self._deal(self._bundle.example()), decide)
             self._check_game(fault)
+            self._first_games.append((game, self._actions))
             if not self._saver:
                 decisions = before + unlikely * game.actions
         decisions /= probes
@@ -152,6 +156,7 @@ class _Walker:
     def walk(self, shard: int, shards: int) -> Sums:
         seat, sums = self._seat, self._sums
         self._shard, self._shards = shard, shards
+        self._audit_first_games()
         seat.decisions, seat.thinking = 0, 0.0
         self._waiting = [_Branch(p, None, (), 0) for p in self._mine(self._everything, self._everything.split_at_home())]
         next_report = 0.0
@@ -162,8 +167,8 @@ class _Walker:
                 seat.send(sums.worlds / self._everything.size()[0])
                 if seat.decisions * shards > 3 * MAX_DECISIONS:
                     raise Refusal(f"its games do not come down to a workable number of decisions ({MAX_DECISIONS:.0e}).")
-        self._check_saving()
         sums.decisions, sums.thinking = seat.decisions, seat.thinking
+        self._audit_first_games()
         return sums
 
     def _take_up(self, branch: _Branch) -> None:
@@ -186,7 +191,8 @@ class _Walker:
             self._check_game(fault)
         self._games += 1
         if self._games <= _AUDIT_ALL_UNTIL or self._games % _AUDIT_EVERY[bool(self._saver)] == 0:
-            self._audit(game)
+            self._check_saving()
+            self._audit(game, self._actions)
         if self._shard == 0 or len(self._bundle.layouts) <= _SHARED_ABOVE:
             self._count(game, fault)
 
@@ -240,22 +246,33 @@ class _Walker:
         if fault and not sums.fault:
             sums.fault = fault.message, self._bundle.whole_example()
 
-    def _audit(self, played: Game) -> None:
+    def _audit_first_games(self) -> None:
+        """State that leaks may soon settle, and then show only against the games of a newly loaded agent."""
+        self._check_saving()
+        for game, actions in self._first_games:
+            self._audit(game, actions)
+
+    def _audit(self, played: Game, actions: list[Action | None]) -> None:
+        def check_reset() -> None:
+            if self._saver and self._seat.player.state() != self._fresh_state:
+                raise SavingFailed
+
+        game, again = self._play_through(played.world, check_reset)
+        if again != actions or game.outcome is not played.outcome:
+            raise self._doubt()
+
+    def _play_through(
+        self, world: World, after_reset: Callable[[], None] | None
+    ) -> tuple[Game, list[Action | None]]:
         actions: list[Action | None] = []
 
         def decide(game: Game) -> Action | None:
             actions.append(self._seat.decide(game))
             return actions[-1]
 
-        def check_reset() -> None:
-            if self._saver and self._seat.player.state() != self._fresh_state:
-                raise SavingFailed
-
-        self._check_saving()
-        game, fault = self._seat.play(self._deal(played.world), decide, check_reset)
+        game, fault = self._seat.play(self._deal(world), decide, after_reset)
         self._check_game(fault)
-        if actions != self._actions or game.outcome is not played.outcome:
-            raise self._doubt()
+        return game, actions
 
     def _check_saving(self) -> None:
         if self._saver and (self._seat.player.used_chance() or not self._saver.is_complete()):

@@ -1,7 +1,8 @@
 """The chance that a step onto a frontier square kills, from the percepts and the public rules.
 
 Every way to place the board, the wumpus and the pits behind the breezes is weighed by the number of worlds that
-agree with it. The gold's place is left out: under the presets it tells nothing about the rest.
+agree with it. The gold's place is left out: under the presets it tells nothing about the rest. Where a cave has
+inner walls beside pits that have odds or may share a square, the weights are close, not exact.
 """
 
 from collections import defaultdict
@@ -94,6 +95,7 @@ class Risks:
         is_far = not known.stenches and rules.wumpuses != 0
         for wumpus in wumpuses if known.stenches else [None]:
             untried = len(board.frontier) + board.far - (is_far or wumpus in board.frontier)
+            untried += rules.pits_share  # for walls: a pit under the wumpus takes no square from them
             closed = None if rules.pits_share else wumpus
             suspects = frozenset(s for s in board.frontier if s not in known.calm_beside and s != closed)
             far = board.far - (is_far and not rules.pits_share)

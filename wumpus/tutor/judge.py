@@ -119,7 +119,9 @@ def _on_stalling(states: list[_State], actions: list[str]) -> Remark:
         while start and moves[start - 1] == moves[start - 1 + period]:
             start -= 1
         if len(moves) - start >= max(3 * period, len(moves) // 4):
-            cycle = ", ".join(actions[start : start + min(period, 8)]) + (", ..." if period > 8 else "")
+            lap = actions[start : start + period]
+            lap = next(lap[:n] for n in range(1, period + 1) if lap == lap[n:] + lap[:n])  # `left`, not four
+            cycle = ", ".join(lap[:8]) + (", ..." if len(lap) > 8 else "")
             text = f"from {states[start][0]} it repeats `{cycle}` until the limit of {counted(len(moves), 'step')}"
             return Remark(Kind.LOOP, start + 1, text)
     return Remark(Kind.LOOP, len(moves), f"it was still wandering at the limit of {counted(len(moves), 'step')}")

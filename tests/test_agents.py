@@ -1,0 +1,110 @@
+"""The bundled agents and the starters."""
+
+import pytest
+from helpers import EXAMPLES, ROOT, run, worlds
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from wumpus import compare, evaluate, load_rules, parse_world, play
+from wumpus.agents.source import find_agent
+from wumpus.arena.records import record
+from wumpus.arena.worker import Worker
+from wumpus.cave import dealing
+
+any_rules = st.builds(
+    load_rules,
+    st.sampled_from(["projog", "aima"]),
+    blind=st.booleans(),
+    home_in_corner=st.booleans(),
+    pits_share=st.booleans(),
+    gold_at_home=st.booleans(),
+    impossible_is_illegal=st.just(True),
+    facing=st.sampled_from(["north", "east", "south", "west"]),
+    arrow_range=st.sampled_from([1, 2, 256]),
+    score_arrow=st.sampled_from([0, -10, -2000]),
+    score_death=st.sampled_from([0, -1000]),
+)
+
+
+@pytest.fixture(scope="module", params=["careful", "hunter", "cs664"])
+def seated(request):
+    """A loaded agent, and the outcomes that it may come to."""
+    with Worker(find_agent(request.param), 30) as worker:
+        yield worker, {"won", "left", "fell", "eaten"} if request.param == "hunter" else {"won", "left"}
+
+
+@settings(max_examples=400)
+@given(worlds(7), any_rules)
+def test_only_hunter_dies_on_any_world_under_any_rules(seated, world, rules):
+    worker, allowed = seated
+    game = record(worker, dealing.given(rules, world, 0)).result
+    assert game.outcome in allowed, game.error
+
+
+@settings(max_examples=300)
+@given(any_rules, st.sampled_from([0, 1, 3, 0.0, 0.1, 0.4, 1.0]), st.integers(0, 3), st.integers(0, 10**6))
+def test_only_hunter_dies_on_any_dealt_world(seated, rules, pits, walls, seed):
+    worker, allowed = seated
+    rules = load_rules(rules, size="3..7", pits=pits, walls=walls)
+    game = record(worker, dealing.Dealer(rules).deal(seed)).result
+    assert game.outcome in allowed, game.error
+
+
+@pytest.mark.parametrize("preset", ["projog", "aima"])
+@pytest.mark.parametrize("changes", [{}, {"blind": True, "size": "2..7"}], ids=["told", "blind"])
+def test_every_solvable_world_is_won(preset, changes):
+    result = compare(["careful", "cs664", "hunter"], games=300, rules=load_rules(preset, solvable=True, **changes))
+    assert [each.outcomes["won"] for each in result.agents] == [1, 1, 1]
+
+
+def test_the_textbooks_cave_is_won_with_a_reason_for_each_move():
+    game = play(world=EXAMPLES / "textbook.txt", rules="aima")
+    assert game.outcome == "won"
+    assert all(step.output.count("\n") == 1 and ": " in step.output for step in game.steps)
+
+
+def test_careful_counts_pits_unless_it_is_blind():
+    cave = parse_world("H . . ./. . . ./. . P ./. . . G")
+    beyond_the_breezes = parse_world(". P G/. . ./H . .")
+    assert play(world=cave).outcome == play(world=beyond_the_breezes).outcome == "won"
+    assert play(world=parse_world("H . ./. P ./. . G"), rules=load_rules(blind=True)).outcome == "left"
+    assert play(world=parse_world("H . ./. P ./. . G")).outcome == "won"
+
+
+def test_cs664_complains_of_a_broken_promise():
+    rules = load_rules(solvable=True)
+    promised = dealing.Dealer(rules).deal(0)._replace(world=parse_world("H#G"))
+    with Worker(find_agent("cs664"), 30) as worker:
+        assert "promised to be solvable" in record(worker, promised).result.error
+
+
+def test_random_makes_only_legal_moves():
+    outcomes = evaluate("random", games=300).outcomes
+    assert outcomes["illegal"] == outcomes["crashed"] == 0
+    assert min(outcomes["left"], outcomes["fell"], outcomes["eaten"]) > 0
+
+
+@pytest.mark.parametrize(("agent", "least"), [("careful", 337.5), ("hunter", 343.5)])
+def test_the_exact_score_under_aima(agent, least):
+    result = evaluate(agent, rules="aima", exact=True, jobs=1)
+    assert least <= result.mean_score <= result.optimum
+    assert result.games == 7_372_800
+    assert agent == "hunter" or result.outcomes["won"] + result.outcomes["left"] == pytest.approx(1, abs=1e-10)
+
+
+def test_hunter_is_ahead_of_careful_and_careful_of_cs664():
+    result = compare(["cs664", "careful", "hunter"], games=2000)
+    assert [each.agent for each in result.agents] == ["hunter", "careful", "cs664"]
+
+
+@pytest.mark.parametrize("preset", ["projog", "aima"])
+def test_the_starters_play_move_for_move_alike(preset):
+    dealer = dealing.Dealer(load_rules(preset, size="2..6"))
+    with Worker(find_agent(EXAMPLES / "starter.pl"), 30) as one, Worker(find_agent(EXAMPLES / "starter.py"), 30) as two:
+        for deal in map(dealer.deal, range(100)):
+            assert record(one, deal).result.steps == record(two, deal).result.steps
+
+
+def test_the_knowledge_base():
+    strictly = ["swipl", "-q", "--on-warning=status", "--on-error=status", "-p", f"library={ROOT / 'prolog'}"]
+    run([*strictly, "-g", "run_tests", "-t", "halt", ROOT / "tests" / "knowledge_base.plt"])

@@ -1,0 +1,116 @@
+"""`wumpus check` on agents with one planted bug each, and the judge's line in `wumpus run`."""
+
+import pytest
+from helpers import as_printed, cli, cli_json, python_agent, safe_starter
+
+from wumpus import load_rules
+from wumpus.agents.source import find_agent
+from wumpus.arena.records import record
+from wumpus.arena.worker import Worker
+from wumpus.cave.dealing import Dealer
+from wumpus.tutor.judge import judge
+
+CS664 = find_agent("cs664").text()
+
+
+def cs664_with(old, new):
+    assert old in CS664
+    return CS664.replace(old, new, 1)
+
+
+def findings(agent, *options):
+    return cli_json("check", agent, *options, status=1)["findings"]
+
+
+def squares(finding):
+    return sum(len(row.split()) for row in finding["map"])
+
+
+@pytest.mark.parametrize("agent", ["careful", "hunter", "cs664"])
+def test_the_judge_blames_no_bundled_agent(agent):
+    with Worker(find_agent(agent), 30) as worker:
+        for preset in ("projog", "aima"):
+            for changes in ({}, {"blind": True, "size": "3..6"}):
+                for deal in map(Dealer(load_rules(preset, **changes)).deal, range(150)):
+                    assert not [remark for remark in judge(record(worker, deal)) if remark.kind], deal.world
+
+
+def test_bad_luck_is_counted_and_is_no_finding():
+    report = cli_json("check", "hunter")
+    assert report["findings"] == []
+    assert report["unlucky_games"] > 0
+
+
+@pytest.mark.parametrize(
+    ("text", "kind", "words", "most_squares"),
+    [
+        (cs664_with("yield Action.TAKE", "pass"), "missed_gold", "left the glitter", 1),
+        (cs664_with("in self.percepts:\n            if safe", "in self.percepts and len(self.visited) < 2:\n            if safe")
+         .replace("yield Action.TAKE", "yield from [Action.TAKE] * (Percept.GLITTER in self.percepts)"),
+         "missed_gold", "was unexplored, which the calm at", 4),
+        (cs664_with("if Percept.BREEZE not in self.percepts:", "if True:"), "avoidable_death", "to be a pit", 4),
+        (cs664_with("yield Action.CLIMB", "yield from [Action.LEFT] * 5000"), "loop", "repeats `left`", 1),
+        (cs664_with("yield Action.TAKE", "yield 'grab'"), "fault", "Did you mean `take`?", 1),
+    ],
+    ids=["no take", "leaves early", "ignores the breeze", "spins", "unknown action"],
+)  # fmt: skip
+def test_a_planted_bug_is_found_once_and_shrunk(write, text, kind, words, most_squares):
+    [finding] = findings(write("a.py", text), "--max-steps", 200)
+    assert finding["kind"] == kind
+    assert words in finding["message"]
+    assert squares(finding) <= most_squares
+    again = as_printed(finding["command"], status=int(kind == "fault"))
+    assert (again["map"], again["remark"]) == (finding["map"], finding["message"])
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "culprit"),
+    [
+        ("a.pl", safe_starter(".pl", ("    retractall(has_gold),\n", "")), "`has_gold`"),
+        ("a.py", safe_starter(".py", ("self.tried = {(0, 0)}", "self.tried = getattr(self, 'tried', {(0, 0)})")), "self.tried"),
+    ],
+    ids=["Prolog", "Python"],
+)
+def test_a_leak_is_named(write, name, text, culprit):
+    finding = findings(write(name, text))[0]
+    assert finding["kind"] == "state_leak"
+    assert culprit in finding["message"]
+    alone = cli_json("run", name, "--map", "/".join(finding["map"]))
+    assert as_printed(finding["command"])["steps"] != alone["steps"]
+
+
+def test_an_undefined_predicate_is_found_even_if_no_game_calls_it(write):
+    write("a.pl", safe_starter(".pl") + "unused :- neighbor(_, _).\n")
+    finding = findings("a.pl")[0]
+    assert finding["kind"] == "load"
+    assert "neighbor/2 is not defined. Did you mean neighbour/2?" in finding["message"]
+
+
+def test_a_file_that_does_not_load_is_a_finding(write):
+    [finding] = findings(write("a.pl", "reset_agent_state.\nprocess(_, _, climb)."))
+    assert (finding["kind"], finding["map"]) == ("load", None)
+    assert "process/3" in finding["message"]
+
+
+def test_a_hang_is_a_finding(write):
+    write("a.py", python_agent("while 'stench' in percepts: pass\nreturn 'climb'"))
+    finding = findings("a.py", "--time-limit", 0.3)[0]
+    assert finding["kind"] == "fault"
+    assert "a.py:5: no answer within 0.3 s" in finding["message"]
+
+
+@pytest.mark.parametrize(
+    ("moves", "rows", "why"),
+    [
+        ("forward left left forward right forward right right forward left forward forward", ". . ./. . ./H . P",
+         "step 12: entered (3, 1), which the breeze at (2, 1), the calm at (1, 2) and the cave's edge prove to be a pit"),
+        ("forward forward", ". . ./G . ./H . P", "step 2: gambled on (3, 1) and met a pit, while (1, 2) was unexplored"),
+        ("forward", "G ./H P", "bad luck"),
+        ("climb", "P G/H .", "no mistake"),
+    ],
+    ids=["proved deadly", "needless gamble", "fair gamble", "nothing safe"],
+)  # fmt: skip
+def test_run_says_why_a_game_was_lost(write, moves, rows, why):
+    write("a.py", python_agent("return next(MOVES)", top=f"MOVES = iter({moves.split()})"))
+    [line] = [line for line in cli("run", "a.py", "--map", rows, "--rules", "aima").stdout.splitlines() if "Why" in line]
+    assert why in line

@@ -1,0 +1,129 @@
+"""Exact scores against plain enumeration, and the agents and settings that get none."""
+
+from collections import defaultdict
+from itertools import combinations, product
+
+import pytest
+from helpers import EXAMPLES, as_printed, cli, cli_json, python_agent, safe_starter, starter
+
+from wumpus import World, WumpusError, evaluate, load_rules
+from wumpus.agents.source import find_agent
+from wumpus.arena.records import record
+from wumpus.arena.worker import Worker
+from wumpus.cave.dealing import Dealer
+from wumpus.cave.solvable import is_solvable
+
+SMALL = {
+    "projog": load_rules("projog", size="3x2", pits=1, walls=1),
+    "aima": load_rules("aima", size="3x2"),
+    "solvable": load_rules("projog", size="3x2", pits=0.3, walls=0, solvable=True, blind=True),
+}
+
+
+def every_world(rules):
+    """Each world with its odds, by following the steps of dealing one by one."""
+    told = Dealer(rules).deal(0).world
+    squares = list(product(range(1, told.width + 1), range(1, told.height + 1)))
+    for home in [(1, 1)] if rules.home_in_corner else squares:
+        away = [square for square in squares if square != home]
+        for wumpus, gold in product(away, squares if rules.gold_at_home else away):
+            bare = [square for square in away if square not in (wumpus, gold)]
+            wall_sets = list(combinations(bare, len(told.walls)))
+            for walls in wall_sets:
+                places = [square for square in (away if rules.pits_share else bare) if square not in walls]
+                for pits, odds in pit_sets(places, rules.pits):
+                    world = World(told.width, told.height, home, wumpus, gold, frozenset(pits), frozenset(walls))
+                    if not rules.solvable or is_solvable(world):
+                        yield world, odds / len(wall_sets)
+
+
+def pit_sets(places, amount):
+    if isinstance(amount, int):
+        sets = list(combinations(places, amount))
+        return [(pits, 1 / len(sets)) for pits in sets]
+    sets = [pits for count in range(len(places) + 1) for pits in combinations(places, count)]
+    return [(pits, amount ** len(pits) * (1 - amount) ** (len(places) - len(pits))) for pits in sets]
+
+
+def assert_exact(agent, rules, jobs=1):
+    deal, worlds = Dealer(rules).deal(0), list(every_world(rules))
+    total, mean, outcomes = sum(odds for _, odds in worlds), 0, defaultdict(float)
+    with Worker(find_agent(agent), 30) as worker:
+        for world, odds in worlds:
+            game = record(worker, deal._replace(world=world)).result
+            mean += game.score * odds / total
+            outcomes[game.outcome] += odds / total
+    result = evaluate(agent, rules=rules, exact=True, jobs=jobs)
+    assert result.games == len(worlds)
+    assert result.ci95 == (result.mean_score, result.mean_score) == pytest.approx((mean, mean))
+    assert {outcome: share for outcome, share in result.outcomes.items() if share} == pytest.approx(outcomes)
+
+
+@pytest.mark.parametrize("rules", SMALL.values(), ids=SMALL)
+@pytest.mark.parametrize(("agent", "jobs"), [("hunter", 2), (EXAMPLES / "starter.py", 1)], ids=["Prolog", "Python"])
+def test_exact_equals_enumeration(agent, jobs, rules):
+    assert_exact(agent, rules, jobs)
+
+
+@pytest.mark.parametrize(
+    ("reset", "count"),
+    [
+        ("nb_setval(n, 0)", "nb_getval(n, N), M is N + 1, nb_setval(n, M)"),
+        ("flag(n, _, 0)", "flag(n, N, N + 1)"),
+        ("atom_concat(nb_, setval, S), call(S, n, 0)", "atom_concat(nb_, getval, G), call(G, n, N), M is N + 1,"
+         " atom_concat(nb_, setval, S), call(S, n, M)"),
+    ],
+    ids=["global", "flag", "hidden global"],
+)  # fmt: skip
+def test_state_outside_the_facts_is_replayed(write, reset, count):
+    changes = (
+        ("    retractall(has_gold),", f"    retractall(has_gold), {reset},"),
+        ("    choose(Percepts, Action).", f"    {count}, ( N > 9 -> Action = climb ; choose(Percepts, Action) )."),
+    )
+    assert_exact(write("a.pl", starter(".pl", *changes)), load_rules(SMALL["aima"], max_steps=15))
+
+
+def test_the_number_of_jobs_changes_nothing():
+    rules = load_rules("aima", size=3)
+    one, three = (evaluate(rules=rules, exact=True, jobs=jobs) for jobs in (1, 3))
+    assert (one.games, one.mean_score, one.outcomes) == (three.games, three.mean_score, three.outcomes)
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "reason"),
+    [
+        ("a.pl", "reset_agent_state.\nprocess(_, A) :- random_member(A, [left, climb]).", "random choices"),
+        ("a.py", python_agent("return 'left' if random.random() < 1e-9 else 'climb'"), "random choices"),
+        ("a.py", python_agent("return 'left' if os.urandom(1) < b'A' else 'climb'"), "differently"),
+        ("a.pl", starter(".pl", ("    retractall(tried(_)),\n", "")), "reset forgets"),
+        ("a.py", python_agent("while 'glitter' in percepts: pass\nreturn 'climb'"), "hangs"),
+    ],
+    ids=["random Prolog", "rarely random Python", "unseeded", "leak", "hang"],
+)
+def test_an_agent_without_one_true_score_is_refused(write, name, text, reason):
+    with pytest.raises(WumpusError, match=f"No exact score.*{reason}"):
+        evaluate(write(name, text), rules=load_rules(SMALL["projog"], time_limit=0.5), exact=True, jobs=1)
+
+
+def test_an_agent_whose_games_stay_too_many_is_refused(write):
+    wanderer = safe_starter(".py", ('return "climb"', 'return "left"'))
+    with pytest.raises(WumpusError, match="workable number"):
+        evaluate(write("a.py", wanderer), rules=load_rules(max_steps=5000), exact=True, jobs=1)
+
+
+def test_too_many_worlds_are_refused():
+    assert "too many worlds" in cli("eval", "--exact", "--size", 6, status=2).stderr
+
+
+def test_a_fault_counts_and_comes_with_a_world(write):
+    write("a.pl", "reset_agent_state.\nprocess(Percepts, climb) :- \\+ member(glitter, Percepts).")
+    result = cli_json("eval", "a.pl", "--exact", "--size", 3)
+    assert result["outcomes"]["crashed"] == pytest.approx(1 / 9)
+    assert as_printed(result["command"], status=1)["outcome"] == "crashed"
+
+
+def test_in_a_comparison_a_refusal_is_a_row():
+    result = cli_json("compare", "random", "careful", "hunter", "--exact", "--size", "3x2")
+    assert result["agents"][2]["agent"] == "random"
+    assert "random choices" in result["agents"][2]["error"]
+    assert result["pairs"][0]["ci95"] == [result["pairs"][0]["difference"]] * 2
