@@ -2,10 +2,12 @@
 
 import csv
 import json
+import re
 import shlex
 import subprocess
 import sys
 import time
+from contextlib import contextmanager
 from pathlib import Path
 
 from hypothesis import strategies as st
@@ -36,6 +38,17 @@ def run(words, status=0, **options):
     assert "Traceback (most recent call last)" not in done.stderr
     assert done.returncode == status, done.stdout + done.stderr
     return done
+
+
+@contextmanager
+def serving(*agents):
+    """`wumpus ui`, as its process and its port."""
+    words = [*WUMPUS, "ui", *agents, "--port", "0", "--no-browser"]
+    with subprocess.Popen(words, stdout=subprocess.PIPE, text=True) as process:
+        try:
+            yield process, int(re.search(r":(\d+)/", process.stdout.readline())[1])
+        finally:
+            process.terminate()
 
 
 def rows_of(path):
@@ -72,7 +85,8 @@ def safe_starter(suffix, *changes):
 def python_agent(body, top=""):
     """An agent whose `process` has this body, from line 5 on. `top` is line 2."""
     lines = "".join(f"        {line}\n" for line in body.splitlines())
-    return f"import os, random, sys, time, wumpus\n{top}\nclass Mine(wumpus.Agent):\n    def process(self, percepts):\n{lines}"
+    start = f"import os, random, sys, time, wumpus\n{top}\n"
+    return f"{start}class Mine(wumpus.Agent):\n    def process(self, percepts):\n{lines}"
 
 
 @st.composite

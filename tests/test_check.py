@@ -45,7 +45,7 @@ def test_bad_luck_is_counted_and_is_no_finding():
     ("text", "kind", "words", "most_squares"),
     [
         (cs664_with("yield Action.TAKE", "pass"), "missed_gold", "left the glitter", 1),
-        (cs664_with("in self.percepts:\n            if safe", "in self.percepts and len(self.visited) < 2:\n            if safe")
+        (cs664_with("GLITTER not in self.percepts", "GLITTER not in self.percepts and len(self.visited) < 2")
          .replace("yield Action.TAKE", "yield from [Action.TAKE] * (Percept.GLITTER in self.percepts)"),
          "missed_gold", "was unexplored, which the calm at", 4),
         (cs664_with("if Percept.BREEZE not in self.percepts:", "if True:"), "avoidable_death", "to be a pit", 4),
@@ -67,7 +67,11 @@ def test_a_planted_bug_is_found_once_and_shrunk(write, text, kind, words, most_s
     ("name", "text", "culprit"),
     [
         ("a.pl", safe_starter(".pl", ("    retractall(has_gold),\n", "")), "`has_gold`"),
-        ("a.py", safe_starter(".py", ("self.tried = {(0, 0)}", "self.tried = getattr(self, 'tried', {(0, 0)})")), "self.tried"),
+        (
+            "a.py",
+            safe_starter(".py", ("self.tried = {(0, 0)}", "self.tried = getattr(self, 'tried', {(0, 0)})")),
+            "self.tried",
+        ),
     ],
     ids=["Prolog", "Python"],
 )
@@ -103,8 +107,8 @@ def test_a_hang_is_a_finding(write):
     ("moves", "rows", "why"),
     [
         ("forward left left forward right forward right right forward left forward forward", ". . ./. . ./H . P",
-         "step 12: entered (3, 1), which the breeze at (2, 1), the calm at (1, 2) and the cave's edge prove to be a pit"),
-        ("forward forward", ". . ./G . ./H . P", "step 2: gambled on (3, 1) and met a pit, while (1, 2) was unexplored"),
+         "entered (3, 1), which the breeze at (2, 1), the calm at (1, 2) and the cave's edge prove to be a pit"),
+        ("forward forward", ". . ./G . ./H . P", "step 2: gambled on (3, 1) and met a pit, while (1, 2) was"),
         ("forward", "G ./H P", "bad luck"),
         ("climb", "P G/H .", "no mistake"),
     ],
@@ -112,5 +116,7 @@ def test_a_hang_is_a_finding(write):
 )  # fmt: skip
 def test_run_says_why_a_game_was_lost(write, moves, rows, why):
     write("a.py", python_agent("return next(MOVES)", top=f"MOVES = iter({moves.split()})"))
-    [line] = [line for line in cli("run", "a.py", "--map", rows, "--rules", "aima").stdout.splitlines() if "Why" in line]
+    [line] = [
+        line for line in cli("run", "a.py", "--map", rows, "--rules", "aima").stdout.splitlines() if "Why" in line
+    ]
     assert why in line

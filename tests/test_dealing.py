@@ -59,13 +59,13 @@ def test_the_tournament_has_its_mix_of_sizes():
 @pytest.mark.parametrize(
     ("preset", "changes", "seed", "rows"),
     [
-        ('projog', {}, 0, 'W . P ./. G . #/P . H ./. . . .'),
-        ('projog', {}, 41, 'G . P ./P # . W/. H . ./. . . .'),
-        ('projog', {}, 999999999999999, '. HG . ./P . . ./P W . ./# . . .'),
-        ('aima', {}, 0, '. G . P/P . . ./. . W ./H . . .'),
-        ('aima', {}, 7, '. . PW ./. G . P/. . . ./H . . .'),
-        ('projog', {'solvable': True}, 3, 'P . . ./. # P ./HG . . W/. . . .'),
-        ('aima', {'size': '2x2..5x3', 'pits': 1, 'walls': 1}, 5, '. G . # ./W . P . ./H . . . .'),
+        ("projog", {}, 0, "W . P ./. G . #/P . H ./. . . ."),
+        ("projog", {}, 41, "G . P ./P # . W/. H . ./. . . ."),
+        ("projog", {}, 999999999999999, ". HG . ./P . . ./P W . ./# . . ."),
+        ("aima", {}, 0, ". G . P/P . . ./. . W ./H . . ."),
+        ("aima", {}, 7, ". . PW ./. G . P/. . . ./H . . ."),
+        ("projog", {"solvable": True}, 3, "P . . ./. # P ./HG . . W/. . . ."),
+        ("aima", {"size": "2x2..5x3", "pits": 1, "walls": 1}, 5, ". G . # ./W . P . ./H . . . ."),
     ],
 )
 def test_a_seed_keeps_its_world(preset, changes, seed, rows):

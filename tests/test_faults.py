@@ -84,6 +84,13 @@ def test_a_python_fault(write, statement, outcome, message):
     assert_only_that_game_is_lost(agent, outcome, message, QUICK if outcome == "timeout" else PATIENT)
 
 
+@pytest.mark.parametrize("newline", ["\n", "\r\n"])
+@pytest.mark.parametrize("start", [b"", b"\xef\xbb\xbf", b"/* Jos\xe9 */ ", "/* ééééééééé */ ".encode()])
+def test_the_line_is_right_however_the_file_is_saved(write, start, newline):
+    lines = ["reset_agent_state.", *["%"] * 20, "process(_, _) :-", "true,", "a."]
+    assert play(write("a.pl", start + newline.join(lines).encode())).error.startswith("a.pl:24: a/0 is not")
+
+
 def test_a_fault_in_the_reset(write):
     game = play(write("a.pl", "reset_agent_state :- retract(at(_)).\nprocess(_, climb)."))
     assert (game.outcome, game.score, game.steps) == ("crashed", -1000, [])

@@ -73,7 +73,11 @@ def test_the_judge_proves_just_what_holds_in_every_world(preset):
 
 @pytest.mark.parametrize(
     "rules",
-    [load_rules("projog", size="3x2", pits=1, walls=1), load_rules("aima", size="4x2", pits=2), load_rules("aima", size="3x2")],
+    [
+        load_rules("projog", size="3x2", pits=1, walls=1),
+        load_rules("aima", size="4x2", pits=2),
+        load_rules("aima", size="3x2"),
+    ],
     ids=["projog", "aima with a count", "aima"],
 )
 def test_proofs_and_odds_hold_among_the_dealt_worlds(rules):

@@ -63,7 +63,7 @@ def test_any_world_survives_a_spreadsheet(world, separator, empty, newline):
     assert parse_world(text.lower()) == world
 
 
-@given(st.lists(st.sampled_from([*".#PWGHx%,;\t\n\r /\"-019\ufeff", "size ", "pit ", "gold "])).map("".join) | st.text())
+@given(st.lists(st.sampled_from([*'.#PWGHx%,;\t\n\r /"-019\ufeff', "size ", "pit ", "gold "])).map("".join) | st.text())
 def test_any_text_gives_a_world_or_our_error(text):
     with suppress(WumpusError):
         world = parse_world(text)

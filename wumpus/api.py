@@ -103,7 +103,11 @@ def _contest(
 
 
 def _series(
-    sources: list[Source], rules: RulesLike | None, seed: int, games: int, worlds: WorldLike | Iterable[WorldLike] | None
+    sources: list[Source],
+    rules: RulesLike | None,
+    seed: int,
+    games: int,
+    worlds: WorldLike | Iterable[WorldLike] | None,
 ) -> Series:
     files: list[WorldFile] = []
     for world in [worlds] if isinstance(worlds, str | os.PathLike | World) else worlds or []:

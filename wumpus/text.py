@@ -53,12 +53,17 @@ def counted(number: int, noun: str) -> str:
 def duration(seconds: float | None) -> str:
     if seconds is None:
         return "-"
-    return f"{seconds * 1e6:.0f} µs" if seconds < 0.001 else f"{seconds * 1e3:.1f} ms" if seconds < 1 else f"{seconds:.1f} s"
+    return (
+        f"{seconds * 1e6:.0f} µs"
+        if seconds < 0.001
+        else f"{seconds * 1e3:.1f} ms"
+        if seconds < 1
+        else f"{seconds:.1f} s"
+    )
 
 
 def natural_order(path: Path) -> list[tuple[str, int]]:
     """A sort key under which `world_2` comes before `world_10`."""
-
 
     return [(word, int(digits or 0)) for word, digits in re.findall(r"(\D*)(\d*)", str(path).casefold())]
 

@@ -127,13 +127,10 @@ note_throw(Frame, Catcher) :-
 agent_place(Frame, Place) :-
     get_prolog_backtrace(200, Stack, [frame(Frame), goal_term_depth(0)]),
     member(Call, Stack),
-    arg(2, Call, clause(Clause, _)),
+    arg(2, Call, clause(Clause, Counter)),
     agent_clause(Clause),
     !,
-    (   catch(prolog_stack_frame_property(Call, location(Place)), _, fail)
-    ->  true
-    ;   clause_place(Clause, Place)
-    ).
+    goal_place(Clause, Counter, Place).
 agent_place(_, Place) :-
     (   source_location(File, Line) -> Place = File:Line ; Place = '':0 ).
 

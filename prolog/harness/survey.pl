@@ -5,6 +5,7 @@
             mentions/1,                 % ?Word
             clause_with/2,              % +Term, -Clause
             clause_place/2,             % +Clause, -File:Line
+            goal_place/3,               % +Clause, +ProgramCounter, -File:Line
             predicate_place/2,          % +Module:Name/Arity, -File:Line
             similar_predicate/2,        % +Name/Arity, -Module:Name/Arity
             undefined_predicates/1      % -Rows
@@ -17,6 +18,8 @@ SWI-Prolog's libraries.
 */
 
 :- set_module(base(system)).
+
+:- multifile prolog_stack:subgoal_position/5.       % library(prolog_stack) is loaded at the first fault
 
 :- dynamic known/2, word/1, words_collected/0, undefined/3.
 
@@ -93,6 +96,27 @@ clause_with(Term, Clause) :-
 clause_place(Clause, File:Line) :-
     clause_property(Clause, file(File)),
     clause_property(Clause, line_count(Line)).
+
+%!  goal_place(+Clause, +ProgramCounter, -Place) is semidet.
+%
+%   The line of one goal, or else that of its clause. The library's own line is one too low on a last line
+%   without a newline, so the lines are counted here.
+goal_place(Clause, Counter, File:Line) :-
+    catch(( prolog_stack:subgoal_position(Clause, Counter, File, Offset, _),
+            setup_call_cleanup(open(File, read, In, [encoding(utf8)]),
+                               ( set_stream(In, newline(detect)), line_at(In, Offset, Line) ),
+                               close(In))
+          ),
+          _, fail),
+    !.
+goal_place(Clause, _, Place) :-
+    clause_place(Clause, Place).
+
+line_at(In, Offset, Line) :-
+    line_count(In, Current),
+    skip(In, 0'\n),
+    character_count(In, Passed),
+    (   ( Passed > Offset ; at_end_of_stream(In) ) -> Line = Current ; line_at(In, Offset, Line) ).
 
 %!  predicate_place(+Predicate, -Place) is det.
 %

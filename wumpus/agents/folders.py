@@ -6,7 +6,16 @@ from dataclasses import replace
 from pathlib import Path
 
 from wumpus.agents.recognising import Outline
-from wumpus.agents.source import BUNDLED, LANGUAGES, PROLOG, AgentLike, Source, find_agent, from_file, with_distinct_names
+from wumpus.agents.source import (
+    BUNDLED,
+    LANGUAGES,
+    PROLOG,
+    AgentLike,
+    Source,
+    find_agent,
+    from_file,
+    with_distinct_names,
+)
 from wumpus.errors import WumpusError
 from wumpus.text import is_clutter, listed, natural_order
 

@@ -82,5 +82,5 @@ def _check_methods(source: Source, kind: Any) -> None:
             if inspect.isfunction(method):
                 inspect.signature(method).bind(*arguments)
         except TypeError:
-            place = source.place(method.__code__.co_filename, method.__code__.co_firstlineno)  # type: ignore[union-attr]
+            place = source.place(method.__code__.co_filename, method.__code__.co_firstlineno)
             raise LoadError(f"{place}: {name}() must take the arguments ({', '.join(arguments)}).") from None

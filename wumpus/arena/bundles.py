@@ -46,7 +46,7 @@ class Bundle:
             spots = ~self.tried if self.gold is None else self._census.spot(self.gold, (0, 0))
             worlds, total = 0, 0.0
             for _, gold_spots, weight, taken_spots, taken_weight in self.layouts:
-                count, taken = (gold_spots & spots).bit_count(), (gold_spots & spots & taken_spots).bit_count()
+                count, taken = ((gold_spots & spots).bit_count(), (gold_spots & spots & taken_spots).bit_count())
                 worlds += count
                 total += (count - taken) * weight + taken * taken_weight
             self._size = worlds, total

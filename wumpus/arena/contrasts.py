@@ -1,6 +1,7 @@
 """The games of a comparison in which the agents differ most, recorded."""
 
 from collections import defaultdict
+from contextlib import suppress
 from heapq import nlargest
 from itertools import islice
 
@@ -13,6 +14,7 @@ from wumpus.arena.series import Series
 from wumpus.arena.tally import Tally
 from wumpus.arena.worker import Worker
 from wumpus.cave.words import Outcome
+from wumpus.errors import LoadError
 
 Contrast = list[Recording]  # one world, played by several agents
 
@@ -37,11 +39,12 @@ def find_contrasts(contest: Contest, result: Comparison, jobs: int | None) -> li
     casts = {game: _cast(tallies, game) for game in _most_varied(tallies)}
 
     recordings = {}
-    for tally in tallies:
-        with Worker(tally.source, batch.series.rules.time_limit) as worker:
+    for tally in tallies:  # one that does not load a second time is left out
+        with suppress(LoadError), Worker(tally.source, batch.series.rules.time_limit) as worker:
             for game in (game for game, cast in casts.items() if tally in cast):
                 recordings[game, tally] = record(worker, batch.series.deal(game))
-    return [[recordings[game, tally] for tally in cast] for game, cast in casts.items()]
+    shown = ([recordings[game, t] for t in cast if (game, t) in recordings] for game, cast in casts.items())
+    return list(filter(None, shown))
 
 
 def _most_varied(tallies: list[Tally]) -> list[int]:

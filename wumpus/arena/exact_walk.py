@@ -158,7 +158,9 @@ class _Walker:
         self._shard, self._shards = shard, shards
         self._audit_first_games()
         seat.decisions, seat.thinking = 0, 0.0
-        self._waiting = [_Branch(p, None, (), 0) for p in self._mine(self._everything, self._everything.split_at_home())]
+        self._waiting = [
+            _Branch(p, None, (), 0) for p in self._mine(self._everything, self._everything.split_at_home())
+        ]
         next_report = 0.0
         while self._waiting:
             self._take_up(self._waiting.pop())
@@ -166,7 +168,9 @@ class _Walker:
                 next_report = perf_counter() + 0.1
                 seat.send(sums.worlds / self._everything.size()[0])
                 if seat.decisions * shards > 3 * MAX_DECISIONS:
-                    raise Refusal(f"its games do not come down to a workable number of decisions ({MAX_DECISIONS:.0e}).")
+                    raise Refusal(
+                        f"its games do not come down to a workable number of decisions ({MAX_DECISIONS:.0e})."
+                    )
         sums.decisions, sums.thinking = seat.decisions, seat.thinking
         self._audit_first_games()
         return sums
@@ -261,9 +265,7 @@ class _Walker:
         if again != actions or game.outcome is not played.outcome:
             raise self._doubt()
 
-    def _play_through(
-        self, world: World, after_reset: Callable[[], None] | None
-    ) -> tuple[Game, list[Action | None]]:
+    def _play_through(self, world: World, after_reset: Callable[[], None] | None) -> tuple[Game, list[Action | None]]:
         actions: list[Action | None] = []
 
         def decide(game: Game) -> Action | None:

@@ -81,7 +81,8 @@ def record(worker: Worker, deal: Deal, facts: bool = False, state: bool = False)
     (_, opening_output, opening_state, _), *moves = news
     opening_output, worker.load_output = worker.load_output + opening_output, ""
     steps = [step for step, *_ in moves if step]
-    result = GameResult(worker.source.name, deal.world, deal.seed, steps, outcome, points, fault and fault.message)
+    error = fault.message if fault else None
+    result = GameResult(worker.source.name, deal.world, deal.seed, steps, outcome, points, error)
     return Recording(deal, result, opening_output, opening_state, [each for *_, each in news if each])
 
 

@@ -8,10 +8,13 @@ from operator import sub
 
 from wumpus.arena.tally import OUTCOMES, Tally
 from wumpus.cave.rules import Rules, optimum
-from wumpus.cave.words import Outcome
+from wumpus.cave.words import DEATHS, FAULTS, Outcome
 from wumpus.text import listed
 
 _MOST_VERDICTS = 6
+
+#: The outcomes as tables and plots show them.
+GROUPS = {"won": [Outcome.WON], "left": [Outcome.LEFT], "stalled": [Outcome.STALLED], "died": DEATHS, "faults": FAULTS}
 
 
 @dataclass(frozen=True)
@@ -51,12 +54,16 @@ class Comparison:
     pairs: list[Pair]
 
 
+def shares(result: Evaluation) -> dict[str, float]:
+    return {group: sum(result.outcomes[outcome] for outcome in outcomes) for group, outcomes in GROUPS.items()}
+
+
 def interval(values: Iterable[int], rules: Rules, claims: int = 1) -> tuple[float, tuple[float, float]]:
     """The mean, and a 95% interval that holds for `claims` such intervals together.
 
     A score is mostly near 0 or near ±1000, and a few games may show no rare outcome at all. The usual interval
     would then be far too narrow. As in Wilson's interval for a share, the spread is padded by a few made-up games
-    that lie one reward away: enough that an outcome which was never seen may still have odds of 3 in `games`.
+    at the far end of the scale: enough that an outcome which was never seen may still have odds of about 4 in `games`.
     """
     from statistics import NormalDist
 
@@ -67,8 +74,9 @@ def interval(values: Iterable[int], rules: Rules, claims: int = 1) -> tuple[floa
         squares += times * value * value
     z = NormalDist().inv_cdf(1 - 0.025 / claims)
     spread = (games * squares - total * total) / max(1, games - 1)
-    padding = 2 / 3 * (z * max(rules.score_gold, -rules.score_death)) ** 2
-    mean, half = total / games, z * sqrt(spread + padding) / games
+    mean = total / games
+    padding = (z * max(rules.score_gold - mean, mean - rules.score_death)) ** 2
+    half = z * sqrt(spread + padding) / games
     return mean, (mean - half, mean + half)
 
 
@@ -118,7 +126,9 @@ def verdicts(result: Comparison) -> list[str]:
     if len(sentences) <= _MOST_VERDICTS:
         return sentences
     close = [pair.b for pair in result.pairs if pair.ci95[0] <= 0]
-    summary = f"{result.pairs[0].a} is clearly ahead of {len(sentences) - len(close)} of the other {len(sentences)} agents"
+    summary = (
+        f"{result.pairs[0].a} is clearly ahead of {len(sentences) - len(close)} of the other {len(sentences)} agents"
+    )
     if len(close) > _MOST_VERDICTS:
         close[_MOST_VERDICTS:] = [f"{len(close) - _MOST_VERDICTS} more"]
     return [summary + (f", but not of {listed(close)}." if close else "."), sentences[0]]

@@ -31,7 +31,9 @@ class Series:
         return self._dealer.deal(self.seed + index)
 
     def part(self, games: range) -> "Series":
-        return replace(self, seed=self.seed + games.start, games=len(games), worlds=self.worlds[games.start : games.stop])
+        return replace(
+            self, seed=self.seed + games.start, games=len(games), worlds=self.worlds[games.start : games.stop]
+        )
 
     @cached_property
     def _dealer(self) -> Dealer:

@@ -35,10 +35,7 @@ MAX_MEMORY = 1024**3
 MIN_LOAD_SECONDS = 8.0  # or four times the time limit, if that is more
 
 _WATCH_SECONDS = 0.04
-_BOOT = (
-    "import sys; sys.path[:] = sys.argv[2:]; "
-    "from wumpus.arena.worker_main import main; main(sys.argv.pop(1))"
-)
+_BOOT = "import sys; sys.path[:] = sys.argv[2:]; from wumpus.arena.worker_main import main; main(sys.argv.pop(1))"
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -99,7 +96,11 @@ class Worker:
         shutil.rmtree(self._folder, ignore_errors=True)  # both sides have the files open; a kill now leaves none
 
     def run(
-        self, job: Callable[Concatenate[Seat, P], T], on_news: Callable[[Any], None] | None, *args: P.args, **_: P.kwargs
+        self,
+        job: Callable[Concatenate[Seat, P], T],
+        on_news: Callable[[Any], None] | None,
+        *args: P.args,
+        **_: P.kwargs,
     ) -> T:
         """Call `job(seat, *args)` in the worker. `on_news` gets what the job passes to `seat.send`."""
         if self._stop.is_set():

@@ -30,7 +30,8 @@ class _Reader:
         self._name, self._origin, self._line = name, origin, 1
 
     def __iter__(self) -> Iterator[str]:
-        for self._line, word in self._words:
+        for line, word in self._words:
+            self._line = line
             yield word
 
     def error(self, problem: str) -> WumpusError:

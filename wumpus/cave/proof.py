@@ -59,7 +59,9 @@ class Knowledge:
 
     def pit_suspects(self, breeze: Square) -> list[Square]:
         """The neighbours that this breeze may come from."""
-        return [s for s in neighbours(breeze) if s in self._edge and s not in self.calm_beside and not self.is_outside(s)]
+        return [
+            s for s in neighbours(breeze) if s in self._edge and s not in self.calm_beside and not self.is_outside(s)
+        ]
 
     def wumpus_suspects(self) -> list[Square]:
         """Where the wumpus may be, dead or alive. Empty until it has been smelt."""

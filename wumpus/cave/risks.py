@@ -83,15 +83,21 @@ class Risks:
             raise _TooSlow
         for left, bottom in product(lefts, bottoms):
             self._spend(len(frontier) + len(known.blocked))
-            inside = {(x, y) for x, y in (*frontier, *known.blocked) if 0 <= x - left < width and 0 <= y - bottom < height}
+            inside = {
+                (x, y) for x, y in (*frontier, *known.blocked) if 0 <= x - left < width and 0 <= y - bottom < height
+            }
             hidden_walls = rules.walls - len(inside & known.blocked)
             if hidden_walls >= 0:
-                yield _Board(frozenset(inside - known.blocked), width * height - len(known.visited) - len(inside), hidden_walls)
+                yield _Board(
+                    frozenset(inside - known.blocked), width * height - len(known.visited) - len(inside), hidden_walls
+                )
 
     def _scenarios(self, board: _Board) -> Iterator[tuple[Fraction, Square | None, dict[Square, Fraction]]]:
         """Each with its weight, the living wumpus's square if that is on the frontier, and the odds of pits there."""
         known, rules = self._knowledge, self._rules
-        wumpuses: list[Square | None] = [s for s in known.wumpus_suspects() if s in board.frontier or s in known.visited]
+        wumpuses: list[Square | None] = [
+            s for s in known.wumpus_suspects() if s in board.frontier or s in known.visited
+        ]
         is_far = not known.stenches and rules.wumpuses != 0
         for wumpus in wumpuses if known.stenches else [None]:
             untried = len(board.frontier) + board.far - (is_far or wumpus in board.frontier)

@@ -8,8 +8,7 @@ from wumpus.agents.source import Source, find_agent
 from wumpus.arena.series import Series
 from wumpus.cave.grid_format import inline
 from wumpus.cli.options import SEED, Setting, choose_setting, describe, json_option, rules_options
-from wumpus.cli.scoring import INTERRUPTED
-from wumpus.cli.terminal import draw, say, say_json, warn
+from wumpus.cli.terminal import INTERRUPTED, draw, say, say_json, warn
 from wumpus.text import counted
 from wumpus.tutor.checking import Report, check
 from wumpus.tutor.lab import Finding

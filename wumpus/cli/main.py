@@ -9,12 +9,10 @@ import click
 
 from wumpus.cli.checking import check_command
 from wumpus.cli.running import run_command
-from wumpus.cli.scoring import INTERRUPTED, compare_command, eval_command
-from wumpus.cli.terminal import plain, say, say_json
+from wumpus.cli.scoring import compare_command, eval_command
+from wumpus.cli.terminal import BAD_INPUT, INTERRUPTED, say, say_json
 from wumpus.cli.tools import doctor_command, generate_command, new_command, ui_command
 from wumpus.errors import WumpusError
-
-BAD_INPUT = 2
 
 
 @click.group(
@@ -51,8 +49,9 @@ def _exit_status() -> int:
     try:
         return int(wumpus.main(prog_name="wumpus", standalone_mode=False) or 0)
     except click.ClickException as error:
-        error.message = plain(error.message)
-        error.show()
+        shown = io.StringIO()
+        error.show(shown)
+        say(shown.getvalue().rstrip(), err=True)
         message, status = error.format_message(), BAD_INPUT
     except click.Abort:
         message, status = "Interrupted.", INTERRUPTED

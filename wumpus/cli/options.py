@@ -75,7 +75,9 @@ class Setting:
         return shell_line(*words, *map(str, game))
 
 
-def choose_setting(options: dict[str, Any], sources: Sequence[Source] = (), worlds: Sequence[WorldFile] = ()) -> Setting:
+def choose_setting(
+    options: dict[str, Any], sources: Sequence[Source] = (), worlds: Sequence[WorldFile] = ()
+) -> Setting:
     """`options` has the values of `rules_options`."""
     for key in ("size", "pits", "walls"):
         if worlds and options[key] is not None:

@@ -109,14 +109,18 @@ def _say_game(recording: Recording, remark: Remark | None, command: str) -> None
         rows.append((str(number), str(game.square), FACINGS[game.heading], percepts, action, step.output.rstrip()))
     widths = [max(len(row[column]) for row in rows) for column in range(5)]
     lines = []
-    for number, *cells, words in rows:
-        start = "  ".join([number.rjust(widths[0]), *map(str.ljust, cells, widths[1:]), ""])
+    for first, *cells, words in rows:
+        start = "  ".join([first.rjust(widths[0]), *map(str.ljust, cells, widths[1:]), ""])
         lines.append((start + words.replace("\n", "\n" + " " * len(start))).rstrip())
     say(lines[0], bold=True)
     say("\n".join([*lines[1:], ""]))
     actions = sum(step.action is not None for step in result.steps)
     colour = "green" if result.outcome is Outcome.WON else None if result.outcome is Outcome.LEFT else "red"
-    say(f"Result: {result.outcome}, with a score of {result.score} after {counted(actions, 'action')}.", colour, bold=True)
+    say(
+        f"Result: {result.outcome}, with a score of {result.score} after {counted(actions, 'action')}.",
+        colour,
+        bold=True,
+    )
     if remark:
         say(f"Why: {remark}")
     say(f"See it again: {command}")

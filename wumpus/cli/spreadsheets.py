@@ -53,6 +53,21 @@ def write_summary(file: OutFile, evaluations: list[Evaluation]) -> None:
     writer.writerow(SUMMARY_COLUMNS)
     for each in evaluations:
         rank = 1 + sum((other.mean_score or 0) > (each.mean_score or 0) for other in evaluations if other.games)
-        figures = [each.mean_score, *(each.ci95 or (None, None)), *each.outcomes.values(), each.mean_actions, each.seconds]
+        figures = [
+            each.mean_score,
+            *(each.ci95 or (None, None)),
+            *each.outcomes.values(),
+            each.mean_actions,
+            each.seconds,
+        ]
         rounded = [round(figure or 0, 4) if each.games else None for figure in figures]
-        writer.writerow([rank if each.games else None, as_text(each.agent), each.language, each.games, *rounded, as_text(each.error)])
+        writer.writerow(
+            [
+                rank if each.games else None,
+                as_text(each.agent),
+                each.language,
+                each.games,
+                *rounded,
+                as_text(each.error),
+            ]
+        )

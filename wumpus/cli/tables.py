@@ -9,8 +9,7 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from wumpus.arena.results import Evaluation
-from wumpus.cave.words import DEATHS, FAULTS, Outcome
+from wumpus.arena.results import GROUPS, Evaluation, shares
 from wumpus.cli.terminal import one_line
 from wumpus.text import duration
 
@@ -30,15 +29,13 @@ def progress_bar(label: str) -> Iterator[Callable[[float], None]]:
 
 def print_table(evaluations: list[Evaluation]) -> None:
     exact = any(each.exact for each in evaluations)
-    shares = {"won": [Outcome.WON], "left": [Outcome.LEFT], "died": DEATHS, "stalled": [Outcome.STALLED], "faults": FAULTS}
-    if not any(each.outcomes[Outcome.STALLED] for each in evaluations):
-        del shares["stalled"]
+    groups = [group for group in GROUPS if group != "stalled" or any(shares(each)[group] for each in evaluations)]
     has_gap = any(each.optimum for each in evaluations)
 
     table = Table(box=box.SIMPLE_HEAD, show_edge=False, padding=0)
     table.add_column("agent", overflow="fold", max_width=40)
     table.add_column("language", no_wrap=True)
-    for title in ["exact mean" if exact else "mean ± 95%", *["gap"] * has_gap, *shares, "actions", "decision"]:
+    for title in ["exact mean" if exact else "mean ± 95%", *["gap"] * has_gap, *groups, "actions", "decision"]:
         table.add_column(title, justify="right", no_wrap=True)
     for each in evaluations:
         cells = ["no score"]
@@ -46,7 +43,7 @@ def print_table(evaluations: list[Evaluation]) -> None:
             mean, digits = each.mean_score, 2 if exact else 1
             cells = [f"{mean:.3f}" if exact else f"{mean:.1f} ± {each.ci95[1] - mean:.1f}"]
             cells += [f"{(each.optimum or 0) - mean:.{digits}f}"] * has_gap
-            cells += [_percent(sum(each.outcomes[o] for o in outcomes), digits) for outcomes in shares.values()]
+            cells += [_percent(shares(each)[group], digits) for group in groups]
             cells += [f"{each.mean_actions:.1f}", duration(each.seconds_per_decision)]
         table.add_row(*map(Text, [one_line(each.agent), each.language, *cells]))
 

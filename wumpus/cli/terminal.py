@@ -9,6 +9,7 @@ import click
 from wumpus.cave.world import World, cells
 
 FORMAT = 1  # of every JSON object
+BAD_INPUT, INTERRUPTED = 2, 130  # exit statuses
 
 _CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 _COLOURS = {"H": "green", "G": "yellow", "W": "red", "P": "blue"}
@@ -52,6 +53,8 @@ def draw(world: World, indent: str = "") -> None:
     width = max(len(str(world.width)), 2, *(len(cell) for row in rows for cell in row))
     margin = len(str(world.height))
     for y, row in zip(range(world.height, 0, -1), rows, strict=True):
-        styled = [click.style(cell, fg=_COLOURS.get(cell[0]), bold=cell != ".") + " " * (width - len(cell)) for cell in row]
+        styled = [
+            click.style(cell, fg=_COLOURS.get(cell[0]), bold=cell != ".") + " " * (width - len(cell)) for cell in row
+        ]
         click.echo(f"{indent}{y:>{margin}} | {' '.join(styled).rstrip()}")
     click.echo(f"{indent}{'':{margin}}   {' '.join(f'{x:<{width}}' for x in range(1, world.width + 1)).rstrip()}")

@@ -35,7 +35,8 @@ def generate_command(seed: int | None, count: int, out: Path | None, **rules: An
     series = Series(choose_setting(rules).rules, random.randrange(1_000_000) if seed is None else seed, count)
 
     def text(index: int) -> str:
-        return f"% Seed {series.seed + index}, rules {one_line(series.rules.name)}. North is up.\n{series.deal(index).world}"
+        deal = series.deal(index)
+        return f"% Seed {deal.seed}, rules {one_line(deal.rules.name)}. North is up.\n{deal.world}"
 
     if not out:
         click.echo(text(0), nl=False)
@@ -83,7 +84,9 @@ def _create(path: Path, text: str) -> None:
 
 @click.command("ui", epilog="Example: wumpus ui mine.pl")
 @click.argument("agents", metavar="[AGENT]...", nargs=-1)
-@click.option("--port", type=click.IntRange(0, 65535), default=8664, metavar="N", help="Default: 8664; 0 for any free one.")
+@click.option(
+    "--port", type=click.IntRange(0, 65535), default=8664, metavar="N", help="Default: 8664; 0 for any free one."
+)
 @click.option("--no-browser", is_flag=True, help="Only print the address.")
 @rules_options
 def ui_command(agents: tuple[str, ...], port: int, no_browser: bool, **rules: Any) -> None:

@@ -7,9 +7,9 @@ from wumpus.text import listed
 
 def why_deadly(known: Knowledge, square: Square) -> str:
     if known.is_pit(square):
-        return _sentence(_for_pit(known, square), "to be a pit")
+        return _sentence(_with_visits(_for_pit(known, square)), "to be a pit")
     if known.is_wumpus(square):
-        return _sentence(_for_wumpus(known), "to hold the wumpus")
+        return _sentence(_with_visits(_for_wumpus(known)), "to hold the wumpus")
     return _sentence(_for_wumpus(known) + _for_pit(known, square), "to hold a pit or the wumpus")
 
 
@@ -32,6 +32,11 @@ def why_safe(known: Knowledge, square: Square) -> str:
 def _sentence(clues: list[str], claim: str) -> str:
     clues = list(dict.fromkeys(clues))
     return f"{listed(clues)} {'proves' if len(clues) == 1 else 'prove'} {claim}"
+
+
+def _with_visits(clues: list[str]) -> list[str]:
+    """Visited squares go without saying, unless one percept would seem to be the whole proof."""
+    return clues if len(clues) > 1 else [*clues, "the visits to its other neighbours"]
 
 
 def _for_pit(known: Knowledge, square: Square) -> list[str]:

@@ -11,7 +11,7 @@ from wumpus.cave.dealing import Deal
 from wumpus.cave.game import Game
 from wumpus.cave.proof import Knowledge
 from wumpus.cave.risks import Risk, Risks
-from wumpus.cave.words import BREEZE, DEATHS, FACINGS, PERCEPTS, STENCH, Action, Square
+from wumpus.cave.words import DEATHS, FACINGS, PERCEPTS, Action, Square
 from wumpus.cave.world import cells
 from wumpus.tutor.judge import judge
 
@@ -113,7 +113,7 @@ class _Marker:
 
 def _ground_marks(known: Knowledge, squares: Iterable[Square]) -> dict[Square, str]:
     def mark(senses: int | None) -> str:
-        return "wall" if senses is None else " ".join(["visited", *PERCEPTS[senses & (BREEZE | STENCH)]])
+        return "wall" if senses is None else " ".join(["visited", *PERCEPTS[senses]])
 
     return {square: mark(known.visited.get(square)) for square in squares}
 

@@ -6,8 +6,7 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from wumpus.arena.contrasts import Contrast
 from wumpus.arena.records import Recording
-from wumpus.arena.results import Comparison, Evaluation, verdicts
-from wumpus.cave.words import DEATHS, FAULTS, Outcome
+from wumpus.arena.results import GROUPS, Comparison, Evaluation, shares, verdicts
 from wumpus.text import duration
 from wumpus.web.film import Json, film
 
@@ -20,8 +19,6 @@ _templates = Environment(
 )
 _templates.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
 _templates.filters["duration"] = duration
-
-_GROUPS = {"won": [Outcome.WON], "left": [Outcome.LEFT], "stalled": [Outcome.STALLED], "died": DEATHS, "faults": FAULTS}
 
 
 def app_page(choices: Json) -> str:
@@ -40,8 +37,8 @@ def report_page(result: Comparison, heading: str, contrasts: list[Contrast]) -> 
         played=played,
         verdicts=verdicts(result),
         axis=_Axis(played),
-        shares=lambda each: {group: sum(each.outcomes[o] for o in outcomes) for group, outcomes in _GROUPS.items()},
-        groups=list(_GROUPS),
+        shares=shares,
+        groups=GROUPS,
         contrasts=[[film(recording, marks=False) for recording in contrast] for contrast in contrasts],
     )
 

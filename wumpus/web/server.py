@@ -43,7 +43,9 @@ def make_server(sources: list[Source], rules: Rules, port: int) -> serving.BaseW
     logging.getLogger("werkzeug").setLevel(logging.CRITICAL)
     with listener:
         port = listener.getsockname()[1]
-        return serving.make_server("127.0.0.1", port, _app(_Games(sources, rules), port), threaded=True, fd=listener.fileno())
+        return serving.make_server(
+            "127.0.0.1", port, _app(_Games(sources, rules), port), threaded=True, fd=listener.fileno()
+        )
 
 
 def _app(games: "_Games", port: int) -> Flask:
@@ -59,7 +61,9 @@ def _app(games: "_Games", port: int) -> Flask:
 
     @app.after_request
     def forbid_frames_and_caches(response: Response) -> Response:
-        response.headers.update({"X-Frame-Options": "DENY", "X-Content-Type-Options": "nosniff", "Cache-Control": "no-store"})
+        response.headers.update(
+            {"X-Frame-Options": "DENY", "X-Content-Type-Options": "nosniff", "Cache-Control": "no-store"}
+        )
         return response
 
     @app.errorhandler(WumpusError)
@@ -74,7 +78,9 @@ def _app(games: "_Games", port: int) -> Flask:
     app.add_url_rule("/_/watch", "watch", lambda: games.watch(_asked()), methods=["POST"])
     app.add_url_rule("/_/hand", "hand", lambda: games.by_hand(_asked()), methods=["POST"])
     app.add_url_rule("/_/world", "world", lambda: _world_form(games.deal(_asked())), methods=["POST"])
-    app.add_url_rule("/_/open", "open", lambda: _opened(request.data, request.args.get("name", "file")), methods=["POST"])
+    app.add_url_rule(
+        "/_/open", "open", lambda: _opened(request.data, request.args.get("name", "file")), methods=["POST"]
+    )
     return app
 
 
@@ -92,7 +98,11 @@ def _world_form(deal: Deal) -> Json:
 def _opened(data: bytes, name: str) -> Json:
     file = parse_world_file(decoded(data, name, "world file"), name)
     _check_sides(file.world.width, file.world.height)
-    return {"cells": cells(file.world), "rules": "aima" if file.from_course else None, "warnings": [*filter(None, [dropped_pits_warning([file])])]}
+    return {
+        "cells": cells(file.world),
+        "rules": "aima" if file.from_course else None,
+        "warnings": [*filter(None, [dropped_pits_warning([file])])],
+    }
 
 
 def _check_sides(*sides: int) -> None:

@@ -53,7 +53,9 @@ class CS664(Agent):
             elif self.has_arrow and self.stenches:
                 yield from self.shoot()
             elif self.game_rules.solvable:
-                raise RuntimeError("stuck in a world that was promised to be solvable: the map or the algorithm is wrong")
+                raise RuntimeError(
+                    "stuck in a world that was promised to be solvable: the map or the algorithm is wrong"
+                )
             else:
                 break
         else:

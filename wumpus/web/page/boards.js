@@ -26,7 +26,7 @@ class Board {
   constructor(root, [west, south, east, north], ground, margin) {
     const [width, height] = [east - west + 1, north - south + 1];
     const [left, top] = [100 * west - 50, -100 * north - 50];
-    const font = Math.max(14, 3.2 * Math.max(width, height));
+    const font = Math.max(18, 3.4 * Math.max(width, height));
     const [near, far] = [margin + 1.6 * font, margin + 0.3 * font];
     root.setAttribute("viewBox", [left - near, top - far, 100 * width + near + far, 100 * height + near + far].join(" "));
 
@@ -42,13 +42,13 @@ class Board {
       if (y % every === 0) labels.append(svg("text", { x: left - margin - 0.8 * font, y: -100 * y }, y));
     }
     this.squares = svg("g", {});
-    this.path = svg("polyline", { class: "path" });
+    this.path = svg("polyline", { class: "path", "stroke-width": Math.max(7, 0.6 * Math.max(width, height)) });
     this.pointer = icon("agent", 48);
     this.walker = svg("g", { class: "walker", visibility: "hidden" }, this.pointer);
     this.angle = 0;
     const floor = svg("rect", { class: ground, x: left, y: top, width: 100 * width, height: 100 * height, rx: 8 });
     root.replaceChildren(floor, svg("path", { class: "lines", d: lines }), labels, this.squares, this.path, this.walker);
-    if (Math.max(width, height) > 12) this.walker.append(svg("circle", { class: "path", r: 70 }));
+    if (Math.max(width, height) > 12) this.walker.append(svg("circle", { class: "path", r: 70, "stroke-width": 20 }));
   }
 
   showAgent(frame, isDead) {
@@ -131,7 +131,8 @@ class ProofBoard extends Board {
     if (isDoubt) parts.push(svg("text", { "font-size": 30 }, kind));
     else if (kind !== "visited") parts.push(icon(kind, kind === "wall" ? 100 : 66));
     if (x === film.home[0] && y === film.home[1]) parts.push(icon("home", 28, -32, 30));
-    for (const percept of percepts) parts.push(icon(percept, 32, percept === "breeze" ? -29 : 29, -29));
+    const corners = { breeze: ["breeze", 32, -29, -29], stench: ["stench", 32, 29, -29], glitter: ["gold", 36, 29, 28] };
+    for (const percept of percepts) parts.push(icon(...corners[percept]));
 
     const [west, south, east, north] = film.box;
     const [dx, dy] = [(x < west) - (x > east), (y < south) - (y > north)];

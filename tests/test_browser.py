@@ -1,0 +1,201 @@
+"""The pages, in real Chromium."""
+
+import os
+import re
+import shutil
+from pathlib import Path
+
+import pytest
+from helpers import EXAMPLES, cli, python_agent, safe_starter, serving, starter
+from playwright.sync_api import Error, expect, sync_playwright
+
+from wumpus import parse_world, read_world
+
+TEXTBOOK = "rules=aima&seed=0&map=...P/WGP./..../H.P."
+HOSTILE = "</script><img src=x onerror=window.hacked=1>"
+
+expect.set_options(timeout=20_000)
+
+
+@pytest.fixture(scope="module")
+def browser():
+    installed = next(filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None)
+    with sync_playwright() as playwright:
+        try:
+            yield playwright.chromium.launch(executable_path=installed)
+        except Error:
+            if os.environ.get("CI"):
+                raise
+            pytest.skip("Chromium is not installed")
+
+
+@pytest.fixture
+def visit(browser):
+    """Opens a tab. No tab may have a script error, or ask for anything from elsewhere."""
+    context, troubles = browser.new_context(viewport={"width": 1280, "height": 720}), []
+    context.on("weberror", lambda error: troubles.append(error.error))
+    context.on("request", lambda r: r.url.startswith(("http://127.0.0.1:", "file:", "blob:")) or troubles.append(r.url))
+
+    def visit(address):
+        page = context.new_page()
+        page.goto(address if "://" in address else Path(address).resolve().as_uri())
+        return page
+
+    yield visit
+    context.close()
+    assert troubles == []
+
+
+@pytest.fixture(scope="module")
+def server():
+    with serving() as (_, port):
+        yield f"http://127.0.0.1:{port}/#"
+
+
+def status(page, name):
+    return expect(page.locator(f"#status-{name}"))
+
+
+def test_the_controls_move_through_a_game(visit, server):
+    page = visit(f"{server}agent=careful&{TEXTBOOK}")
+    status(page, "move").to_have_text("0 / 22")
+    page.click("#step")
+    for name, text in {
+        "place": "(2, 1)",
+        "facing": "east",
+        "action": "forward",
+        "percepts": "breeze",
+        "score": "-1",
+    }.items():
+        status(page, name).to_have_text(text)
+    expect(page.locator("#log")).to_contain_text("it is the closest safe square")
+    expect(page.locator("#proof")).to_contain_text("(3, 1): 55%")
+    page.keyboard.press("ArrowRight")
+    expect(page.locator("#facts .added", has_text="breezy(2, 1)")).to_be_visible()
+    expect(page.locator("#facts .removed", has_text="at(1, 1)")).to_be_visible()
+    page.click("#back")
+    status(page, "move").to_have_text("1 / 22")
+    page.locator("#timeline").fill("8")
+    expect(page.locator("#proof")).to_contain_text("(3, 1): pit")
+    expect(page.locator("#proof")).to_contain_text("(1, 3): wumpus")
+    page.select_option("#speed", "1")
+    page.click("#play")
+    page.click("#stop")
+    expect(page.locator("#play")).to_be_enabled()
+    page.select_option("#speed", "300")
+    page.click("#play")
+    expect(page.locator("#remark")).to_contain_text("Won")
+    page.keyboard.press("h")
+    expect(page.locator("#cave")).to_be_hidden()
+    page.click("#reset")
+    status(page, "move").to_have_text("0 / 22")
+
+
+def test_the_address_brings_a_game_back_and_tabs_stay_apart(visit, server):
+    first = visit(f"{server}agent=random&rules=aima&seed=5&size=6")
+    status(first, "move").to_contain_text("0 /")
+    first.keyboard.press("ArrowRight")
+    expect(first).to_have_url(re.compile("step=1"))
+    second = visit(first.url)
+    status(second, "move").to_have_text(first.inner_text("#status-move"))
+    cave = first.inner_html("#cave g:has(g)")
+    assert second.inner_html("#cave g:has(g)") == cave
+    with second.expect_response("**/watch"):
+        second.click("#new")
+    expect(second).not_to_have_url(re.compile("seed=5&|seed=5$"))
+    with first.expect_response("**/watch"):
+        first.click("#reset")
+    assert first.inner_html("#cave g:has(g)") == cave
+
+
+def test_play_by_hand_and_then_watch_the_agent(visit, server):
+    page = visit(f"{server}agent=careful&rules=aima&seed=0&map=W../HG.&mode=hand")
+    status(page, "percepts").to_have_text("stench")
+    assert page.inner_html("#cave") == ""
+    for key in ("ArrowUp", "t", "ArrowLeft", "ArrowLeft", "ArrowUp", "c"):
+        page.keyboard.press(key)
+    expect(page.locator("#remark")).to_contain_text("Won: out with the gold. Score 994")
+    page.click("#rival")
+    expect(page.locator("#remark")).to_contain_text("you scored 994, and careful scores")
+
+
+def test_draw_download_open_and_run_a_world(visit, server, write):
+    page = visit(f"{server}agent=cs664&rules=aima&seed=0&map=.../.../H..&mode=edit")
+    expect(page.locator("#width")).to_have_value("3")
+    page.click("[data-tool=G]")
+    page.click("#draft")  # its middle
+    with page.expect_download() as download:
+        page.click("#download")
+    assert read_world(download.value.path()) == parse_world(".../.G./H..")
+    page.set_input_files("#file", write("bad.txt", "H X"))
+    expect(page.locator("#notice")).to_contain_text("bad.txt:1")
+    page.set_input_files("#file", EXAMPLES / "textbook.txt")
+    expect(page.locator("#width")).to_have_value("4")
+    page.click("#try")
+    status(page, "move").to_contain_text("0 /")
+    page.keyboard.press("End")
+    expect(page.locator("#remark")).to_contain_text("Won")
+
+
+def test_a_student_edits_and_retries_without_restarting(visit, write):
+    with serving(write("mine.pl", starter(".pl"))) as (_, port):
+        page = visit(f"http://127.0.0.1:{port}/#agent=mine.pl&rules=aima&seed=0&map=HWG")
+        page.click("#flags button")
+        expect(page.locator("#remark")).to_contain_text("to hold the wumpus")
+        expect(page.locator("#facts .added", has_text="tried((0, 1))")).to_be_visible()
+        write("mine.pl", "reset_agent_state.\nprocess(_ climb).")
+        page.click("#reset")
+        expect(page.locator("#notice")).to_contain_text("mine.pl:2:")
+        write("mine.pl", "reset_agent_state.\n\nprocess(_, _) :- halt.")
+        page.click("#reset")
+        expect(page.locator("#notice")).to_be_hidden()
+        page.keyboard.press("End")
+        expect(page.locator("#remark")).to_contain_text("mine.pl:3: process/2 called halt")
+
+
+def test_a_replay_works_offline_and_keeps_text_as_text(visit, write):
+    name = write("<b>&.pl", f"reset_agent_state :- assert(f('{HOSTILE}')).\nprocess(_, climb) :- write('{HOSTILE}').")
+    cli("run", name, "--html", "game.html")
+    page = visit("game.html")
+    page.keyboard.press("End")
+    for part in ("#log", "#facts"):
+        expect(page.locator(part)).to_contain_text(HOSTILE)
+    expect(page.locator("header")).to_contain_text(name)
+    assert page.evaluate("window.hacked") is None
+
+
+def test_a_long_game_on_a_large_board(visit, write):
+    options = "--size", 32, "--pits", 0, "--rules", "aima", "--seed", 1
+    cli("run", write("a.py", safe_starter(".py", ('"glitter" in percepts', "False"))), *options, "--html", "game.html")
+    page = visit("game.html")
+    page.keyboard.press("End")
+    status(page, "move").to_have_text(re.compile(r"(\d{4}) / \1"))
+    assert page.locator("#log li").count() <= 30
+
+
+def test_the_report(visit, write):
+    write("<i>.py", python_agent(f"raise ValueError({HOSTILE!r})"))
+    cli("compare", "cs664", "careful", "<i>.py", write("broken.pl", "("), "--games", 100, "--html", "report.html")
+    page = visit("report.html")
+    expect(page.locator("tbody .name")).to_have_text(["careful", "cs664", "<i>.py", "broken.pl"])
+    expect(page.locator("tbody")).to_contain_text(HOSTILE)
+    for part in (".track .mean", ".track .optimum", ".stack", "#games figure"):
+        expect(page.locator(part)).to_have_count(3)
+    page.locator("#worlds button").last.click()
+    page.click("#reset")
+    expect(page.locator("#games figcaption span")).to_have_text(["step 0, score 0"] * 3)
+    page.set_viewport_size({"width": 360, "height": 700})
+    assert page.evaluate("document.documentElement.scrollWidth") == 360
+
+
+@pytest.mark.parametrize("mode", ["watch", "hand", "edit"])
+def test_every_view_fits_a_projector_and_a_phone_in_light_and_dark(visit, server, mode):
+    page = visit(f"{server}agent=careful&{TEXTBOOK}&mode={mode}")
+    expect(page.locator("#draft .floor" if mode == "edit" else "#proof .unknown")).to_be_visible()
+    assert page.evaluate("[document.documentElement.scrollWidth, document.documentElement.scrollHeight]") == [1280, 720]
+    assert page.evaluate("[...document.querySelectorAll('dd')].every((dd) => dd.scrollWidth <= dd.clientWidth)")
+    page.set_viewport_size({"width": 360, "height": 700})
+    assert page.evaluate("document.documentElement.scrollWidth") == 360
+    light = page.evaluate("getComputedStyle(document.body).backgroundColor")
+    page.emulate_media(color_scheme="dark")
+    expect(page.locator("body")).not_to_have_css("background-color", light)

@@ -1,0 +1,76 @@
+"""Grading a folder of submissions."""
+
+from pathlib import Path
+
+from course_agents import HOLDER_CLASS, IRVINE, IRVINE_BASE
+from helpers import cli, python_agent, rows_of
+
+from wumpus import compare
+
+
+def turns_and_climbs(write, folder, turns):
+    write(f"{folder}/utils.pl", f"turns({turns}).")
+    agent = """
+        :- [utils].
+        reset_agent_state :- flag(n, _, 0).
+        process(_, Action) :- flag(n, N, N + 1), ( turns(N) -> Action = climb ; Action = left ).
+    """
+    write(f"{folder}/agent.pl", agent)
+
+
+def test_every_student_gets_one_row(write):
+    turns_and_climbs(write, "class/Zoe\u0308 Müller", 1)
+    turns_and_climbs(write, "class/bo/handin/src", 2)
+    write("class/cy/MyAI.py", IRVINE)
+    write("class/cy/Agent.py", IRVINE_BASE)
+    write("class/cy/Main.py", "from MyAI import MyAI\nraise SystemExit")
+    write("class/cy/__pycache__/MyAI.cpython-311.pyc", b"\0")
+    write(
+        "class/di/MyAI.py",
+        "from Agent import Agent\nclass MyAI(Agent):\n def getAction(self, *p): return Agent.Action.CLIMB",
+    )
+    write("class/ed/Agent.py", HOLDER_CLASS)
+    write("class/=cmd.pl", "reset_agent_state.\nprocess(_, climb).")
+    write("class/hangs.py", python_agent("time.sleep(99)"))
+    write("class/crashes.py", python_agent("os._exit(1)"))
+    write("class/syntax.pl", "process(")
+    write("class/empty.pl", "")
+    write("class/late.zip", b"PK")
+    write("class/no code/report.pdf", b"%PDF")
+    for clutter in ("__MACOSX/cy/._MyAI.py", "._syntax.pl", ".DS_Store", "utils.pl", "README.md"):
+        write(f"class/{clutter}", "helper.")
+
+    arguments = "--games", 6, "--time-limit", 0.2, "--summary", "grades.csv", "--csv", "games.csv"
+    shown = cli("compare", "class/", *arguments).stdout
+    rows = {row["agent"]: row for row in rows_of("grades.csv")}
+    reasons = {
+        "hangs.py": "no answer",
+        "crashes.py": "ended its process",
+        "syntax.pl": "Syntax error",
+        "empty.pl": "empty",
+        "late.zip": "archive",
+        "no code": "no .pl or .py file",
+    }
+    assert rows.keys() == {"Zoë Müller", "bo", "cy", "di", "ed", "'=cmd.pl", *reasons}
+    assert [float(rows[name]["mean_score"]) for name in ("di", "Zoë Müller", "bo")] == [-1, -2, -3]
+    assert rows["cy"]["mean_score"] == rows["ed"]["mean_score"]
+    for name, reason in reasons.items():
+        assert reason in rows[name]["error"]
+        assert reason in shown
+    assert Path("grades.csv").read_bytes().startswith(b"\xef\xbb\xbf")
+    assert len(rows_of("games.csv")) == 8 * 6
+
+
+def test_workers_stay_within_the_jobs(write):
+    counts_its_kind = "open('../seen', 'a').write(f'{len(psutil.Process().parent().children())} ')\nreturn 'climb'"
+    for student in range(8):
+        write(f"class/{student}/agent.py", python_agent(counts_its_kind, "import psutil"))
+    cli("compare", "class", "--games", 3, "--jobs", 2)
+    assert max(map(int, Path("class/seen").read_text().split())) <= 2
+
+
+def test_a_folder_with_two_agents_is_not_guessed_at(write):
+    for name in ("first.py", "second.py"):
+        write(f"class/al/{name}", python_agent("return 'climb'"))
+    [row] = compare("class", games=1).agents
+    assert "not clear which file is the agent: first.py and second.py" in row.error

@@ -1,0 +1,68 @@
+"""Ctrl-C, and a parent that is killed."""
+
+import json
+import signal
+import subprocess
+import sys
+from contextlib import contextmanager
+from pathlib import Path
+
+import psutil
+import pytest
+from helpers import WUMPUS, python_agent, rows_of, wait_until
+
+pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="sends POSIX signals")
+
+# Each says by a file that it has come to its endless loop.
+HANGS = {
+    "a.py": python_agent("open('begun', 'w').close()\nimport re; re.match('(a*)*b', 'a' * 60)"),
+    "a.pl": "reset_agent_state.\nprocess(_, _) :- tell(begun), told, repeat, fail.",
+}
+
+
+@contextmanager
+def under_way(*arguments):
+    """The command once its agent has begun. No worker may outlive the block."""
+    with subprocess.Popen([*WUMPUS, *map(str, arguments)], stdout=subprocess.PIPE, text=True) as process:
+        try:
+            wait_until(Path("begun").exists)
+            workers = psutil.Process(process.pid).children()
+            assert workers
+            yield process
+        finally:
+            process.kill()
+    wait_until(lambda: not any(map(is_alive, workers)))
+
+
+def is_alive(process):
+    try:
+        return process.status() != psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return False
+
+
+@pytest.mark.parametrize("name", HANGS)
+def test_no_worker_outlives_a_killed_parent(write, name):
+    with under_way("eval", write(name, HANGS[name]), "--time-limit", 600) as process:
+        process.kill()
+        assert process.wait(30) == -signal.SIGKILL
+
+
+@pytest.mark.parametrize("command", ["run", "check", "compare", "eval --exact --size 2 --pits 0"])
+def test_ctrl_c_ends_a_command_whose_agent_hangs(write, command):
+    with under_way(*command.split(), write("a.pl", HANGS["a.pl"]), "--time-limit", 600, "--json") as process:
+        process.send_signal(signal.SIGINT)
+        assert json.loads(process.communicate(timeout=30)[0])["format"] == 1
+        assert process.returncode == 130
+
+
+def test_ctrl_c_reports_the_finished_games_and_leaves_whole_rows(write):
+    write(
+        "a.py", python_agent("if next(N) == 3000: open('begun', 'w').close()\nreturn 'climb'", "N = iter(range(10**9))")
+    )
+    with under_way("eval", "a.py", "--games", 10**7, "--csv", "games.csv", "--json", "--jobs", 1) as process:
+        process.send_signal(signal.SIGINT)
+        result = json.loads(process.communicate(timeout=30)[0])
+    assert result["partial"]
+    assert 0 < result["games"] < 10**7
+    assert [row["score"] for row in rows_of("games.csv")] == ["-1"] * result["games"]

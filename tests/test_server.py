@@ -1,0 +1,51 @@
+"""The guards of `wumpus ui`."""
+
+import json
+from http.client import HTTPConnection
+
+import psutil
+import pytest
+from helpers import cli, serving
+
+
+@pytest.fixture(scope="module")
+def port():
+    with serving() as (process, port):
+        listening = [each.laddr.ip for each in psutil.Process(process.pid).net_connections() if each.status == "LISTEN"]
+        assert listening == ["127.0.0.1"]
+        yield port
+
+
+def watch(port, headers=(), **changes):
+    connection = HTTPConnection("127.0.0.1", port)
+    body = json.dumps({"agent": "cs664", "rules": "projog", "seed": "1"} | changes)
+    connection.request("POST", "/_/watch", body, {"Content-Type": "application/json", **dict(headers)})
+    with connection.getresponse() as response:
+        return response.status, json.load(response)
+
+
+def test_its_own_page_is_served(port):
+    assert watch(port, {"Origin": f"http://127.0.0.1:{port}"})[1]["agent"] == "cs664"
+
+
+@pytest.mark.parametrize("headers", [{"Host": "other.example"}, {"Origin": "http://other.example"}, {"Origin": "null"}])
+def test_another_site_is_refused(port, headers):
+    assert watch(port, headers)[0] == 403
+
+
+@pytest.mark.parametrize("changes", [{"agent": "../mine.py"}, {"rules": "examples/holder.toml"}])
+def test_a_request_can_name_no_file(port, changes):
+    status, answer = watch(port, **changes)
+    assert status == 400
+    assert "not on offer" in answer["error"]
+
+
+@pytest.mark.parametrize("changes", [{"size": "999"}, {"size": "100"}, {"seed": "x"}, {"map": "HH"}, {"seed": 1}])
+def test_bad_input_gets_a_message(port, changes):
+    status, answer = watch(port, **changes)
+    assert status == 400
+    assert answer["error"]
+
+
+def test_a_busy_port_is_explained(port):
+    assert f"Port {port} is in use" in cli("ui", "--port", port, "--no-browser", status=2).stderr
