@@ -16,6 +16,7 @@ from wumpus.cave.solvable import is_solvable
 SMALL = {
     "projog": load_rules("projog", size="3x2", pits=1, walls=1),
     "aima": load_rules("aima", size="3x2"),
+    "crowded": load_rules("projog", size=2, pits=0.5, walls=1, arrow_range=2),
     "solvable": load_rules("projog", size="3x2", pits=0.3, walls=0, solvable=True, blind=True),
 }
 

@@ -3,14 +3,16 @@
 from collections import defaultdict
 from collections.abc import Hashable
 from dataclasses import replace
+from functools import cache
 
 from wumpus.cave.dealing import board
 from wumpus.cave.game import Game
 from wumpus.cave.layouts import Census, Layout
-from wumpus.cave.words import BUMP, Action, Square, ahead
-from wumpus.cave.world import PIT, World, arrow_hits, look
+from wumpus.cave.words import BUMP, Action, Heading, Square, ahead
+from wumpus.cave.world import PIT, World, arrow_path, look
 
-_WORTH_KEEPING = 2000  # a bundle with more layouts than this remembers how it split
+_HOME = (0, 0)  # as an offset
+_WORTH_KEEPING = 500  # a bundle with more layouts than this remembers how it split
 
 
 class Bundle:
@@ -25,35 +27,31 @@ class Bundle:
 
     def example(self) -> World:
         """One of the worlds, but without gold until the gold has been found."""
-        world = self.layouts[0].world
-        if self.gold is None:
-            return world
-        gold = ahead(world.home, self.gold)
-        return World(world.width, world.height, world.home, world.wumpus, gold, world.pits, world.walls)
+        world, wumpus_spots, *_ = self.layouts[0]
+        wumpus, gold = next(self._census.squares(wumpus_spots, world.home)), self.gold and ahead(world.home, self.gold)
+        return World(world.width, world.height, world.home, wumpus, gold, world.pits, world.walls)
 
     def whole_example(self) -> World:
         """One of the worlds, with its gold."""
-        world, gold_spots, *_ = self.layouts[0]
-        if self.gold is not None:
-            return self.example()
-        untried = gold_spots & ~self.tried
-        squares = board(world.width, world.height)
-        return replace(world, gold=next(each for each in squares if self._census.spot(each, world.home) & untried))
+        world, untried = self.example(), self.layouts[0].gold_spots & ~self.tried
+        return world if world.gold else replace(world, gold=next(self._census.squares(untried, world.home)))
 
     def size(self) -> tuple[int, float]:
         """The number of worlds, and their weight."""
         if self._size is None:
-            spots = ~self.tried if self.gold is None else self._census.spot(self.gold, (0, 0))
-            worlds, total = 0, 0.0
-            for _, gold_spots, weight, taken_spots, taken_weight in self.layouts:
-                count, taken = ((gold_spots & spots).bit_count(), (gold_spots & spots & taken_spots).bit_count())
+            allowed = ~self.tried if self.gold is None else self._census.spot(self.gold, _HOME)
+            home, worlds, total = self._census.spot(_HOME, _HOME), 0, 0.0
+            for _, wumpus_spots, gold_spots, weight, shared_weight in self.layouts:
+                golds, wumpuses = gold_spots & allowed, wumpus_spots.bit_count()
+                count = wumpuses * golds.bit_count()
+                shared = (golds & wumpus_spots).bit_count() + (wumpuses if golds & home else 0)
                 worlds += count
-                total += (count - taken) * weight + taken * taken_weight
+                total += (count - shared) * weight + shared * shared_weight
             self._size = worlds, total
         return self._size
 
     def split_at_home(self) -> list["Bundle"]:
-        return self._split((0, 0), None, 0)
+        return self._split(_HOME, None, 0)
 
     def split(self, game: Game, action: Action | None) -> list["Bundle"] | None:
         """The bundles that this action tells apart. None if it can bring nothing new."""
@@ -64,32 +62,65 @@ class Bundle:
         if action is Action.FIRE:
             return self._split(offset, game.heading, game.rules.arrow_range)
         offset = ahead(offset, game.heading)
-        return None if self.tried & self._census.spot(offset, (0, 0)) else self._split(offset, None, 0)
+        return None if self.tried & self._census.spot(offset, _HOME) else self._split(offset, None, 0)
 
     def _split(self, offset: Square, shot: Square | None, arrow_range: int) -> list["Bundle"]:
         if parts := self._splits.get((offset, shot)):
             return parts
-        (dx, dy), groups = offset, defaultdict(list)
-        for layout in self.layouts:
-            world = layout[0]
-            square = world.home[0] + dx, world.home[1] + dy
-            groups[arrow_hits(world, square, shot, arrow_range) if shot else look(world, square)].append(layout)
         if shot:
-            parts = [Bundle(self._census, group, self.tried, self.gold) for group in groups.values()]
+            parts = self._by_scream(offset, shot, arrow_range)
         else:
-            parts = [part for found, group in groups.items() for part in self._by_gold(group, offset, found)]
+            groups = self._by_look(offset).items()
+            parts = [part for found, group in groups for part in self._by_gold(group, offset, found)]
         if len(self.layouts) > _WORTH_KEEPING:
             self._splits[offset, shot] = parts
         return parts
 
+    def _by_look(self, offset: Square) -> dict[int, list[Layout]]:
+        (dx, dy), groups, signs = offset, defaultdict(list), _wumpus_signs(self._census, offset)
+        for layout in self.layouts:
+            world, wumpus_spots, gold_spots, weight, shared_weight = layout
+            found = look(world, (world.home[0] + dx, world.home[1] + dy))
+            if found == BUMP or found & PIT:  # the agent learns no more than that
+                groups[found & (BUMP | PIT)].append(layout)
+                continue
+            for sign, spots in signs:
+                if narrowed := wumpus_spots & spots:
+                    same = narrowed == wumpus_spots
+                    groups[found | sign].append(
+                        layout if same else Layout(world, narrowed, gold_spots, weight, shared_weight)
+                    )
+        return groups
+
+    def _by_scream(self, offset: Square, heading: Heading, arrow_range: int) -> list["Bundle"]:
+        census, hit, missed = self._census, [], []
+        for layout in self.layouts:
+            home = layout.world.home
+            path = arrow_path(layout.world, ahead(home, offset), heading, arrow_range)
+            in_line = sum(census.spot(square, home) for square in path)
+            hit.append(layout._replace(wumpus_spots=layout.wumpus_spots & in_line))
+            missed.append(layout._replace(wumpus_spots=layout.wumpus_spots & ~in_line))
+        groups = ([layout for layout in group if layout.wumpus_spots] for group in (hit, missed))
+        return [Bundle(census, group, self.tried, self.gold) for group in groups if group]
+
     def _by_gold(self, layouts: list[Layout], offset: Square, found: int) -> list["Bundle"]:
         census = self._census
-        spot = census.spot(offset, (0, 0))
+        spot = census.spot(offset, _HOME)
         if found & PIT:
             return [Bundle(census, layouts, self.tried, self.gold)]  # the game is over, gold or no gold
         tried = self.tried | spot
         if self.gold is not None or found == BUMP:
             return [Bundle(census, layouts, tried, self.gold)]
-        here = [layout for layout in layouts if layout[1] & spot]
-        elsewhere = [layout for layout in layouts if layout[1] & ~tried]
+        here = [layout for layout in layouts if layout.gold_spots & spot]
+        elsewhere = [layout for layout in layouts if layout.gold_spots & ~tried]
         return [Bundle(census, part, tried, gold) for part, gold in ((here, offset), (elsewhere, None)) if part]
+
+
+@cache
+def _wumpus_signs(census: Census, offset: Square) -> list[tuple[int, int]]:
+    """What the wumpus can add to a `look` at this offset, each with the spots from which it does."""
+    home, signs = (census.width, census.height), defaultdict[int, int](int)
+    plain = World(2 * census.width - 1, 2 * census.height - 1, home, None, None, frozenset(), frozenset())
+    for wumpus in board(plain.width, plain.height):
+        signs[look(replace(plain, wumpus=wumpus), ahead(home, offset))] |= census.spot(wumpus, home)
+    return list(signs.items())

@@ -34,7 +34,7 @@ MAX_SECONDS = 2 * 3600  # on one core
 
 _PROBES = 300  # random games, from which the size of the whole walk is estimated
 _PROBE_SECONDS = 3.0
-_AUDIT_ALL_UNTIL = 300  # games
+_AUDIT_ALL_UNTIL = 200  # games
 _AUDIT_EVERY = {True: 101, False: 7}  # games; with saved states, and without
 _SHARED_ABOVE = 150  # layouts; every worker walks the larger bundles, and the smaller ones are dealt out
 
@@ -71,11 +71,9 @@ class _Branch(NamedTuple):
 
 @cache
 def _all_worlds(rules: Rules) -> Bundle:
-    gc.disable()  # collecting among a million new objects would take longer than making them
     census = Census(rules)
     layouts = list(census.layouts())
-    gc.freeze()
-    gc.enable()
+    gc.freeze()  # so that the collector does not look through them again and again
     if not layouts:
         raise Refusal("these rules deal no solvable world.")
     return Bundle(census, layouts)
@@ -196,7 +194,7 @@ class _Walker:
         self._games += 1
         if self._games <= _AUDIT_ALL_UNTIL or self._games % _AUDIT_EVERY[bool(self._saver)] == 0:
             self._check_saving()
-            self._audit(game, self._actions)
+            self._audit(game, self._actions, self._check_reset)
         if self._shard == 0 or len(self._bundle.layouts) <= _SHARED_ABOVE:
             self._count(game, fault)
 
@@ -254,14 +252,10 @@ class _Walker:
         """State that leaks may soon settle, and then show only against the games of a newly loaded agent."""
         self._check_saving()
         for game, actions in self._first_games:
-            self._audit(game, actions)
+            self._audit(game, actions, None)
 
-    def _audit(self, played: Game, actions: list[Action | None]) -> None:
-        def check_reset() -> None:
-            if self._saver and self._seat.player.state() != self._fresh_state:
-                raise SavingFailed
-
-        game, again = self._play_through(played.world, check_reset)
+    def _audit(self, played: Game, actions: list[Action | None], after_reset: Callable[[], None] | None) -> None:
+        game, again = self._play_through(played.world, after_reset)
         if again != actions or game.outcome is not played.outcome:
             raise self._doubt()
 
@@ -275,6 +269,10 @@ class _Walker:
         game, fault = self._seat.play(self._deal(world), decide, after_reset)
         self._check_game(fault)
         return game, actions
+
+    def _check_reset(self) -> None:
+        if self._saver and self._seat.player.state() != self._fresh_state:
+            raise SavingFailed
 
     def _check_saving(self) -> None:
         if self._saver and (self._seat.player.used_chance() or not self._saver.is_complete()):

@@ -2,7 +2,7 @@
 
 from wumpus.cave.rules import Rules, step_limit
 from wumpus.cave.words import BUMP, DEATHS, FAULTS, GLITTER, HEADINGS, SCREAM, Action, Outcome, ahead
-from wumpus.cave.world import PIT, WUMPUS, World, arrow_hits, look
+from wumpus.cave.world import PIT, WUMPUS, World, arrow_path, look
 
 FORWARD, LEFT, RIGHT, TAKE, FIRE, CLIMB = Action
 
@@ -89,7 +89,7 @@ class Game:
     def _fire(self) -> None:
         if self.has_arrow:
             self.has_arrow = False
-            if arrow_hits(self.world, self.square, self.heading, self.rules.arrow_range):
+            if self.world.wumpus in list(arrow_path(self.world, self.square, self.heading, self.rules.arrow_range)):
                 self.wumpus_alive = False
                 self.senses |= SCREAM
         else:

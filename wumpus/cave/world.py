@@ -1,5 +1,6 @@
 """A cave and the things in it."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 from wumpus.cave.words import BREEZE, BUMP, GLITTER, STENCH, Heading, Square, ahead, neighbours
@@ -74,11 +75,10 @@ def look(world: World, square: Square) -> int:
     return found
 
 
-def arrow_hits(world: World, square: Square, heading: Heading, arrow_range: int) -> bool:
+def arrow_path(world: World, square: Square, heading: Heading, arrow_range: int) -> Iterator[Square]:
+    """The squares on which an arrow would hit the wumpus."""
     for _ in range(arrow_range):
         square = ahead(square, heading)
-        if square == world.wumpus:
-            return True
         if not is_floor(world, square):
-            break
-    return False
+            return
+        yield square

@@ -92,9 +92,9 @@ def _score(
     refuse_overlap([csv, summary, html], [*(s.path for s in sources), *(f.name for f in files), rules["rules"]])
 
     with ExitStack() as stack:
-        csv_file = csv and stack.enter_context(OutFile(csv, spreadsheets.ENCODING))
-        summary_file = summary and stack.enter_context(OutFile(summary, spreadsheets.ENCODING))
-        html_file = html and stack.enter_context(OutFile(html))
+        csv_file = stack.enter_context(OutFile(csv, spreadsheets.ENCODING)) if csv else None
+        summary_file = stack.enter_context(OutFile(summary, spreadsheets.ENCODING)) if summary else None
+        html_file = stack.enter_context(OutFile(html)) if html else None
 
         partial = _play(contest, jobs, csv_file)
         standings = Standings(contest, setting, partial)

@@ -1,0 +1,179 @@
+"""The speed and memory targets, each as a ratio within this one run. docs/speed.md explains them.
+
+Run it on an idle machine with two cores or more: .venv/bin/python benchmarks/speed.py [MEASURE...]
+"""
+
+import json
+import subprocess
+import sys
+import tempfile
+from collections.abc import Callable, Iterator
+from contextlib import chdir, suppress
+from dataclasses import dataclass
+from pathlib import Path
+from statistics import median
+from time import perf_counter, sleep
+from typing import Any, NamedTuple
+
+import psutil
+
+EXAMPLES = Path(__file__).resolve().parents[1] / "examples"
+WUMPUS = [sys.executable, "-m", "wumpus"]
+
+TIME_A_QUERY = """
+import timeit
+from pyswip import Prolog
+Prolog.assertz("fact(a)")
+print(sorted(timeit.repeat(lambda: list(Prolog.query("fact(X)")), number=2000, repeat=7))[3] / 2000)
+"""
+
+
+class Figure(NamedTuple):
+    name: str
+    value: float
+    most: float | None = None
+    least: float | None = None
+
+
+@dataclass
+class Run:
+    seconds: float
+    peak_mib: float  # of its largest process
+    output: str
+
+    @property
+    def json(self) -> Any:
+        return json.loads(self.output)
+
+    @property
+    def seconds_a_decision(self) -> float:
+        """From start to finish, so with start-up, dealing, the simulator and the guards."""
+        return float(self.seconds / (self.json["games"] * self.json["mean_actions"]))
+
+
+def run(words: list[str], watch_memory: bool = False) -> Run:
+    with tempfile.TemporaryFile("w+") as output:
+        started, peak = perf_counter(), 0
+        process = psutil.Popen(words, stdout=output)
+        while watch_memory and process.poll() is None:
+            with suppress(psutil.Error):
+                peak = max(peak, *(each.memory_info().rss for each in [process, *process.children()]))
+            sleep(0.2)
+        if process.wait():
+            raise subprocess.CalledProcessError(process.returncode, words)
+        seconds = perf_counter() - started
+        output.seek(0)
+        return Run(seconds, peak / 2**20, output.read())
+
+
+def wumpus(options: str, *paths: Path, watch_memory: bool = False) -> Run:
+    return run([*WUMPUS, *options.split(), *map(str, paths), "--json"], watch_memory)
+
+
+def q() -> float:
+    """The unit: the seconds of one bare `Prolog.query` of a trivial fact."""
+    return float(run([sys.executable, "-c", TIME_A_QUERY]).output)
+
+
+def decisions(folder: Path) -> Iterator[Figure]:
+    trivial = folder / "trivial.pl"
+    trivial.write_text("reset_agent_state.\nprocess(_, left).\n")
+    for name, most, options, paths in [
+        ("a trivial Prolog agent", 0.25, "--games 200 --max-steps 10000", [trivial]),
+        ("careful", 1, "careful --games 20000", []),
+        ("hunter", 2, "hunter --games 20000", []),
+    ]:
+        before, played, after = q(), wumpus(f"eval --jobs 1 {options}", *paths), q()
+        unit = (before + after) / 2
+        yield Figure(f"Q a decision, {name} (Q = {unit * 1e6:.0f} µs)", played.seconds_a_decision / unit, most)
+
+
+def jobs(_: Path) -> Iterator[Figure]:
+    one, two = (wumpus(f"eval --games 60000 --jobs {count}") for count in (1, 2))
+    yield Figure("--jobs 2 against --jobs 1", one.seconds / two.seconds, least=1.7)
+
+
+def exact(_: Path) -> Iterator[Figure]:
+    for rules, least in (("projog", 10), ("aima", 300)):
+        sample = wumpus(f"eval --rules {rules} --games 60000 --jobs 2").json
+        walk = wumpus(f"eval --rules {rules} --exact --jobs 2", watch_memory=True)
+        every_world = sample["seconds"] / sample["games"] * walk.json["games"]
+        yield Figure(
+            f"--exact against every world, {rules} ({walk.seconds:.0f} s)", every_world / walk.seconds, None, least
+        )
+        yield Figure(f"--exact, MiB a process, {rules}", walk.peak_mib, 500)
+
+
+def large_caves(_: Path) -> Iterator[Figure]:
+    for agent in ("careful", "hunter"):
+        small, large, huge = (
+            wumpus(f"eval {agent} --pits 0.05 --size {side} --games {games}").json
+            for side, games in ((10, 2000), (32, 300), (128, 10))
+        )
+        ratio = large["seconds_per_decision"] / small["seconds_per_decision"]
+        yield Figure(f"a decision at 32x32 against 10x10, {agent}", ratio, 3)
+        yield Figure(f"share of time-outs at 128x128, {agent}", huge["outcomes"]["timeout"], 0)
+
+
+def memory(_: Path) -> Iterator[Figure]:
+    few, many = (wumpus(f"eval --games {games}", watch_memory=True) for games in (20_000, 200_000))
+    yield Figure("peak memory, 200,000 games against 20,000", many.peak_mib / few.peak_mib, 1.3)
+
+
+def start_up(_: Path) -> Iterator[Figure]:
+    game, bare = [*WUMPUS, "run", "--seed", "1"], [sys.executable, "-c", "import pyswip"]
+    ratio = median(run(game).seconds / run(bare).seconds for _ in range(15))
+    yield Figure("wumpus run against import pyswip", ratio, 4)
+
+
+def class_folder(folder: Path) -> Iterator[Figure]:
+    """Of 200 submissions, 20 are broken in five ways. An agent's own time is that of `wumpus eval` on it alone."""
+    sound = [(f"agent{end}", (EXAMPLES / f"starter{end}").read_text("utf-8")) for end in (".pl", ".py")]
+    broken = [
+        ("agent.pl", ""),
+        ("agent.pl", "process(Percepts Action)."),
+        ("agent.pl", "reset_agent_state.\nprocess(_, _) :- repeat, fail."),
+        ("agent.pl", "reset_agent_state.\nprocess(_, _) :- visited(_)."),
+        ("agent.py", "import os, wumpus\nclass A(wumpus.Agent):\n def process(self, percepts): os._exit(1)"),
+    ]
+    own_seconds = 0.0
+    for student in range(200):
+        name, text = broken[student // 10 % 5] if student % 10 == 0 else sound[student % 2]
+        path = folder / f"student_{student}" / name
+        path.parent.mkdir()
+        path.write_text(text, "utf-8")
+        alone = subprocess.run([*WUMPUS, "eval", path, "--games", "2000", "--jobs", "1", "--json"], capture_output=True)
+        own_seconds += json.loads(alone.stdout)["seconds"]
+    with chdir(folder):
+        seconds = wumpus("compare . --games 2000 --jobs 2 --csv games.csv --summary grades.csv").seconds
+    yield Figure(f"200 submissions against their own times ({seconds:.0f} s)", seconds / (own_seconds / 2), 1.2)
+
+
+MEASURES: list[Callable[[Path], Iterator[Figure]]] = [
+    decisions,
+    jobs,
+    exact,
+    large_caves,
+    memory,
+    start_up,
+    class_folder,
+]
+
+
+def main() -> None:
+    by_name = {measure.__name__: measure for measure in MEASURES}
+    if set(sys.argv[1:]) - by_name.keys():
+        sys.exit(f"The measures are: {', '.join(by_name)}")
+    missed = False
+    for name in sys.argv[1:] or by_name:
+        with tempfile.TemporaryDirectory() as folder:
+            for label, value, most, least in by_name[name](Path(folder)):
+                is_met = value <= most if most is not None else value >= (least or 0)
+                target = f"at least {least}" if most is None else f"at most {most}"
+                print(f"{label:58} {value:7.2f}   {target:13} {'' if is_met else 'MISSED'}", flush=True)
+                missed |= not is_met
+    sys.exit(missed)
+
+
+if __name__ == "__main__":
+    main()
