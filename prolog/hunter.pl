@@ -6,11 +6,7 @@
     To make it your own, copy this file anywhere and change aim/2.
 */
 
-:- use_module(library(wumpus/knowledge)).
-:- use_module(library(wumpus/odds)).
-:- use_module(library(wumpus/pilot)).
-:- use_module(library(wumpus/scenarios)).
-:- use_module(library(wumpus/sets)).
+:- use_module(library(wumpus/reasoning)).
 
 reset_agent_state :-
     start_game.

@@ -50,6 +50,7 @@ need_package() {
         say "pip could not install the package. Its reason is above."
         exit 2
     }
+    "$venv/bin/python" -m compileall -q "$root/wumpus" >&2  # pip does this for all but an editable package
     cp "$root/pyproject.toml" "$venv/$1" && cp "$root/pyproject.toml" "$venv/has-package"
 }
 

@@ -1,6 +1,7 @@
 :- module(wumpus_pilot,
           [ start_game/0,
-            next_action/3               % :Choose, +Percepts, -Action
+            next_action/3,              % :Choose, +Percepts, -Action
+            place/3                     % +Knowledge, +Square, -Place
           ]).
 
 /** <module> From an agent's aims to single actions
@@ -84,10 +85,16 @@ plan(leave(Why), Knowledge, Actions, Reason) :-
     string_concat("Leaving: ", Why, Reason).
 
 reason(Doing, Knowledge, Square, Why, Reason) :-
-    get_dict(grid, Knowledge, Grid),
-    square_name(Grid, Square, Name),
-    (   Name = home+(X, Y) -> Open = 'home+(' ; Name = (X, Y), Open = '(' ),
+    place(Knowledge, Square, Place),
+    (   Place = home+(X, Y) -> Open = 'home+(' ; Place = (X, Y), Open = '(' ),
     atomics_to_string([Doing, Open, X, ', ', Y, '): ', Why], Reason).
+
+%!  place(+Knowledge, +Square, -Place) is det.
+%
+%   Place is (X, Y) from (1, 1) where home is the corner, and else home+(X, Y).
+place(Knowledge, Square, Place) :-
+    get_dict(grid, Knowledge, Grid),
+    square_name(Grid, Square, Place).
 
 
                  /*******************************
