@@ -53,20 +53,28 @@ exact_caves([Board|Boards], Unknown, Blocked, Walls, Caves) :-
     ),
     exact_caves(Boards, Unknown, Blocked, Walls, More).
 
-% Without the size, guess that the cave goes on a little beyond the span, but most likely not past a bump.
-guessed_caves(Knowledge, Unknown, [LogBounded-cave(Bounded, BoundedSize, 0), LogOpen-cave(Unknown, OpenSize, 0)]) :-
+% Without the size, guess that the cave goes on beyond the span, but most likely not past a bump.
+% Any one side that looks open may be the cave's edge all the same.
+guessed_caves(Knowledge, Unknown, [LogOpen-cave(Unknown, OpenSize, 0), LogLikely-Likely|Smaller]) :-
+    _{grid:Grid, span:Span, blocked:Blocked} :< Knowledge,
+    maplist(margin(Grid, Span, Blocked), [west, south, east, north], Margins),
+    cave_with(Margins, Knowledge, Unknown, Likely),
+    Likely = cave(_, Size, _),
+    OpenSize is Size + 4,
+    LogLikely is log(0.8),
+    LogOpen is log(0.2),
+    LogSmaller is log(0.4),
+    findall(LogSmaller-Cave, ( select(1, Margins, 0, Fewer), cave_with(Fewer, Knowledge, Unknown, Cave) ), Smaller).
+
+cave_with([W, S, E, N], Knowledge, Unknown, cave(Untried, Size, 0)) :-
     _{grid:Grid, span:Span, visited:Visited, blocked:Blocked} :< Knowledge,
     Span = box(West0, South0, East0, North0),
-    maplist(margin(Grid, Span, Blocked), [west, south, east, north], [W, S, E, N]),
-    unseen_rows(Span, Rows),
     West is West0 - W, South is South0 - S, East is East0 + E, North is North0 + N,
     box_squares(Grid, box(West, South, East, North), Board),
-    Bounded are Board within Unknown,
+    Untried are Board within Unknown,
     size(Visited with Blocked within Board, Seen),
-    BoundedSize is max(1, (East0 - West0 + 1 + (W + E) * Rows) * (North0 - South0 + 1 + (S + N) * Rows) - Seen),
-    OpenSize is BoundedSize + 4,
-    LogBounded is log(0.8),
-    LogOpen is log(0.2).
+    unseen_rows(Span, Rows),
+    Size is max(1, (East0 - West0 + 1 + (W + E) * Rows) * (North0 - South0 + 1 + (S + N) * Rows) - Seen).
 
 % How far the cave may go on past an open side. The larger the cave, the less a gamble pays, so the guess is
 % small only while nothing speaks against the usual cave: four squares a side, with a fixed number of pits.
