@@ -44,7 +44,9 @@ need_package() {
     [ "$made_in" = "$root" ] && cmp -s "$root/pyproject.toml" "$venv/$1" && return
     say "Setting up $venv. This happens once."
     if [ "$made_in" != "$root" ]; then
-        make_venv && printf '%s\n' "$root" >"$venv/made-in" || exit 2
+        # One that the user made by hand is kept.
+        { [ -z "$made_in" ] && "$venv/bin/python" -m pip --version >/dev/null 2>&1; } || make_venv || exit 2
+        printf '%s\n' "$root" >"$venv/made-in"
     fi
     (cd "$root" && "$venv/bin/python" -m pip install --quiet --disable-pip-version-check --editable "$2" >&2) || {
         say "pip could not install the package. Its reason is above."

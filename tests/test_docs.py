@@ -1,0 +1,75 @@
+"""The commands and the code in the docs run as written."""
+
+import re
+import shlex
+import shutil
+import sys
+from pathlib import Path
+
+import pytest
+from helpers import EXAMPLES, ROOT, WUMPUS, cli_json, run, serving
+
+import wumpus
+
+PAGES = {page.name: page for page in [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]}
+
+
+def blocks(page, *kinds):
+    return re.findall(rf"^```({'|'.join(kinds)})\n(.*?)^```", PAGES[page].read_text("utf-8"), re.MULTILINE | re.DOTALL)
+
+
+def run_commands(block):
+    """What the last of them printed."""
+    printed = ""
+    for command in re.split(r"&&|\n", block):
+        program, *words = shlex.split(command, comments=True) or [""]
+        if words[:1] == ["ui"]:
+            with serving(*words[1:]) as (_, port):
+                assert port
+        elif program.endswith("wumpus"):
+            printed = run([*WUMPUS, *words], status=int(words[0] == "check")).stdout
+    return printed
+
+
+@pytest.mark.parametrize("page", [page for page in PAGES if page != "tutorial.md" and blocks(page, "sh")])
+def test_the_commands_of_a_page(write, page):
+    shutil.copytree(EXAMPLES, "examples")
+    write("submissions/ana.pl", (EXAMPLES / "starter.pl").read_bytes())
+    assert [run_commands(block) for _, block in blocks(page, "sh")]
+
+
+def test_the_tutorial_leads_to_a_safe_agent():
+    for kind, block in blocks("tutorial.md", "sh", "diff", "text"):
+        if kind == "sh":
+            printed = run_commands(block)
+        elif kind == "diff":
+            old, new = (line[1:] for line in block.splitlines())
+            Path("mine.pl").write_text(Path("mine.pl").read_text().replace(old, new))
+        else:  # which small world is found depends on how many games fit into the time
+            assert re.findall(r"^\d\. \w+", printed, re.MULTILINE) == block.splitlines()[:1]
+    mine, before = cli_json("compare", "mine.pl", "before.pl")["agents"]
+    assert mine["outcomes"]["won"] + mine["outcomes"]["left"] == 1
+    assert round(mine["mean_score"] - before["mean_score"], -1) == 280
+
+
+def test_the_agents_in_the_docs_play(write):
+    for number, (language, code) in enumerate(blocks("agents.md", "prolog", "python")):
+        agent = write(f"agent{number}.{'pl' if language == 'prolog' else 'py'}", code)
+        assert wumpus.play(agent, world=wumpus.parse_world("HG .")).outcome == "won"
+
+
+def test_the_scripts_and_rules_files_work(write):
+    [(_, script)], [(_, rules)] = blocks("library.md", "python"), blocks("game.md", "toml")
+    assert run([sys.executable, write("script.py", script)]).stdout.startswith("won")
+    assert "Homebody" in run([sys.executable, EXAMPLES / "use_the_library.py"]).stdout
+    assert wumpus.load_rules(write("rules.toml", rules)).score_arrow == -50
+
+
+@pytest.mark.parametrize("page", PAGES.values(), ids=PAGES)
+def test_links_lead_somewhere(page):
+    for file, heading in re.findall(r"\]\((?!https)([^)#]+)#?([^)]*)\)", page.read_text("utf-8")):
+        target = (page.parent / file).read_text("utf-8", "replace")
+        headings = [
+            re.sub(r"[^\w -]", "", text).lower().replace(" ", "-") for text in re.findall("(?m)^#+ (.*)", target)
+        ]
+        assert not heading or heading in headings

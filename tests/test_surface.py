@@ -1,0 +1,144 @@
+"""The public surface, and files of format 1. Both may grow, and nothing in them may change."""
+
+import inspect
+import json
+import shutil
+from dataclasses import fields
+
+import pytest
+from helpers import DATA, cli, cli_json, rows_of
+
+import wumpus
+from wumpus.cli.main import wumpus as command_line
+
+RULES = "--rules --size --pits --walls --solvable"
+PLAY = f"{RULES} --blind --max-steps --time-limit"
+BATCH = f"--games --seed --worlds --exact --jobs --csv --json {PLAY}"
+COMMANDS = {
+    "run": f"agent --seed --world --map --after --html --json {PLAY}",
+    "eval": f"agent {BATCH}",
+    "compare": f"agents {BATCH} --summary --html",
+    "check": f"agent --seed --json {PLAY}",
+    "ui": f"agents --port --no-browser {PLAY}",
+    "generate": f"--seed --count --out {RULES}",
+    "new": "file",
+    "doctor": "",
+}
+
+GAME_RULES = (
+    "width height pits pit_odds walls wumpuses golds max_steps home_in_corner facing gold_at_home pits_share "
+    "arrow_range impossible_is_illegal score_action score_arrow score_gold score_death solvable"
+)
+NAMES = {
+    "load_rules": "rules changes",
+    "deal": "seed rules",
+    "read_world": "path",
+    "parse_world": "text",
+    "play": "agent world seed rules",
+    "evaluate": "agent games seed worlds exact rules jobs",
+    "compare": "agents games seed worlds exact rules jobs",
+    "World": "width height home wumpus gold pits walls",
+    "GameResult": "agent world seed steps outcome score error",
+    "Step": "percepts action output",
+    "Evaluation": "agent language games mean_score ci95 outcomes mean_actions seconds seconds_per_decision optimum "
+    "exact error scores",
+    "Comparison": "agents pairs",
+    "Pair": "a b difference ci95",
+    "PublicRules": GAME_RULES,
+}
+WORDS = {
+    "Action": "forward left right take fire climb",
+    "Percept": "stench breeze glitter bump scream",
+    "Outcome": "won left fell eaten stalled illegal timeout crashed",
+}
+PROLOG_LIBRARY = (
+    "are/2 best_gamble/4 best_shot/5 certain_pits/2 frontier/2 has_gold/1 next_action/3 on_gold/1 place/3 "
+    "safe_frontier/2 safe_in_all/3 scenarios/2 square_of/2 start_game/0 wumpus_suspects/2"
+)
+
+
+def test_the_python_names():
+    assert set(wumpus.__all__) == {*NAMES, *WORDS, "Agent", "Rules", "WumpusError"}
+    for name, parameters in NAMES.items():
+        assert " ".join(inspect.signature(getattr(wumpus, name)).parameters) == parameters
+    for name, words in WORDS.items():
+        assert " ".join(getattr(wumpus, name)) == words
+
+
+def test_the_commands_and_their_options():
+    options = {name: " ".join(p.opts[0] for p in each.params) for name, each in command_line.commands.items()}
+    assert options == COMMANDS
+
+
+@pytest.mark.parametrize("command", COMMANDS)
+def test_each_help_has_an_example(command):
+    assert f"Example: wumpus {command}" in cli(command, "--help").stdout
+
+
+def test_what_a_prolog_agent_can_ask_and_import(write):
+    agent = """
+        :- use_module(library(wumpus/reasoning)).
+        reset_agent_state.
+        process(_, climb) :-
+            forall(game_rule(Name, _), format("~w ", [Name])), nl,
+            module_property(wumpus_reasoning, exports(Exports)),
+            forall(member(Name/Arity, Exports), format("~w/~w ", [Name, Arity])).
+    """
+    rules, library = wumpus.play(write("a.pl", agent)).steps[0].output.splitlines()
+    assert rules.split() == [field.name for field in fields(wumpus.PublicRules) if field.name != "pit_odds"]
+    assert sorted(library.split()) == PROLOG_LIBRARY.split()
+
+
+def test_the_csv_columns():
+    cli("compare", "cs664", "--games", 1, "--csv", "games.csv", "--summary", "agents.csv")
+    assert " ".join(rows_of("games.csv")[0]) == "game agent seed world outcome score actions error"
+    assert " ".join(rows_of("agents.csv")[0]) == (
+        f"rank agent language games mean_score ci95_low ci95_high {WORDS['Outcome']} mean_actions seconds error"
+    )
+
+
+def test_a_world_file_of_format_1():
+    pits, walls = frozenset({(2, 3), (3, 1)}), frozenset({(3, 3)})
+    assert wumpus.read_world(DATA / "version_1" / "world.txt") == wumpus.World(
+        3, 3, (1, 1), (2, 3), (2, 1), pits, walls
+    )
+
+
+def test_a_rules_file_of_format_1():
+    rules = wumpus.load_rules(DATA / "version_1" / "rules.toml")
+    assert wumpus.deal(1, rules=rules).map == [". . . .", ". . . .", ". # W .", "G . . .", ". . . .", ". . H ."]
+    scores = rules.score_action, rules.score_arrow, rules.score_gold, rules.score_death
+    assert (scores, rules.max_steps, rules.time_limit) == ((-2, -30, 400, -500), 60, 7.5)
+    assert (rules.facing, rules.arrow_range, rules.impossible_is_illegal, rules.blind) == ("south", 2, True, True)
+
+
+def assert_still_says(now, then, key=None):
+    """Keys may be added. Times and the wording of messages may change."""
+    if isinstance(then, dict):
+        for key in then:
+            assert_still_says(now[key], then[key], key)
+    elif isinstance(then, list):
+        for new, old in zip(now, then, strict=True):
+            assert_still_says(new, old, key)
+    elif key in ("seconds", "seconds_per_decision", "command", "error", "message", "remark", "unlucky_games"):
+        assert type(now) is type(then)
+    else:
+        assert now == pytest.approx(then), key
+
+
+@pytest.mark.parametrize(
+    ("command", "status"),
+    [
+        ("run agent.pl --world world.txt --rules aima", 1),
+        ("eval agent.pl --games 20", 0),
+        ("compare agent.pl cs664 --games 20", 0),
+        ("check agent.pl --rules aima --size 2x1 --pits 0 --max-steps 9", 1),
+    ],
+)
+def test_the_json_of_format_1(command, status):
+    shutil.copytree(DATA / "version_1", ".", dirs_exist_ok=True)
+    then = json.loads((DATA / "version_1" / f"{command.split()[0]}.json").read_text())
+    now = cli_json(*command.split(), status=status)
+    if "findings" in then:  # how many games fit into a check depends on the machine
+        then["games"] = now["games"] or None
+    assert_still_says(now, then)
