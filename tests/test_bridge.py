@@ -26,13 +26,14 @@ def test_a_file_name_stays_text(write, name):
     "text",
     [
         b"\xef\xbb\xbfreset_agent_state.\r\nprocess(_, climb).",
+        b"% old Mac\rreset_agent_state.\rprocess(_, climb).\r",
         b"% Jos\xe9\nreset_agent_state.\nprocess(_, 'CLIMB').\n",
         b":- module(mine, [reset_agent_state/0, process/2]).\n" + LEAVE.encode(),
         b":- module(mine, []).\n" + LEAVE.encode(),
         b"member(_, _) :- fail.\nappend(a, b, c).\n" + LEAVE.encode(),
         LEAVE.encode() + b"process(_, forward).\n",
     ],
-    ids=["BOM and CRLF", "Latin-1 and capitals", "module", "no exports", "own member", "second solution"],
+    ids=["BOM and CRLF", "CR", "Latin-1 and capitals", "module", "no exports", "own member", "second solution"],
 )
 def test_prolog_as_people_write_it(write, text):
     assert actions(play(write("a.pl", text), world=CAVE)) == ["climb"]
@@ -104,7 +105,7 @@ def test_singletons_and_failing_directives_are_warnings(write):
         ("a.pl", LEAVE + ":- halt.\n", r"a.pl:3: the file calls halt"),
         ("a.pl", LEAVE + ":- initialization(main).\nmain :- halt(3).\n", r"a.pl:4: the file calls halt"),
         ("a.pl", " \n", r"a.pl: the file is empty"),
-        ("a.pl", b"\x7fELF\0\0", r"a.pl: this is binary"),
+        ("a.pl", b"\x7fELF\0\0", r"a.pl: this agent file is binary"),
         ("a.py", "import wumpus\nclass A(wumpus.Agent)\n", r"a.py:2:\d+: SyntaxError"),
         ("a.py", "print 'hello'\n", r"a.py:1.*Python 2"),
         ("a.py", "x = 1\nimport sys; sys.exit(3)\n", r"a.py:2: the agent called exit\(3\)"),

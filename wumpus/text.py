@@ -1,5 +1,6 @@
 """Small helpers for wording messages, and for reading the text files that users hand us."""
 
+import io
 import re
 from collections.abc import Iterable
 from pathlib import Path
@@ -11,20 +12,20 @@ def read_text(path: Path, what: str, most_bytes: int) -> str:
     """The text of a `what` ("world file"), or an error that says why there is none."""
     try:
         if path.is_dir():
-            raise WumpusError(f"{path}: this is a folder, not a {what}.")
+            raise WumpusError(f"{path}: this is a folder, where the {what} should be.")
         with path.open("rb") as file:
             data = file.read(most_bytes + 1)
     except OSError as error:
         raise WumpusError(f"{path}: cannot read this {what}: {error.strerror}.") from None
     if len(data) > most_bytes:
-        raise WumpusError(f"{path}: too large; a {what} may have {most_bytes // 1024:,} KiB at most.")
+        raise WumpusError(f"{path}: too large; the {what} may have {most_bytes // 1024:,} KiB at most.")
     return decoded(data, str(path), what)
 
 
 def decoded(data: bytes, name: str, what: str) -> str:
     if b"\0" in data:
-        raise WumpusError(f"{name}: this is binary or UTF-16, not a {what}. Save it as plain text, in UTF-8.")
-    return data.decode("utf-8-sig", errors="replace")
+        raise WumpusError(f"{name}: this {what} is binary or UTF-16. Save it as plain text, in UTF-8.")
+    return io.TextIOWrapper(io.BytesIO(data), "utf-8-sig", errors="replace").read()  # any line ending becomes \n
 
 
 def did_you_mean(word: str, choices: Iterable[str]) -> str:

@@ -39,7 +39,7 @@ class Outline:
         except WumpusError:
             text = ""  # loading will say what is wrong
         comments = r"/\*(?s:.*?)(?:\*/|\Z)|^[ \t]*%.*" if self.language == PROLOG else r"^[ \t]*#.*"
-        text = re.sub(comments, "", "\n".join(text.splitlines()), flags=re.MULTILINE)
+        text = re.sub(comments, "", text, flags=re.MULTILINE)
         patterns = _DEFINITIONS[self.language].items()
         self.dialect = next((name for name, pattern in patterns if re.search(pattern, text, re.MULTILINE)), None)
         arguments = " ".join(map("".join, re.findall(_LOADS[self.language], text, re.MULTILINE)))

@@ -67,7 +67,6 @@ def _base(rules: str | os.PathLike[str] | Rules) -> Rules:
 def parse_rules(text: str, name: str) -> Rules:
     import tomllib
 
-    text = "\n".join(text.splitlines())
     try:
         table = tomllib.loads(text)
     except (ValueError, RecursionError) as error:

@@ -21,6 +21,7 @@ from wumpus.tutor.shrinking import shrink
 _PLAY_SECONDS = 3.0
 _LEAK_SECONDS = 4.0
 _SHRINK_SECONDS = 3.0  # for all mistakes together
+_USUAL_LOAD_SECONDS = 0.4  # where loading is slower, the two times above stretch, up to double
 _QUICK_TIME_LIMIT = 0.2  # while a hang is shrunk; the result is confirmed with the real limit
 _MOST_FAULTS = 3
 
@@ -44,12 +45,17 @@ class Report:
 def check(source: Source, series: Series, report: Report) -> None:
     lab = Lab(source, series.rules)
     try:
+        started = perf_counter()
+        with lab.worker() as worker:
+            worker.start()
+            report.warnings = worker.warnings
+        patience = min(2, max(1, (perf_counter() - started) / _USUAL_LOAD_SECONDS))
         played, sightings = _play(lab, series, report)
-        with lab.for_at_most(_LEAK_SECONDS):
+        with lab.for_at_most(patience * _LEAK_SECONDS):
             for finding in leak_findings(lab, played):
                 report.found[Kind.STATE_LEAK] = finding
         for key, seen in sightings.items():
-            _make_smaller(lab, report, key, seen, _SHRINK_SECONDS / len(sightings))
+            _make_smaller(lab, report, key, seen, patience * _SHRINK_SECONDS / len(sightings))
     except LoadError as error:
         report.found |= {line: Finding(Kind.LOAD, line) for line in str(error).splitlines()}
     _merge_undefined(report)
@@ -60,9 +66,6 @@ def _play(lab: Lab, series: Series, report: Report) -> tuple[list[Recording], di
     played: list[Recording] = []
     best: dict[str, Sighting] = {}
     counts: dict[str, int] = defaultdict(int)
-    with lab.worker() as worker:
-        worker.start()
-        report.warnings = worker.warnings
     deadline = perf_counter() + _PLAY_SECONDS
     with lab.for_at_most(_PLAY_SECONDS + 1 + series.rules.time_limit), lab.worker() as worker:
         for index in range(series.games):

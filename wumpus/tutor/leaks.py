@@ -21,12 +21,11 @@ def leak_findings(lab: Lab, played: list[Recording]) -> Iterator[Finding]:
     suspicion = _first_difference(lab, games)
     if not suspicion:
         return
-    history, deal = suspicion
-    [clean], [again] = lab.fresh_games(deal), lab.fresh_games(deal)
-    if _moves(clean) != _moves(again):
+    history, clean, dirty = suspicion
+    deal = clean.deal
+    if _moves(clean) != _moves(lab.fresh_games(deal)[0]):
         return  # it follows the clock or an unseeded generator, and nothing can be concluded
-    dirty = lab.fresh_games(*history, deal)[-1]
-    if _moves(clean) == _moves(dirty):
+    if _moves(clean) == _moves(lab.fresh_games(*history, deal)[-1]):
         return
     yield Finding(Kind.STATE_LEAK, _message(clean, dirty, f"after {len(history)} other games"), 0, deal, True)
 
@@ -38,18 +37,20 @@ def leak_findings(lab: Lab, played: list[Recording]) -> Iterator[Finding]:
             return
 
 
-def _first_difference(lab: Lab, games: list[Recording]) -> tuple[list[Deal], Deal] | None:
-    """Play the games in other orders. The result is one that went otherwise, and the games that may be why."""
+def _first_difference(lab: Lab, games: list[Recording]) -> tuple[list[Deal], Recording, Recording] | None:
+    """Play the games in other orders. The result is some games, and one more: played first, and after them."""
     state_varies = any(game.opening_state != games[0].opening_state for game in games)
     for turn in range(4 if state_varies else 1):
         cut = turn * len(games) // 4
         order = (games[cut:] + games[:cut])[::-1] + games[:1]
         with lab.worker() as worker:
             for index, game in enumerate(order):
-                if _moves(replayed := record(worker, game.deal)) != _moves(game):
+                if _moves(replayed := record(worker, game.deal, state=True)) != _moves(game):
                     [clean] = lab.fresh_games(game.deal)
-                    history = order[:index] if _moves(replayed) != _moves(clean) else games[: games.index(game)]
-                    return ([each.deal for each in history], game.deal) if history else None
+                    history, dirty = order[:index], replayed
+                    if _moves(replayed) == _moves(clean):
+                        history, dirty = games[: games.index(game)], game
+                    return ([each.deal for each in history], clean, dirty) if history else None
     return None
 
 
