@@ -173,3 +173,21 @@ def test_the_library_works_from_a_script_without_a_main_guard(write):
     assert run([sys.executable, "script.py"]).stdout == "Spinner -1.0 False\n"
     with open("script.py") as typed:  # noqa: PTH123
         assert run([sys.executable, "-"], stdin=typed).stdout == "Spinner -1.0 False\n"
+
+
+def test_a_sibling_named_like_a_module_of_pythons_does_no_harm(write):
+    write("select.py", "")
+    assert play(write("a.py", python_agent("return 'climb'"))).outcome == "left"
+
+
+def test_numbers_drawn_while_loading_repeat(write):
+    write("a.pl", ":- N is random(10**9), assertz(n(N)).\nreset_agent_state.\nprocess(_, climb) :- n(N), write(N).")
+    assert play("a.pl").steps == play("a.pl").steps
+
+
+def test_a_fault_of_an_object_names_its_file():
+    class Divider(wumpus.Agent):
+        def process(self, percepts):
+            return 1 / 0
+
+    assert play(Divider()).error.startswith(f"{__file__}:")

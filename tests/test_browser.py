@@ -124,6 +124,11 @@ def test_draw_download_open_and_run_a_world(visit, server, write):
     expect(page.locator("#width")).to_have_value("3")
     page.click("[data-tool=G]")
     page.click("#draft")  # its middle
+    page.keyboard.press("n")  # a stray key does not cost the drawing
+    page.click("#new")
+    expect(page.locator("#width")).to_have_value("4")
+    page.go_back()
+    expect(page.locator("#width")).to_have_value("3")
     with page.expect_download() as download:
         page.click("#download")
     assert read_world(download.value.path()) == parse_world(".../.G./H..")
@@ -179,11 +184,12 @@ def test_the_report(visit, write):
     page = visit("report.html")
     expect(page.locator("tbody .name")).to_have_text(["careful", "cs664", "<i>.py", "broken.pl"])
     expect(page.locator("tbody")).to_contain_text(HOSTILE)
-    for part in (".track .mean", ".track .optimum", ".stack", "#games figure"):
+    for part in (".track .mean", ".track .optimum", ".stack"):
         expect(page.locator(part)).to_have_count(3)
+    expect(page.locator("#games figcaption b")).to_have_text(["careful", "cs664"])  # not the one that always crashes
     page.locator("#worlds button").last.click()
     page.click("#reset")
-    expect(page.locator("#games figcaption span")).to_have_text(["step 0, score 0"] * 3)
+    expect(page.locator("#games figcaption span")).to_have_text(["step 0, score 0"] * 2)
     page.set_viewport_size({"width": 360, "height": 700})
     assert page.evaluate("document.documentElement.scrollWidth") == 360
 

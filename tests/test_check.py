@@ -84,7 +84,7 @@ def test_a_leak_is_named(write, name, text, culprit):
 
 
 def test_an_undefined_predicate_is_found_even_if_no_game_calls_it(write):
-    write("a.pl", safe_starter(".pl") + "unused :- neighbor(_, _).\n")
+    write("a.pl", safe_starter(".pl") + "unused :- catch(optional, _, true), neighbor(_, _).\n")
     finding = findings("a.pl")[0]
     assert finding["kind"] == "load"
     assert "neighbor/2 is not defined. Did you mean neighbour/2?" in finding["message"]
@@ -120,3 +120,8 @@ def test_run_says_why_a_game_was_lost(write, moves, rows, why):
         line for line in cli("run", "a.py", "--map", rows, "--rules", "aima").stdout.splitlines() if "Why" in line
     ]
     assert why in line
+
+
+def test_a_slow_agents_loop_is_found(write):
+    [finding] = findings(write("a.py", python_agent("time.sleep(0.006)\nreturn 'left'")), "--time-limit", 0.5)
+    assert (finding["kind"], "repeats `left`" in finding["message"]) == ("loop", True)

@@ -74,3 +74,12 @@ def test_a_folder_with_two_agents_is_not_guessed_at(write):
         write(f"class/al/{name}", python_agent("return 'climb'"))
     [row] = compare("class", games=1).agents
     assert "not clear which file is the agent: first.py and second.py" in row.error
+
+
+def test_an_unfinished_agent_is_not_passed_over_for_a_sample(write):
+    write("class/al/my_agent.pl", "init_agent.")
+    write("class/al/sample_agent.pl", "init_agent.\nrun_agent(_, climb).")
+    write("class/bo.java", "class MyAI {}")
+    cli("compare", "class", "cs664", "--games", 1, "--summary", "grades.csv")
+    rows = [(row["agent"], row["games"], Path(row["file"]).name) for row in rows_of("grades.csv")]
+    assert rows == [("cs664", "1", "cs664"), ("al", "0", "my_agent.pl"), ("bo.java", "0", "")]

@@ -67,3 +67,30 @@ def test_the_rules_follow_a_course_agent_or_world_and_say_so(write):
     done = cli("run", "cs664", "--world", "world.txt")
     assert "aima" in done.stderr
     assert "Dropped 1 pit off the board" in done.stderr
+
+
+@pytest.mark.parametrize(
+    ("more", "siblings"),
+    [
+        ("process(_, _).", {}),
+        (":- random2(5, _), ensure_loaded('./utils.pl').", {}),
+        (":- [wumpus].", {"wumpus.pl": ":- dynamic extent/1.\ndisplay_world :- extent(_)."}),
+    ],
+    ids=["its own process", "helpers while loading", "the whole simulator"],
+)
+def test_a_holder_prolog_agent_with_more_in_it(write, more, siblings):
+    for name, text in siblings.items():
+        write(name, text)
+    assert play(write("a.pl", HOLDER_PROLOG + more), world=CAVE).score == 981
+
+
+def test_the_simulators_utils_are_loaded_for_an_agent_that_expects_them(write):
+    write("utils.pl", "way_out(climb).")
+    assert play(write("a.pl", "init_agent.\nrun_agent(_, Action) :- way_out(Action).")).outcome == "left"
+
+
+def test_a_classmates_agent_is_not_taken_for_the_base_class(write):
+    write("class/Agent.py", FORMS["Agent.py"])
+    write("class/ana.py", "input('Ready?')\n" + IRVINE)
+    one, other = compare("class", games=20).agents
+    assert one.scores == other.scores

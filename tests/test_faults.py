@@ -127,3 +127,23 @@ def test_the_printed_command_repeats_the_fault(write):
     write("my agent.pl", prolog_agent("throw(oops)"))
     result = cli_json("eval", "my agent.pl", "--games", 30, "--rules", "aima", "--size", 3)
     assert as_printed(result["command"], status=1)["error"] == result["error"]
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        (
+            "a.pl",
+            ":- dynamic n/1.\nn(0).\nreset_agent_state :- retract(n(_)), assertz(n(0)).\n"
+            "process(Percepts, climb) :- retract(n(N)), Percepts == [], assertz(n(N)).",
+        ),
+        (
+            "a.py",
+            python_agent("word = BOX.pop()\nassert not percepts\nBOX.append(word)\nreturn word", "BOX = ['climb']"),
+        ),
+    ],
+    ids=["Prolog", "Python"],
+)
+def test_a_crash_in_the_middle_of_an_update_spoils_no_other_game(write, name, text):
+    result = evaluate(write(name, text), worlds=[SMELLY, CALM, CALM, SMELLY, SMELLY, CALM], jobs=1)
+    assert list(result.scores) == [-1000, -1, -1, -1000, -1000, -1]

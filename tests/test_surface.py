@@ -93,7 +93,7 @@ def test_the_csv_columns():
     cli("compare", "cs664", "--games", 1, "--csv", "games.csv", "--summary", "agents.csv")
     assert " ".join(rows_of("games.csv")[0]) == "game agent seed world outcome score actions error"
     assert " ".join(rows_of("agents.csv")[0]) == (
-        f"rank agent language games mean_score ci95_low ci95_high {WORDS['Outcome']} mean_actions seconds error"
+        f"rank agent language games mean_score ci95_low ci95_high {WORDS['Outcome']} mean_actions seconds file error"
     )
 
 

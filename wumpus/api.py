@@ -118,7 +118,7 @@ def _series(
     if worlds is not None and not files:
         raise WumpusError("There are no worlds to play.")
     _warn(filter(None, [dropped_pits_warning(files)]))
-    chosen = load_rules(default_rules(sources, files) if rules is None else rules)
+    chosen = load_rules(default_rules(sources, files)[0] if rules is None else rules)
     return Series(chosen, seed, len(files) or games, tuple(files))
 
 

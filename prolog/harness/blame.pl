@@ -161,6 +161,7 @@ words(threw(error(resource_error(_), _)), Entry, memory, '~w ran out of memory.'
 words(threw(error(existence_error(procedure, Missing), _)), _, crashed, '~w'-[Text]) :-
     strip_module(Missing, _, Indicator),
     undefined_message(Indicator, Text).
+words(threw(error(assertion_error(_, Goal), _)), _, crashed, 'the assertion ~W failed.'-[Goal, [max_depth(8)]]).
 words(threw(Ball), Entry, crashed, '~w threw an error: ~w'-[Entry, Text]) :-
     Ball = error(_, _),
     message_text(Ball, Text).

@@ -35,6 +35,8 @@ load(Path, Text, LastWordsPath, StackLimit, Problems) :-
     set_prolog_flag(stack_limit, StackLimit),
     prepare_streams,
     watch_agent(LastWordsPath),
+    set_random(seed(0)),                                % for numbers that are drawn while it loads
+    expect_holder_agent(Text),
     load_agent(Path, Text, Module),
     connect(Module),
     prepare_chance,
@@ -52,7 +54,7 @@ prepare_streams :-
 
 % An agent is recognised by what it defines.
 connect(Module) :-
-    \+ defines(Module, process/2, _),
+    \+ ( defines(Module, process/2, _), defines(Module, reset_agent_state/0, _) ),
     defines(Module, run_agent/2, _),
     !,
     supply_holder_helpers,

@@ -1,6 +1,7 @@
 :- module(wumpus_holder,
           [ holder_actions/1,           % -Words
             holder_percepts/2,          % +Percepts, -Answers
+            expect_holder_agent/1,      % +Text
             supply_holder_helpers/0
           ]).
 
@@ -10,6 +11,8 @@ They define init_agent/0 and run_agent([Stench, Breeze, Glitter, Bump, Scream], 
 */
 
 :- set_module(base(system)).
+
+:- dynamic expected/0.
 
 %!  holder_actions(-Words) is det.
 %
@@ -23,30 +26,54 @@ holder_percepts(Percepts, Answers) :-
 answer(Percepts, Percept, Answer) :-
     (   memberchk(Percept, Percepts) -> Answer = yes ; Answer = no ).
 
+%!  expect_holder_agent(+Text) is det.
+%
+%   Before a file loads: if it looks like theirs, it may count on the simulator's helpers from its first line.
+expect_holder_agent(Text) :-
+    (   sub_string(Text, _, _, _, "run_agent")
+    ->  assertz(expected),
+        set_module(holder_utils:base(system)),
+        add_import_module(user, holder_utils, end)
+    ;   true
+    ).
+
 %!  supply_holder_helpers is det.
 %
-%   Define what the simulator would have defined, unless the agent has its own.
+%   What the agent lacks, it finds in the module holder_utils. The simulator would have loaded a utils.pl for it.
 supply_holder_helpers :-
-    supply(display_world/0, [display_world]),
-    (   wumpus_survey:clause_with(random2(_, _), _)
-    ->  supply(random2/2, [(random2(Max, Value) :- Value is random(Max))])
-    ;   true                    % an agent without random numbers can be scored faster
-    ).
+    (   exists_source(utils, Utils), \+ source_file(Utils)
+    ->  catch(load_files(holder_utils:Utils, []), _, true)
+    ;   true
+    ),
+    (   current_predicate(user:display_world/0)
+    ->  % That is the simulator's own, handed in with the agent, and it has no world to show.
+        wrap_predicate(user:display_world, wumpus, Display, ignore(catch(Display, _, true)))
+    ;   supply(display_world/0)
+    ),
+    (   wumpus_survey:mentions(random2) -> supply(random2/2) ; true ).
 
-supply(Indicator, Clauses) :-
-    (   current_predicate(user:Indicator)
+supply(Indicator) :-
+    helper(Indicator, Clause),
+    (   current_predicate(holder_utils:Indicator)
     ->  true
-    ;   forall(member(Clause, Clauses), assertz(user:Clause)),
-        compile_predicates([user:Indicator])
+    ;   assertz(holder_utils:Clause),
+        compile_predicates([holder_utils:Indicator])
     ).
 
-:- multifile user:prolog_load_file/2.
+helper(display_world/0, display_world).
+helper(random2/2, (random2(Max, Value) :- Value is random(Max))).
+
+:- multifile user:exception/3, user:prolog_load_file/2.
+
+user:exception(undefined_predicate, Missing, retry) :-
+    expected,
+    strip_module(Missing, _, Indicator),
+    supply(Indicator).
 
 % The simulator's utils.pl is often not handed in.
 user:prolog_load_file(_:File, _) :-
-    ( File == utils ; File == 'utils.pl' ; File == "utils.pl" ),
-    \+ exists_source(File),
-    prolog_load_context(source, Source),
-    read_file_to_string(Source, Text, [encoding(octet)]),
-    sub_string(Text, _, _, _, "run_agent"),
-    !.
+    expected,
+    atomic(File),
+    file_base_name(File, Name),
+    file_name_extension(utils, _, Name),
+    \+ exists_source(File).

@@ -47,6 +47,10 @@ load_text(Path, Text) :-
                        ( set_stream(Stream, file_name(Path)), load_files(user:Path, [stream(Stream)]) ),
                        close(Stream)).
 
+note_escape(error(Formal, _)) :-
+    !,
+    message_text(error(Formal, _), Text),
+    note(error, '':0:0, Text).
 note_escape(Ball) :-
     format(string(Text), 'a directive threw ~W.', [Ball, [quoted(true), max_depth(8)]]),
     note(error, '':0:0, Text).
@@ -84,6 +88,10 @@ note_message(error(syntax_error(What), Where)) :-
     !,
     message_text(error(syntax_error(What), _), Text),
     note(error, Place, Text).
+note_message(error(syntax_error(end_of_file_in_block_comment), _)) :-
+    !,
+    (   prolog_load_context(file, File) -> true ; File = '' ),
+    note(error, File:0:0, "Syntax error: a comment starts with /* and never ends with */.").
 note_message(io_warning(_, _)) :-
     !.                          % an accent that is not UTF-8, in a comment as a rule
 note_message(Message) :-

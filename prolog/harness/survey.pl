@@ -142,7 +142,8 @@ begins_like(Wanted, Name) :-
 
 %!  undefined_predicates(-Rows) is det.
 %
-%   Each row is [File, Line, Message], for a predicate that is called, but neither defined nor asserted.
+%   Each row is [File, Line, Message], for a predicate that is called, but neither defined nor asserted,
+%   nor called with care.
 undefined_predicates(Rows) :-
     retractall(undefined(_, _, _)),
     forall(agent_module(Module),
@@ -150,7 +151,9 @@ undefined_predicates(Rows) :-
     findall([File, Line, Message],
             ( undefined(Name, Arity, File:Line),
               functor(Head, Name, Arity),
-              \+ ( member(Assert, [assert(Head), asserta(Head), assertz(Head)]), clause_with(Assert, _) ),
+              \+ ( member(Use, [assert(Head), asserta(Head), assertz(Head), catch(Head, _, _), current_predicate(Name/_)]),
+                   clause_with(Use, _)
+                 ),
               wumpus_blame:undefined_message(Name/Arity, Message)
             ),
             Rows).

@@ -31,7 +31,12 @@ best_gamble(Knowledge, Scenarios, Square, prospect(Points, Risk)) :-
     gambles(Knowledge, Options),
     (   few_doubts(Knowledge) -> View = shared(Scenarios) ; View = own(Knowledge) ),
     best_option(Options, View, Square, prospect(Points, Risk)),
-    Points > 0.
+    least_worth(Risk, Least),
+    Points > Least.
+
+% Where each square has its odds, the estimate runs high for close calls. So those must show a tenth of their stake.
+least_worth(Risk, Least) :-
+    (   game_rule(pit_odds, _) -> game_rule(score_death, Death), Least is -Death * Risk / 10 ; Least = 0 ).
 
 % On a large board, only the closest squares get a thought.
 gambles(Knowledge, Options) :-
@@ -150,7 +155,9 @@ gold_odds(option(_, Around, Region, _), Share, scenario(_, cave(Unknown, Size, _
     Odds is min(1, (1 + Behind * Share1) / Places).
 
 % The more squares and the more pits, the sooner breezes close off the way; and sooner still if the first
-% square is not calm. The numbers are fitted to exact scores.
+% square is not calm. That matters less where pits are counted, since a pit here is one fewer further on.
+% The numbers are fitted to exact scores.
 share_reached(Squares, Density, Calm, Share) :-
     FromCalm is 1 / (1 + 0.1 * Squares * (Density / 0.2) ** 3),
-    Share is FromCalm * (Calm + (1 - Calm) * 0.6 * FromCalm).
+    (   game_rule(pit_odds, _) -> PastBreeze = 0.35 ; PastBreeze = 0.6 ),
+    Share is FromCalm * (Calm + (1 - Calm) * PastBreeze * FromCalm).

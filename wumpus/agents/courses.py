@@ -12,6 +12,7 @@ from typing import Any
 from wumpus.agents.agent import Agent
 from wumpus.agents.chance import Chance
 from wumpus.agents.python_player import PythonPlayer
+from wumpus.agents.recognising import Outline, is_from_course
 from wumpus.agents.source import Source
 from wumpus.cave.rules import PublicRules
 from wumpus.cave.words import PERCEPTS, Action, Percept
@@ -31,17 +32,13 @@ def course_player(source: Source, chance: Chance, module: ModuleType) -> PythonP
         kind = getattr(module, source.class_name or default, None)
         return None if isinstance(kind, type) and issubclass(kind, Agent) else kind
 
-    player: PythonPlayer
     if hasattr(named("MyAI"), "getAction"):
-        player = _Irvine(source, chance, named("MyAI"))
-    elif hasattr(module, "PyAgent_Process") and not source.class_name:
-        player = _HolderFunctions(source, chance, module)
-    elif hasattr(named("Agent"), "Process"):
-        player = _HolderClass(source, chance, named("Agent"))
-    else:
-        return None
-    builtins.input = _press_enter
-    return player
+        return _Irvine(source, chance, named("MyAI"))
+    if hasattr(module, "PyAgent_Process") and not source.class_name:
+        return _HolderFunctions(source, chance, module)
+    if hasattr(named("Agent"), "Process"):
+        return _HolderClass(source, chance, named("Agent"))
+    return None
 
 
 def _press_enter(prompt: object = "", /) -> str:
@@ -124,6 +121,7 @@ class _IrvineAgent(ABC):
 _HELPERS: dict[str, dict[str, object]] = {
     "Agent": {"Agent": _IrvineAgent},
     "Action": {word: number for number, word in enumerate(_HOLDER_WORDS)},
+    "Percept": {"Percept": type("Percept", (), dict.fromkeys(Percept, False))},
     "Orientation": {word: number for number, word in enumerate(("RIGHT", "UP", "LEFT", "DOWN"))},
 }
 
@@ -136,6 +134,12 @@ class _HelperFinder(MetaPathFinder, Loader):
         vars(module).update(_HELPERS[module.__name__])
 
 
-def supply_helpers() -> None:
+def supply_helpers(source: Source, text: str) -> None:
     """Let an agent import its simulator's modules. A copy beside the agent is found first."""
-    sys.meta_path.append(_HelperFinder())
+    assert source.path
+    finder = _HelperFinder()
+    sys.meta_path.append(finder)
+    if is_from_course(source):
+        builtins.input = _press_enter
+    if "getAction" in text and Outline(source.path.with_name("Agent.py")).dialect:  # that is a classmate's agent
+        finder.exec_module(sys.modules.setdefault("Agent", ModuleType("Agent")))

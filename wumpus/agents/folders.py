@@ -24,7 +24,9 @@ _HELPER_NAMES = {
     *("utils", "util", "helpers", "helper", "common", "__init__", "conftest", "setup"),
     *("action", "orientation", "percept", "search", "wumpsim", "world", "main", "randomai", "manualai"),
 }
-_AGENT_NAMES = ("myai", "pyagent", "agent", "my_agent", "myagent", "main")
+_OWN_NAMES = ("myai", "my_agent", "myagent")  # the student's file, in any state, and not a sample beside it
+_AGENT_NAMES = (*_OWN_NAMES, "pyagent", "agent", "main")
+_OTHER_CODE = {".pro", ".prolog", ".ipynb", ".pyc", ".java", ".cpp", ".cc", ".c", ".js"}
 _ARCHIVES = {".zip", ".rar", ".7z", ".tar", ".gz", ".tgz"}
 _DEEPEST = 4
 
@@ -58,8 +60,8 @@ def _submissions(folder: Path) -> list[Source]:
                 source = None  # a package of helpers
         elif path.suffix.lower() in _ARCHIVES:
             source = _nothing_to_load(path, "this is an archive. Unpack it into a subfolder.")
-        elif {suffix.lower() for suffix in path.suffixes} & LANGUAGES.keys():
-            source = _nothing_to_load(path, "an agent's file must end in .pl or .py. Rename it.")
+        elif {suffix.lower() for suffix in path.suffixes} & (LANGUAGES.keys() | _OTHER_CODE):
+            source = _nothing_to_load(path, "an agent's file must be Prolog or Python, and end in .pl or .py.")
         else:
             source = None
         if source:
@@ -99,8 +101,9 @@ def _in_subfolder(folder: Path) -> Source:
     except WumpusError as error:
         return Source(folder.name, "", problem=str(error))
     if not outlines:
-        return _nothing_to_load(folder, "this folder has no .pl or .py file.")
-    agents = [outline for outline in outlines if outline.dialect]
+        is_packed = any(path.suffix.lower() in _ARCHIVES for path in _entries(folder))
+        return _nothing_to_load(folder, "this folder has no .pl or .py file." + " Unpack its archive." * is_packed)
+    agents = [outline for outline in outlines if outline.dialect or outline.path.stem.lower() in _OWN_NAMES]
     # A Prolog file that loads the agent may load the rest of it too. A Python file that does is a simulator.
     agents += [o for o in outlines if o.language == PROLOG and not o.dialect and _only_gathers(o, agents)]
     agents = agents or [o for o in outlines if not _is_helper(o, outlines)] or outlines

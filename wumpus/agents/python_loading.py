@@ -24,6 +24,7 @@ def load_python(source: Source, text: str, last_words: Path) -> Player:
         if source.path is None:
             agent = pickle.loads(source.pickled)
         else:
+            supply_helpers(source, text)
             module = _import(source.path, text)
             if player := course_player(source, chance, module):
                 return player
@@ -39,7 +40,6 @@ def load_python(source: Source, text: str, last_words: Path) -> Player:
 def _import(path: Path, text: str) -> ModuleType:
     sys.dont_write_bytecode = True  # a cached file would hide an edit made within the same second
     sys.path.insert(0, str(path.parent))
-    supply_helpers()
     taken = path.stem in sys.modules or path.stem in sys.stdlib_module_names
     module = ModuleType(f"agent_{path.stem}" if taken else path.stem)
     module.__file__ = str(path)
@@ -64,6 +64,10 @@ def _agent_class(source: Source, module: ModuleType) -> type:
             f"{source.place()}: this file has several agents: {listed(names)}. "
             f"Name one, as in {source.shown}:{names[0]}"
         )
+    if misnamed := [
+        name for name, each in classes.items() if not agents and "getAction" in vars(each) and name != "Agent"
+    ]:
+        raise LoadError(f"{source.place()}: a UC Irvine agent's class must be called MyAI, not {misnamed[0]}.")
     if not agents:
         near = [name for name, each in classes.items() if hasattr(each, "process")]
         hint = f"Did you mean `class {near[0]}(wumpus.Agent)`?" if near else "It needs reset() and process()."

@@ -2,6 +2,7 @@
 
 import inspect
 import os
+import re
 import sys
 import traceback
 from collections.abc import Callable, Iterator
@@ -106,7 +107,7 @@ def _shown(value: object, depth: int = 2) -> str:
     """Like `repr`, but with an object's attributes in place of its address."""
     try:
         if type(value).__repr__ is not object.__repr__:
-            return repr(value)
+            return re.sub(" at 0x[0-9a-fA-F]+", "", repr(value))
         attributes = getattr(value, "__dict__", {}).items() if depth else ()
         return f"{type(value).__name__}({', '.join(f'{k}={_shown(v, depth - 1)}' for k, v in attributes)})"
     except Exception:
@@ -129,7 +130,8 @@ def describe(error: BaseException, source: Source) -> str:
         what = "EOFError: the agent asked for input(), but nobody is there to type"
     else:
         what = " ".join("".join(traceback.format_exception_only(error)).split())
-    return f"{place}: {shorten(what, 400).rstrip('.')}.{_python_2_hint(error)}"
+    what = shorten(what, 400)
+    return f"{place}: {what}{'' if what.endswith(('.', '?', '!')) else '.'}{_python_2_hint(error)}"
 
 
 def _python_2_hint(error: BaseException) -> str:

@@ -12,15 +12,19 @@ from wumpus.text import read_text
 
 OURS, COURSE = "ours", "course"
 
+_CLAUSE = r"(?:^|\.[ \t])[ \t]{0,2}(?:\w+:)?"
+
+# The first pattern that is found decides.
 _DEFINITIONS = {
-    PROLOG: {
-        OURS: r"(?:^|\.[ \t])[ \t]{0,2}(?:\w+:)?(?:process\(|reset_agent_state\s*(?::-|\.))",
-        COURSE: r"(?:^|\.[ \t])[ \t]{0,2}(?:\w+:)?run_agent\(",
-    },
-    PYTHON: {
-        OURS: r"\bwumpus\b(?s:.*)^class \w+\((?s:.*)^[ \t]+def process\(",
-        COURSE: r"^class\s+MyAI\b|^def\s+PyAgent_Process\b|^class\s+Agent\b(?s:.*)^[ \t]+def\s+Process\b",
-    },
+    PROLOG: [
+        (OURS, _CLAUSE + r"reset_agent_state\s*(?::-|\.)"),
+        (COURSE, _CLAUSE + r"run_agent\("),
+        (OURS, _CLAUSE + r"process\("),
+    ],
+    PYTHON: [
+        (OURS, r"\bwumpus\b(?s:.*)^class \w+\((?s:.*)^[ \t]+def process\("),
+        (COURSE, r"^class\s+MyAI\b|^def\s+PyAgent_Process\b|^class\s+Agent\b(?s:.*)^[ \t]+def\s+Process\b"),
+    ],
 }
 
 _LOADS = {
@@ -40,7 +44,7 @@ class Outline:
             text = ""  # loading will say what is wrong
         comments = r"/\*(?s:.*?)(?:\*/|\Z)|^[ \t]*%.*" if self.language == PROLOG else r"^[ \t]*#.*"
         text = re.sub(comments, "", text, flags=re.MULTILINE)
-        patterns = _DEFINITIONS[self.language].items()
+        patterns = _DEFINITIONS[self.language]
         self.dialect = next((name for name, pattern in patterns if re.search(pattern, text, re.MULTILINE)), None)
         arguments = " ".join(map("".join, re.findall(_LOADS[self.language], text, re.MULTILINE)))
         self.loads = set(re.findall(r"[\w-]+", re.sub(r"library\(\S*", "", arguments))) - {path.stem}

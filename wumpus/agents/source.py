@@ -55,6 +55,8 @@ class Source:
         """`file:line:column`, with the parts that are known, and the file named as the user would."""
         if self.path and file and Path(file).is_relative_to(self.path.parent):
             file = str(self.shown.parent / Path(file).relative_to(self.path.parent))
+        if not self.path and file.startswith("<") and self.shown.name:  # copied code forgets its file
+            file = str(self.shown)
         file = file or str(self.shown if self.path else self.name)
         return ":".join([file, *(str(number) for number in (line, column) if number and line)])
 
@@ -94,7 +96,8 @@ def _from_object(agent: Agent | type[Agent]) -> Source:
     if not issubclass(kind, Agent):
         raise WumpusError(f"An agent is a name, a path or a wumpus.Agent, not a {kind.__name__}.")
     try:
-        return Source(kind.__name__, PYTHON, pickled=cloudpickle.dumps(agent))
+        file = getattr(getattr(kind.process, "__code__", None), "co_filename", "")
+        return Source(kind.__name__, PYTHON, shown=Path(file), pickled=cloudpickle.dumps(agent))
     except (pickle.PicklingError, TypeError, AttributeError) as error:
         raise WumpusError(
             f"{kind.__name__} cannot be copied to the process that plays it: {error}. "

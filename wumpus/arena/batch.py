@@ -8,12 +8,15 @@ from time import perf_counter
 from wumpus.agents.source import Source
 from wumpus.arena.crew import run_together
 from wumpus.arena.pulse import GAME
+from wumpus.arena.recovery import Damaged, recovery_of
 from wumpus.arena.seat import Seat
 from wumpus.arena.series import Series
 from wumpus.arena.tally import Row, Tally
 from wumpus.arena.worker import Worker, WorkerLost
 from wumpus.cave.game import score
 from wumpus.errors import LoadError, WumpusError
+
+MAX_RELOADS = 100  # of one agent, after crashes that left its state damaged
 
 _CHUNK_SECONDS = 0.1  # how long a worker plays between reports
 _WORTH_A_WORKER = 0.5  # seconds of games left, for which it pays to load the agent once more
@@ -26,7 +29,7 @@ class _Entry:
     def __init__(self, tally: Tally) -> None:
         self.tally = tally
         self.waiting = deque([range(tally.series.games)])
-        self.workers = 0
+        self.workers = self.reloads = 0
         self.played, self.busy = 0, 0.0  # games and seconds, over all its workers
         self.started = 0.0
 
@@ -106,9 +109,10 @@ class Batch:
             self._play_chunk(entry, worker, games)
 
     def _play_chunk(self, entry: _Entry, worker: Worker, games: range) -> None:
-        started, first = perf_counter(), 0
+        started, first, is_damaged = perf_counter(), 0, False
         try:
-            rows, decisions, thinking = worker.run(_play_games, None, self.series.part(games))
+            part, may_reload = self.series.part(games), entry.reloads < MAX_RELOADS
+            rows, decisions, thinking, is_damaged = worker.run(_play_games, None, part, may_reload)
         except WorkerLost as lost:
             # The games before the fatal one went down with the worker, and are played again.
             first, fault, decisions, thinking = min(lost.game, len(games) - 1), lost.fault, 0, 0.0
@@ -120,21 +124,27 @@ class Batch:
             entry.busy += perf_counter() - started
             entry.tally.decisions += decisions
             entry.tally.thinking += thinking
-            entry.tally.add(games[first], rows)
-        if rows[-1].costly:
+            entry.reloads += is_damaged
+            if rows:
+                entry.tally.add(games[first], rows)
+        if is_damaged or rows[-1].costly:
             worker.close()
 
 
-def _play_games(seat: Seat, series: Series) -> tuple[list[Row], int, float]:
+def _play_games(seat: Seat, series: Series, may_reload: bool) -> tuple[list[Row], int, float, bool]:
     """In the worker: play the series, or as much of its start as fits in the time between two reports."""
     seat.decisions, seat.thinking = 0, 0.0
     deadline = perf_counter() + 3 * _CHUNK_SECONDS
-    rows = []
+    rows: list[Row] = []
+    recovery = recovery_of(seat)
     for index in range(series.games):
         seat.shared.pulse[GAME] = index
-        game, fault = seat.play(series.deal(index))
+        try:
+            game, fault = recovery.play(series.deal(index), may_reload)
+        except Damaged:
+            return rows, seat.decisions, seat.thinking, True
         assert game.outcome
         rows.append(Row(game.outcome, game.score, game.actions, *((fault.message, fault.costly) if fault else ())))
         if perf_counter() > deadline or (fault and fault.costly):
             break
-    return rows, seat.decisions, seat.thinking
+    return rows, seat.decisions, seat.thinking, False

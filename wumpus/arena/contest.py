@@ -16,10 +16,11 @@ if TYPE_CHECKING:
     from wumpus.arena.exact import ExactRun
 
 
-def default_rules(sources: Sequence[Source], worlds: Sequence[WorldFile]) -> str:
-    """The preset to use when none is named: the courses all play by the textbook's rules."""
-    from_course = any(world.from_course for world in worlds) or any(map(is_from_course, sources))
-    return "aima" if from_course else "projog"
+def default_rules(sources: Sequence[Source], worlds: Sequence[WorldFile]) -> tuple[str, str | None]:
+    """The preset to use when none is named, and the file that calls for it. The courses play by the textbook."""
+    name = next((world.name for world in worlds if world.from_course), None)
+    name = name or next((source.name for source in sources if is_from_course(source)), None)
+    return "aima" if name else "projog", name
 
 
 class Contest:

@@ -4,24 +4,31 @@ from collections import defaultdict
 from contextlib import suppress
 from heapq import nlargest
 from itertools import islice
+from pathlib import Path
+from typing import NamedTuple
 
 from wumpus.arena.batch import Batch
 from wumpus.arena.contest import Contest
 from wumpus.arena.crew import job_count
 from wumpus.arena.records import Recording, record
-from wumpus.arena.results import Comparison
+from wumpus.arena.results import Comparison, shares
 from wumpus.arena.series import Series
 from wumpus.arena.tally import Tally
 from wumpus.arena.worker import Worker
 from wumpus.cave.words import Outcome
 from wumpus.errors import LoadError
 
-Contrast = list[Recording]  # one world, played by several agents
-
 _WORLDS = 6
 _SIDE_BY_SIDE = 4
 _SEARCHED = 50_000  # games
 _SAMPLE_FOR_EXACT = 500  # an exact run keeps no single games
+
+
+class Contrast(NamedTuple):
+    """One world, played by several agents."""
+
+    name: str
+    games: list[Recording]
 
 
 def find_contrasts(contest: Contest, result: Comparison, jobs: int | None) -> list[Contrast]:
@@ -34,7 +41,8 @@ def find_contrasts(contest: Contest, result: Comparison, jobs: int | None) -> li
         batch = Batch(sources, Series(contest.series.rules, 0, _SAMPLE_FOR_EXACT))
         batch.play(job_count(jobs))
     tallies = sorted((t for t in batch.tallies if t.source.name in ranks), key=lambda t: ranks[t.source.name])
-    if len(working := [tally for tally in tallies if not tally.stop_note]) > 1:
+    broken = {each.agent for each in result.agents if shares(each)["faults"] > 0.5}
+    if len(working := [tally for tally in tallies if tally.source.name not in broken]) > 1:
         tallies = working
     casts = {game: _cast(tallies, game) for game in _most_varied(tallies)}
 
@@ -43,8 +51,12 @@ def find_contrasts(contest: Contest, result: Comparison, jobs: int | None) -> li
         with suppress(LoadError), Worker(tally.source, batch.series.rules.time_limit) as worker:
             for game in (game for game, cast in casts.items() if tally in cast):
                 recordings[game, tally] = record(worker, batch.series.deal(game))
-    shown = ([recordings[game, t] for t in cast if (game, t) in recordings] for game, cast in casts.items())
-    return list(filter(None, shown))
+    shown = {game: [recordings[game, t] for t in cast if (game, t) in recordings] for game, cast in casts.items()}
+    return [Contrast(_name(batch.series, game), games) for game, games in shown.items() if games]
+
+
+def _name(series: Series, game: int) -> str:
+    return Path(series.worlds[game].name).name if series.worlds else f"Seed {series.seed + game}"
 
 
 def _most_varied(tallies: list[Tally]) -> list[int]:

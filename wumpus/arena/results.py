@@ -58,6 +58,12 @@ def shares(result: Evaluation) -> dict[str, float]:
     return {group: sum(result.outcomes[outcome] for outcome in outcomes) for group, outcomes in GROUPS.items()}
 
 
+def rank(result: Evaluation, among: list[Evaluation]) -> int | None:
+    """Equal means share a rank."""
+    ahead = sum((other.mean_score or 0) > (result.mean_score or 0) for other in among if other.games)
+    return 1 + ahead if result.games else None
+
+
 def interval(values: Iterable[int], rules: Rules, claims: int = 1) -> tuple[float, tuple[float, float]]:
     """The mean, and a 95% interval that holds for `claims` such intervals together.
 
@@ -125,13 +131,12 @@ def verdicts(result: Comparison) -> list[str]:
     sentences = [_verdict(pair, result.agents[0].exact) for pair in result.pairs]
     if len(sentences) <= _MOST_VERDICTS:
         return sentences
-    close = [pair.b for pair in result.pairs if pair.ci95[0] <= 0]
-    summary = (
-        f"{result.pairs[0].a} is clearly ahead of {len(sentences) - len(close)} of the other {len(sentences)} agents"
-    )
-    if len(close) > _MOST_VERDICTS:
-        close[_MOST_VERDICTS:] = [f"{len(close) - _MOST_VERDICTS} more"]
-    return [summary + (f", but not of {listed(close)}." if close else "."), sentences[0]]
+    leader, close = result.pairs[0].a, [pair.b for pair in result.pairs if pair.ci95[0] <= 0]
+    if not close:
+        return [f"{leader} is clearly ahead of all {len(sentences)} others.", sentences[0]]
+    rivals = listed(close) if len(close) <= _MOST_VERDICTS else f"{len(close)} of the {len(sentences)} others"
+    rest = " It is clearly ahead of the rest." * (len(close) < len(sentences))
+    return [f"{leader} leads, but the games played can't tell it apart from {rivals}.{rest}", sentences[0]]
 
 
 def _verdict(pair: Pair, exact: bool) -> str:

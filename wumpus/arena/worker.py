@@ -35,7 +35,11 @@ MAX_MEMORY = 1024**3
 MIN_LOAD_SECONDS = 8.0  # or four times the time limit, if that is more
 
 _WATCH_SECONDS = 0.04
-_BOOT = "import sys; sys.path[:] = sys.argv[2:]; from wumpus.arena.worker_main import main; main(sys.argv.pop(1))"
+# The modules with jobs come first: once an agent's folder is on the path, its select.py could stand in for Python's.
+_BOOT = (
+    "import sys; sys.path[:] = sys.argv[2:]; import wumpus.arena.batch, wumpus.arena.records; "
+    "wumpus.arena.worker_main.main(sys.argv.pop(1))"
+)
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -81,7 +85,7 @@ class Worker:
             raise LoadError(self.source.problem)
         self._spawn()
         load_seconds = max(MIN_LOAD_SECONDS, 4 * self._time_limit)
-        self._shared.pulse[STARTED] = perf_counter()
+        self._shared.pulse[STARTED], self._shared.pulse[HAS_ARROW] = perf_counter(), True
         try:
             self.warnings = self._ask((None, (self.source, self._time_limit)), load_seconds, None)
         except WorkerLost as lost:

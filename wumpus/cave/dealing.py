@@ -35,7 +35,7 @@ class Deal(NamedTuple):
 def given(rules: Rules, world: World, seed: int, name: str = "This world") -> Deal:
     """The deal of a world that the user supplied."""
     if rules.solvable and not is_solvable(world):
-        raise WumpusError(f"{name} cannot be won without risking death. Leave out --solvable to play it.")
+        raise WumpusError(f"{name} cannot be won without risking death. To play it, turn `solvable` off.")
     return Deal(rules, world, public_rules_of(rules, world), seed)
 
 
@@ -73,7 +73,7 @@ class Dealer:
                 return Deal(self.rules, world, public, seed)
         raise WumpusError(
             f"No solvable {width}x{height} world turned up in {tries:,} tries (seed {seed}). "
-            "Ask for fewer pits or walls, or leave out --solvable."
+            "Ask for fewer pits or walls, or turn `solvable` off."
         )
 
     def _size(self, draw: Draw) -> tuple[int, int]:

@@ -37,7 +37,7 @@ def wumpus() -> None:
     """
 
 
-def main() -> None:
+def run_command_line() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")

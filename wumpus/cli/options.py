@@ -83,10 +83,11 @@ def choose_setting(
         if worlds and options[key] is not None:
             raise click.UsageError(f"{_flag(key)} is for dealt worlds; a world that you give has its own.")
     warn(filter(None, [dropped_pits_warning(list(worlds))]))
-    if options["rules"] is None and (preset := default_rules(sources, worlds)) != "projog":
-        say(f"Using the {preset} rules, as the course simulators do. --rules chooses others.", err=True)
+    preset, cause = default_rules(sources, worlds) if options["rules"] is None else (options["rules"], None)
+    if cause:
+        say(f"Using the {preset} rules, since {cause} is from a course simulator. --rules chooses others.", err=True)
         options = options | {"rules": preset}
-    base = load_rules("projog" if options["rules"] is None else options["rules"])
+    base = load_rules(preset)
     changes = {key: value for key, value in options.items() if key != "rules" and value is not False}
     return Setting(changed(base, changes, _flag), options)
 

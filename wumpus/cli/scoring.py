@@ -108,7 +108,7 @@ def _score(
             raise WumpusError(leader.error)
 
         if summary_file:
-            spreadsheets.write_summary(summary_file, standings.result.agents)
+            spreadsheets.write_summary(summary_file, standings.result.agents, sources)
         if html_file:
             from wumpus.arena.contrasts import find_contrasts
             from wumpus.web.pages import report_page

@@ -2,7 +2,8 @@
 
 import csv
 
-from wumpus.arena.results import Evaluation
+from wumpus.agents.source import Source
+from wumpus.arena.results import Evaluation, rank
 from wumpus.arena.tally import Tally
 from wumpus.cave.words import Outcome
 from wumpus.cli.outfiles import OutFile
@@ -13,7 +14,7 @@ GAME_COLUMNS = ("game", "agent", "seed", "world", "outcome", "score", "actions",
 SUMMARY_COLUMNS = (
     *("rank", "agent", "language", "games", "mean_score", "ci95_low", "ci95_high"),
     *Outcome,
-    *("mean_actions", "seconds", "error"),
+    *("mean_actions", "seconds", "file", "error"),
 )
 
 
@@ -48,26 +49,13 @@ class GameSheet:
             self._written = 0
 
 
-def write_summary(file: OutFile, evaluations: list[Evaluation]) -> None:
+def write_summary(file: OutFile, evaluations: list[Evaluation], sources: list[Source]) -> None:
+    files = {source.name: source.spec for source in sources}
     writer = csv.writer(file)
     writer.writerow(SUMMARY_COLUMNS)
     for each in evaluations:
-        rank = 1 + sum((other.mean_score or 0) > (each.mean_score or 0) for other in evaluations if other.games)
-        figures = [
-            each.mean_score,
-            *(each.ci95 or (None, None)),
-            *each.outcomes.values(),
-            each.mean_actions,
-            each.seconds,
-        ]
+        low, high = each.ci95 or (None, None)
+        figures = [each.mean_score, low, high, *each.outcomes.values(), each.mean_actions, each.seconds]
         rounded = [round(figure or 0, 4) if each.games else None for figure in figures]
-        writer.writerow(
-            [
-                rank if each.games else None,
-                as_text(each.agent),
-                each.language,
-                each.games,
-                *rounded,
-                as_text(each.error),
-            ]
-        )
+        start = rank(each, evaluations), as_text(each.agent), each.language, each.games
+        writer.writerow([*start, *rounded, as_text(files[each.agent]), as_text(each.error)])

@@ -9,7 +9,8 @@ from wumpus.agents.source import Source
 from wumpus.arena.records import Recording, record
 from wumpus.arena.seat import Seat
 from wumpus.arena.series import Series
-from wumpus.arena.worker import WorkerLost
+from wumpus.arena.worker import Worker, WorkerLost
+from wumpus.cave.dealing import Deal
 from wumpus.cave.words import DEATHS, Outcome
 from wumpus.cave.world import World
 from wumpus.errors import LoadError
@@ -21,9 +22,10 @@ from wumpus.tutor.shrinking import shrink
 _PLAY_SECONDS = 3.0
 _LEAK_SECONDS = 4.0
 _SHRINK_SECONDS = 3.0  # for all mistakes together
-_USUAL_LOAD_SECONDS = 0.4  # where loading is slower, the two times above stretch, up to double
+_USUAL_LOAD_SECONDS = 0.4  # where loading is slower, the two times above stretch, by up to half
 _QUICK_TIME_LIMIT = 0.2  # while a hang is shrunk; the result is confirmed with the real limit
 _MOST_FAULTS = 3
+_FEW_STEPS = 100
 
 Sighting = tuple[Recording, Remark]
 
@@ -45,12 +47,14 @@ class Report:
 def check(source: Source, series: Series, report: Report) -> None:
     lab = Lab(source, series.rules)
     try:
-        started = perf_counter()
         with lab.worker() as worker:
+            started = perf_counter()
             worker.start()
             report.warnings = worker.warnings
-        patience = min(2, max(1, (perf_counter() - started) / _USUAL_LOAD_SECONDS))
-        played, sightings = _play(lab, series, report)
+            patience = min(1.5, max(1, (perf_counter() - started) / _USUAL_LOAD_SECONDS))
+            played, sightings, unfinished = _play(lab, worker, series, report)
+        if unfinished and Kind.LOOP not in report.found:
+            _look_for_slow_loop(lab, unfinished, report)
         with lab.for_at_most(patience * _LEAK_SECONDS):
             for finding in leak_findings(lab, played):
                 report.found[Kind.STATE_LEAK] = finding
@@ -61,15 +65,19 @@ def check(source: Source, series: Series, report: Report) -> None:
     _merge_undefined(report)
 
 
-def _play(lab: Lab, series: Series, report: Report) -> tuple[list[Recording], dict[str, Sighting]]:
-    """The first games, and for each mistake the plainest and shortest game that shows it."""
+def _play(
+    lab: Lab, worker: Worker, series: Series, report: Report
+) -> tuple[list[Recording], dict[str, Sighting], Deal | None]:
+    """The first games; for each mistake the plainest game that shows it; and a game that outlasted the time."""
     played: list[Recording] = []
     best: dict[str, Sighting] = {}
     counts: dict[str, int] = defaultdict(int)
+    unfinished = None
     deadline = perf_counter() + _PLAY_SECONDS
-    with lab.for_at_most(_PLAY_SECONDS + 1 + series.rules.time_limit), lab.worker() as worker:
+    with lab.for_at_most(_PLAY_SECONDS + 1 + series.rules.time_limit):
         for index in range(series.games):
-            recording = record(worker, series.deal(index), state=index < GAMES_WITH_STATE)
+            unfinished = series.deal(index)
+            recording, unfinished = record(worker, unfinished, state=index < GAMES_WITH_STATE), None
             played += [recording] * (index < GAMES_WITH_STATE)
             report.games += 1
             for remark in judge(recording):
@@ -88,7 +96,17 @@ def _play(lab: Lab, series: Series, report: Report) -> tuple[list[Recording], di
             report.found |= {line: Finding(Kind.LOAD, line) for line in worker.run(_undefined_names, None)}
         except WorkerLost:
             report.warnings = [*report.warnings, "The search for undefined predicates was cut short."]
-    return played, best
+    return played, best, unfinished
+
+
+def _look_for_slow_loop(lab: Lab, deal: Deal, report: Report) -> None:
+    """A slow agent does not reach the step limit in the time. Its loop may show under a lower one."""
+    with lab.for_at_most(_PLAY_SECONDS):
+        [short] = lab.fresh_games(deal._replace(rules=replace(deal.rules, max_steps=_FEW_STEPS)))
+        for remark in judge(short):
+            if remark.kind is Kind.LOOP and remark.variety == 0:
+                report.games += 1
+                report.found[Kind.LOOP] = Finding(Kind.LOOP, str(remark), 1, deal, is_dealt=True)
 
 
 def _undefined_names(seat: Seat) -> list[str]:

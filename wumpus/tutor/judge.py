@@ -7,7 +7,7 @@ only, and only to excuse: a safe square that turns out to be a wall or off the b
 from dataclasses import dataclass
 from enum import StrEnum
 
-from wumpus.arena.records import Recording
+from wumpus.arena.records import PASS, Recording
 from wumpus.cave.game import Game
 from wumpus.cave.proof import Knowledge
 from wumpus.cave.words import DEATHS, FAULTS, GLITTER, Outcome, Square
@@ -122,6 +122,9 @@ def _on_stalling(states: list[_State], actions: list[str]) -> Remark:
             lap = actions[start : start + period]
             lap = next(lap[:n] for n in range(1, period + 1) if lap == lap[n:] + lap[:n])  # `left`, not four
             cycle = ", ".join(lap[:8]) + (", ..." if len(lap) > 8 else "")
-            text = f"from {states[start][0]} it repeats `{cycle}` until the limit of {counted(len(moves), 'step')}"
+            cycle += "`" + " (an answer that is no action)" * (PASS in lap)
+            text = f"from {states[start][0]} it repeats `{cycle} until the limit of {counted(len(moves), 'step')}"
             return Remark(Kind.LOOP, start + 1, text)
-    return Remark(Kind.LOOP, len(moves), f"it was still wandering at the limit of {counted(len(moves), 'step')}")
+    return Remark(
+        Kind.LOOP, len(moves), f"it was still wandering at the limit of {counted(len(moves), 'step')}", variety=1
+    )

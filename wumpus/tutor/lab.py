@@ -38,7 +38,6 @@ class Lab:
     @contextmanager
     def for_at_most(self, seconds: float) -> Iterator[None]:
         """Leave the block when the time is up, in the middle of a game if need be."""
-        self._stop = threading.Event()
         timer = threading.Timer(seconds, self._stop.set)
         timer.daemon = True
         timer.start()
@@ -47,7 +46,8 @@ class Lab:
                 yield
         finally:
             timer.cancel()
-            self._stop = threading.Event()
+            timer.join()
+            self._stop.clear()
 
     def fresh_games(self, *deals: Deal) -> list[Recording]:
         """These games, one after the other, by a newly loaded agent."""

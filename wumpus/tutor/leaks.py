@@ -1,5 +1,6 @@
 """Finding state that a reset forgets: the same game must go the same way, whatever was played before it."""
 
+from collections import Counter
 from collections.abc import Iterator
 from itertools import pairwise, zip_longest
 
@@ -25,9 +26,10 @@ def leak_findings(lab: Lab, played: list[Recording]) -> Iterator[Finding]:
     deal = clean.deal
     if _moves(clean) != _moves(lab.fresh_games(deal)[0]):
         return  # it follows the clock or an unseeded generator, and nothing can be concluded
-    if _moves(clean) == _moves(lab.fresh_games(*history, deal)[-1]):
-        return
-    yield Finding(Kind.STATE_LEAK, _message(clean, dirty, f"after {len(history)} other games"), 0, deal, True)
+    # No command can show this one, so two games that do are looked for next.
+    vague = Finding(Kind.STATE_LEAK, f"seed {deal.seed}, {_message(clean, dirty, 'after other games')}")
+    if clean.opening_state != dirty.opening_state:
+        yield vague
 
     for before in dict.fromkeys([deal, history[-1], *_state_changers(games)]):
         pair = lab.deal_of(before.world, deal.seed), lab.deal_of(deal.world, deal.seed)
@@ -35,6 +37,8 @@ def leak_findings(lab: Lab, played: list[Recording]) -> Iterator[Finding]:
             yield finding
             yield from _smaller(lab, finding, clean)
             return
+    if _moves(clean) != _moves(lab.fresh_games(*history, deal)[-1]):
+        yield vague
 
 
 def _first_difference(lab: Lab, games: list[Recording]) -> tuple[list[Deal], Recording, Recording] | None:
@@ -89,8 +93,8 @@ def _message(clean: Recording, dirty: Recording, when: str) -> str:
     then_does = f"chooses `{then}`" if then else f"ends as `{dirty.result.outcome}`"
     first_does = f"chooses `{first}`" if first else f"ends as `{clean.result.outcome}`"
     message = f"step {step}: as the first game it {first_does}, but {when} it {then_does}."
-    kept = [line for line in dirty.opening_state if line not in clean.opening_state]
-    lost = [line for line in clean.opening_state if line not in dirty.opening_state]
+    kept = list(Counter(dirty.opening_state) - Counter(clean.opening_state))
+    lost = list(Counter(clean.opening_state) - Counter(dirty.opening_state))
     if kept:
         return f"{message} The reset leaves {_examples(kept)} from before."
     if lost:

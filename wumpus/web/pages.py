@@ -6,7 +6,7 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from wumpus.arena.contrasts import Contrast
 from wumpus.arena.records import Recording
-from wumpus.arena.results import GROUPS, Comparison, Evaluation, shares, verdicts
+from wumpus.arena.results import GROUPS, Comparison, Evaluation, rank, shares, verdicts
 from wumpus.text import duration
 from wumpus.web.film import Json, film
 
@@ -38,8 +38,9 @@ def report_page(result: Comparison, heading: str, contrasts: list[Contrast]) -> 
         verdicts=verdicts(result),
         axis=_Axis(played),
         shares=shares,
+        rank=rank,
         groups=GROUPS,
-        contrasts=[[film(recording, marks=False) for recording in contrast] for contrast in contrasts],
+        contrasts=[(name, [film(game, marks=False) for game in games]) for name, games in contrasts],
     )
 
 

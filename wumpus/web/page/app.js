@@ -3,7 +3,10 @@
 const pickers = byId("pickers");
 const fields = [...pickers.elements].filter((field) => field.name);
 const viewer = new Viewer();
-const editor = new Editor(() => useMap(editor.map));
+const editor = new Editor(() => {
+  state.yourScore = null;
+  useMap(editor.map);
+});
 const watchHint = viewer.hint;
 const state = { mode: "watch", map: "", actions: [], yourScore: null, newest: 0 };
 
@@ -69,19 +72,29 @@ async function enter(mode, step = 0) {
   const answer = await ask(mode === "edit" ? "world" : "watch", mode === "edit" ? { ...chosenGame(), ...(state.map && { solvable: "" }) } : chosenGame());
   if (!answer) return;
   if (mode === "edit") return editor.load(answer.cells);
-  viewer.hint = state.yourScore === null ? watchHint : `In this cave you scored ${state.yourScore}, and ${answer.agent} scores ${answer.score}.`;
+  viewer.hint = watchHint;
+  viewer.lastWords = state.yourScore === null ? "" : ` In this cave you scored ${state.yourScore}, and ${answer.agent} scores ${answer.score}.`;
   viewer.load(answer, step);
 }
 
 function useMap(map) {
   state.map = map;
-  pickers.elements.size.placeholder = pickers.elements.pits.placeholder = map ? "drawn" : "auto";
+  for (const field of [pickers.elements.size, pickers.elements.pits]) {
+    field.placeholder = map ? "drawn" : "auto";
+    if (map) field.value = "";
+  }
   writeAddress();
+}
+
+// The browser's Back button brings a drawn cave back.
+function dropMap() {
+  if (state.map) history.pushState(null, "", location.hash);
+  Object.assign(state, { map: "", yourScore: null });
 }
 
 function deal() {
   pickers.elements.seed.value = Math.floor(Math.random() * 1e6);
-  Object.assign(state, { map: "", yourScore: null });
+  dropMap();
   return enter(state.mode);
 }
 
@@ -91,6 +104,7 @@ async function playByHand(action) {
   if (!film) return;
   document.body.classList.toggle("dark", !film.outcome);
   if (film.outcome) state.yourScore = film.score;
+  viewer.lastWords = "";
   viewer.hint = film.outcome ? "" : "You are in the dark. Find the gold, take it, and climb out at home."
     + (film.home[0] ? "" : " You are not told where home lies, so it is called (0, 0).");
   viewer.load(film, film.frames.length - 1);
@@ -106,7 +120,7 @@ viewer.onStep = () => {
   state.addressTimer = setTimeout(writeAddress, 150); // browsers limit how often it may change
 };
 onKeys(() => ({
-  n: deal,
+  ...(state.mode !== "edit" && { n: deal }),
   ...(isInTheDark() && Object.fromEntries(Object.entries(handKeys).map(([key, action]) => [key, () => playByHand(action)]))),
 }));
 
@@ -114,7 +128,7 @@ for (const tab of document.querySelectorAll("nav [data-mode]")) tab.onclick = ()
 for (const button of document.querySelectorAll("[data-action]")) button.onclick = () => playByHand(button.dataset.action);
 pickers.onsubmit = (event) => event.preventDefault();
 pickers.onchange = ({ target }) => {
-  if (["size", "pits", "seed"].includes(target.name)) state.map = "";
+  if (["size", "pits", "seed"].includes(target.name)) dropMap();
   if (target.name !== "agent") state.yourScore = null;
   if (target.name === "agent" && state.mode !== "watch") writeAddress();
   else enter(state.mode);
@@ -141,7 +155,10 @@ byId("file").onchange = async ({ target }) => {
   const world = file && (await ask(`open?${new URLSearchParams({ name: file.name })}`, file));
   target.value = "";
   if (!world) return;
-  if (world.rules) pickers.elements.rules.value = world.rules;
+  if (world.rules && world.rules !== pickers.elements.rules.value) {
+    pickers.elements.rules.value = world.rules;
+    notify([`This world is from a course simulator, so the rules are now ${world.rules}.`, ...world.warnings].join("\n"), "warn");
+  }
   editor.change(world.cells);
 };
 window.onhashchange = readAddress;

@@ -129,7 +129,7 @@ class ProofBoard extends Board {
     const isDoubt = kind === "?" || kind.endsWith("%");
     const parts = [svg("rect", { class: isDoubt ? "doubt" : kind, x: -48, y: -48, width: 96, height: 96, rx: 6 })];
     if (isDoubt) parts.push(svg("text", { "font-size": 30 }, kind));
-    else if (kind !== "visited") parts.push(icon(kind, kind === "wall" ? 100 : 66));
+    else parts.push(icon(kind, { wall: 100, visited: 36 }[kind] ?? 66));
     if (x === film.home[0] && y === film.home[1]) parts.push(icon("home", 28, -32, 30));
     const corners = { breeze: ["breeze", 32, -29, -29], stench: ["stench", 32, 29, -29], glitter: ["gold", 36, 29, 28] };
     for (const percept of percepts) parts.push(icon(...corners[percept]));

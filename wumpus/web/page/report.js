@@ -17,8 +17,8 @@ function showContrasts(contrasts) {
     };
   }
 
-  const tabs = contrasts.map((films) => {
-    const tab = html("button", "", `Seed ${films[0].seed}`);
+  const tabs = contrasts.map(([name, films]) => {
+    const tab = html("button", "", name);
     tab.onclick = () => {
       for (const each of tabs) each.ariaPressed = each === tab;
       byId("games").replaceChildren();

@@ -13,8 +13,12 @@ function onKeys(handlersNow) {
   });
 }
 
-// After a click with the mouse, the keys belong to the game again.
+// After a click with the mouse, or Enter in a field, the keys belong to the game again.
 document.addEventListener("click", (event) => event.detail && event.target.closest("button, [type=checkbox]")?.blur());
+let byPointer = false;
+for (const type of ["pointerdown", "keydown"]) document.addEventListener(type, () => (byPointer = type === "pointerdown"), true);
+document.addEventListener("change", ({ target }) => target.matches("select") && byPointer && target.blur());
+document.addEventListener("keydown", ({ key, target }) => key === "Enter" && target.matches("input, select") && target.blur());
 
 class Transport {
   constructor(show) {

@@ -8,6 +8,7 @@ class Viewer {
     this.isActive = () => true;
     this.onStep = () => {};
     this.hint = "Step through the game, or play it. The judge speaks here at any mistake.";
+    this.lastWords = "";
     this.transport = new Transport((step) => this.show(step));
     this.isHidden = false;
     byId("hide").onclick = () => this.toggleCave();
@@ -52,6 +53,7 @@ class Viewer {
     this.cave?.show(film, step);
     this.proof.show(film, step);
     if (!showRemark(byId("remark"), film, step)) byId("remark").append(this.hint);
+    if (step === film.frames.length - 1) byId("remark").append(this.lastWords);
     this.showLog(step);
     this.facts?.show(byId("facts"), step, byId("filter").value);
     this.onStep(step);
