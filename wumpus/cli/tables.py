@@ -33,7 +33,7 @@ def print_table(evaluations: list[Evaluation]) -> None:
     has_gap = any(each.optimum for each in evaluations)
 
     table = Table(box=box.SIMPLE_HEAD, show_edge=False, padding=0)
-    table.add_column("agent", overflow="fold", max_width=40)
+    table.add_column("agent", overflow="fold")
     table.add_column("language", no_wrap=True)
     for title in ["exact mean" if exact else "mean ± 95%", *["gap"] * has_gap, *groups, "actions", "decision"]:
         table.add_column(title, justify="right", no_wrap=True)
@@ -55,7 +55,7 @@ def print_table(evaluations: list[Evaluation]) -> None:
         table.pad_edge = False
         console.width = 1000
     else:  # long names fold; figures are never cut
-        console.width = max(console.width, needed - max(0, min(40, name_width) - 12))
+        console.width = max(console.width, needed - max(0, name_width - 12))
     console.print(table)
 
 
