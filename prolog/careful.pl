@@ -32,4 +32,4 @@ aim(_, leave("no square is left that I can prove safe.")).
 way_on(Knowledge, Scenarios, enter(Safe, "the pits are all accounted for elsewhere.")) :-
     safe_in_all(Knowledge, Scenarios, Safe).
 way_on(Knowledge, Scenarios, shoot(Target, "the wumpus may be there, and the shot may open a way.")) :-
-    best_shot(safe, Knowledge, Scenarios, Target, _).
+    opening_shot(Knowledge, Scenarios, Target).

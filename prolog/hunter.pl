@@ -31,7 +31,7 @@ aim(_, leave("no square is worth its risk.")).
 way_on(Knowledge, Scenarios, enter(Safe, "the pits are all accounted for elsewhere.")) :-
     safe_in_all(Knowledge, Scenarios, Safe).
 way_on(Knowledge, Scenarios, shoot(Target, "the wumpus may be there, and the shot may open a way.")) :-
-    best_shot(safe, Knowledge, Scenarios, Target, _).
+    opening_shot(Knowledge, Scenarios, Target).
 way_on(Knowledge, Scenarios, Aim) :-
     (   best_gamble(Knowledge, Scenarios, Square, prospect(Points, Risk))
     ->  (   shot_worth_more(Points, Knowledge, Scenarios, Aim) -> true ; gamble(Square, Points, Risk, Aim) )
@@ -39,7 +39,7 @@ way_on(Knowledge, Scenarios, Aim) :-
     ).
 
 shot_worth_more(Points, Knowledge, Scenarios, shoot(Target, "hit or miss, the odds get better.")) :-
-    best_shot(bold, Knowledge, Scenarios, Target, ShotPoints),
+    best_shot(Knowledge, Scenarios, Target, ShotPoints),
     ShotPoints > Points.
 
 gamble(Square, Points, Risk, enter(Squares, Why)) :-

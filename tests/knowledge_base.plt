@@ -88,7 +88,7 @@ test(an_even_risk_is_not_taken, fail) :-
 test(no_shot_that_can_open_nothing, fail) :-
     knowing([], [[stench, breeze]], Knowledge),
     scenarios(Knowledge, Scenarios),
-    best_shot(safe, Knowledge, Scenarios, _, _).
+    opening_shot(Knowledge, Scenarios, _).
 
 pit_percent(Knowledge, Scenarios, Name, Percent) :-
     square(Knowledge, Name, Square),

@@ -52,8 +52,8 @@ WORDS = {
     "Outcome": "won left fell eaten stalled illegal timeout crashed",
 }
 PROLOG_LIBRARY = (
-    "are/2 best_gamble/4 best_shot/5 certain_pits/2 frontier/2 has_gold/1 next_action/3 on_gold/1 place/3 "
-    "safe_frontier/2 safe_in_all/3 scenarios/2 square_of/2 start_game/0 wumpus_suspects/2"
+    "are/2 best_gamble/4 best_shot/4 certain_pits/2 frontier/2 has_gold/1 next_action/3 on_gold/1 "
+    "opening_shot/3 place/3 safe_frontier/2 safe_in_all/3 scenarios/2 square_of/2 start_game/0 wumpus_suspects/2"
 )
 
 

@@ -80,12 +80,11 @@ boards(Grid, box(West, South, East, North), Blocked, Most, Boards) :-
     Right is West + Width - 1,
     Top is South + Height - 1,
     box_squares(Grid, box(West, South, Right, Top), Furthest),
-    Grid = grid(Stride, _),
-    findall(Board,
-            ( between(0, PlayY, Down),
-              between(0, PlayX, Left),
-              Board is Furthest >> (Down * Stride + Left),
-              size(Board within Blocked, Inner),
-              Inner =< Walls
-            ),
-            Boards).
+    findall(Board, moved_board(Grid, Furthest, PlayX, PlayY, Blocked, Walls, Board), Boards).
+
+moved_board(grid(Stride, _), Furthest, PlayX, PlayY, Blocked, Walls, Board) :-
+    between(0, PlayY, Down),
+    between(0, PlayX, Left),
+    Board is Furthest >> (Down * Stride + Left),
+    size(Board within Blocked, Inner),
+    Inner =< Walls.

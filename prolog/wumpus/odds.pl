@@ -1,6 +1,7 @@
 :- module(wumpus_odds,
           [ best_gamble/4,              % +Knowledge, +Scenarios, -Square, -Prospect
-            best_shot/5                 % +Nerve, +Knowledge, +Scenarios, -Target, -Points
+            opening_shot/3,             % +Knowledge, +Scenarios, -Target
+            best_shot/4                 % +Knowledge, +Scenarios, -Target, -Points
           ]).
 
 /** <module> What a step or a shot is worth
@@ -48,18 +49,18 @@ gambles(Knowledge, Options) :-
     options(Knowledge, Squares, Options).
 
 options(Knowledge, Squares, Options) :-
-    get_dict(grid, Knowledge, Grid),
     unknown(Knowledge, Unknown),
     certain_pits(Knowledge, Pits),
     Passable are Unknown without Pits,
-    findall(option(Square, Around, Region, Walk),
-            ( square_of(Squares, Square),
-              One are only(Square),
-              around(Grid, One, Around),
-              connected(Grid, One, Passable, Region),
-              walk(Knowledge, Square, Walk)
-            ),
-            Options).
+    findall(Option, option_among(Squares, Passable, Knowledge, Option), Options).
+
+option_among(Squares, Passable, Knowledge, option(Square, Around, Region, Walk)) :-
+    get_dict(grid, Knowledge, Grid),
+    square_of(Squares, Square),
+    One are only(Square),
+    around(Grid, One, Around),
+    connected(Grid, One, Passable, Region),
+    walk(Knowledge, Square, Walk).
 
 walk(Knowledge, Square, Walk) :-
     One are only(Square),
@@ -79,29 +80,50 @@ best_option(Options, View, Square, Prospect) :-
 scenarios_for(shared(Scenarios), _, Scenarios).
 scenarios_for(own(Knowledge), Square, Scenarios) :- scenarios(Knowledge, Square, Scenarios).
 
-%!  best_shot(+Nerve, +Knowledge, +Scenarios, -Target, -Points) is semidet.
+%!  opening_shot(+Knowledge, +Scenarios, -Target) is semidet.
 %
-%   Of the shots that may open a square, the one after which the best step is worth most. A miss is evidence
-%   too. Nerve is `safe` to count only squares that become safe, or `bold` to count gambles as well.
-best_shot(Nerve, Knowledge, Scenarios, Target, Points) :-
+%   Of the shots that may make a square safe, the one that is worth most. A miss is evidence too.
+opening_shot(Knowledge, Scenarios, Target) :-
+    shots(Knowledge, Scenarios, Shots),
+    include(may_open(Knowledge), Shots, Opening),
+    (   Opening = [shot(Only, _, _)] -> Target = Only ; best_of(Opening, safe(Knowledge), Knowledge, Target, _) ).
+
+may_open(Knowledge, shot(_, Hit, Missed)) :-
+    (   safe_in_all(Knowledge, Hit, _) -> true ; safe_in_all(Knowledge, Missed, _) ).
+
+%!  best_shot(+Knowledge, +Scenarios, -Target, -Points) is semidet.
+%
+%   The shot after which the best step, be it a gamble, is worth most.
+best_shot(Knowledge, Scenarios, Target, Points) :-
+    shots(Knowledge, Scenarios, Shots),
+    gambles(Knowledge, Options),
+    best_of(Shots, any(Options), Knowledge, Target, Points).
+
+% Each is shot(Target, Hit, Missed), with the scenarios that either result would leave. Fails if there are none.
+shots(Knowledge, Scenarios, Shots) :-
     get_dict(arrow, Knowledge, held),
     wumpus_suspects(Knowledge, Suspects),
-    some(Suspects),
+    findall(Suspect, square_of(Suspects, Suspect), Targets),
+    convlist(shot(Scenarios), Targets, Shots),
+    Shots \== [].
+
+shot(Scenarios, Target, shot(Target, Hit, Missed)) :-
+    after_shot(Scenarios, Target, Hit, Missed),
+    Hit \== [].
+
+best_of(Shots, Steps, Knowledge, Target, Points) :-
     game_rule(score_arrow, Arrow),
     game_rule(score_action, Action),
-    (   Nerve == bold -> gambles(Knowledge, Options), Steps = any(Options) ; Steps = safe(Knowledge) ),
     findall(Worth-Suspect,
-            ( square_of(Suspects, Suspect),
-              after_shot(Scenarios, Suspect, Hit, Missed),
-              Hit \== [],
+            ( member(shot(Suspect, Hit, Missed), Shots),
               worth(Steps, Hit, IfHit),
               worth(Steps, Missed, IfMissed),
               IfHit + IfMissed > 0,
               walk(Knowledge, Suspect, Walk),
               Worth is IfHit + IfMissed + Arrow + Action * Walk
             ),
-            Shots),
-    sort(1, @>=, Shots, [Points-Target|_]).
+            Worths),
+    sort(1, @>=, Worths, [Points-Target|_]).
 
 worth(safe(Knowledge), Scenarios, Worth) :-
     (   safe_in_all(Knowledge, Scenarios, Safe)

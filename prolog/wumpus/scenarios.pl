@@ -51,18 +51,18 @@ scenarios(Knowledge, Focus, Scenarios) :-
     caves(Knowledge, Caves),
     wumpus_places(Knowledge, Wumpuses),
     game_rule(pits_share, Share),
-    findall(Log-scenario(_, Cave, Wumpus, Pits, Open, Density),
-            ( member(CaveLog-Cave, Caves),
-              Cave = cave(Unknown, _, _),
-              member(Pits-Open0, Explanations),
-              none(Pits without Unknown),
-              Open1 are Open0 within Unknown,
-              wumpus(Wumpuses, Share, Unknown, Pits, Open1, Wumpus, Open, Ways),
-              pit_weight(Rule, Cave, Pits, Open1, Open, PitLog, Density),
-              Log is CaveLog + PitLog + log(Ways)
-            ),
-            Weighed),
+    findall(Each, weighed(Caves, Explanations, Wumpuses, Rule, Share, Each), Weighed),
     share_out(Weighed, Scenarios).
+
+weighed(Caves, Explanations, Wumpuses, Rule, Share, Log-scenario(_, Cave, Wumpus, Pits, Open, Density)) :-
+    member(CaveLog-Cave, Caves),
+    Cave = cave(Unknown, _, _),
+    member(Pits-Open0, Explanations),
+    none(Pits without Unknown),
+    Open1 are Open0 within Unknown,
+    wumpus(Wumpuses, Share, Unknown, Pits, Open1, Wumpus, Open, Ways),
+    pit_weight(Rule, Cave, Pits, Open1, Open, PitLog, Density),
+    Log is CaveLog + PitLog + log(Ways).
 
 %!  few_doubts(+Knowledge) is semidet.
 %
