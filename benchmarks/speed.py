@@ -10,6 +10,7 @@ import tempfile
 from collections.abc import Callable, Iterator
 from contextlib import chdir, suppress
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from statistics import median
 from time import perf_counter, sleep
@@ -19,6 +20,7 @@ import psutil
 
 EXAMPLES = Path(__file__).resolve().parents[1] / "examples"
 WUMPUS = [sys.executable, "-m", "wumpus"]
+ROUNDS = 5
 
 TIME_A_QUERY = """
 import timeit
@@ -75,6 +77,17 @@ def q() -> float:
     return float(run([sys.executable, "-c", TIME_A_QUERY]).output)
 
 
+def rounds(measure: Callable[[], float]) -> tuple[str, float]:
+    """The range, in words, and the median of a measure that other work on the machine can disturb."""
+    values = [measure() for _ in range(ROUNDS)]
+    return f"({min(values):.2f} to {max(values):.2f})", median(values)
+
+
+def q_a_decision(options: str, *paths: Path) -> float:
+    before, played, after = q(), wumpus(f"eval --jobs 1 {options}", *paths), q()
+    return played.seconds_a_decision / ((before + after) / 2)
+
+
 def decisions(folder: Path) -> Iterator[Figure]:
     trivial = folder / "trivial.pl"
     trivial.write_text("reset_agent_state.\nprocess(_, left).\n")
@@ -83,14 +96,18 @@ def decisions(folder: Path) -> Iterator[Figure]:
         ("careful", 1, "careful --games 20000", []),
         ("hunter", 2, "hunter --games 20000", []),
     ]:
-        before, played, after = q(), wumpus(f"eval --jobs 1 {options}", *paths), q()
-        unit = (before + after) / 2
-        yield Figure(f"Q a decision, {name} (Q = {unit * 1e6:.0f} µs)", played.seconds_a_decision / unit, most)
+        spread, value = rounds(partial(q_a_decision, options, *paths))
+        yield Figure(f"Q a decision, {name} {spread}", value, most)
+
+
+def gain_of_two_jobs() -> float:
+    one, two = (wumpus(f"eval --games 60000 --jobs {count}") for count in (1, 2))
+    return one.seconds / two.seconds
 
 
 def jobs(_: Path) -> Iterator[Figure]:
-    one, two = (wumpus(f"eval --games 60000 --jobs {count}") for count in (1, 2))
-    yield Figure("--jobs 2 against --jobs 1", one.seconds / two.seconds, least=1.7)
+    spread, value = rounds(gain_of_two_jobs)
+    yield Figure(f"--jobs 2 against --jobs 1 {spread}", value, least=1.7)
 
 
 def exact(_: Path) -> Iterator[Figure]:
@@ -164,6 +181,7 @@ def main() -> None:
     by_name = {measure.__name__: measure for measure in MEASURES}
     if set(sys.argv[1:]) - by_name.keys():
         sys.exit(f"The measures are: {', '.join(by_name)}")
+    print(f"Q is about {q() * 1e6:.0f} µs", flush=True)
     missed = False
     for name in sys.argv[1:] or by_name:
         with tempfile.TemporaryDirectory() as folder:
