@@ -40,6 +40,12 @@ def run(words, status=0, **options):
     return done
 
 
+def swipl(goal, *files):
+    """What SWI-Prolog alone prints for this goal, with our library in reach. A warning is a failure."""
+    strictly = ["swipl", "-q", "--on-warning=status", "--on-error=status", "-p", f"library={ROOT / 'prolog'}"]
+    return run([*strictly, "-g", goal, "-t", "halt", *files]).stdout
+
+
 @contextmanager
 def serving(*agents):
     """`wumpus ui`, as its process and its port."""

@@ -1,7 +1,7 @@
 """The bundled agents and the starters."""
 
 import pytest
-from helpers import EXAMPLES, ROOT, run, worlds
+from helpers import DATA, EXAMPLES, ROOT, swipl, worlds
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -84,7 +84,7 @@ def test_random_makes_only_legal_moves():
     assert min(outcomes["left"], outcomes["fell"], outcomes["eaten"]) > 0
 
 
-@pytest.mark.parametrize(("agent", "least"), [("careful", 337.5), ("hunter", 343.5)])
+@pytest.mark.parametrize(("agent", "least"), [("careful", 338.0), ("hunter", 345.0)])
 def test_the_exact_score_under_aima(agent, least):
     result = evaluate(agent, rules="aima", exact=True, jobs=1)
     assert least <= result.mean_score <= result.optimum
@@ -106,5 +106,42 @@ def test_the_starters_play_move_for_move_alike(preset):
 
 
 def test_the_knowledge_base():
-    strictly = ["swipl", "-q", "--on-warning=status", "--on-error=status", "-p", f"library={ROOT / 'prolog'}"]
-    run([*strictly, "-g", "run_tests", "-t", "halt", ROOT / "tests" / "knowledge_base.plt"])
+    assert "ERROR" not in swipl("run_tests", ROOT / "tests" / "knowledge_base.plt")
+
+
+def test_the_reasons_are_those_of_the_rules():
+    said = [step.output for step in play(world=EXAMPLES / "textbook.txt", rules="aima").steps]
+    assert "Going to (2, 2): no pit, since (1, 2) has no breeze; no wumpus, since (2, 1) has no stench.\n" in said
+    [shot] = [step for step in play(world=parse_world("G ./H W"), rules="aima").steps if step.action == "fire"]
+    assert shot.output.startswith("Shooting at (2, 1): it may explain the stench at (1, 1)")
+
+
+def test_hunter_gives_the_risks_that_it_turned_down():
+    rules = load_rules("aima", score_gold=100)
+    last = play("hunter", seed=22, rules=rules).steps[-1]
+    assert last.output.endswith(": 31% at (1, 3), 31% at (3, 1), 86% at (2, 2).\n")
+
+
+@pytest.mark.parametrize("preset", ["projog", "aima"])
+@pytest.mark.parametrize("agent", ["careful", "hunter"])
+def test_the_agents_of_version_1_play_as_ours_do(agent, preset):
+    rules = load_rules(preset, size="3..5")
+    ours, released = compare([agent, DATA / "version_1" / f"{agent}.pl"], games=300, rules=rules).agents
+    assert ours.scores == released.scores
+
+
+def test_the_sets_and_places_of_version_1(write):
+    agent = """
+        :- use_module(library(wumpus/reasoning)).
+        reset_agent_state :- start_game.
+        process(Percepts, Action) :- next_action(aim, Percepts, Action).
+        aim(K, leave("stuck.")) :-
+            frontier(K, All), certain_pits(K, Pits), wumpus_suspects(K, Suspects),
+            once(square_of(Pits, Pit)),
+            forall(member(Sets, [All without Pits without Suspects, only(Pit) with Suspects within All]),
+                   ( Set are Sets, findall(P, (square_of(Set, S), place(K, S, P)), Ps), msort(Ps, Sorted),
+                     print(Sorted) )).
+        aim(K, enter(Safe, "safe.")) :- safe_frontier(K, Safe).
+    """
+    said = [step.output for step in play(write("a.pl", agent), world=EXAMPLES / "textbook.txt", rules="aima").steps]
+    assert "[(2,2)][(1,3),(3,1)]Leaving: stuck.\n" in said

@@ -68,11 +68,11 @@ def test_the_controls_move_through_a_game(visit, server):
         "score": "-1",
     }.items():
         status(page, name).to_have_text(text)
-    expect(page.locator("#log")).to_contain_text("it is the closest safe square")
+    expect(page.locator("#log")).to_contain_text("no pit, since (1, 1) has no breeze")
     expect(page.locator("#proof")).to_contain_text("(3, 1): 55%")
     page.keyboard.press("ArrowRight")
-    expect(page.locator("#facts .added", has_text="breezy(2, 1)")).to_be_visible()
-    expect(page.locator("#facts .removed", has_text="at(1, 1)")).to_be_visible()
+    expect(page.locator("#facts .added", has_text="breeze([2, 1])")).to_be_visible()
+    expect(page.locator("#facts .removed", has_text="at([1, 1])")).to_be_visible()
     page.click("#back")
     status(page, "move").to_have_text("1 / 22")
     page.locator("#timeline").fill("8")

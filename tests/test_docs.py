@@ -52,8 +52,26 @@ def test_the_tutorial_leads_to_a_safe_agent():
     assert round(mine["mean_score"] - before["mean_score"], -1) == 280
 
 
+def test_the_lecture_goes_as_written():
+    session = "".join(block for _, block in blocks("reasoning.md", "prolog") if block.startswith("?- "))
+    query = r"(?ms)^\?- (.*?\.)$"
+    [command] = [line for _, block in blocks("reasoning.md", "sh") for line in block.splitlines() if "swipl" in line]
+    typed = "\n".join(re.findall(query, session)) + "\n"
+    done = run([*shlex.split(command.replace("swipl", "swipl -q -f none"))], input=typed, cwd=ROOT)
+    assert done.stdout.split() == re.sub(query, "", session).split()
+    assert done.stderr == ""
+
+
+def test_the_rules_in_the_lecture_are_the_real_ones():
+    source = (ROOT / "prolog" / "wumpus" / "kb.pl").read_text("utf-8")
+    quoted = [block for _, block in blocks("reasoning.md", "prolog") if not block.startswith("?- ")]
+    assert quoted
+    assert all(line in source for block in quoted for line in block.splitlines())
+
+
 def test_the_agents_in_the_docs_play(write):
-    for number, (language, code) in enumerate(blocks("agents.md", "prolog", "python")):
+    agents = blocks("agents.md", "prolog", "python") + blocks("prolog-library.md", "prolog")
+    for number, (language, code) in enumerate(agents):
         agent = write(f"agent{number}.{'pl' if language == 'prolog' else 'py'}", code)
         assert wumpus.play(agent, world=wumpus.parse_world("HG .")).outcome == "won"
 

@@ -2,6 +2,7 @@
 
 import json
 import os
+import shlex
 import sys
 from pathlib import Path
 
@@ -17,8 +18,11 @@ def test_the_wheel_has_all_that_the_commands_need(tmp_path):
 
     where = run([sys.executable, "-c", "from wumpus import shipped; print(shipped.PROLOG)"], **installed).stdout
     assert Path(where.strip()).samefile("site/wumpus/prolog")
-    for command in ("new mine.pl", "new mine.py", "run hunter --html game.html", "doctor"):
+    for command in ("new mine.pl", "new mine.py", "run hunter --html game.html"):
         run([*WUMPUS, *command.split()], **installed)
+    toplevel = shlex.split(run([*WUMPUS, "doctor"], **installed).stdout.splitlines()[-1])
+    assert "site" in toplevel[-1]
+    assert "[1, 1]" in run(toplevel, input="reset_agent_state, process([], _), once(safe(S)).\n").stdout
     compared = run([*WUMPUS, "compare", "careful", "mine.pl", "mine.py", "--games", "20", "--json"], **installed)
     assert [(each["games"], each["error"]) for each in json.loads(compared.stdout)["agents"]] == [(20, None)] * 3
 

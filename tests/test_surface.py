@@ -6,7 +6,7 @@ import shutil
 from dataclasses import fields
 
 import pytest
-from helpers import DATA, cli, cli_json, rows_of
+from helpers import DATA, cli, cli_json, rows_of, swipl
 
 import wumpus
 from wumpus.cli.main import wumpus as command_line
@@ -87,6 +87,27 @@ def test_what_a_prolog_agent_can_ask_and_import(write):
     rules, library = wumpus.play(write("a.pl", agent)).steps[0].output.splitlines()
     assert rules.split() == [field.name for field in fields(wumpus.PublicRules) if field.name != "pit_odds"]
     assert sorted(library.split()) == PROLOG_LIBRARY.split()
+
+
+@pytest.mark.parametrize(
+    ("library", "exports"),
+    [
+        (
+            "kb",
+            "adjacent/2 at/1 breeze/1 facing/1 frontier/1 game_rule/2 glitter/1 has_gold/0 no_pit/1 no_pit/2 "
+            "no_wumpus/1 no_wumpus/2 pit/1 pit_chance/2 safe/1 safe/2 scream/0 shot/2 stench/1 visited/1 wall/1 "
+            "wumpus/1",
+        ),
+        (
+            "planning",
+            "best_gamble/4 best_shot/3 follow_plan/3 models/1 new_game/0 opening_shot/1 risks/2 "
+            "safe_in_every_model/1 way_out/1 way_to_closest/3 way_to_enter/3 way_to_shoot/2",
+        ),
+    ],
+)
+def test_the_knowledge_base_and_its_planning(library, exports):
+    listing = f"module_property(wumpus_{library}, exports(All)), forall(member(Each, All), writeln(Each))"
+    assert sorted(swipl(f"use_module(library(wumpus/{library})), {listing}").split()) == exports.split()
 
 
 def test_the_csv_columns():

@@ -21,11 +21,6 @@
     saved_predicate/1,          % saved_predicate(Module:Head)
     saved/2.                    % saved(Slot, Clauses)
 
-%!  readable_facts(+Module:Fact, -Facts) is semidet.
-%
-%   A hook by which our library shows a packed fact as the plain facts that it stands for.
-:- multifile readable_facts/2.
-
 dynamic_predicates(Predicates) :-
     findall(Each, ( agent_predicate(Each), predicate_property(Each, dynamic) ), Predicates).
 
@@ -64,12 +59,8 @@ changes(Most, Predicate, Added, Removed) :-
     ).
 
 plain_facts(Predicate, Sorted) :-
-    findall(Facts, ( stored(Predicate, Clause), plain(Clause, Facts) ), Lists),
-    append(Lists, All),
-    msort(All, Sorted).
-
-plain(Clause, Facts) :- readable_facts(Clause, Facts), !.
-plain(_:Clause, [Clause]) :- numbervars(Clause, 0, _, [singletons(true), attvar(bind)]).
+    findall(Fact, ( stored(Predicate, _:Fact), numbervars(Fact, 0, _, [singletons(true), attvar(bind)]) ), Facts),
+    msort(Facts, Sorted).
 
 % Like ord_subtract/3 both ways, but a fact that is stored twice counts twice.
 differences([], Before, [], Before) :- !.

@@ -34,6 +34,7 @@ its own idea of member/2.
 load(Path, Text, LastWordsPath, StackLimit, Problems) :-
     set_prolog_flag(stack_limit, StackLimit),
     prepare_streams,
+    set_rules([]),                                      % no game has begun
     watch_agent(LastWordsPath),
     set_random(seed(0)),                                % for numbers that are drawn while it loads
     expect_holder_agent(Text),

@@ -65,16 +65,23 @@ code(Head, Body, Clause) :-
 
 %!  mentions(?Word) is nondet.
 %
-%   Word is an atom, or the name of a term, somewhere in the agent's clauses as they were loaded.
+%   Word is an atom, or the name of a term, somewhere in the agent's clauses as they were loaded. Our own
+%   library is left out: it keeps nothing outside its dynamic facts, and draws no random numbers.
 mentions(Word) :-
     (   words_collected
     ->  true
-    ;   findall(Each, ( code(Head, Body, _), word_in(Head-Body, Each) ), All),
+    ;   findall(Each, ( code(Head, Body, Clause), \+ in_our_library(Clause), word_in(Head-Body, Each) ), All),
         sort(All, Words),
         forall(member(Each, Words), assertz(word(Each))),
         assertz(words_collected)
     ),
     word(Word).
+
+in_our_library(Clause) :-
+    clause_property(Clause, file(File)),
+    module_property(wumpus_rules, file(Rules)),
+    file_directory_name(Rules, Folder),
+    file_directory_name(File, Folder).
 
 word_in(Term, Word) :-
     part_of(Term, Part),

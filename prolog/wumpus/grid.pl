@@ -1,130 +1,76 @@
 :- module(wumpus_grid,
-          [ grid/3,                     % +Box, -Grid, -Squares
-            home/2,                     % +Grid, -Square
-            coordinates/4,              % +Grid, +Square, -X, -Y
-            square_at/4,                % +Grid, +X, +Y, -Square
-            box_squares/3,              % +Grid, +Box, -Squares
-            around/3,                   % +Grid, +Squares, -Around
-            beside_just_one/3,          % +Grid, +Squares, -Beside
-            connected/4,                % +Grid, +Start, +Open, -Reached
-            closest/5,                  % +Grid, +Square, +Squares, +Most, -Closest
-            ahead/4,                    % +Grid, +Square, +Facing, -Next
-            left_of/2,                  % ?Facing, ?Left
-            right_of/2,                 % ?Facing, ?Right
-            square_name/3               % +Grid, +Square, -Name
+          [ home/1,                     % -Square
+            ahead/3,                    % +Square, ?Facing, ?Next
+            sides/3,                    % ?Facing, ?Left, ?Right
+            inside/2,                   % +Box, ?Square
+            count_inside/3,             % +Box, +Squares, -Count
+            log_choose/3,               % +Places, +Things, -Log
+            nearest/4                   % +Square, +Most, +Squares, -Nearest
           ]).
 
-/** <module> The agent's graph paper
+/** <module> Squares, directions and boxes
 
-The agent may not be told where it starts, so it counts coordinates from home, (0, 0).
-A box is box(West, South, East, North) in those coordinates.
-
-A grid is grid(Stride, Home). It numbers the squares of a box row by row, Stride to
-a row, so that a step east adds 1 and a step north adds Stride. Each row ends in one
-spare number, so that no step leads from one side of the box to the other.
+A square is [X, Y], where X grows to the east and Y to the north. A box is box(West, South, East, North), and
+has the squares on and between those four lines.
 */
 
 :- set_prolog_flag(optimise, true).
 
 :- use_module(rules).
-:- use_module(sets).
 
-%!  grid(+Box, -Grid, -Squares) is det.
-grid(Box, Grid, Squares) :-
-    Box = box(West, South, East, _),
-    Stride is East - West + 2,
-    Home is -South * Stride - West,
-    Grid = grid(Stride, Home),
-    box_squares(Grid, Box, Squares).
-
-%!  home(+Grid, -Square) is det.
-home(grid(_, Home), Home).
-
-%!  coordinates(+Grid, +Square, -X, -Y) is det.
-coordinates(grid(Stride, Home), Square, X, Y) :-
-    X is Square mod Stride - Home mod Stride,
-    Y is Square // Stride - Home // Stride.
-
-%!  square_at(+Grid, +X, +Y, -Square) is det.
-square_at(grid(Stride, Home), X, Y, Square) :-
-    Square is Home + Y * Stride + X.
-
-%!  box_squares(+Grid, +Box, -Squares) is det.
-box_squares(grid(Stride, Home), box(West, South, East, North), Squares) :-
-    Row is (1 << (East - West + 1)) - 1,
-    Column is ((1 << (Stride * (North - South + 1))) - 1) // ((1 << Stride) - 1),
-    Squares is (Row * Column) << (Home + South * Stride + West).
-
-%!  around(+Grid, +Squares, -Around) is det.
+%!  home(-Square) is det.
 %
-%   Around has the neighbours of all the Squares.
-around(grid(Stride, _), Squares, Around) :-
-    Around is Squares << Stride \/ Squares << 1 \/ Squares >> Stride \/ Squares >> 1.
+%   An agent that is not told where home lies counts from there.
+home(Square) :-
+    (   game_rule(home_in_corner, true) -> Square = [1, 1] ; Square = [0, 0] ).
 
-%!  beside_just_one(+Grid, +Squares, -Beside) is det.
-%
-%   Beside has the squares with exactly one neighbour among Squares.
-beside_just_one(grid(Stride, _), Squares, Beside) :-
-    N is Squares << Stride, E is Squares << 1, S is Squares >> Stride, W is Squares >> 1,
-    Beside is ((N xor S) /\ \ (E \/ W)) \/ ((E xor W) /\ \ (N \/ S)).
+%!  ahead(+Square, ?Facing, ?Next) is nondet.
+ahead([X, Y], north, [X, Y1]) :- Y1 is Y + 1.
+ahead([X, Y], east,  [X1, Y]) :- X1 is X + 1.
+ahead([X, Y], south, [X, Y1]) :- Y1 is Y - 1.
+ahead([X, Y], west,  [X1, Y]) :- X1 is X - 1.
 
-%!  connected(+Grid, +Start, +Open, -Reached) is det.
-%
-%   Reached has Start, and the Open squares that can be walked to from it.
-connected(Grid, Start, Open, Reached) :-
-    around(Grid, Start, Around),
-    More are Around within Open with Start,
-    (   More == Start -> Reached = Start ; connected(Grid, More, Open, Reached) ).
+%!  sides(?Facing, ?Left, ?Right) is nondet.
+sides(north, west, east).
+sides(east, north, south).
+sides(south, east, west).
+sides(west, south, north).
 
-%!  closest(+Grid, +Square, +Squares, +Most, -Closest) is det.
-%
-%   Closest has up to Most of the Squares: those closest to Square.
-closest(_, _, Squares, Most, Squares) :-
-    size(Squares, Size),
-    Size =< Most,
-    !.
-closest(Grid, Square, Squares, Most, Closest) :-
-    coordinates(Grid, Square, X0, Y0),
-    findall(Distance-Other,
-            ( square_of(Squares, Other), coordinates(Grid, Other, X, Y), Distance is abs(X-X0) + abs(Y-Y0) ),
-            Pairs),
-    keysort(Pairs, Sorted),
-    first_squares(Most, Sorted, Closest).
-
-first_squares(0, _, 0) :- !.
-first_squares(Count, [_-Square|Pairs], Squares) :-
-    Fewer is Count - 1,
-    first_squares(Fewer, Pairs, Others),
-    Squares are Others with only(Square).
-
-%!  ahead(+Grid, +Square, +Facing, -Next) is det.
-ahead(grid(Stride, _), Square, Facing, Next) :-
-    heading(Facing, X, Y),
-    Next is Square + Y * Stride + X.
-
-heading(north, 0, 1).
-heading(east, 1, 0).
-heading(south, 0, -1).
-heading(west, -1, 0).
-
-%!  left_of(?Facing, ?Left) is nondet.
-left_of(north, west).
-left_of(west, south).
-left_of(south, east).
-left_of(east, north).
-
-%!  right_of(?Facing, ?Right) is nondet.
-right_of(north, east).
-right_of(east, south).
-right_of(south, west).
-right_of(west, north).
-
-%!  square_name(+Grid, +Square, -Name) is det.
-%
-%   Name is (X, Y) from (1, 1) where home is the corner, and else home+(X, Y).
-square_name(Grid, Square, Name) :-
-    coordinates(Grid, Square, X, Y),
-    (   game_rule(home_in_corner, true)
-    ->  Column is X + 1, Row is Y + 1, Name = (Column, Row)
-    ;   Name = home+(X, Y)
+%!  inside(+Box, ?Square) is nondet.
+inside(box(West, South, East, North), [X, Y]) :-
+    (   integer(X), integer(Y)
+    ->  X >= West, X =< East, Y >= South, Y =< North
+    ;   between(West, East, X), between(South, North, Y)
     ).
+
+%!  count_inside(+Box, +Squares, -Count) is det.
+count_inside(Box, Squares, Count) :-
+    count_inside(Squares, Box, 0, Count).
+
+count_inside([], _, Count, Count).
+count_inside([[X, Y]|Squares], Box, Count0, Count) :-
+    Box = box(West, South, East, North),
+    (   X >= West, X =< East, Y >= South, Y =< North -> Count1 is Count0 + 1 ; Count1 = Count0 ),
+    count_inside(Squares, Box, Count1, Count).
+
+%!  log_choose(+Places, +Things, -Log) is det.
+%
+%   Log is the logarithm of the number of ways to put Things on as many of Places squares.
+log_choose(Places, Things, Log) :-
+    Log is lgamma(Places + 1) - lgamma(Things + 1) - lgamma(Places - Things + 1).
+
+%!  nearest(+Square, +Most, +Squares, -Nearest) is det.
+%
+%   Nearest has up to Most of the Squares: those that are the fewest steps from Square.
+nearest(Square, Most, Squares, Nearest) :-
+    (   length(Squares, Count), Count =< Most
+    ->  Nearest = Squares
+    ;   map_list_to_pairs(steps_between(Square), Squares, Pairs),
+        keysort(Pairs, Sorted),
+        pairs_values(Sorted, InOrder),
+        length(Nearest, Most),
+        append(Nearest, _, InOrder)
+    ).
+
+steps_between([X0, Y0], [X, Y], Steps) :-
+    Steps is abs(X - X0) + abs(Y - Y0).

@@ -1,71 +1,80 @@
 :- module(wumpus_routes,
-          [ route_to_face/5             % +Knowledge, +Targets, +Then, -Target, -Actions
+          [ way_to_closest/3,           % :Wanted, -Square, -Actions
+            way_to_shoot/2,             % +Square, -Actions
+            way_to_enter/3,             % +Squares, -Square, -Actions
+            way_out/1                   % -Actions
           ]).
 
 /** <module> Shortest routes, where a turn costs as much as a step
 
-The search is breadth-first. A wave is wave(North, East, South, West): for each way of facing, the squares
-where the agent can be facing that way after so many actions. Waves spread over the visited squares until
-one faces a target. Then the route is read backwards, through the earlier waves.
+The search is breadth-first, from where the agent stands, and keeps to visited squares. A path is
+path(Square, Facing, Done): where it ends, and its actions, the last one first. A layer has the paths of one length.
 */
 
-:- set_prolog_flag(optimise, true).
-
 :- use_module(grid).
-:- use_module(sets).
+:- use_module(kb).
 
-%!  route_to_face(+Knowledge, +Targets, +Then, -Target, -Actions) is semidet.
+:- meta_predicate way_to_closest(1, -, -).
+
+%!  way_to_closest(:Wanted, -Square, -Actions) is semidet.
 %
-%   Actions are the fewest that leave the agent next to one of the Targets and facing it, followed by Then.
-route_to_face(Knowledge, Targets, Then, Target, Actions) :-
-    _{grid:Grid, visited:Visited, here:Here, facing:Facing} :< Knowledge,
-    Start are only(Here),
-    first_wave(Facing, Start, Wave),
-    spread(Wave, [], Grid, Visited, Targets, Target, [Last|Earlier]),
-    facing_squares(Arrival, Last, Squares),
-    behind(Grid, Target, Arrival, Square),
-    Square >= 0,
-    Square in Squares,
-    !,
-    trace_back(Earlier, Grid, Square, Arrival, Then, Actions).
+%   Square is the closest unvisited one for which call(Wanted, Square) holds, and Actions lead onto it.
+way_to_closest(Wanted, Square, Actions) :-
+    way_to_face(unvisited(Wanted), [forward], Square, Actions).
 
-first_wave(north, Start, wave(Start, 0, 0, 0)).
-first_wave(east,  Start, wave(0, Start, 0, 0)).
-first_wave(south, Start, wave(0, 0, Start, 0)).
-first_wave(west,  Start, wave(0, 0, 0, Start)).
+%!  way_to_shoot(+Square, -Actions) is semidet.
+way_to_shoot(Square, Actions) :-
+    way_to_face(one_of([Square]), [fire], _, Actions).
 
-facing_squares(north, wave(Squares, _, _, _), Squares).
-facing_squares(east,  wave(_, Squares, _, _), Squares).
-facing_squares(south, wave(_, _, Squares, _), Squares).
-facing_squares(west,  wave(_, _, _, Squares), Squares).
+%!  way_out(-Actions) is det.
+way_out(Actions) :-
+    home(Home),
+    (   at(Home) -> Actions = [climb] ; way_to_face(one_of([Home]), [forward, climb], _, Actions) ).
 
-spread(Wave, Earlier, Grid, Open, Targets, Target, Waves) :-
-    Wave = wave(N0, E0, S0, W0),
-    Grid = grid(Stride, _),
-    AheadN is N0 << Stride, AheadE is E0 << 1, AheadS is S0 >> Stride, AheadW is W0 >> 1,
-    Faced are AheadN with AheadE with AheadS with AheadW within Targets,
-    (   some(Faced)
-    ->  first_square(Faced, Target),
-        Waves = [Wave|Earlier]
-    ;   % One can come to face north by a step north, or by a turn from east or west.
-        N are AheadN within Open with N0 with E0 with W0,
-        E are AheadE within Open with E0 with N0 with S0,
-        S are AheadS within Open with S0 with E0 with W0,
-        W are AheadW within Open with W0 with N0 with S0,
-        wave(N, E, S, W) \== Wave,
-        spread(wave(N, E, S, W), [Wave|Earlier], Grid, Open, Targets, Target, Waves)
+%!  way_to_enter(+Squares, -Square, -Actions) is semidet.
+%
+%   Square is the closest of Squares, and Actions lead onto it.
+way_to_enter(Squares, Square, Actions) :-
+    way_to_face(one_of(Squares), [forward], Square, Actions).
+
+% Actions are the fewest that leave the agent next to a Target that fits Goal, and facing it, followed by Then.
+way_to_face(Goal, Then, Target, Actions) :-
+    at(Here),
+    facing(Facing),
+    trie_new(Seen),
+    trie_insert(Seen, Here-Facing),
+    search([path(Here, Facing, [])], Goal, Seen, Target, Done),
+    foldl(prepend, Done, Then, Actions).
+
+prepend(Action, Actions, [Action|Actions]).
+
+fits(unvisited(Wanted), Square) :- \+ visited(Square), call(Wanted, Square).
+fits(one_of(Squares), Square) :- memberchk(Square, Squares).
+
+% Of targets that are equally close, the one furthest south is taken, and then the one furthest west.
+search(Layer, Goal, Seen, Target, Done) :-
+    arrivals(Layer, Goal, Arrivals),
+    (   Arrivals == []
+    ->  next_layer(Layer, Seen, Next),
+        Next \== [],
+        search(Next, Goal, Seen, Target, Done)
+    ;   keysort(Arrivals, [_-(Target-Done)|_])
     ).
 
-trace_back([], _, _, _, Actions, Actions).
-trace_back([Wave|Earlier], Grid, Square, Facing, Later, Actions) :-
-    (   behind(Grid, Square, Facing, Before), Before >= 0, facing_squares(Facing, Wave, Squares), Before in Squares
-    ->  trace_back(Earlier, Grid, Before, Facing, [forward|Later], Actions)
-    ;   right_of(Facing, Right), facing_squares(Right, Wave, Squares), Square in Squares
-    ->  trace_back(Earlier, Grid, Square, Right, [left|Later], Actions)
-    ;   left_of(Facing, Left),
-        trace_back(Earlier, Grid, Square, Left, [right|Later], Actions)
-    ).
+arrivals([], _, []).
+arrivals([path(Square, Facing, Done)|Paths], Goal, Arrivals) :-
+    (   ahead(Square, Facing, Target), fits(Goal, Target)
+    ->  Target = [X, Y], Arrivals = [Y-X-(Target-Done)|More]
+    ;   Arrivals = More
+    ),
+    arrivals(Paths, Goal, More).
 
-behind(Grid, Square, Facing, Behind) :-
-    ahead(Grid, Square, Facing, Ahead),
-    Behind is 2 * Square - Ahead.
+% Each path goes on by a step or a turn, unless a path that is no longer has already led there.
+next_layer([], _, []).
+next_layer([path(Square, Facing, Done)|Paths], Seen, Layer) :-
+    sides(Facing, Left, Right),
+    (   ahead(Square, Facing, Next), visited(Next), trie_insert(Seen, Next-Facing)
+    ->  Layer = [path(Next, Facing, [forward|Done])|Turns] ; Layer = Turns ),
+    (   trie_insert(Seen, Square-Left) -> Turns = [path(Square, Left, [left|Done])|Turn] ; Turns = Turn ),
+    (   trie_insert(Seen, Square-Right) -> Turn = [path(Square, Right, [right|Done])|More] ; Turn = More ),
+    next_layer(Paths, Seen, More).

@@ -8,5 +8,24 @@ Every agent can call game_rule/2 without importing anything.
 %!  game_rule(?Name, ?Value) is nondet.
 %
 %   True of the world being played, from the call of reset_agent_state/0 on. A rule that is withheld has no
-%   answer. docs/agents.md lists the names.
+%   answer. The simulator replaces the facts below, which are the textbook's rules: the preset `aima`.
 :- dynamic game_rule/2.
+
+game_rule(width, 4).
+game_rule(height, 4).
+game_rule(pit_odds, 0.2).
+game_rule(walls, 0).
+game_rule(wumpuses, 1).
+game_rule(golds, 1).
+game_rule(max_steps, 1000).
+game_rule(home_in_corner, true).
+game_rule(facing, east).
+game_rule(gold_at_home, false).
+game_rule(pits_share, true).
+game_rule(arrow_range, 256).
+game_rule(impossible_is_illegal, false).
+game_rule(score_action, -1).
+game_rule(score_arrow, -10).
+game_rule(score_gold, 1000).
+game_rule(score_death, -1000).
+game_rule(solvable, false).

@@ -122,6 +122,8 @@ def doctor_command() -> None:
                 raise WumpusError(f"{source.language} agents do not work: {error}")
             engine = f", in SWI-Prolog {worker.run(_prolog_version, None)}" if name == "careful" else ""
         say(f"{source.language} agents work{engine}.", "green")
+    toplevel = shell_line("swipl", "-p", f"library={shipped.PROLOG}", str(shipped.PROLOG / "careful.pl"))
+    say(f"To ask the knowledge base in SWI-Prolog itself:\n  {toplevel}")
 
 
 def _prolog_version(_: Seat) -> str:

@@ -1,0 +1,214 @@
+:- module(wumpus_boards,
+          [ reset_limits/0,
+            extend_span/1,              % +Square
+            narrow_limits/0,
+            untried_within_limits/1,    % -Count
+            boards/2                    % +Frontier, -Boards
+          ]).
+
+/** <module> Where the cave may end
+
+Under the textbook's rules this is plain: the cave is the box from [1, 1] to [4, 4]. But an agent may not be told
+where in the cave home lies, or how large the cave is.
+
+  | span   | the smallest box around the visited squares                                         |
+  | board  | one box that the cave may be. It covers the span, and a bump inside it takes a wall |
+  | limits | a box around all the boards: limits/1 of the knowledge base                         |
+*/
+
+:- set_prolog_flag(optimise, true).
+
+:- use_module(constants).
+:- use_module(grid).
+:- use_module(kb).
+
+:- dynamic span/1.
+
+span(box(1, 1, 1, 1)).
+
+%!  reset_limits is det.
+reset_limits :-
+    home([X, Y]),
+    set_span(box(X, Y, X, Y)).
+
+%!  extend_span(+Square) is det.
+extend_span([X, Y]) :-
+    span(Span),
+    (   inside(Span, [X, Y])
+    ->  true
+    ;   enclosing(box(X, Y, X, Y), Span, Larger),
+        set_span(Larger)
+    ).
+
+set_span(Span) :-
+    retractall(span(_)),
+    assertz(span(Span)),
+    narrow_limits.
+
+%!  narrow_limits is det.
+%
+%   Bring limits/1 up to date. With more bumps than there are walls, some of them show the cave's edge.
+narrow_limits :-
+    (   size(Width, Height)
+    ->  (   game_rule(walls, Walls), bumps(Bumps), length(Bumps, Count), Count > Walls,
+            few_places(Width, Height),
+            findall(Box, fitting_box(Width, Height, Bumps, Box, _), [First|Others])
+        ->  foldl(enclosing, Others, First, Limits)
+        ;   reach(Width, Height, Limits)
+        )
+    ;   open_box(Limits)
+    ),
+    (   wumpus_kb:limits(Limits)
+    ->  true
+    ;   retractall(wumpus_kb:limits(_)),
+        assertz(wumpus_kb:limits(Limits))
+    ).
+
+%!  untried_within_limits(-Count) is det.
+untried_within_limits(Count) :-
+    wumpus_kb:limits(Box),
+    area(Box, Area),
+    aggregate_all(count, visited(_), Visited),
+    bumps(Bumps),
+    count_inside(Box, Bumps, Inner),
+    Count is Area - Visited - Inner.
+
+size(Width, Height) :- game_rule(width, Width), game_rule(height, Height).
+
+bumps(Bumps) :- findall(Square, wall(Square), Bumps).
+
+enclosing(box(W1, S1, E1, N1), box(W2, S2, E2, N2), box(W, S, E, N)) :-
+    W is min(W1, W2), S is min(S1, S2), E is max(E1, E2), N is max(N1, N2).
+
+% The box of the squares on which a board of this size may have its south-west corner.
+corners(Width, Height, Corners) :-
+    (   game_rule(home_in_corner, true)
+    ->  Corners = box(1, 1, 1, 1)
+    ;   span(box(West, South, East, North)),
+        Left is East - Width + 1,
+        Bottom is North - Height + 1,
+        Corners = box(Left, Bottom, West, South)
+    ).
+
+% The box around all boards of this size.
+reach(Width, Height, box(West, South, East, North)) :-
+    corners(Width, Height, box(West, South, Right, Top)),
+    East is Right + Width - 1,
+    North is Top + Height - 1.
+
+% Without the size, the cave may go on past every side. Two more rows leave room for a wumpus that is not smelt.
+open_box(box(West, South, East, North)) :-
+    span(box(W, S, E, N)),
+    (   game_rule(home_in_corner, true) -> West = W, South = S ; West is W - 2, South is S - 2 ),
+    East is E + 2,
+    North is N + 2.
+
+few_places(Width, Height) :-
+    corners(Width, Height, Corners),
+    area(Corners, Places),
+    limit(boards, Most),
+    Places =< Most.
+
+area(box(West, South, East, North), Area) :-
+    Area is (East - West + 1) * (North - South + 1).
+
+% A board of this size, with the number of Bumps inside it.
+placed_box(Width, Height, Bumps, Box, Inner) :-
+    corners(Width, Height, Corners),
+    inside(Corners, [West, South]),
+    East is West + Width - 1,
+    North is South + Height - 1,
+    Box = box(West, South, East, North),
+    count_inside(Box, Bumps, Inner).
+
+fitting_box(Width, Height, Bumps, Box, Inner) :-
+    game_rule(walls, Walls),
+    placed_box(Width, Height, Bumps, Box, Inner),
+    Inner =< Walls.
+
+%!  boards(+Frontier, -Boards) is det.
+%
+%   Each is board(Box, Log, Untried, Far, WallOdds), and one of them covers the true cave. Log is the logarithm
+%   of its weight. It has Untried squares that were neither visited nor bumped into, of which Far are not on the
+%   Frontier. WallOdds is the chance that one of them is a wall.
+boards(Frontier, Boards) :-
+    aggregate_all(count, visited(_), Visited),
+    bumps(Bumps),
+    findall(Board, board(Visited, Bumps, Frontier, Board), Boards).
+
+board(Visited, Bumps, Frontier, board(Box, Log, Untried, Far, WallOdds)) :-
+    (   \+ size(_, _)
+    ->  guessed_board(Visited, Bumps, Box, Log, Untried, WallOdds)
+    ;   size(Width, Height), few_places(Width, Height)
+    ->  told_board(Width, Height, Visited, Bumps, Box, Log, Untried, WallOdds)
+    ;   Log = 0,
+        rough_board(Visited, Frontier, Box, Untried, WallOdds)
+    ),
+    count_inside(Box, Frontier, Near),
+    Far is Untried - Near.
+
+% A board is as likely as the number of ways to place the walls that have not been bumped into.
+told_board(Width, Height, Visited, Bumps, Box, Log, Untried, WallOdds) :-
+    game_rule(walls, Walls),
+    told_pits(Pits),
+    fitting_box(Width, Height, Bumps, Box, Inner),
+    Untried is Width * Height - Visited - Inner,
+    Hidden is Walls - Inner,
+    Hidden =< Untried,
+    Places is max(Hidden, Untried - Pits - 1),
+    log_choose(Places, Hidden, Log),
+    WallOdds is min(0.99, Hidden / max(1.0, Places)).
+
+% Where the boards are too many to list, the limits stand for them all, with room for all that must fit in.
+rough_board(Visited, Frontier, Box, Untried, WallOdds) :-
+    wumpus_kb:limits(Box),
+    size(Width, Height),
+    game_rule(walls, Walls),
+    told_pits(Pits),
+    length(Frontier, Near),
+    Untried is max(Width * Height - Visited, Near + Pits + 1),
+    WallOdds is Walls / float(Width * Height).
+
+told_pits(Pits) :-
+    (   game_rule(pits, Told) -> Pits = Told ; Pits = 0 ).
+
+% A blind agent weighs a few guesses. A board is likelier the fewer walls it needs, and the more room it has for
+% the gold and the wumpus that have not turned up.
+guessed_board(Visited, Bumps, Box, Log, Untried, WallOdds) :-
+    fitted(wall_odds, WallOdds),
+    guess(Bumps, Box, Prior),
+    count_inside(Box, Bumps, Inner),
+    area(Box, Area),
+    Untried is Area - Visited - Inner,
+    Untried > 0,
+    Log is log(Prior) + Inner * log(WallOdds) + log(Untried / Area) - log(Area).
+
+% The cave may have the usual size, or be just as large as the span.
+guess(Bumps, Box, Prior) :-
+    span(box(West, South, East, North)),
+    fitted(usual_side, Side),
+    Width is max(Side, East - West + 1),
+    Height is max(Side, North - South + 1),
+    placed_box(Width, Height, Bumps, Box, _),
+    fitted(usual_cave, Odds),
+    (   game_rule(home_in_corner, true) -> Prior = Odds ; Prior is Odds / (Width * Height) ).
+% It may go on, but not past a bump. Where home is the corner, all its unseen rows lie north and east.
+guess(Bumps, box(West, South, East, North), Prior) :-
+    span(box(W, S, E, N)),
+    fitted(unseen_rows, Rows),
+    (   game_rule(home_in_corner, true) -> Before = 0, After = Rows ; Before is Rows // 2, After = Before ),
+    fitted(larger_cave, Odds),
+    Left is W - 1, Below is S - 1, Right is E + 1, Above is N + 1,
+    Sides = [Before-[Left, _], Before-[_, Below], After-[Right, _], After-[_, Above]],
+    foldl(rows_beyond(Bumps), Sides, [DW, DS, DE, DN], Odds, Prior),
+    West is W - DW, South is S - DS, East is E + DE, North is N + DN.
+% It may reach to the limits, so that no proof rests on a guess.
+guess(_, Box, Prior) :-
+    wumpus_kb:limits(Box),
+    fitted(any_cave, Prior).
+
+rows_beyond(Bumps, Rows-Line, Beyond, Odds0, Odds) :-
+    (   memberchk(Line, Bumps)
+    ->  fitted(edge_odds, Edge), Beyond = 0, Odds is Odds0 * Edge
+    ;   Beyond = Rows, Odds = Odds0
+    ).

@@ -1,0 +1,236 @@
+:- module(wumpus_models,
+          [ models/1,                   % -Models
+            models/3,                   % +Focus, +Most, -Models
+            few_doubts/0,
+            safe_in_every_model/1,      % -Squares
+            pit_chance/2,               % +Square, -Chance
+            pit_odds/3,                 % +Model, +Square, -Odds
+            death_odds/3,               % +Model, +Square, -Odds
+            on_board/2,                 % +Model, +Square
+            after_shot/4                % +Models, +Target, -Hit, -Missed
+          ]).
+
+/** <module> Model checking: all the ways that the cave could be
+
+The rules of kb.pl look at one percept at a time. But a square may be safe only because the pits are all needed
+elsewhere. So, as in the textbook's chapter 7: list the models of the knowledge base, and call a square safe if it
+is safe in every one. As in its chapter 12, each model has a probability, and the squares that no percept speaks of
+are summed over, not listed.
+
+    model(Chance, Board, Wumpus, Pits, Clear, Density)
+
+  | Board   | where the cave lies; see boards.pl                                     |
+  | Wumpus  | the living wumpus's square; or `none` if it is dead, or not smelt yet  |
+  | Pits    | the frontier squares with the pits that explain the breezes            |
+  | Clear   | the frontier squares that have no pit                                  |
+  | Density | the odds of a pit on any other untried square                          |
+
+No cave fits two models, and the true cave fits one.
+*/
+
+:- set_prolog_flag(optimise, true).
+
+:- use_module(boards).
+:- use_module(constants).
+:- use_module(grid).
+:- use_module(kb).
+
+%!  safe_in_every_model(-Squares) is semidet.
+%
+%   The frontier squares that kill in no model, and are on the board in some. Fails if there are none. One model in
+%   which a square kills settles the matter, so most models are never made.
+safe_in_every_model(Squares) :-
+    evidence(Frontier, Evidence),
+    include(safe_given(Evidence), Frontier, Squares),
+    Squares \== [].
+
+safe_given(Evidence, Square) :-
+    \+ ( model(Evidence, Square, _-Model), death_odds(Model, Square, Odds), Odds > 0 ),
+    \+ \+ model(Evidence, Square, _).
+
+%!  pit_chance(?Square, -Chance) is nondet.
+%
+%   The probability of a pit on Square: the sum over the models. Fails if no cave fits the facts.
+pit_chance(Square, Chance) :-
+    wumpus_kb:square(Square),
+    (   no_pit(Square)
+    ->  Chance = 0.0
+    ;   limit(breezes_asked, Most),
+        models(Square, Most, Models),
+        Models \== [],
+        aggregate_all(sum(Weight * Odds),
+                      ( member(Model, Models), arg(1, Model, Weight), pit_odds(Model, Square, Odds) ),
+                      Sum),
+        Chance is min(1.0, float(Sum))
+    ).
+
+%!  pit_odds(+Model, +Square, -Odds) is det.
+%!  death_odds(+Model, +Square, -Odds) is det.
+%
+%   In this model, the chance of a pit on an untried Square, and the chance that a step onto it kills.
+pit_odds(model(_, board(Box, _, _, _, _), _, Pits, Clear, Density), Square, Odds) :-
+    (   \+ inside(Box, Square) -> Odds = 0
+    ;   memberchk(Square, Pits) -> Odds = 1
+    ;   memberchk(Square, Clear) -> Odds = 0
+    ;   Odds = Density
+    ).
+
+death_odds(Model, Square, Odds) :-
+    (   arg(3, Model, Square) -> Odds = 1 ; pit_odds(Model, Square, Odds) ).
+
+%!  on_board(+Model, +Square) is semidet.
+on_board(model(_, board(Box, _, _, _, _), _, _, _, _), Square) :-
+    inside(Box, Square).
+
+%!  after_shot(+Models, +Target, -Hit, -Missed) is det.
+%
+%   The models that a scream would leave, with the wumpus gone, and those that silence would leave.
+after_shot([], _, [], []).
+after_shot([Model|Models], Target, Hit, Missed) :-
+    (   Model = model(Chance, Board, Target, Pits, Clear, Density)
+    ->  Hit = [model(Chance, Board, none, Pits, Clear, Density)|MoreHit], Missed = MoreMissed
+    ;   Hit = MoreHit, Missed = [Model|MoreMissed]
+    ),
+    after_shot(Models, Target, MoreHit, MoreMissed).
+
+
+                 /*******************************
+                 *      LISTING THE MODELS      *
+                 *******************************/
+
+%!  models(-Models) is det.
+%!  models(+Focus, +Most, -Models) is det.
+%
+%   On a large board, only the Most breezes nearest to the square Focus are explained. To ignore a breeze only
+%   admits more caves, so a proof stays a proof. By default the focus is on the wumpus, or else on the agent.
+models(Models) :-
+    evidence(_, Evidence),
+    all_models(Evidence, Models).
+
+models(Focus, Most, Models) :-
+    evidence(Focus, Most, _, Evidence),
+    all_models(Evidence, Models).
+
+all_models(Evidence, Models) :-
+    findall(Weighed, model(Evidence, anywhere, Weighed), All),
+    normalised(All, Models).
+
+% Evidence has the choices that make up a model: the boards, the explanations of the breezes, the wumpus's places.
+evidence(Frontier, Evidence) :-
+    limit(breezes, Most),
+    evidence(default, Most, Frontier, Evidence).
+
+evidence(Focus0, Most, Frontier, evidence(Boards, Explanations, Wumpuses, Prior, Share)) :-
+    findall(Square, frontier(Square), Frontier),
+    include(no_pit, Frontier, Clear),
+    wumpus_places(Wumpuses),
+    (   Focus0 \== default -> Focus = Focus0 ; Wumpuses = [[X, Y]|_] -> Focus = [X, Y] ; at(Focus) ),
+    doubts(Proved, Doubts),
+    (   few_pits_left(Proved) -> Breezes = Doubts ; nearest(Focus, Most, Doubts, Breezes) ),
+    maplist(wumpus_kb:pit_suspects, Breezes, Causes),
+    pit_prior(Prior),
+    findall(Pits-NoPits, explanation(Causes, Prior, Proved, Clear, Pits, NoPits), Explanations),
+    boards(Frontier, Boards),
+    game_rule(pits_share, Share).
+
+%!  few_doubts is semidet.
+%
+%   models/1 explains every breeze.
+few_doubts :-
+    doubts(Proved, Doubts),
+    (   few_pits_left(Proved) -> true ; length(Doubts, Count), limit(breezes, Most), Count =< Most ).
+
+% Doubts are the breezes that no proved pit explains.
+doubts(Proved, Doubts) :-
+    findall(Pit, pit(Pit), Proved),
+    findall(Breeze, unexplained(Proved, Breeze), Doubts).
+
+unexplained(Pits, Breeze) :-
+    breeze(Breeze),
+    \+ ( ahead(Breeze, _, Next), memberchk(Next, Pits) ).
+
+few_pits_left(Proved) :-
+    game_rule(pits, Pits),
+    length(Proved, Found),
+    limit(breezes_near, Few),
+    Pits - Found =< Few.
+
+pit_prior(Prior) :-
+    (   game_rule(pits, Count) -> Prior = count(Count)
+    ;   game_rule(pit_odds, Told) -> Odds is min(0.999, max(0.001, Told)), Prior = odds(Odds)
+    ;   fitted(pit_odds, Odds), Prior = odds(Odds)
+    ).
+
+% Each breeze needs a pit among its suspects. The first has one; or it has none, and the next has; and so on.
+explanation([], _, Pits, Clear, Pits, Clear).
+explanation([Suspects|Causes], Prior, Pits0, Clear0, Pits, Clear) :-
+    (   member(Suspect, Suspects), memberchk(Suspect, Pits0)
+    ->  explanation(Causes, Prior, Pits0, Clear0, Pits, Clear)
+    ;   \+ ( Prior = count(Count), length(Pits0, Count) ),
+        subtract(Suspects, Clear0, Open),
+        append(Passed, [Pit|_], Open),
+        append(Passed, Clear0, Clear1),
+        explanation(Causes, Prior, [Pit|Pits0], Clear1, Pits, Clear)
+    ).
+
+wumpus_places(Places) :-
+    (   scream -> Places = [dead]
+    ;   stench(_) -> wumpus_kb:wumpus_suspects(Places)
+    ;   game_rule(wumpuses, 0) -> Places = [dead]
+    ;   Places = [far]
+    ).
+
+% A model whose board has Square, unless that is `anywhere`. Log is the logarithm of the model's weight, since on
+% a large board the weight is too large for a float.
+model(evidence(Boards, Explanations, Wumpuses, Prior, Share), Square,
+      Log-model(_, Board, Wumpus, Pits, Clear, Density)) :-
+    member(Board, Boards),
+    Board = board(Box, BoardLog, Untried, _, _),
+    (   Square == anywhere -> true ; inside(Box, Square) ),
+    member(Pits-Clear0, Explanations),
+    length(Pits, Named),
+    count_inside(Box, Pits, Named),
+    member(Place, Wumpuses),
+    wumpus_place(Place, Board, Wumpus, Ways),
+    lair(Share, Place, Pits, Clear0, Clear, Others, Lairs),
+    count_inside(Box, Others, Cleared),
+    Open is Untried - Named - Cleared - Lairs,
+    pit_weight(Prior, Named, Cleared, Open, PitLog, Density),
+    Log is BoardLog + PitLog + log(Ways).
+
+% Ways counts the squares that the wumpus may be on. One that has not been smelt is beyond the frontier.
+wumpus_place(dead, _, none, 1).
+wumpus_place(far, board(_, _, _, Far, _), none, Far) :- Far > 0.
+wumpus_place([X, Y], board(Box, _, _, _, _), [X, Y], 1) :- inside(Box, [X, Y]).
+
+% Where pits lie alone, the wumpus takes a square from them. Others are the clear squares beside its own.
+lair(Share, Place, Pits, Clear0, Clear, Others, Lairs) :-
+    (   ( Share == true ; Place == dead )
+    ->  Clear = Clear0, Others = Clear0, Lairs = 0
+    ;   \+ memberchk(Place, Pits),
+        delete(Clear0, Place, Others), Clear = [Place|Others], Lairs = 1
+    ).
+
+% Named squares have a pit, Cleared ones have none, and Open ones are left to chance.
+pit_weight(count(Count), Named, _, Open, Log, Density) :-
+    Left is Count - Named,
+    Left >= 0,
+    Left =< Open,
+    log_choose(Open, Left, Log),
+    Density is Left / max(1.0, Open).
+pit_weight(odds(Odds), Named, Cleared, _, Log, Odds) :-
+    Log is Named * log(Odds) + Cleared * log(1 - Odds).
+
+% Give the models their chances, which add up to 1.
+normalised(Weighed, Models) :-
+    pairs_keys_values(Weighed, Logs, Models),
+    (   max_list(Logs, Largest)
+    ->  foldl(add_weight(Largest), Logs, 0, Total),
+        Scale is Largest + log(Total),
+        maplist(set_chance(Scale), Logs, Models)
+    ;   true
+    ).
+
+add_weight(Scale, Log, Total0, Total) :- Total is Total0 + exp(Log - Scale).
+
+set_chance(Scale, Log, model(Chance, _, _, _, _, _)) :- Chance is exp(Log - Scale).

@@ -1,0 +1,79 @@
+:- module(wumpus_percepts,
+          [ forget/0,
+            tell_kb/2                   % +LastAction, +Percepts
+          ]).
+
+/** <module> From actions and percepts to the facts of the knowledge base
+*/
+
+:- use_module(boards).
+:- use_module(grid).
+:- use_module(kb).
+
+%!  forget is det.
+%
+%   The agent stands at home, and has noticed nothing yet.
+forget :-
+    maplist(retractall, [ visited(_), breeze(_), stench(_), glitter(_), wall(_), shot(_, _), scream,
+                          at(_), facing(_), has_gold ]),
+    home(Home),
+    game_rule(facing, Facing),
+    assertz(at(Home)),
+    assertz(facing(Facing)),
+    reset_limits.
+
+%!  tell_kb(+LastAction, +Percepts) is nondet.
+%
+%   Percepts came of LastAction, which is `start` at the start. Only the first answer counts.
+tell_kb(start, Percepts) :-
+    at(Home),
+    notice(Home, Percepts).
+tell_kb(forward, Percepts) :-
+    square_ahead(Square),
+    (   memberchk(bump, Percepts)
+    ->  note(wall(Square)),
+        narrow_limits
+    ;   retractall(at(_)),
+        assertz(at(Square)),
+        notice(Square, Percepts)
+    ).
+tell_kb(left, _) :-
+    retract(facing(Facing)),
+    sides(Facing, Left, _),
+    assertz(facing(Left)).
+tell_kb(right, _) :-
+    retract(facing(Facing)),
+    sides(Facing, _, Right),
+    assertz(facing(Right)).
+tell_kb(take, _) :-
+    at(Here),
+    (   retract(glitter(Here)) -> assertz(has_gold) ; true ).
+tell_kb(fire, Percepts) :-
+    at(Here),
+    square_ahead(Square),
+    (   shot(_, _) -> true ; assertz(shot(Here, Square)) ),       % there is only one arrow
+    (   memberchk(scream, Percepts) -> note(scream) ; true ).
+tell_kb(climb, _).
+
+notice(Square, Percepts) :-
+    (   visited(Square)
+    ->  true
+    ;   assertz(visited(Square)),
+        maplist(notice_one(Square), Percepts),
+        extend_span(Square)
+    ).
+
+notice_one(Square, Percept) :-
+    (   fact(Percept, Square, Fact) -> assertz(Fact) ; true ).
+
+fact(stench, Square, stench(Square)).
+fact(breeze, Square, breeze(Square)).
+fact(glitter, Square, glitter(Square)).
+
+note(Fact) :-
+    (   call(Fact) -> true ; assertz(Fact) ).
+
+square_ahead(Square) :-
+    at(Here),
+    facing(Facing),
+    ahead(Here, Facing, Square).

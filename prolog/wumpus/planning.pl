@@ -1,0 +1,14 @@
+:- module(wumpus_planning, []).
+
+/** <module> What an agent needs beside the knowledge base: routes, models, gambles and shots
+
+These names and those of kb.pl are public, and docs/prolog-library.md describes them. The modules behind them are
+private. To read them, start with kb.pl.
+*/
+
+:- use_module(kb, []).
+:- reexport(plan).
+:- reexport(routes).
+:- reexport(models, [models/1, safe_in_every_model/1]).
+:- reexport(gambles, [best_gamble/4, risks/2]).
+:- reexport(shots).

@@ -1,0 +1,64 @@
+:- module(wumpus_reasons,
+          [ reason_text/2               % +Reason, -Text
+          ]).
+
+/** <module> The reasons that the rules give, in words
+*/
+
+:- use_module(kb).
+
+%!  reason_text(+Reason, -Text) is det.
+reason_text(Reason, Text) :-
+    (   reason(Reason, Parts, []) -> atomics_to_string(Parts, Text) ; format(string(Text), '~w', [Reason]) ).
+
+reason(glitter) --> ['Taking the gold: it glitters here.'].
+reason(has_gold) --> ['Leaving: I have the gold.'].
+reason(nothing_safe) --> ['Leaving: no square is left that I can prove safe.'].
+reason(too_risky([])) --> ['Leaving: there is no square left to try.'].
+reason(too_risky(Risks)) --> ['Leaving: no step is worth its chance of death: '], risks(Risks), ['.'].
+reason(enter(Square, Why)) --> ['Going to '], square(Square), [': '], why(Why, Square).
+reason(shoot(Square, Why)) --> ['Shooting at '], square(Square), [': '], why(Why, Square).
+
+why(safe(NoPit, NoWumpus), _) -->
+    ['no pit, since '], clue(NoPit), ['; no wumpus, since '], clue(NoWumpus), ['.'].
+why(every_model, Square) -->
+    { no_pit(Square, NoPit) -> true ; NoPit = counting },
+    { no_wumpus(Square, NoWumpus) -> true ; NoWumpus = no_model },
+    why(safe(NoPit, NoWumpus), Square).
+why(gamble(Risk, Points), _) -->
+    { Worth is round(Points) },
+    ['a gamble, with a '], percent(Risk), [' chance of death, worth about ', Worth, ' points.'].
+why(opening, Square) --> suspicion(Square), ['; the shot may make a square safe.'].
+why(better_odds, Square) --> suspicion(Square), ['; the shot makes the odds better.'].
+why(text(Text), _) --> [Text].
+
+clue(no_breeze(Square)) --> square(Square), [' has no breeze'].
+clue(no_stench(Square)) --> square(Square), [' has no stench'].
+clue(far_from(Square)) --> ['it must be next to the stench at '], square(Square).
+clue(wumpus_died_there) --> ['the wumpus died there'].
+clue(scream) --> ['I heard its scream'].
+clue(missed) --> ['my arrow met none there'].
+clue(counting) --> { game_rule(pits, 0) }, ['the cave has none'].
+clue(counting) --> { game_rule(pits, Pits) }, ['in every model the cave''s pits, ', Pits, ' in all, lie elsewhere'].
+clue(counting) --> clue(no_model).
+clue(no_model) --> ['no model of the cave has one there'].
+
+suspicion(Square) -->
+    { findall(Stench, stench(Stench), Stenches) },
+    (   { wumpus(Square) } -> ['only that square can explain the stench at '] ; ['it may explain the stench at '] ),
+    squares(Stenches).
+
+risks([Risk-Square|Risks]) -->
+    percent(Risk), [' at '], square(Square),
+    (   { Risks == [] } -> [] ; [', '], risks(Risks) ).
+
+percent(Share) --> { Percent is round(100 * Share) }, [Percent, '%'].
+
+squares([Square|Squares]) -->
+    square(Square),
+    (   { Squares == [] } -> [] ; [' and '], squares(Squares) ).
+
+% Where the agent counts from home, its squares are not those of the map, and their names say so.
+square([X, Y]) -->
+    (   { game_rule(home_in_corner, true) } -> ['('] ; ['home+('] ),
+    [X, ', ', Y, ')'].
