@@ -45,6 +45,10 @@ test(a_scream_says_nothing_of_pits_that_share, fail) :-
     after([], [[stench, breeze], east-fire-[stench, breeze, scream]]), safe([2, 1]).
 test(a_scream_rules_out_a_pit_that_lies_alone, all(S == [[1,1], [2,1]])) :-
     after([pits_share-false], [[stench, breeze], east-fire-[stench, breeze, scream]]), safe(S).
+test(reasons_for_every_square, all(S == [[1,1], [1,2], [2,1], [2,2]])) :- textbook, safe(S, _).
+test(a_square_is_a_list, error(type_error(_, (2, 1)))) :- safe((2, 1)).
+test(a_misspelt_percept_changes_nothing, all(S == [])) :-
+    new_game, catch(follow_plan(=, [breez], _), error(_, _), true), visited(S).
 test(home_may_be_anywhere, all(S == [[-1,0], [0,-1], [0,0], [0,1], [1,0]])) :-
     after([home_in_corner-false], [[]]), safe(S).
 

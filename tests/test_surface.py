@@ -94,8 +94,8 @@ def test_what_a_prolog_agent_can_ask_and_import(write):
     [
         (
             "kb",
-            "adjacent/2 at/1 breeze/1 facing/1 frontier/1 game_rule/2 glitter/1 has_gold/0 no_pit/1 no_pit/2 "
-            "no_wumpus/1 no_wumpus/2 pit/1 pit_chance/2 safe/1 safe/2 scream/0 shot/2 stench/1 visited/1 wall/1 "
+            "adjacent/2 at/1 breeze/1 facing/1 frontier/1 game_rule/2 glitter/1 has_gold/0 no_pit/1 "
+            "no_wumpus/1 pit/1 pit_chance/2 safe/1 safe/2 scream/0 shot/2 stench/1 visited/1 wall/1 "
             "wumpus/1",
         ),
         (

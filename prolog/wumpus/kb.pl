@@ -1,13 +1,12 @@
 :- module(wumpus_kb,
           [ visited/1, breeze/1, stench/1, glitter/1, wall/1, shot/2, scream/0, at/1, facing/1, has_gold/0,
             adjacent/2, frontier/1,
-            no_pit/1, no_wumpus/1, pit/1, wumpus/1, safe/1,
-            no_pit/2, no_wumpus/2, safe/2
+            no_pit/1, no_wumpus/1, pit/1, wumpus/1, safe/1, safe/2
           ]).
 
 /** <module> The knowledge base: what the agent has noticed, and what follows from it
 
-A square is [X, Y]. Each rule works with its square given or unbound, and gives a square once. A rule that fails
+A square is [X, Y]. Each exported rule works with its square given or unbound, and gives a square once. A rule that fails
 says "not proved", which is not the same as "false".
 
 percepts.pl asserts the facts. models.pl goes on where these rules end.
@@ -37,7 +36,7 @@ limits(box(1, 1, 4, 4)).
 %!  square(?Square) is nondet.
 %
 %   Square may be in the cave.
-square(Square) :- limits(Box), inside(Box, Square).
+square(Square) :- ( Square = [_, _] -> limits(Box), inside(Box, Square) ; type_error('[X, Y]', Square) ).
 
 %!  adjacent(?Square, ?Next) is nondet.
 adjacent(Square, Next) :- limits(Box), inside(Box, Square), ahead(Square, _, Next), inside(Box, Next).
@@ -68,13 +67,14 @@ no_wumpus(Square, wall) :- wall(Square).
 no_wumpus(Square, no_stench(Next)) :- ahead(Square, _, Next), visited(Next), \+ stench(Next).
 %   There is only one wumpus, so it is next to every stench.
 no_wumpus(Square, far_from(Stench)) :- stench(Stench), \+ adjacent(Stench, Square).
-%   An arrow that passes in silence has met no wumpus.
+%   An arrow that passes in silence has met no wumpus. Past the first square, a wall may have stopped it.
 no_wumpus(Square, missed) :- shot(_, Square), \+ scream.
 
-%!  safe(+Square, -Reason) is semidet.
+%!  safe(?Square, -Reason) is nondet.
 %
 %   A square is safe if it has no pit and no wumpus.
 safe(Square, safe(NoPit, NoWumpus)) :-
+    square(Square),
     \+ wall(Square),
     once(no_pit(Square, NoPit)),
     once(no_wumpus(Square, NoWumpus)).
@@ -86,7 +86,7 @@ safe(Square, safe(NoPit, NoWumpus)) :-
 %   The same, for whatever reason.
 no_pit(Square) :- square(Square), once(no_pit(Square, _)).
 no_wumpus(Square) :- square(Square), once(no_wumpus(Square, _)).
-safe(Square) :- square(Square), safe(Square, _).
+safe(Square) :- safe(Square, _).
 
 %!  pit(?Square) is nondet.
 %

@@ -3,7 +3,7 @@
             models/3,                   % +Focus, +Most, -Models
             few_doubts/0,
             safe_in_every_model/1,      % -Squares
-            pit_chance/2,               % +Square, -Chance
+            pit_chance/2,               % ?Square, -Chance
             pit_odds/3,                 % +Model, +Square, -Odds
             death_odds/3,               % +Model, +Square, -Odds
             on_board/2,                 % +Model, +Square
@@ -50,7 +50,8 @@ safe_given(Evidence, Square) :-
 
 %!  pit_chance(?Square, -Chance) is nondet.
 %
-%   The probability of a pit on Square: the sum over the models. Fails if no cave fits the facts.
+%   The probability of a pit on Square: none where the rules prove so, and else the sum over the models. That fails
+%   if no cave fits the facts.
 pit_chance(Square, Chance) :-
     wumpus_kb:square(Square),
     (   no_pit(Square)

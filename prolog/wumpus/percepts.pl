@@ -1,5 +1,6 @@
 :- module(wumpus_percepts,
           [ forget/0,
+            must_be_percepts/1,         % @Percepts
             tell_kb/2                   % +LastAction, +Percepts
           ]).
 
@@ -21,6 +22,16 @@ forget :-
     assertz(at(Home)),
     assertz(facing(Facing)),
     reset_limits.
+
+%!  must_be_percepts(@Percepts) is det.
+%
+%   A misspelt percept would be taken for its absence, and so prove something false.
+must_be_percepts(Percepts) :-
+    Names = [stench, breeze, glitter, bump, scream],
+    (   ground(Percepts), all_among(Percepts, Names) -> true ; must_be(list(oneof(Names)), Percepts) ).
+
+all_among([], _).
+all_among([Percept|Percepts], Names) :- memberchk(Percept, Names), all_among(Percepts, Names).
 
 %!  tell_kb(+LastAction, +Percepts) is nondet.
 %

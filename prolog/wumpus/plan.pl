@@ -32,7 +32,8 @@ new_game :-
 %   Whenever a plan has run out, the first answer of call(Choose, Actions, Reason) is the next one. Reason is
 %   text, or a term that reasons.pl puts into words. It is printed at each step.
 follow_plan(Choose, Percepts, Action) :-
-    once(retract(plan(Last, Planned))),
+    must_be_percepts(Percepts),
+    plan(Last, Planned),
     once(tell_kb(Last, Percepts)),
     (   Planned = [Action|Later]
     ->  reason(Text)
@@ -41,5 +42,6 @@ follow_plan(Choose, Percepts, Action) :-
         retractall(reason(_)),
         assertz(reason(Text))
     ),
+    retractall(plan(_, _)),
     assertz(plan(Action, Later)),
     writeln(Text).

@@ -29,8 +29,8 @@ plan_for(Choose, Actions, Reason) :- call(Choose, knowledge, Aim), aim_plan(Aim,
 
 aim_plan(take(Why), [take], Reason) :- string_concat("Taking the gold: ", Why, Reason).
 aim_plan(leave(Why), Actions, Reason) :- way_out(Actions), string_concat("Leaving: ", Why, Reason).
-aim_plan(shoot(Square, Why), Actions, shoot(Square, text(Why))) :- way_to_shoot(Square, Actions).
-aim_plan(enter(Squares, Why), Actions, enter(Square, text(Why))) :-
+aim_plan(shoot(Square, Why), Actions, shoot(Square, Why)) :- way_to_shoot(Square, Actions).
+aim_plan(enter(Squares, Why), Actions, enter(Square, Why)) :-
     way_to_enter(Squares, Square, Actions).
 
 place(_, [X, Y], Place) :- ( game_rule(home_in_corner, true) -> Place = (X, Y) ; Place = home+(X, Y) ).

@@ -15,22 +15,22 @@ reason(glitter) --> ['Taking the gold: it glitters here.'].
 reason(has_gold) --> ['Leaving: I have the gold.'].
 reason(nothing_safe) --> ['Leaving: no square is left that I can prove safe.'].
 reason(too_risky([])) --> ['Leaving: there is no square left to try.'].
-reason(too_risky(Risks)) --> ['Leaving: no step is worth its chance of death: '], risks(Risks), ['.'].
+reason(too_risky(Risks)) --> ['Leaving: no step promises enough for its chance of death: '], risks(Risks), ['.'].
 reason(enter(Square, Why)) --> ['Going to '], square(Square), [': '], why(Why, Square).
 reason(shoot(Square, Why)) --> ['Shooting at '], square(Square), [': '], why(Why, Square).
 
 why(safe(NoPit, NoWumpus), _) -->
     ['no pit, since '], clue(NoPit), ['; no wumpus, since '], clue(NoWumpus), ['.'].
 why(every_model, Square) -->
-    { no_pit(Square, NoPit) -> true ; NoPit = counting },
-    { no_wumpus(Square, NoWumpus) -> true ; NoWumpus = no_model },
+    { wumpus_kb:no_pit(Square, NoPit) -> true ; NoPit = counting },
+    { wumpus_kb:no_wumpus(Square, NoWumpus) -> true ; NoWumpus = no_model },
     why(safe(NoPit, NoWumpus), Square).
 why(gamble(Risk, Points), _) -->
     { Worth is round(Points) },
-    ['a gamble, with a '], percent(Risk), [' chance of death, worth about ', Worth, ' points.'].
+    ['a gamble. The chance of death is '], percent(Risk), [', and the step is worth about ', Worth, ' points.'].
 why(opening, Square) --> suspicion(Square), ['; the shot may make a square safe.'].
 why(better_odds, Square) --> suspicion(Square), ['; the shot makes the odds better.'].
-why(text(Text), _) --> [Text].
+why(Other, _) --> { format(string(Text), '~w', [Other]) }, [Text].
 
 clue(no_breeze(Square)) --> square(Square), [' has no breeze'].
 clue(no_stench(Square)) --> square(Square), [' has no stench'].
@@ -45,18 +45,19 @@ clue(no_model) --> ['no model of the cave has one there'].
 
 suspicion(Square) -->
     { findall(Stench, stench(Stench), Stenches) },
-    (   { wumpus(Square) } -> ['only that square can explain the stench at '] ; ['it may explain the stench at '] ),
+    (   { wumpus(Square) } -> ['only that square can explain'] ; ['it may explain'] ),
+    (   { Stenches = [_] } -> [' the stench at '] ; [' the stenches at '] ),
     squares(Stenches).
 
 risks([Risk-Square|Risks]) -->
     percent(Risk), [' at '], square(Square),
     (   { Risks == [] } -> [] ; [', '], risks(Risks) ).
 
-percent(Share) --> { Percent is round(100 * Share) }, [Percent, '%'].
+percent(Share) --> { Percent is round(100 * Share) }, ( { Percent =:= 0 } -> ['under 1%'] ; [Percent, '%'] ).
 
 squares([Square|Squares]) -->
     square(Square),
-    (   { Squares == [] } -> [] ; [' and '], squares(Squares) ).
+    (   { Squares == [] } -> [] ; ( { Squares = [_] } -> [' and '] ; [', '] ), squares(Squares) ).
 
 % Where the agent counts from home, its squares are not those of the map, and their names say so.
 square([X, Y]) -->

@@ -35,6 +35,7 @@ way_out(Actions) :-
 %
 %   Square is the closest of Squares, and Actions lead onto it.
 way_to_enter(Squares, Square, Actions) :-
+    must_be(list(list), Squares),
     way_to_face(one_of(Squares), [forward], Square, Actions).
 
 % Actions are the fewest that leave the agent next to a Target that fits Goal, and facing it, followed by Then.
