@@ -17,6 +17,7 @@ from wumpus import World
 ROOT = Path(__file__).resolve().parents[1]
 EXAMPLES = ROOT / "examples"
 DATA = ROOT / "tests" / "data"
+CASES = DATA / "cases"
 WUMPUS = [sys.executable, "-P", "-m", "wumpus"]
 
 

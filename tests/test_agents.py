@@ -7,9 +7,10 @@ from hypothesis import strategies as st
 
 from wumpus import compare, evaluate, load_rules, parse_world, play
 from wumpus.agents.source import find_agent
-from wumpus.arena.records import record
-from wumpus.arena.worker import Worker
-from wumpus.cave import dealing
+from wumpus.evaluation.game_list import GameList
+from wumpus.game import dealing
+from wumpus.workers.recording import record
+from wumpus.workers.worker import Worker
 
 any_rules = st.builds(
     load_rules,
@@ -27,7 +28,7 @@ any_rules = st.builds(
 
 
 @pytest.fixture(scope="module", params=["careful", "hunter", "cs664"])
-def seated(request):
+def loaded(request):
     """A loaded agent, and the outcomes that it may come to."""
     with Worker(find_agent(request.param), 30) as worker:
         yield worker, {"won", "left", "fell", "eaten"} if request.param == "hunter" else {"won", "left"}
@@ -35,18 +36,18 @@ def seated(request):
 
 @settings(max_examples=400)
 @given(worlds(7), any_rules)
-def test_only_hunter_dies_on_any_world_under_any_rules(seated, world, rules):
-    worker, allowed = seated
+def test_only_hunter_dies_on_any_world_under_any_rules(loaded, world, rules):
+    worker, allowed = loaded
     game = record(worker, dealing.given(rules, world, 0)).result
     assert game.outcome in allowed, game.error
 
 
 @settings(max_examples=300)
 @given(any_rules, st.sampled_from([0, 1, 3, 0.0, 0.1, 0.4, 1.0]), st.integers(0, 3), st.integers(0, 10**6))
-def test_only_hunter_dies_on_any_dealt_world(seated, rules, pits, walls, seed):
-    worker, allowed = seated
+def test_only_hunter_dies_on_any_dealt_world(loaded, rules, pits, walls, seed):
+    worker, allowed = loaded
     rules = load_rules(rules, size="3..7", pits=pits, walls=walls)
-    game = record(worker, dealing.Dealer(rules).deal(seed)).result
+    game = record(worker, GameList(rules).deal(seed)).result
     assert game.outcome in allowed, game.error
 
 
@@ -73,7 +74,7 @@ def test_careful_counts_pits_unless_it_is_blind():
 
 def test_cs664_complains_of_a_broken_promise():
     rules = load_rules(solvable=True)
-    promised = dealing.Dealer(rules).deal(0)._replace(world=parse_world("H#G"))
+    promised = GameList(rules).deal(0)._replace(world=parse_world("H#G"))
     with Worker(find_agent("cs664"), 30) as worker:
         assert "promised to be solvable" in record(worker, promised).result.error
 
@@ -99,7 +100,7 @@ def test_hunter_is_ahead_of_careful_and_careful_of_cs664():
 
 @pytest.mark.parametrize("preset", ["projog", "aima"])
 def test_the_starters_play_move_for_move_alike(preset):
-    dealer = dealing.Dealer(load_rules(preset, size="2..6"))
+    dealer = GameList(load_rules(preset, size="2..6"))
     with Worker(find_agent(EXAMPLES / "starter.pl"), 30) as one, Worker(find_agent(EXAMPLES / "starter.py"), 30) as two:
         for deal in map(dealer.deal, range(100)):
             assert record(one, deal).result.steps == record(two, deal).result.steps

@@ -10,7 +10,8 @@ import pytest
 from helpers import WUMPUS, cli, cli_json, python_agent, rows_of
 
 from wumpus import Evaluation, deal, evaluate, load_rules, play, read_world
-from wumpus.arena.results import comparison, interval, verdicts
+from wumpus.evaluation.statistics import comparison, interval
+from wumpus.evaluation.verdicts import verdicts
 
 RULES = load_rules()
 

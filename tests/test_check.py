@@ -1,14 +1,14 @@
 """`wumpus check` on agents with one planted bug each, and the judge's line in `wumpus run`."""
 
 import pytest
-from helpers import as_printed, cli, cli_json, python_agent, safe_starter
+from helpers import CASES, EXAMPLES, as_printed, cli, cli_json, python_agent, safe_starter
 
 from wumpus import load_rules
 from wumpus.agents.source import find_agent
-from wumpus.arena.records import record
-from wumpus.arena.worker import Worker
-from wumpus.cave.dealing import Dealer
+from wumpus.evaluation.game_list import GameList
 from wumpus.tutor.judge import judge
+from wumpus.workers.recording import record
+from wumpus.workers.worker import Worker
 
 CS664 = find_agent("cs664").text()
 
@@ -31,7 +31,7 @@ def test_the_judge_blames_no_bundled_agent(agent):
     with Worker(find_agent(agent), 30) as worker:
         for preset in ("projog", "aima"):
             for changes in ({}, {"blind": True, "size": "3..6"}):
-                for deal in map(Dealer(load_rules(preset, **changes)).deal, range(150)):
+                for deal in map(GameList(load_rules(preset, **changes)).deal, range(150)):
                     assert not [remark for remark in judge(record(worker, deal)) if remark.kind], deal.world
 
 
@@ -125,3 +125,23 @@ def test_run_says_why_a_game_was_lost(write, moves, rows, why):
 def test_a_slow_agents_loop_is_found(write):
     [finding] = findings(write("a.py", python_agent("time.sleep(0.006)\nreturn 'left'")), "--time-limit", 0.5)
     assert (finding["kind"], "repeats `left`" in finding["message"]) == ("loop", True)
+
+
+def test_what_counting_would_have_proved_is_advice():
+    remark = cli_json("run", EXAMPLES / "starter.pl", "--seed", 13)["remark"]
+    assert "but counting the pits would have proved (2, 1) and (3, 2) safe" in remark
+
+
+def test_a_supposition_is_no_clue():
+    remark = cli_json("run", "random", "--seed", 1657)["remark"]
+    assert remark.endswith("the breeze at (2, 3) and the rule that pits lie alone prove to hold a pit or the wumpus")
+    assert "wumpus at" not in remark
+
+
+def test_a_needless_risk_is_not_bad_luck():
+    reckless = CASES / "student" / "reckless.pl"
+    remark = cli_json("run", reckless, "--rules", "aima", "--seed", 22)["remark"]
+    assert remark.endswith("at a risk of 86%, when the risk was 31% at (1, 3) and 31% at (3, 1)")
+    with Worker(find_agent(reckless), 30) as worker:
+        [said] = judge(record(worker, GameList(load_rules("aima")).deal(22)))
+    assert (said.kind, said.is_bad_luck) == (None, False)

@@ -8,14 +8,15 @@ import pytest
 from helpers import EXAMPLES
 
 from wumpus import WumpusError, deal, load_rules, parse_world
-from wumpus.cave.dealing import Dealer, given
-from wumpus.cave.solvable import is_solvable
+from wumpus.evaluation.game_list import GameList
+from wumpus.game.dealing import given
+from wumpus.inference.solvable import is_solvable
 
 GAMES = 20_000
 
 
 def dealt(rules, games=GAMES):
-    dealer = Dealer(load_rules(rules))
+    dealer = GameList(load_rules(rules))
     return [dealer.deal(seed).world for seed in range(games)]
 
 
@@ -107,6 +108,6 @@ def test_public_rules_are_true_of_a_world_from_a_file():
 
 
 def test_blind_withholds_size_and_counts():
-    told = asdict(Dealer(load_rules(blind=True, size=20)).deal(0).public)
+    told = asdict(GameList(load_rules(blind=True, size=20)).deal(0).public)
     withheld = {"width", "height", "pits", "pit_odds", "walls", "wumpuses", "golds", "max_steps"}
     assert {name for name, value in told.items() if value is None} == withheld

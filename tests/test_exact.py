@@ -8,10 +8,10 @@ from helpers import EXAMPLES, as_printed, cli, cli_json, python_agent, safe_star
 
 from wumpus import World, WumpusError, evaluate, load_rules
 from wumpus.agents.source import find_agent
-from wumpus.arena.records import record
-from wumpus.arena.worker import Worker
-from wumpus.cave.dealing import Dealer
-from wumpus.cave.solvable import is_solvable
+from wumpus.evaluation.game_list import GameList
+from wumpus.inference.solvable import is_solvable
+from wumpus.workers.recording import record
+from wumpus.workers.worker import Worker
 
 SMALL = {
     "projog": load_rules("projog", size="3x2", pits=1, walls=1),
@@ -23,7 +23,7 @@ SMALL = {
 
 def every_world(rules):
     """Each world with its odds, by following the steps of dealing one by one."""
-    told = Dealer(rules).deal(0).world
+    told = GameList(rules).deal(0).world
     squares = list(product(range(1, told.width + 1), range(1, told.height + 1)))
     for home in [(1, 1)] if rules.home_in_corner else squares:
         away = [square for square in squares if square != home]
@@ -43,11 +43,11 @@ def pit_sets(places, amount):
         sets = list(combinations(places, amount))
         return [(pits, 1 / len(sets)) for pits in sets]
     sets = [pits for count in range(len(places) + 1) for pits in combinations(places, count)]
-    return [(pits, amount ** len(pits) * (1 - amount) ** (len(places) - len(pits))) for pits in sets]
+    return [(pits, amount.chance ** len(pits) * (1 - amount.chance) ** (len(places) - len(pits))) for pits in sets]
 
 
 def assert_exact(agent, rules, jobs=1):
-    deal, worlds = Dealer(rules).deal(0), list(every_world(rules))
+    deal, worlds = GameList(rules).deal(0), list(every_world(rules))
     total, mean, outcomes = sum(odds for _, odds in worlds), 0, defaultdict(float)
     with Worker(find_agent(agent), 30) as worker:
         for world, odds in worlds:

@@ -4,7 +4,7 @@ import pytest
 from helpers import as_printed, cli, cli_json, python_agent, rows_of
 
 from wumpus import WumpusError, evaluate, load_rules, parse_world, play
-from wumpus.arena import worker
+from wumpus.workers import worker
 
 CALM, SMELLY = parse_world("H.W"), parse_world("HW.")
 QUICK = load_rules(time_limit=0.5)

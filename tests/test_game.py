@@ -5,9 +5,9 @@ import json
 import pytest
 from helpers import DATA
 
-from wumpus import Action, load_rules, parse_world
-from wumpus.cave.game import Game
-from wumpus.cave.words import PERCEPTS
+from wumpus import Action, WumpusError, load_rules, parse_world
+from wumpus.game.game import Game
+from wumpus.game.vocabulary import PERCEPTS
 
 # Games of random legal moves, recorded from the simulator of s-webber/prolog-wumpus-world.
 RECORDED = [json.loads(line) for line in (DATA / "rule_games.jsonl").read_text().splitlines()]
@@ -78,3 +78,11 @@ def test_the_step_limit_costs_nothing_more_and_the_last_step_may_still_end_the_g
     assert (stalled.outcome, stalled.score) == ("stalled", -2)
     assert played("H.", "left climb", max_steps=2).outcome == "left"
     assert played("H" + "." * 99, "").step_limit == 2000
+
+
+def test_a_game_that_has_ended_takes_no_step():
+    game = Game(parse_world("HG"), load_rules())
+    game.step(Action.CLIMB)
+    with pytest.raises(WumpusError, match="over"):
+        game.step(Action.LEFT)
+    assert game.score == -1

@@ -16,7 +16,7 @@ def test_the_wheel_has_all_that_the_commands_need(tmp_path):
     run([sys.executable, "-m", "pip", "install", "--no-deps", "--no-index", "--target", "site", wheel])
     installed = {"env": os.environ | {"PYTHONPATH": str(tmp_path / "site")}}
 
-    where = run([sys.executable, "-c", "from wumpus import shipped; print(shipped.PROLOG)"], **installed).stdout
+    where = run([sys.executable, "-c", "from wumpus import paths; print(paths.PROLOG)"], **installed).stdout
     assert Path(where.strip()).samefile("site/wumpus/prolog")
     for command in ("new mine.pl", "new mine.py", "run hunter --html game.html"):
         run([*WUMPUS, *command.split()], **installed)

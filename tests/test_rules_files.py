@@ -8,8 +8,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from wumpus import WumpusError, deal, load_rules, play
-from wumpus.cave.rules import optimum
-from wumpus.cave.settings import KEYS, parse_rules
+from wumpus.formats.rules_file import KEYS, parse_rules
+from wumpus.game.rules import optimum
 
 
 def test_a_file_is_a_preset_with_changes():
@@ -104,3 +104,8 @@ def test_the_optimum_is_claimed_only_for_unchanged_presets():
     assert optimum(load_rules("aima")) == 345.674
     for change in ({"size": 5}, {"pits": 3}, {"blind": True}, {"solvable": True}, {"max_steps": 9}, {"score_gold": 5}):
         assert optimum(load_rules(**change)) is None
+
+
+def test_one_pit_is_not_a_pit_on_every_square():
+    assert load_rules(pits=1) != load_rules(pits=1.0)
+    assert load_rules(pits=0.125) != load_rules()

@@ -9,9 +9,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from wumpus import World, WumpusError, parse_world, read_world
-from wumpus.cave.grid_format import inline
-from wumpus.cave.world import cells
-from wumpus.cave.world_file import dropped_pits_warning, read_world_files
+from wumpus.formats.grid import inline
+from wumpus.formats.world_file import dropped_pits_warning, read_world_files
+from wumpus.game.world import cells
 
 CLEAN = "% North is up.\nP  .  #  .\n.  .  .  .\n.  .  P  .\nW  G  .  H\n"
 WORLD = World(4, 4, (4, 1), (1, 1), (2, 1), frozenset({(1, 4), (3, 2)}), frozenset({(3, 4)}))

@@ -7,17 +7,17 @@ from importlib import import_module as _import_module
 from typing import TYPE_CHECKING as _TYPE_CHECKING
 
 from wumpus.agents.agent import Agent
-from wumpus.cave.rules import PublicRules, Rules
-from wumpus.cave.words import Action, Outcome, Percept
-from wumpus.cave.world import World
 from wumpus.errors import WumpusError
+from wumpus.game.rules import PublicRules, Rules
+from wumpus.game.vocabulary import Action, Outcome, Percept
+from wumpus.game.world import World
 
 if _TYPE_CHECKING:
     from wumpus.api import compare, deal, evaluate, play
-    from wumpus.arena.records import GameResult, Step
-    from wumpus.arena.results import Comparison, Evaluation, Pair
-    from wumpus.cave.settings import load_rules
-    from wumpus.cave.world_file import parse_world, read_world
+    from wumpus.evaluation.results import Comparison, Evaluation, Pair
+    from wumpus.formats.rules_file import load_rules
+    from wumpus.formats.world_file import parse_world, read_world
+    from wumpus.workers.recording import GameResult, Step
 
 __all__ = [
     "Action",
@@ -43,7 +43,7 @@ __all__ = [
 ]
 
 # Every worker imports this package, and needs none of these modules. So they wait until they are asked for.
-_LAZY = ("cave.settings", "cave.world_file", "arena.records", "arena.results", "api")
+_LAZY = ("formats.rules_file", "formats.world_file", "workers.recording", "evaluation.results", "api")
 
 if not _TYPE_CHECKING:
 

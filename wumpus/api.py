@@ -3,30 +3,23 @@
 import os
 import warnings
 from collections.abc import Iterable
-from pathlib import Path
 
-from wumpus.agents.folders import find_agents
-from wumpus.agents.source import AgentLike, Source, find_agent
-from wumpus.arena.contest import Contest, default_rules
-from wumpus.arena.records import GameResult, record
-from wumpus.arena.results import Comparison, Evaluation
-from wumpus.arena.series import Series
-from wumpus.arena.worker import Worker
-from wumpus.cave.dealing import Dealer, check_seed
-from wumpus.cave.grid_format import inline
-from wumpus.cave.rules import Rules
-from wumpus.cave.settings import load_rules
-from wumpus.cave.world import World
-from wumpus.cave.world_file import WorldFile, dropped_pits_warning, parse_world, read_world_files
+from wumpus.agents.source import AgentLike, find_agent
 from wumpus.errors import WumpusError
-
-RulesLike = str | os.PathLike[str] | Rules
-WorldLike = str | os.PathLike[str] | World
+from wumpus.evaluation.game_list import GameList
+from wumpus.evaluation.results import Comparison, Evaluation
+from wumpus.evaluation.setup import RulesLike, Setup, WorldLike, set_up, world_files
+from wumpus.formats.rules_file import load_rules
+from wumpus.game.world import World
+from wumpus.grading.class_folder import find_agents
+from wumpus.workers.recording import GameResult, record
+from wumpus.workers.threads import job_count
+from wumpus.workers.worker import Worker
 
 
 def deal(seed: int, *, rules: RulesLike = "projog") -> World:
     """The world that this seed gives under these rules."""
-    return Dealer(load_rules(rules)).deal(check_seed(seed)).world
+    return GameList(load_rules(rules), seed).deal(0).world
 
 
 def play(
@@ -38,12 +31,12 @@ def play(
     `rules` is a preset, a rules file or `Rules`: by default `projog`, or `aima` for a course's agent or world.
     """
     source = find_agent(agent)
-    series = _series([source], rules, seed, 1, world)
-    if series.games > 1:
+    _, game_list, notes, _ = set_up([source], rules, world_files(world), seed)
+    if game_list.games > 1:
         raise WumpusError(f"{world}: this is a folder. `play` takes one world, and `evaluate` many.")
-    with Worker(source, series.rules.time_limit) as worker:
-        result = record(worker, series.deal(0)).result
-    _warn(worker.warnings)
+    with Worker(source, game_list.rules.time_limit) as worker:
+        result = record(worker, game_list.deal(0)).result
+    _warn(notes + worker.warnings)
     return result
 
 
@@ -61,7 +54,7 @@ def evaluate(
 
     `jobs` is the number of worker processes: by default, one a core.
     """
-    [result] = _contest([find_agent(agent)], rules, seed, games, worlds, exact, jobs).agents
+    [result] = _compared(set_up([find_agent(agent)], rules, world_files(worlds), seed, games), exact, jobs).agents
     if not result.games:
         raise WumpusError(result.error)
     return result
@@ -84,52 +77,14 @@ def compare(
     sources = find_agents([agents] if isinstance(agents, str | os.PathLike) else list(agents))
     if not sources:
         raise WumpusError("There are no agents to compare.")
-    return _contest(sources, rules, seed, games, worlds, exact, jobs)
+    return _compared(set_up(sources, rules, world_files(worlds), seed, games), exact, jobs)
 
 
-def _contest(
-    sources: list[Source],
-    rules: RulesLike | None,
-    seed: int,
-    games: int,
-    worlds: WorldLike | Iterable[WorldLike] | None,
-    exact: bool,
-    jobs: int | None,
-) -> Comparison:
-    contest = Contest(sources, _series(sources, rules, seed, games, worlds), exact)
-    contest.play(jobs)
-    _warn(contest.warnings())
-    return contest.comparison()
-
-
-def _series(
-    sources: list[Source],
-    rules: RulesLike | None,
-    seed: int,
-    games: int,
-    worlds: WorldLike | Iterable[WorldLike] | None,
-) -> Series:
-    files: list[WorldFile] = []
-    for world in [worlds] if isinstance(worlds, str | os.PathLike | World) else worlds or []:
-        if isinstance(world, World):
-            files.append(WorldFile(f"world {len(files) + 1}", _checked(world)))
-        else:
-            files += read_world_files(Path(world))
-    if worlds is not None and not files:
-        raise WumpusError("There are no worlds to play.")
-    _warn(filter(None, [dropped_pits_warning(files)]))
-    chosen = load_rules(default_rules(sources, files)[0] if rules is None else rules)
-    return Series(chosen, seed, len(files) or games, tuple(files))
-
-
-def _checked(world: World) -> World:
-    """A `World` may have been built by hand. It is valid if a world file can say the same."""
-    try:
-        if (twin := parse_world(inline(world))) == world:
-            return twin
-    except (IndexError, TypeError, ValueError):
-        pass
-    raise WumpusError(f"Not a valid world; is something off the board? {world!r}")
+def _compared(setup: Setup, exact: bool, jobs: int | None) -> Comparison:
+    run = setup.run(exact)
+    run.play(job_count(jobs))
+    _warn(setup.warnings + run.all_warnings())
+    return run.comparison()
 
 
 def _warn(messages: Iterable[str]) -> None:

@@ -3,7 +3,3 @@
 
 class WumpusError(Exception):
     """Bad input, an agent that does not load, or no SWI-Prolog. The message is for people."""
-
-
-class LoadError(WumpusError):
-    """The agent's own code keeps it from loading."""

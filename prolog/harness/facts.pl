@@ -1,7 +1,7 @@
 :- module(wumpus_facts,
           [ forget_shown_facts/0,
             fact_changes/2,             % +Most, -Changes
-            state_text/1,               % -Facts
+            memory/1,                   % -Facts
             prepare_saving/0,
             saving_is_complete/0,
             save/1,                     % +Slot
@@ -13,8 +13,7 @@
 
 :- set_module(base(system)).
 
-:- use_module(chance).
-:- use_module(survey).
+:- use_module(introspection).
 
 :- dynamic
     shown/3,                    % shown(Module:Head, Generation, Facts): a predicate when it was last shown
@@ -79,14 +78,19 @@ texts(Lists, Texts) :-
 fact_text(Fact, Text) :-
     format(string(Text), '~W', [Fact, [quoted(true), numbervars(true), spacing(next_argument), max_depth(40)]]).
 
-%!  state_text(-Facts) is det.
+%!  memory(-Facts) is det.
 %
-%   All that the agent remembers: its dynamic facts, global variables, flags and records.
-state_text(Texts) :-
+%   All that the agent remembers: its dynamic facts, global variables, flags and records, each as [Name, Text].
+memory(Pairs) :-
     dynamic_predicates(Predicates),
     maplist(plain_facts, Predicates, Lists),
     findall(Store, other_store(Store), Stores),
-    texts([Stores|Lists], Texts).
+    append([Stores|Lists], Facts),
+    maplist(named_text, Facts, Pairs).
+
+named_text(Fact, [Name, Text]) :-
+    functor(Fact, Name, _),
+    fact_text(Fact, Text).
 
 other_store(nb_getval(Key, Value)) :- nb_current(Key, Value), agent_key(Key).
 other_store(flag(Key, Value)) :- current_flag(Key), agent_key(Key), flag(Key, Value, Value), Value \== 0.
@@ -104,7 +108,6 @@ agent_key(Key) :-
 %
 %   Fails if the agent's code may keep state anywhere but in dynamic facts.
 prepare_saving :-
-    \+ may_use_chance,
     \+ ( mentions(Word), hints_at_other_state(Word) ),
     \+ ( agent_predicate(Predicate), predicate_property(Predicate, tabled) ),
     retractall(saved_predicate(_)),
@@ -113,7 +116,7 @@ prepare_saving :-
     saving_is_complete.
 
 hints_at_other_state(Word) :-
-    member(Prefix, [nb_, b_setval, b_getval, engine_, thread_, trie_, tmp_file, current_flag, set_prolog_flag]),
+    member(Prefix, [nb_, b_setval, b_getval, engine_, thread_, trie_, tmp_file, current_flag, set_prolog_flag, set_random]),
     sub_atom(Word, 0, _, _, Prefix).
 hints_at_other_state(Word) :-
     memberchk(Word, [ flag, get_flag, set_flag, gensym, recorda, recordz, erase, instance, abolish, op,

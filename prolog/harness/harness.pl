@@ -2,7 +2,7 @@
 
 /** <module> What Python calls
 
-wumpus/agents/bridge.py calls these predicates by name. They take and give only
+wumpus/agents/prolog/bridge.py calls these predicates by name. They take and give only
 integers, text, and lists of those, so no term of the agent's ever reaches Python.
 
 A call to the agent that goes wrong fails here, and trouble/1 then says why.
@@ -14,12 +14,13 @@ its own idea of member/2.
 :- set_module(base(system)).
 
 :- use_module('../wumpus/rules', []).
-:- use_module(blame).
-:- use_module(chance).
+:- use_module(faults).
+:- use_module(seeding).
 :- use_module(facts).
 :- use_module(holder).
 :- use_module(loading).
-:- use_module(survey).
+:- use_module(outline).
+:- use_module(introspection).
 
 :- dynamic
     entry/2,                    % entry(Role, Module:Name/Arity)
@@ -28,19 +29,19 @@ its own idea of member/2.
     action_word/2,              % action_word(Word, Code): the actions in the agent's dialect
     percepts/2.                 % percepts(Senses, Percepts)
 
-%!  load(+Path, +Text, +LastWordsPath, +StackLimit, -Problems) is det.
+%!  load(+Path, +Text, +StackDumpPath, +StackLimit, -Problems) is det.
 %
 %   Load the agent. Each problem is [Severity, File, Line, Column, Message].
-load(Path, Text, LastWordsPath, StackLimit, Problems) :-
+load(Path, Text, StackDumpPath, StackLimit, Problems) :-
     set_prolog_flag(stack_limit, StackLimit),
     prepare_streams,
     set_rules([]),                                      % no game has begun
-    watch_agent(LastWordsPath),
+    watch_agent(StackDumpPath),
     set_random(seed(0)),                                % for numbers that are drawn while it loads
-    expect_holder_agent(Text),
-    load_agent(Path, Text, Module),
+    outline(Path, Text, Outline),
+    expect_holder_agent(Outline),
+    load_agent(Path, Text, Outline, Module),
     connect(Module),
-    prepare_chance,
     load_problems(Problems).
 
 prepare_streams :-
@@ -59,22 +60,25 @@ connect(Module) :-
     defines(Module, run_agent/2, _),
     !,
     supply_holder_helpers,
-    holder_actions(Words),
-    connect(Module, init_agent, run_agent, holder_percepts, Words).
+    connect(Module, init_agent, run_agent, holder_percepts, holder_action).
 connect(Module) :-
-    connect(Module, reset_agent_state, process, =, [forward, left, right, take, fire, climb]).
+    connect(Module, reset_agent_state, process, =, =).
 
-connect(Module, Reset, Process, Translate, Words) :-
-    forall(nth0(Code, Words, Word), assertz(action_word(Word, Code))),
-    forall(( between(0, 31, Senses), senses_list(Senses, List), call(Translate, List, Percepts) ),
+% In the order of their codes, which is that of `Action` and `Percept` in Python.
+actions([forward, left, right, take, fire, climb]).
+percept_names([stench, breeze, glitter, bump, scream]).
+
+connect(Module, Reset, Process, TheirPercepts, TheirAction) :-
+    actions(Actions),
+    forall(( nth0(Code, Actions, Action), call(TheirAction, Action, Word) ), assertz(action_word(Word, Code))),
+    forall(( between(0, 31, Senses), senses_list(Senses, List), call(TheirPercepts, List, Percepts) ),
            assertz(percepts(Senses, Percepts))),
     connect_entry(Module, reset, Reset, agent_reset),
     connect_entry(Module, process, Process, agent_process(_, _)).
 
 senses_list(Senses, Percepts) :-
-    findall(Percept,
-            ( nth0(Bit, [stench, breeze, glitter, bump, scream], Percept), Senses >> Bit /\ 1 =:= 1 ),
-            Percepts).
+    percept_names(Names),
+    findall(Percept, ( nth0(Bit, Names, Percept), Senses >> Bit /\ 1 =:= 1 ), Percepts).
 
 connect_entry(Module, Role, Name, Head) :-
     Head =.. [_|Arguments],
@@ -102,9 +106,9 @@ set_rules(Rules) :-
 %!  begin(+Seed) is semidet.
 begin(Seed) :-
     keep_frames,
-    seed_chance(Seed),
+    seed_game(Seed),
     guarded(agent_reset, reset),
-    note_chance_after_reset.
+    note_reset.
 
 %!  step(+Senses, -Code) is semidet.
 step(Senses, Code) :-
@@ -120,11 +124,11 @@ step(Senses, Code) :-
 
 %!  trouble(-Trouble) is det.
 %
-%   Trouble is [Kind, File, Line, Text] for the call to the agent that has just failed.
-trouble([Kind, File, Line, Text]) :-
+%   Trouble is [Kind, File, Line, Text, Subject] for the call to the agent that has just failed.
+trouble([Kind, File, Line, Text, Subject]) :-
     take_trouble(Trouble, Role),
     entry(Role, Entry),
-    explain_trouble(Trouble, Entry, Kind, File:Line, Text).
+    explain_trouble(Trouble, Entry, Kind, File:Line, Text, Subject).
 
 %!  vocabulary(-Vocabulary) is det.
 %

@@ -1,7 +1,7 @@
 :- module(wumpus_holder,
-          [ holder_actions/1,           % -Words
+          [ holder_action/2,            % +Action, -Word
             holder_percepts/2,          % +Percepts, -Answers
-            expect_holder_agent/1,      % +Text
+            expect_holder_agent/1,      % +Outline
             supply_holder_helpers/0
           ]).
 
@@ -14,10 +14,12 @@ They define init_agent/0 and run_agent([Stench, Breeze, Glitter, Bump, Scream], 
 
 :- dynamic expected/0.
 
-%!  holder_actions(-Words) is det.
-%
-%   Their words for forward, left, right, take, fire and climb.
-holder_actions([goforward, turnleft, turnright, grab, shoot, climb]).
+%!  holder_action(+Action, -Word) is det.
+holder_action(Action, Word) :-
+    (   memberchk(Action-Other, [forward-goforward, left-turnleft, right-turnright, take-grab, fire-shoot])
+    ->  Word = Other
+    ;   Word = Action
+    ).
 
 %!  holder_percepts(+Percepts, -Answers) is det.
 holder_percepts(Percepts, Answers) :-
@@ -26,11 +28,11 @@ holder_percepts(Percepts, Answers) :-
 answer(Percepts, Percept, Answer) :-
     (   memberchk(Percept, Percepts) -> Answer = yes ; Answer = no ).
 
-%!  expect_holder_agent(+Text) is det.
+%!  expect_holder_agent(+Outline) is det.
 %
-%   Before a file loads: if it looks like theirs, it may count on the simulator's helpers from its first line.
-expect_holder_agent(Text) :-
-    (   sub_string(Text, _, _, _, "run_agent")
+%   Before a file loads: if it is theirs, it may count on the simulator's helpers from its first line.
+expect_holder_agent(Outline) :-
+    (   memberchk([_, defines, 'run_agent/2'], Outline)
     ->  assertz(expected),
         set_module(holder_utils:base(system)),
         add_import_module(user, holder_utils, end)
@@ -50,7 +52,7 @@ supply_holder_helpers :-
         wrap_predicate(user:display_world, wumpus, Display, ignore(catch(Display, _, true)))
     ;   supply(display_world/0)
     ),
-    (   wumpus_survey:mentions(random2) -> supply(random2/2) ; true ).
+    (   wumpus_introspection:mentions(random2) -> supply(random2/2) ; true ).
 
 supply(Indicator) :-
     helper(Indicator, Clause),

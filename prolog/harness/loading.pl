@@ -1,5 +1,5 @@
 :- module(wumpus_loading,
-          [ load_agent/3,               % +Path, +Text, -Module
+          [ load_agent/4,               % +Path, +Text, +Outline, -Module
             note_missing_entry/1,       % +Name/Arity
             load_problems/1             % -Problems
           ]).
@@ -12,19 +12,19 @@ names such as `a[1].pl`. So the text comes from Python, and the messages are col
 
 :- set_module(base(system)).
 
-:- use_module(blame).
-:- use_module(survey).
+:- use_module(faults).
+:- use_module(introspection).
 
 :- dynamic
     loading/0,
     problem/1.                  % problem([Severity, File, Line, Column, Message])
 
-%!  load_agent(+Path, +Text, -Module) is det.
-load_agent(Path, Text, Module) :-
+%!  load_agent(+Path, +Text, +Outline, -Module) is det.
+load_agent(Path, Text, Outline, Module) :-
     offer_library,
     mark_known_predicates,
     setup_call_cleanup(assertz(loading),
-                       catch(load_texts(Path, Text), Ball, note_escape(Ball)),
+                       catch(load_texts(Path, Text, Outline), Ball, note_escape(Ball)),
                        retractall(loading)),
     nodebug,
     forall(retract(halted_at(File:Line)),
@@ -38,8 +38,9 @@ offer_library :-
     assertz(user:file_search_path(library, Root)),
     user:use_module(Rules).
 
-load_texts(Path, Text) :-
-    forall(projog_function(Text, Function), declare_function(Function)),
+% Projog looks functions up when they are used, and SWI-Prolog when it compiles, so they are declared first.
+load_texts(Path, Text, Outline) :-
+    forall(member([_, function, Function], Outline), declare_function(Function)),
     load_text(Path, Text).
 
 load_text(Path, Text) :-
@@ -55,19 +56,10 @@ note_escape(Ball) :-
     format(string(Text), 'a directive threw ~W.', [Ball, [quoted(true), max_depth(8)]]),
     note(error, '':0:0, Text).
 
-% Projog looks functions up when they are used, and SWI-Prolog when it compiles, so they are declared first.
-projog_function(Text, Name/Arity) :-
-    sub_string(Text, _, _, _, "arithmetic_function"),
-    !,
-    split_string(Text, "\n", " \t\r", Lines),
-    member(Line, Lines),
-    sub_string(Line, 0, _, _, "?-"),
-    catch(term_string((?- arithmetic_function(Name/Arity)), Line), _, fail).
-
 declare_function(Function) :-
     user:use_module(library(arithmetic)),
     format(atom(Name), 'function ~w', [Function]),
-    format(string(Directive), ':- arithmetic_function(~q).', [Function]),
+    format(string(Directive), ':- arithmetic_function(~w).', [Function]),
     load_text(Name, Directive).
 
 :- multifile user:term_expansion/2, user:message_hook/3.

@@ -199,8 +199,10 @@ model(evidence(Boards, Explanations, Wumpuses, Prior, Share), Square,
     pit_weight(Prior, Named, Cleared, Open, PitLog, Density),
     Log is BoardLog + PitLog + log(Ways).
 
-% Ways counts the squares that the wumpus may be on. One that has not been smelt is beyond the frontier.
-wumpus_place(dead, _, none, 1).
+% Ways counts the squares that the wumpus may be on. A dead one lies on the board too, and one that has not been
+% smelt is beyond the frontier.
+wumpus_place(dead, board(Box, _, _, _, _), none, 1) :-
+    \+ ( scream, shot(From, Body), stench(From), \+ inside(Box, Body) ).
 wumpus_place(far, board(_, _, _, Far, _), none, Far) :- Far > 0.
 wumpus_place([X, Y], board(Box, _, _, _, _), [X, Y], 1) :- inside(Box, [X, Y]).
 

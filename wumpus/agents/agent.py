@@ -1,7 +1,7 @@
 """The class that Python agents derive from."""
 
-from wumpus.cave.rules import PublicRules
-from wumpus.cave.words import Percept
+from wumpus.game.rules import PublicRules
+from wumpus.game.vocabulary import Percept
 
 
 class Agent:

@@ -3,26 +3,35 @@
 import os
 from pathlib import Path
 
+from wumpus.agents.faults import load_error
 from wumpus.agents.player import Player
 from wumpus.agents.source import PROLOG, Source
-from wumpus.errors import LoadError, WumpusError
+from wumpus.formats.text_file import UnreadableFile
 
 
-def load(source: Source, last_words: Path) -> Player:
-    """`last_words` is the file in which the agent's place is noted if the process must be killed."""
+def start_engine(language: str) -> None:
+    """Our own part of the loading. It raises `WumpusError` if SWI-Prolog is missing."""
+    if language == PROLOG:
+        from wumpus.agents.prolog import bridge
+
+        bridge.load_harness("harness.pl")
+
+
+def load(source: Source, stack_dump: Path) -> Player:
+    """`stack_dump` is the file in which the agent's place is noted if the process must be killed."""
     text = ""
     if source.path:
         try:
             text = source.text()
-        except WumpusError as error:
-            raise LoadError(str(error)) from None
+        except UnreadableFile as error:
+            raise load_error(source.place(), error.why) from None
         if not text.strip():
-            raise LoadError(f"{source.place()}: the file is empty.")
+            raise load_error(source.place(), "the file is empty.")
         os.chdir(source.path.parent)
     if source.language == PROLOG:
-        from wumpus.agents.prolog_player import PrologPlayer
+        from wumpus.agents.prolog.player import PrologPlayer
 
-        return PrologPlayer(source, text, last_words)
-    from wumpus.agents.python_loading import load_python
+        return PrologPlayer(source, text, stack_dump)
+    from wumpus.agents.python.loading import load_python
 
-    return load_python(source, text, last_words)
+    return load_python(source, text, stack_dump)

@@ -5,10 +5,12 @@ import pickle
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from wumpus import shipped
+from wumpus import paths
 from wumpus.agents.agent import Agent
+from wumpus.agents.faults import Fault, Place
 from wumpus.errors import WumpusError
-from wumpus.text import did_you_mean, listed, read_text
+from wumpus.formats.text_file import read_text
+from wumpus.wording import did_you_mean, listed
 
 MAX_FILE_BYTES = 8 * 1024 * 1024
 
@@ -16,8 +18,8 @@ PROLOG, PYTHON = "Prolog", "Python"
 LANGUAGES = {".pl": PROLOG, ".py": PYTHON}
 
 BUNDLED = {
-    "careful": shipped.PROLOG / "careful.pl",
-    "hunter": shipped.PROLOG / "hunter.pl",
+    "careful": paths.PROLOG / "careful.pl",
+    "hunter": paths.PROLOG / "hunter.pl",
     "cs664": Path(__file__).resolve().parent / "bundled" / "cs664.py",
     "random": Path(__file__).resolve().parent / "bundled" / "random_mover.py",
 }
@@ -34,31 +36,27 @@ class Source:
     shown: Path = Path()  # the path as the user would write it
     class_name: str | None = None
     pickled: bytes = b""
-    problem: str | None = None  # why this submission has nothing to load
+    problem: Fault | None = None  # why this submission has nothing to load
 
     def text(self) -> str:
         assert self.path
-        try:
-            return read_text(self.path, "agent file", MAX_FILE_BYTES)
-        except WumpusError as error:
-            raise WumpusError(str(error).replace(str(self.path), str(self.shown), 1)) from None
+        return read_text(self.path, "agent file", MAX_FILE_BYTES)
 
     def owns(self, file: str) -> bool:
         """Whether this file is the agent's, or lies in its folder and is no installed package."""
         path = Path(file)
         if self.path is None or not path.is_absolute() or not path.is_relative_to(self.path.parent):
             return False
-        ours = path.is_relative_to(Path(__file__).resolve().parents[1])
+        ours = path.is_relative_to(paths.PACKAGE)
         return path == self.path or not (ours or "site-packages" in path.relative_to(self.path.parent).parts)
 
-    def place(self, file: str = "", line: int = 0, column: int = 0) -> str:
-        """`file:line:column`, with the parts that are known, and the file named as the user would."""
+    def place(self, file: str = "", line: int = 0, column: int = 0) -> Place:
+        """With the file named as the user would. By default it is the agent's own."""
         if self.path and file and Path(file).is_relative_to(self.path.parent):
             file = str(self.shown.parent / Path(file).relative_to(self.path.parent))
         if not self.path and file.startswith("<") and self.shown.name:  # copied code forgets its file
             file = str(self.shown)
-        file = file or str(self.shown if self.path else self.name)
-        return ":".join([file, *(str(number) for number in (line, column) if number and line)])
+        return Place(file or str(self.shown if self.path else self.name), line, column)
 
 
 def find_agent(agent: AgentLike) -> Source:

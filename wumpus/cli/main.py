@@ -7,8 +7,8 @@ import sys
 
 import click
 
-from wumpus.cli.checking import check_command
-from wumpus.cli.running import run_command
+from wumpus.cli.check import check_command
+from wumpus.cli.run import run_command
 from wumpus.cli.scoring import compare_command, eval_command
 from wumpus.cli.terminal import BAD_INPUT, INTERRUPTED, say, say_json
 from wumpus.cli.tools import doctor_command, generate_command, new_command, ui_command

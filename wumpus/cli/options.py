@@ -13,17 +13,19 @@ from typing import Any, TypeVar
 import click
 
 from wumpus.agents.source import Source
-from wumpus.arena.contest import default_rules
-from wumpus.cave.dealing import MAX_SEED
-from wumpus.cave.rules import Rules
-from wumpus.cave.settings import changed, load_rules
-from wumpus.cave.world_file import WorldFile, dropped_pits_warning
 from wumpus.cli.terminal import say, warn
+from wumpus.evaluation.game_list import GameChoice
+from wumpus.evaluation.setup import Setup, set_up
+from wumpus.formats.world_file import WorldFile
+from wumpus.game.dealing import MAX_SEED
+from wumpus.game.rules import Rules
 
 Command = TypeVar("Command", bound=Callable[..., None])
 
 SEED = click.IntRange(0, MAX_SEED - 1)
 PATH = click.Path(path_type=Path, readable=False)
+
+_FOR_DEALT_WORLDS = ("size", "pits", "walls")
 
 _DEALING = (
     click.option("--rules", metavar="NAME|FILE", help="projog (the default), aima, or a rules file."),
@@ -60,36 +62,39 @@ def rules_options(command: Command) -> Command:
 
 @dataclass(frozen=True)
 class Setting:
-    """The rules that the options come to, and the options that say so."""
+    """What the options come to, and the options that say so."""
 
-    rules: Rules
+    setup: Setup
     options: dict[str, Any]
 
-    def command(self, source: Source, *game: str | int) -> str:
-        """The command that plays one game of this agent again. `game` has the options that pick the game."""
+    @property
+    def rules(self) -> Rules:
+        return self.setup.game_list.rules
+
+    def command(self, source: Source, game: GameChoice) -> str:
+        """The command that plays one game of this agent again."""
         words = [*program(), "run", _as_argument(source.spec or source.name)]
-        is_dealt = "--world" not in game and "--map" not in game
         for key, value in self.options.items():
-            if value and (is_dealt or key not in ("size", "pits", "walls")):
+            if value and (not (game.world or game.map) or key not in _FOR_DEALT_WORLDS):
                 words += [_flag(key)] if value is True else [_flag(key), value]
-        return shell_line(*words, *map(str, game))
+        words += [word for key, value in game._asdict().items() if value is not None for word in (_flag(key), value)]
+        return shell_line(*map(str, words))
 
 
 def choose_setting(
-    options: dict[str, Any], sources: Sequence[Source] = (), worlds: Sequence[WorldFile] = ()
+    options: dict[str, Any], sources: list[Source], files: Sequence[WorldFile] = (), seed: int = 0, games: int = 1
 ) -> Setting:
     """`options` has the values of `rules_options`."""
-    for key in ("size", "pits", "walls"):
-        if worlds and options[key] is not None:
+    for key in _FOR_DEALT_WORLDS:
+        if files and options[key] is not None:
             raise click.UsageError(f"{_flag(key)} is for dealt worlds; a world that you give has its own.")
-    warn(filter(None, [dropped_pits_warning(list(worlds))]))
-    preset, cause = default_rules(sources, worlds) if options["rules"] is None else (options["rules"], None)
-    if cause:
-        say(f"Using the {preset} rules, since {cause} is from a course simulator. --rules chooses others.", err=True)
-        options = options | {"rules": preset}
-    base = load_rules(preset)
     changes = {key: value for key, value in options.items() if key != "rules" and value is not False}
-    return Setting(changed(base, changes, _flag), options)
+    setup = set_up(sources, options["rules"], files, seed, games, changes, _flag)
+    warn(setup.warnings)
+    if cause := setup.from_course:
+        say(f"Using the aima rules, since {cause} is from a course simulator. --rules chooses others.", err=True)
+        options = options | {"rules": "aima"}
+    return Setting(setup, options)
 
 
 def describe(rules: Rules) -> str:

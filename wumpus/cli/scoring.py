@@ -6,13 +6,7 @@ from typing import Any
 
 import click
 
-from wumpus.agents.folders import find_agents
 from wumpus.agents.source import Source, find_agent
-from wumpus.arena.batch import Batch
-from wumpus.arena.contest import Contest
-from wumpus.arena.crew import MAX_JOBS
-from wumpus.arena.series import MAX_GAMES, Series
-from wumpus.cave.world_file import read_world_files
 from wumpus.cli import spreadsheets
 from wumpus.cli.options import (
     PATH,
@@ -26,6 +20,11 @@ from wumpus.cli.options import (
 from wumpus.cli.outfiles import OutFile, finish_all, refuse_overlap
 from wumpus.cli.terminal import INTERRUPTED, warn
 from wumpus.errors import WumpusError
+from wumpus.evaluation.game_list import MAX_GAMES
+from wumpus.evaluation.run import Run
+from wumpus.evaluation.setup import world_files
+from wumpus.grading.class_folder import find_agents
+from wumpus.workers.threads import MAX_JOBS, job_count
 
 
 def _shared_options(command: Command) -> Command:
@@ -86,9 +85,9 @@ def _score(
             raise click.UsageError(f"--exact covers every world at once, so it does not go with {flag}.")
     if worlds and games:
         raise click.UsageError("--worlds plays each of its worlds once, so it does not go with --games.")
-    files = read_world_files(worlds) if worlds else []
-    setting = choose_setting(rules, sources, files)
-    contest = Contest(sources, Series(setting.rules, seed or 0, len(files) or games or 1000, tuple(files)), exact)
+    files = world_files(worlds)
+    setting = choose_setting(rules, sources, files, seed or 0, games or 1000)
+    run, jobs = setting.setup.run(exact), job_count(jobs)
     refuse_overlap([csv, summary, html], [*(s.path for s in sources), *(f.name for f in files), rules["rules"]])
 
     with ExitStack() as stack:
@@ -96,10 +95,10 @@ def _score(
         summary_file = stack.enter_context(OutFile(summary, spreadsheets.ENCODING)) if summary else None
         html_file = stack.enter_context(OutFile(html)) if html else None
 
-        partial = _play(contest, jobs, csv_file)
-        standings = Standings(contest, setting, partial)
+        partial = _play(run, jobs, csv_file)
+        standings = Standings(run, setting, partial)
         leader = standings.result.agents[0]
-        warn(contest.warnings())
+        warn(run.all_warnings())
         if as_json:
             standings.say_json(alone)
         elif leader.games or partial or not alone:
@@ -110,38 +109,36 @@ def _score(
         if summary_file:
             spreadsheets.write_summary(summary_file, standings.result.agents, sources)
         if html_file:
-            from wumpus.arena.contrasts import find_contrasts
+            from wumpus.evaluation.example_games import find_example_games
             from wumpus.web.pages import report_page
 
             try:
-                contrasts = [] if partial else find_contrasts(contest, standings.result, jobs)
+                examples = [] if partial else find_example_games(run, standings.result, jobs)
             except KeyboardInterrupt:
-                contrasts, partial = [], True
-            html_file.write(report_page(standings.result, standings.heading(), contrasts))
+                examples, partial = [], True
+            html_file.write(report_page(standings.result, standings.heading, examples))
         if leader.games or not partial:
             finish_all([csv_file, summary_file, html_file])
     if partial:
         raise click.exceptions.Exit(INTERRUPTED)
     if not leader.games:
-        raise WumpusError(contest.run.setup_error or "None of the agents could be scored.")
+        raise WumpusError(run.setup_error or "None of the agents could be scored.")
 
 
-def _play(contest: Contest, jobs: int | None, csv_file: OutFile | None) -> bool:
+def _play(run: Run, jobs: int, csv_file: OutFile | None) -> bool:
     """The result is whether Ctrl-C cut it short."""
     from wumpus.cli.tables import progress_bar
 
-    sheet = None
-    if csv_file and isinstance(contest.run, Batch):
-        sheet = spreadsheets.GameSheet(csv_file, contest.run.tallies)
+    sheet = csv_file and spreadsheets.GameSheet(csv_file, run.tallies)
     with progress_bar("Playing") as show_progress:
 
         def meanwhile() -> None:
-            show_progress(contest.run.progress())
+            show_progress(run.progress())
             if sheet:
                 sheet.catch_up()
 
         try:
-            contest.play(jobs, meanwhile)
+            run.play(jobs, meanwhile)
         except KeyboardInterrupt:
             return True
         finally:

@@ -3,10 +3,10 @@
 import csv
 
 from wumpus.agents.source import Source
-from wumpus.arena.results import Evaluation, rank
-from wumpus.arena.tally import Tally
-from wumpus.cave.words import Outcome
 from wumpus.cli.outfiles import OutFile
+from wumpus.evaluation.results import Evaluation, rank
+from wumpus.evaluation.tally import Tally
+from wumpus.game.vocabulary import Outcome
 
 ENCODING = "utf-8-sig"  # without the byte order mark, Excel garbles accents
 
@@ -36,11 +36,11 @@ class GameSheet:
     def catch_up(self, at_end: bool = False) -> None:
         while self._tallies:
             tally = self._tallies[0]
-            series, name, is_closed = tally.series, as_text(tally.source.name), tally.is_closed
+            game_list, name, is_closed = tally.game_list, as_text(tally.source.name), tally.is_closed
             for game in range(self._written, len(tally)):
-                outcome, score, actions, error, _ = tally.row(game)
-                world = as_text(series.worlds[game].name) if series.worlds else ""
-                row = game, name, series.seed + game, world, outcome, score, actions, error and as_text(error)
+                outcome, score, actions, fault = tally.row(game)
+                world = as_text(game_list.worlds[game].name) if game_list.worlds else ""
+                row = game, name, game_list.seed + game, world, outcome, score, actions, fault and as_text(str(fault))
                 self._written = game + 1
                 self._writer.writerow(row)
             if not (is_closed or at_end):

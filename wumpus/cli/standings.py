@@ -2,41 +2,30 @@
 
 from dataclasses import asdict, fields
 
-from wumpus.arena.batch import Batch
-from wumpus.arena.contest import Contest
-from wumpus.arena.results import Evaluation, verdicts
-from wumpus.cave.grid_format import inline
 from wumpus.cli.options import Setting, describe
 from wumpus.cli.tables import print_table
 from wumpus.cli.terminal import one_line, say, say_json
-from wumpus.text import counted, shorten
+from wumpus.evaluation.results import Evaluation
+from wumpus.evaluation.run import Run
+from wumpus.evaluation.verdicts import verdicts
+from wumpus.wording import shorten
 
 _FEW_AGENTS = 8  # a longer list gets shorter notes
 
 
 class Standings:
-    """Of a contest that has ended, or that was interrupted and is `partial`."""
+    """Of a run that has ended, or that was interrupted and is `partial`."""
 
-    def __init__(self, contest: Contest, setting: Setting, partial: bool) -> None:
-        self.result = contest.comparison()
-        self._series, self._partial = contest.series, partial
+    def __init__(self, run: Run, setting: Setting, partial: bool) -> None:
+        self.result = run.comparison()
+        self.heading = f"{run.description(partial)}; {describe(run.game_list.rules)}"
+        self._game_list, self._partial = run.game_list, partial
         self._leader = self.result.agents[0]
-        self._commands = _fault_commands(contest, setting)
-
-    def heading(self) -> str:
-        series, games = self._series, [each.games for each in self.result.agents]
-        if self._leader.exact:
-            worlds = f"all {max(games):,} worlds" if any(games) else "every world"
-            played = f"{'Partial: interrupted. ' * self._partial}Exact, over {worlds}"
-        else:
-            played = f"{counted(series.games, 'game')} from {'world files' if series.worlds else f'seed {series.seed}'}"
-            if self._partial:
-                finished = " to ".join(f"{number:,}" for number in sorted({min(games), max(games)}))
-                played = f"Partial: interrupted after {finished} of {played}"
-        return f"{played}; {describe(series.rules)}"
+        faults = run.first_faults()
+        self._commands = {s.name: setting.command(s, faults[s.name]) for s in run.sources if s.name in faults}
 
     def say(self) -> None:
-        say(self.heading() + "\n", bold=True)
+        say(self.heading + "\n", bold=True)
         print_table(self.result.agents)
         if best := self._leader.optimum:
             say(f"\nThe gap is to the optimum, {best}: no agent's true mean is higher.")
@@ -47,8 +36,8 @@ class Standings:
             say("\n" + "\n".join(sentences))
 
     def say_json(self, alone: bool) -> None:
-        seed = None if self._leader.exact else self._series.seed
-        common = {"rules": self._series.rules.name, "seed": seed, "partial": self._partial}
+        seed = None if self._leader.exact else self._game_list.seed
+        common = {"rules": self._game_list.rules.name, "seed": seed, "partial": self._partial}
         agents = list(map(self._form, self.result.agents))
         if alone:
             say_json(agents[0] | common)
@@ -65,17 +54,3 @@ class Standings:
     def _form(self, evaluation: Evaluation) -> dict[str, object]:
         values = {field.name: getattr(evaluation, field.name) for field in fields(evaluation) if field.name != "scores"}
         return values | {"command": self._commands.get(evaluation.agent)}
-
-
-def _fault_commands(contest: Contest, setting: Setting) -> dict[str, str]:
-    """For each agent with a fault, the command that repeats its first."""
-    series, run = contest.series, contest.run
-    if not isinstance(run, Batch):
-        faulty = [source for source in contest.sources if source.name in run.faulty_worlds]
-        return {s.name: setting.command(s, "--map", inline(run.faulty_worlds[s.name])) for s in faulty}
-    commands = {}
-    for tally in run.tallies:
-        if (game := tally.first_fault) is not None:
-            world = ["--world", series.worlds[game].name] if series.worlds else []
-            commands[tally.source.name] = setting.command(tally.source, *world, "--seed", series.seed + game)
-    return commands

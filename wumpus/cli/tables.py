@@ -9,9 +9,9 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from wumpus.arena.results import GROUPS, Evaluation, shares
 from wumpus.cli.terminal import one_line
-from wumpus.text import duration
+from wumpus.evaluation.results import GROUPS, Evaluation, shares
+from wumpus.wording import duration
 
 
 @contextmanager

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping
 
 import click
 
-from wumpus.cave.world import World, cells
+from wumpus.game.world import World, cells
 
 FORMAT = 1  # of every JSON object
 BAD_INPUT, INTERRUPTED = 2, 130  # exit statuses

@@ -7,18 +7,18 @@ from typing import Any
 
 import click
 
-from wumpus import shipped
-from wumpus.agents.folders import find_agents
+from wumpus import paths
 from wumpus.agents.source import LANGUAGES, find_agent
-from wumpus.arena.records import record
-from wumpus.arena.seat import Seat
-from wumpus.arena.series import Series
-from wumpus.arena.worker import Worker
-from wumpus.cave.rules import PRESETS
 from wumpus.cli.options import PATH, SEED, choose_setting, dealing_options, program, rules_options, shell_line
 from wumpus.cli.terminal import one_line, say
 from wumpus.errors import WumpusError
-from wumpus.text import counted
+from wumpus.evaluation.game_list import GameList
+from wumpus.game.rules import PRESETS
+from wumpus.grading.class_folder import find_agents
+from wumpus.wording import counted
+from wumpus.workers.game_loop import GameLoop
+from wumpus.workers.recording import record
+from wumpus.workers.worker import Worker
 
 _MOST_FILES = 100_000
 
@@ -32,17 +32,19 @@ def generate_command(seed: int | None, count: int, out: Path | None, **rules: An
     """Print a world file, or write many."""
     if count > 1 and not out:
         raise click.UsageError("A file holds one world, so --count needs --out FOLDER.")
-    series = Series(choose_setting(rules).rules, random.randrange(1_000_000) if seed is None else seed, count)
+    game_list = choose_setting(
+        rules, [], (), random.randrange(1_000_000) if seed is None else seed, count
+    ).setup.game_list
 
     def text(index: int) -> str:
-        deal = series.deal(index)
+        deal = game_list.deal(index)
         return f"% Seed {deal.seed}, rules {one_line(deal.rules.name)}. North is up.\n{deal.world}"
 
     if not out:
         click.echo(text(0), nl=False)
         return
-    digits = len(str(series.seed + count - 1))
-    paths = [out / f"world_{series.seed + index:0{digits}}.txt" for index in range(count)]
+    digits = len(str(game_list.seed + count - 1))
+    paths = [out / f"world_{game_list.seed + index:0{digits}}.txt" for index in range(count)]
     for index, path in enumerate(paths):
         if path.exists() and path.read_text("utf-8", "replace") != text(index):
             raise WumpusError(f"{path}: this file exists, with another world in it. Nothing was written.")
@@ -61,7 +63,7 @@ def new_command(file: Path) -> None:
     """
     if file.suffix.lower() not in LANGUAGES:
         raise WumpusError(f"{file}: the name must end in .pl (Prolog) or .py (Python).")
-    _create(file, (shipped.EXAMPLES / f"starter{file.suffix.lower()}").read_text("utf-8"))
+    _create(file, (paths.EXAMPLES / f"starter{file.suffix.lower()}").read_text("utf-8"))
     say(f"Wrote {file}. Next:")
     for job in ("run", "check"):
         say(f"  {shell_line(*program(), job, str(file))}")
@@ -114,7 +116,7 @@ def doctor_command() -> None:
     from importlib.metadata import version
 
     say(f"wumpus-world {version('wumpus-world')}, Python {sys.version.split()[0]}, pyswip {version('pyswip')}")
-    deal = Series(PRESETS["projog"], 0, 1).deal(0)
+    deal = GameList(PRESETS["projog"], 0, 1).deal(0)
     for name in ("cs664", "careful"):
         source = find_agent(name)
         with Worker(source, deal.rules.time_limit) as worker:
@@ -122,11 +124,11 @@ def doctor_command() -> None:
                 raise WumpusError(f"{source.language} agents do not work: {error}")
             engine = f", in SWI-Prolog {worker.run(_prolog_version, None)}" if name == "careful" else ""
         say(f"{source.language} agents work{engine}.", "green")
-    toplevel = shell_line("swipl", "-p", f"library={shipped.PROLOG}", str(shipped.PROLOG / "careful.pl"))
+    toplevel = shell_line("swipl", "-p", f"library={paths.PROLOG}", str(paths.PROLOG / "careful.pl"))
     say(f"To ask the knowledge base in SWI-Prolog itself:\n  {toplevel}")
 
 
-def _prolog_version(_: Seat) -> str:
-    from wumpus.agents import bridge
+def _prolog_version(_: GameLoop) -> str:
+    from wumpus.agents.prolog import bridge
 
     return bridge.version()

@@ -1,1 +1,1 @@
-"""Blame and shrinking, for `wumpus check`."""
+"""The judge, and `wumpus check`."""

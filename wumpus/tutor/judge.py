@@ -7,13 +7,18 @@ only, and only to excuse: a safe square that turns out to be a wall or off the b
 from dataclasses import dataclass
 from enum import StrEnum
 
-from wumpus.arena.records import PASS, Recording
-from wumpus.cave.game import Game
-from wumpus.cave.proof import Knowledge
-from wumpus.cave.words import DEATHS, FAULTS, GLITTER, Outcome, Square
-from wumpus.cave.world import World, is_floor
-from wumpus.text import counted
-from wumpus.tutor.evidence import why_deadly, why_safe
+from wumpus.agents.faults import Fault
+from wumpus.game.game import State
+from wumpus.game.vocabulary import DEATHS, GLITTER, Outcome, Square
+from wumpus.game.world import World, is_floor
+from wumpus.inference.assessment import Assessment, Claim, assess
+from wumpus.inference.knowledge import Knowledge
+from wumpus.inference.risks import Risks
+from wumpus.tutor.evidence import proof_in_words
+from wumpus.wording import counted, listed, percent
+from wumpus.workers.recording import PASS, Recording
+
+Frontier = dict[Square, Assessment]
 
 
 class Kind(StrEnum):
@@ -35,6 +40,8 @@ class Remark:
     step: int
     text: str
     variety: int = 0  # tells the mistakes of one kind apart, the plainest first
+    fault: Fault | None = None
+    is_bad_luck: bool = False  # a fair gamble that lost
 
     def __str__(self) -> str:
         return f"step {self.step}: {self.text}" if self.step else self.text
@@ -42,32 +49,27 @@ class Remark:
 
 def judge(recording: Recording) -> list[Remark]:
     """The remarks on a game, in the order of its steps. A game that was not won has at least one."""
-    result, deal = recording.result, recording.deal
-    if result.outcome is Outcome.WON:
+    end, last = recording.end, len(recording.steps)
+    if end.outcome is Outcome.WON:
         return []
-    replay = recording.replay()
-    game, _ = next(replay)
-    known = Knowledge(deal.public, game.square, game.senses)
-    states = [_state(game)]
-    walked_off = None
-    for step, (game, action) in enumerate(replay, 1):
-        if game.outcome not in DEATHS:
-            known.observe(game, action)
-        was_on_gold = states[-1][2] & GLITTER
-        if was_on_gold and not walked_off and (game.square != states[-1][0] or game.outcome is Outcome.LEFT):
-            walked_off = Remark(Kind.MISSED_GOLD, step, f"left the glitter at {known.gold} without taking the gold")
-        states.append(_state(game))
+    known = Knowledge(recording.deal.public, recording.opening.state.square, recording.opening.state.senses)
+    remarks: list[Remark] = []
+    for number, (before, step) in enumerate(zip(recording.states, recording.steps, strict=False), 1):
+        if step.state.outcome not in DEATHS:
+            known.observe(step.action, step.state)
+        walked_off = step.state.square != before.square or step.state.outcome is Outcome.LEFT
+        if before.senses & GLITTER and walked_off and not end.has_gold and not remarks:
+            text = f"left the glitter at {known.gold} without taking the gold"
+            remarks.append(Remark(Kind.MISSED_GOLD, number, text))
 
-    remarks = [walked_off] if walked_off and not game.has_gold else []
-    last = len(result.steps)
-    if result.outcome in FAULTS:
-        remarks.append(Remark(Kind.FAULT, last, result.error or ""))
-    elif result.outcome is Outcome.STALLED:
-        remarks.append(_on_stalling(states[:-1], [step.action or "" for step in result.steps]))
-    elif result.outcome in DEATHS:
-        remarks.append(_on_death(known, deal.world, game, last))
+    if recording.fault:
+        remarks.append(Remark(Kind.FAULT, last, str(recording.fault), fault=recording.fault))
+    elif end.outcome is Outcome.STALLED:
+        remarks.append(_on_stalling(recording))
+    elif end.outcome in DEATHS:
+        remarks.append(_on_death(known, recording.deal.world, end, last))
     elif not remarks:
-        remarks.append(_on_leaving(known, deal.world, last))
+        remarks.append(_on_leaving(known, recording.deal.world, last))
     return remarks
 
 
@@ -76,44 +78,66 @@ def main_remark(remarks: list[Remark]) -> Remark | None:
     return next((remark for remark in reversed(remarks) if remark.kind), remarks[-1] if remarks else None)
 
 
-_State = tuple[Square, Square, int]
+def _on_offer(known: Knowledge, frontier: Frontier, world: World, near: Square) -> Frontier:
+    """The squares that were there to be tried, and may hold the gold. The closest come first."""
+    squares = [square for square in frontier if is_floor(world, square) and not known.gold and known.rules.golds != 0]
+    squares.sort(key=lambda square: abs(square[0] - near[0]) + abs(square[1] - near[1]))
+    return {square: frontier[square] for square in squares}
 
 
-def _state(game: Game) -> _State:
-    return game.square, game.heading, game.senses
+def _plainly_safe(offers: Frontier) -> str | None:
+    square = next((square for square, each in offers.items() if each.claim is Claim.SAFE and each.clues), None)
+    return square and f"{square} was unexplored, which {proof_in_words(offers[square])}"
 
 
-def _safe_square_left(known: Knowledge, world: World, near: Square) -> Square | None:
-    """The closest unexplored square that is proved safe, and may hold the gold."""
-    if known.gold or known.rules.golds == 0:
-        return None
-    safe = [square for square in known.frontier() if known.is_safe(square) and is_floor(world, square)]
-    return min(safe, key=lambda square: abs(square[0] - near[0]) + abs(square[1] - near[1]), default=None)
+def _safe_by_counting(offers: Frontier) -> str | None:
+    squares = [str(square) for square, each in offers.items() if each.claim is Claim.SAFE]
+    return f"counting the pits would have proved {listed(squares[:3])} safe" if squares else None
 
 
-def _on_death(known: Knowledge, world: World, game: Game, step: int) -> Remark:
-    square = game.square
-    fate = "a pit" if game.outcome is Outcome.FELL else "the wumpus"
-    if known.is_deadly(square):
-        return Remark(Kind.AVOIDABLE_DEATH, step, f"entered {square}, which {why_deadly(known, square)}")
-    if safe := _safe_square_left(known, world, square):
-        text = f"gambled on {square} and met {fate}, while {safe} was unexplored, which {why_safe(known, safe)}"
-        return Remark(Kind.AVOIDABLE_DEATH, step, text, variety=1)
-    if game.has_gold:
-        text = f"gambled on {square} and met {fate}, with the gold in hand and a safe way home"
-        return Remark(Kind.AVOIDABLE_DEATH, step, text, variety=2)
-    return Remark(None, step, f"bad luck: with no safe square left to try, it gambled on {square} and met {fate}")
+def _on_death(known: Knowledge, world: World, end: State, step: int) -> Remark:
+    frontier = assess(known, Risks(known).now())
+    taken, offers = frontier.get(end.square, Assessment(None, [], None)), _on_offer(known, frontier, world, end.square)
+    if taken.claim:
+        kind = Kind.AVOIDABLE_DEATH if taken.clues else None
+        if kind or not (end.has_gold or _plainly_safe(offers)):
+            return Remark(kind, step, f"entered {end.square}, which {proof_in_words(taken)}")
+    gambled = f"gambled on {end.square} and met {'a pit' if end.outcome is Outcome.FELL else 'the wumpus'}"
+    if safe := _plainly_safe(offers):
+        return Remark(Kind.AVOIDABLE_DEATH, step, f"{gambled}, while {safe}", variety=1)
+    if end.has_gold:
+        return Remark(Kind.AVOIDABLE_DEATH, step, f"{gambled}, with the gold in hand and a safe way home", variety=2)
+    if taken.risk is None:
+        text = f"bad luck, perhaps: with no safe square left to try, it {gambled}. The risk could not be worked out"
+        return Remark(None, step, text, is_bad_luck=True)
+    gambled += f", at a risk of {percent(taken.risk)}"
+    if objection := _safe_by_counting(offers) or _lower_risks(taken.risk, offers):
+        return Remark(None, step, f"{gambled}, when {objection}")
+    if known.gold or taken.risk * -known.rules.score_death > (1 - taken.risk) * known.rules.score_gold:
+        return Remark(None, step, f"{gambled}, which is more than the gold could repay")
+    return Remark(None, step, f"bad luck: with no safer square to try, it {gambled}", is_bad_luck=True)
+
+
+def _lower_risks(taken: float, offers: Frontier) -> str | None:
+    risks = sorted((each.risk, square) for square, each in offers.items() if each.risk is not None)
+    lower = [f"{percent(risk)} at {square}" for risk, square in risks if round(100 * risk) < round(100 * taken)]
+    return f"the risk was {listed(lower[:3])}" if lower else None
 
 
 def _on_leaving(known: Knowledge, world: World, step: int) -> Remark:
-    if safe := _safe_square_left(known, world, world.home):
-        text = f"climbed out while {safe} was unexplored, which {why_safe(known, safe)}"
-        return Remark(Kind.MISSED_GOLD, step, text, variety=1)
-    return Remark(None, step, "no mistake: it left when no unexplored square was plainly safe")
+    offers = _on_offer(known, assess(known, Risks(known).now()), world, world.home)
+    if safe := _plainly_safe(offers):
+        return Remark(Kind.MISSED_GOLD, step, f"climbed out while {safe}", variety=1)
+    text = "it left when no unexplored square was plainly safe"
+    advice = _safe_by_counting(offers)
+    return Remark(None, step, f"{text}, but {advice}" if advice else f"no mistake: {text}")
 
 
-def _on_stalling(states: list[_State], actions: list[str]) -> Remark:
-    moves = list(zip(states, actions, strict=True))
+def _on_stalling(recording: Recording) -> Remark:
+    states, actions = recording.states, [step.answer or "" for step in recording.steps]
+    moves = [
+        (state.square, state.heading, state.senses, action) for state, action in zip(states, actions, strict=False)
+    ]
     for period in range(1, min(200, len(moves) // 3) + 1):
         start = len(moves) - period
         while start and moves[start - 1] == moves[start - 1 + period]:
@@ -123,7 +147,7 @@ def _on_stalling(states: list[_State], actions: list[str]) -> Remark:
             lap = next(lap[:n] for n in range(1, period + 1) if lap == lap[n:] + lap[:n])  # `left`, not four
             cycle = ", ".join(lap[:8]) + (", ..." if len(lap) > 8 else "")
             cycle += "`" + " (an answer that is no action)" * (PASS in lap)
-            text = f"from {states[start][0]} it repeats `{cycle} until the limit of {counted(len(moves), 'step')}"
+            text = f"from {states[start].square} it repeats `{cycle} until the limit of {counted(len(moves), 'step')}"
             return Remark(Kind.LOOP, start + 1, text)
     return Remark(
         Kind.LOOP, len(moves), f"it was still wandering at the limit of {counted(len(moves), 'step')}", variety=1

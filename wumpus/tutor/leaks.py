@@ -4,53 +4,54 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import pairwise, zip_longest
 
-from wumpus.arena.records import Recording, record
-from wumpus.cave.dealing import Deal
-from wumpus.cave.words import Outcome
-from wumpus.cave.world import World
-from wumpus.text import listed, shorten
+from wumpus.agents.player import Memory
+from wumpus.game.dealing import Deal
+from wumpus.game.vocabulary import Outcome
+from wumpus.game.world import World
 from wumpus.tutor.judge import Kind
-from wumpus.tutor.lab import Finding, Lab
 from wumpus.tutor.shrinking import shrink
+from wumpus.tutor.trials import Finding, Trials
+from wumpus.wording import listed, shorten
+from wumpus.workers.recording import Recording, record
 
 GAMES_WITH_STATE = 100  # the first games of a check note what the agent remembers after its reset
 
 
-def leak_findings(lab: Lab, played: list[Recording]) -> Iterator[Finding]:
+def leak_findings(trials: Trials, played: list[Recording]) -> Iterator[Finding]:
     """Ever better accounts of one leak, so that the caller can stop at any time. `played` is one worker's games."""
-    games = [game for game in played[:GAMES_WITH_STATE] if game.result.outcome is not Outcome.TIMEOUT]
-    suspicion = _first_difference(lab, games)
+    games = [game for game in played[:GAMES_WITH_STATE] if game.end.outcome is not Outcome.TIMEOUT]
+    suspicion = _first_difference(trials, games)
     if not suspicion:
         return
     history, clean, dirty = suspicion
     deal = clean.deal
-    if _moves(clean) != _moves(lab.fresh_games(deal)[0]):
+    if _moves(clean) != _moves(trials.fresh_games(deal)[0]):
         return  # it follows the clock or an unseeded generator, and nothing can be concluded
     # No command can show this one, so two games that do are looked for next.
     vague = Finding(Kind.STATE_LEAK, f"seed {deal.seed}, {_message(clean, dirty, 'after other games')}")
-    if clean.opening_state != dirty.opening_state:
+    if clean.memory != dirty.memory:
         yield vague
 
     for before in dict.fromkeys([deal, history[-1], *_state_changers(games)]):
-        pair = lab.deal_of(before.world, deal.seed), lab.deal_of(deal.world, deal.seed)
-        if pair[0] and pair[1] and (finding := _leak_between(lab, pair[0], pair[1])):
+        pair = trials.deal_of(before.world, deal.seed), trials.deal_of(deal.world, deal.seed)
+        if pair[0] and pair[1] and (finding := _leak_between(trials, pair[0], pair[1])):
             yield finding
-            yield from _smaller(lab, finding, clean)
+            yield from _smaller(trials, finding, clean)
             return
-    if _moves(clean) != _moves(lab.fresh_games(*history, deal)[-1]):
+    if _moves(clean) != _moves(trials.fresh_games(*history, deal)[-1]):
         yield vague
 
 
-def _first_difference(lab: Lab, games: list[Recording]) -> tuple[list[Deal], Recording, Recording] | None:
+def _first_difference(trials: Trials, games: list[Recording]) -> tuple[list[Deal], Recording, Recording] | None:
     """Play the games in other orders. The result is some games, and one more: played first, and after them."""
-    state_varies = any(game.opening_state != games[0].opening_state for game in games)
+    state_varies = any(game.memory != games[0].memory for game in games)
     for turn in range(4 if state_varies else 1):
         cut = turn * len(games) // 4
         order = (games[cut:] + games[:cut])[::-1] + games[:1]
-        with lab.worker() as worker:
+        with trials.worker() as worker:
             for index, game in enumerate(order):
-                if _moves(replayed := record(worker, game.deal, state=True)) != _moves(game):
-                    [clean] = lab.fresh_games(game.deal)
+                if _moves(replayed := record(worker, game.deal, memory=True)) != _moves(game):
+                    [clean] = trials.fresh_games(game.deal)
                     history, dirty = order[:index], replayed
                     if _moves(replayed) == _moves(clean):
                         history, dirty = games[: games.index(game)], game
@@ -59,42 +60,42 @@ def _first_difference(lab: Lab, games: list[Recording]) -> tuple[list[Deal], Rec
 
 
 def _state_changers(games: list[Recording]) -> list[Deal]:
-    return [game.deal for game, then in pairwise(games) if game.opening_state != then.opening_state][:4]
+    return [game.deal for game, then in pairwise(games) if game.memory != then.memory][:4]
 
 
-def _leak_between(lab: Lab, before: Deal, deal: Deal) -> Finding | None:
-    first, dirty = lab.fresh_games(before, deal)
-    clean = first if before == deal else lab.fresh_games(deal)[0]
+def _leak_between(trials: Trials, before: Deal, deal: Deal) -> Finding | None:
+    first, dirty = trials.fresh_games(before, deal)
+    clean = first if before == deal else trials.fresh_games(deal)[0]
     if _moves(clean) == _moves(dirty):
         return None
     when = "the second time" if before == deal else "after another game"
     return Finding(Kind.STATE_LEAK, _message(clean, dirty, when), deal=deal, after=before)
 
 
-def _smaller(lab: Lab, finding: Finding, clean: Recording) -> Iterator[Finding]:
+def _smaller(trials: Trials, finding: Finding, clean: Recording) -> Iterator[Finding]:
     deal, before = finding.deal, finding.after
     assert deal and before
-    walked = {game.square for game, _ in clean.replay()}
+    walked = {state.square for state in clean.states}
 
     def leak_in(world: World) -> Finding | None:
-        smaller = lab.deal_of(world, deal.seed)
-        return smaller and _leak_between(lab, smaller if before == deal else before, smaller)
+        smaller = trials.deal_of(world, deal.seed)
+        return smaller and _leak_between(trials, smaller if before == deal else before, smaller)
 
     yield from shrink(deal.world, walked, leak_in)
 
 
 def _moves(game: Recording) -> list[str | None]:
-    return [*(step.action for step in game.result.steps), None, game.result.outcome]
+    return [*(step.answer for step in game.steps), None, game.end.outcome]
 
 
 def _message(clean: Recording, dirty: Recording, when: str) -> str:
     pairs = enumerate(zip_longest(_moves(clean), _moves(dirty)), 1)
     step, (first, then) = next((step, pair) for step, pair in pairs if pair[0] != pair[1])
-    then_does = f"chooses `{then}`" if then else f"ends as `{dirty.result.outcome}`"
-    first_does = f"chooses `{first}`" if first else f"ends as `{clean.result.outcome}`"
+    then_does = f"chooses `{then}`" if then else f"ends as `{dirty.end.outcome}`"
+    first_does = f"chooses `{first}`" if first else f"ends as `{clean.end.outcome}`"
     message = f"step {step}: as the first game it {first_does}, but {when} it {then_does}."
-    kept = list(Counter(dirty.opening_state) - Counter(clean.opening_state))
-    lost = list(Counter(clean.opening_state) - Counter(dirty.opening_state))
+    kept = list(Counter(dirty.memory) - Counter(clean.memory))
+    lost = list(Counter(clean.memory) - Counter(dirty.memory))
     if kept:
         return f"{message} The reset leaves {_examples(kept)} from before."
     if lost:
@@ -102,7 +103,6 @@ def _message(clean: Recording, dirty: Recording, when: str) -> str:
     return f"{message} The reset forgets to clear something."
 
 
-def _examples(lines: list[str]) -> str:
+def _examples(memory: Memory) -> str:
     """One line for each fact or attribute."""
-    by_name = {line.partition(" = ")[0].partition("(")[0]: line for line in reversed(lines)}
-    return listed(f"`{shorten(line)}`" for line in sorted(by_name.values())[:5])
+    return listed(f"`{shorten(line)}`" for line in sorted(dict(reversed(memory)).values())[:5])

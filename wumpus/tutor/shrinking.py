@@ -4,8 +4,8 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from typing import TypeVar
 
-from wumpus.cave.words import Square
-from wumpus.cave.world import World
+from wumpus.game.vocabulary import Square
+from wumpus.game.world import World
 
 T = TypeVar("T")
 
@@ -16,7 +16,7 @@ def shrink(world: World, walked: Iterable[Square], shown_in: Callable[[World], T
     `walked` has the squares on which the mistake came about.
     """
     tried = {world}
-    candidates = _bold_cuts(world, set(walked))
+    candidates = _large_cuts(world, set(walked))
     while True:
         for candidate in candidates:
             if candidate not in tried:
@@ -30,7 +30,7 @@ def shrink(world: World, walked: Iterable[Square], shown_in: Callable[[World], T
         candidates = _small_cuts(world)
 
 
-def _bold_cuts(world: World, walked: set[Square]) -> Iterator[World]:
+def _large_cuts(world: World, walked: set[Square]) -> Iterator[World]:
     for squares, margin in (({world.home}, 0), (walked, 0), (walked, 1)):
         xs, ys = zip(*squares, strict=True)
         columns = range(max(1, min(xs) - margin), min(world.width, max(xs) + margin) + 1)

@@ -4,11 +4,12 @@ from pathlib import Path
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
-from wumpus.arena.contrasts import Contrast
-from wumpus.arena.records import Recording
-from wumpus.arena.results import GROUPS, Comparison, Evaluation, rank, shares, verdicts
-from wumpus.text import duration
-from wumpus.web.film import Json, film
+from wumpus.evaluation.example_games import ExampleGames
+from wumpus.evaluation.results import GROUPS, Comparison, Evaluation, rank, shares
+from wumpus.evaluation.verdicts import verdicts
+from wumpus.web.frames import Json, replay
+from wumpus.wording import duration
+from wumpus.workers.recording import Recording
 
 _templates = Environment(
     loader=FileSystemLoader(Path(__file__).with_name("page")),
@@ -26,10 +27,10 @@ def app_page(choices: Json) -> str:
 
 
 def replay_page(recording: Recording) -> str:
-    return _templates.get_template("replay.html").render(film=film(recording))
+    return _templates.get_template("replay.html").render(replay=replay(recording))
 
 
-def report_page(result: Comparison, heading: str, contrasts: list[Contrast]) -> str:
+def report_page(result: Comparison, heading: str, examples: list[ExampleGames]) -> str:
     played = [each for each in result.agents if each.games]
     return _templates.get_template("report.html").render(
         heading=heading,
@@ -40,7 +41,7 @@ def report_page(result: Comparison, heading: str, contrasts: list[Contrast]) -> 
         shares=shares,
         rank=rank,
         groups=GROUPS,
-        contrasts=[(name, [film(game, marks=False) for game in games]) for name, games in contrasts],
+        examples=[(name, [replay(game, marks=False) for game in games]) for name, games in examples],
     )
 
 

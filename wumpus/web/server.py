@@ -14,21 +14,22 @@ from flask import Flask, Response, abort, request
 from werkzeug import serving
 from werkzeug.exceptions import HTTPException
 
+from wumpus.agents.faults import Fault, FaultKind, Place
 from wumpus.agents.source import BUNDLED, Source, find_agent
-from wumpus.arena.records import GameResult, Recording, Step, record
-from wumpus.arena.series import Series
-from wumpus.arena.worker import Stopped, Worker
-from wumpus.cave.dealing import Deal
-from wumpus.cave.game import Game
-from wumpus.cave.rules import PRESETS, Rules
-from wumpus.cave.settings import changed
-from wumpus.cave.words import PERCEPTS, Action
-from wumpus.cave.world import cells
-from wumpus.cave.world_file import MAX_FILE_BYTES, dropped_pits_warning, parse_world_file
 from wumpus.errors import WumpusError
-from wumpus.text import decoded
-from wumpus.web.film import Json, film, film_in_the_dark
+from wumpus.evaluation.game_list import GameList
+from wumpus.formats.rules_file import changed
+from wumpus.formats.text_file import decoded
+from wumpus.formats.world_file import MAX_FILE_BYTES, dropped_pits_warning, parse_world_file
+from wumpus.game.dealing import Deal
+from wumpus.game.game import Game
+from wumpus.game.rules import PRESETS, Rules
+from wumpus.game.vocabulary import ACTIONS, Action
+from wumpus.game.world import cells
+from wumpus.web.frames import Json, replay, replay_in_the_dark
 from wumpus.web.pages import app_page
+from wumpus.workers.recording import RecordedStep, Recording, record
+from wumpus.workers.worker import Stopped, Worker
 
 MAX_SIDE = 64
 MAX_GAME_SECONDS = 60
@@ -142,7 +143,7 @@ class _Games:
         seed = asked.get("seed", "").strip()
         if not (seed.isdecimal() and len(seed) < 20):
             raise WumpusError(f"The seed must be a whole number, 0 or more, not {seed!r}.")
-        return Series(rules, int(seed), 1, worlds).deal(0)
+        return GameList(rules, int(seed), 1, worlds).deal(0)
 
     def watch(self, asked: dict[str, str]) -> Json:
         """Each game gets a new worker, which reads the agent's file afresh."""
@@ -152,7 +153,7 @@ class _Games:
         timer.start()
         try:
             with Worker(source, deal.rules.time_limit, stop) as worker:
-                return film(record(worker, deal, facts=True)) | {"warnings": worker.warnings}
+                return replay(record(worker, deal, facts=True)) | {"warnings": worker.warnings}
         except Stopped:
             raise WumpusError(f"The game took more than {MAX_GAME_SECONDS} s. Try a smaller cave.") from None
         finally:
@@ -160,19 +161,19 @@ class _Games:
 
     def by_hand(self, asked: dict[str, str]) -> Json:
         deal = self.deal(asked)
-        game, steps = Game(deal.world, deal.rules), []
-        try:
-            actions = list(map(Action, asked.get("actions", "").split()))
-        except ValueError as error:
-            raise WumpusError(str(error)) from None
-        for action in actions:
-            steps.append(Step(PERCEPTS[game.senses], action, ""))
-            game.step(action)
-            if game.outcome:
-                error_text = f"You chose `{action}`, but {game.objection}." if game.objection else None
-                result = GameResult("you", deal.world, deal.seed, steps, game.outcome, game.score, error_text)
-                return film(Recording(deal, result))
-        return film_in_the_dark(deal, actions)
+        game, fault = Game(deal.world, deal.rules), None
+        opening, steps = RecordedStep(game.state), []
+        for word in asked.get("actions", "").split():
+            if word not in ACTIONS:
+                raise WumpusError(f"`{word}` is not an action.")
+            if not game.outcome:  # keys that were pressed after the end
+                game.step(Action(word))
+                steps.append(RecordedStep(game.state, word, Action(word)))
+        if game.objection:
+            fault = Fault(
+                FaultKind.IMPOSSIBLE_ACTION, Place("You"), f"chose `{steps[-1].answer}`, but {game.objection}."
+            )
+        return (replay if game.outcome else replay_in_the_dark)(Recording("you", deal, opening, steps, fault))
 
 
 def _pick(offers: dict[str, Any], asked: dict[str, str], key: str) -> Any:

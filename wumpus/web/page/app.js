@@ -100,18 +100,18 @@ function deal() {
 
 async function playByHand(action) {
   if (action) state.actions.push(action);
-  const film = await ask("hand", { ...chosenGame(), actions: state.actions.join(" ") });
-  if (!film) return;
-  document.body.classList.toggle("dark", !film.outcome);
-  if (film.outcome) state.yourScore = film.score;
+  const replay = await ask("hand", { ...chosenGame(), actions: state.actions.join(" ") });
+  if (!replay) return;
+  document.body.classList.toggle("dark", !replay.outcome);
+  if (replay.outcome) state.yourScore = replay.score;
   viewer.lastWords = "";
-  viewer.hint = film.outcome ? "" : "You are in the dark. Find the gold, take it, and climb out at home."
-    + (film.home[0] ? "" : " You are not told where home lies, so it is called (0, 0).");
-  viewer.load(film, film.frames.length - 1);
+  viewer.hint = replay.outcome ? "" : "You are in the dark. Find the gold, take it, and climb out at home."
+    + (replay.home[0] ? "" : " You are not told where home lies, so it is called (0, 0).");
+  viewer.load(replay, replay.frames.length - 1);
 }
 
 const isInTheDark = () => document.body.classList.contains("dark");
-const handKeys = { ArrowUp: "forward", ArrowLeft: "left", ArrowRight: "right", t: "take", f: "fire", c: "climb" };
+const pad = [...document.querySelectorAll("[data-action]")];
 
 viewer.isActive = () => state.mode !== "edit" && !isInTheDark();
 viewer.transport.onReset = () => enter(state.mode);
@@ -121,11 +121,11 @@ viewer.onStep = () => {
 };
 onKeys(() => ({
   ...(state.mode !== "edit" && { n: deal }),
-  ...(isInTheDark() && Object.fromEntries(Object.entries(handKeys).map(([key, action]) => [key, () => playByHand(action)]))),
+  ...(isInTheDark() && Object.fromEntries(pad.map((button) => [button.dataset.key, button.onclick]))),
 }));
 
 for (const tab of document.querySelectorAll("nav [data-mode]")) tab.onclick = () => enter(tab.dataset.mode);
-for (const button of document.querySelectorAll("[data-action]")) button.onclick = () => playByHand(button.dataset.action);
+for (const button of pad) button.onclick = () => playByHand(button.dataset.action);
 pickers.onsubmit = (event) => event.preventDefault();
 pickers.onchange = ({ target }) => {
   if (["size", "pits", "seed"].includes(target.name)) dropMap();

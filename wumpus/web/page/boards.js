@@ -61,7 +61,7 @@ class Board {
   }
 }
 
-const isDeadAt = (film, step) => step === film.frames.length - 1 && ["fell", "eaten"].includes(film.outcome);
+const isDeadAt = (replay, step) => step === replay.frames.length - 1 && ["fell", "eaten"].includes(replay.outcome);
 
 // The true cave, from the rows of a world file.
 class CaveBoard extends Board {
@@ -80,18 +80,18 @@ class CaveBoard extends Board {
     }));
   }
 
-  show(film, step) {
-    const frame = film.frames[step];
+  show(replay, step) {
+    const frame = replay.frames[step];
     const points = [];
     for (let index = 0; index <= step; index++) {
-      const [x, y] = film.frames[index].at;
+      const [x, y] = replay.frames[index].at;
       const point = `${100 * x},${-100 * y}`;
       if (point !== points.at(-1)) points.push(point);
     }
     this.path.setAttribute("points", points.join(" "));
     this.things.G?.setAttribute("opacity", frame.gold ? 0.2 : 1);
     this.things.W?.setAttribute("href", frame.wumpus ? "#wumpus" : "#dead-wumpus");
-    this.showAgent(frame, isDeadAt(film, step));
+    this.showAgent(frame, isDeadAt(replay, step));
   }
 }
 
@@ -99,11 +99,11 @@ class CaveBoard extends Board {
 class ProofBoard extends Board {
   static MARGIN = 40;
 
-  constructor(root, film) {
-    super(root, film.box, "unknown", ProofBoard.MARGIN);
+  constructor(root, replay) {
+    super(root, replay.box, "unknown", ProofBoard.MARGIN);
     this.drawn = new Map();
     this.history = new Map(); // for each square, its marks as [step, mark]
-    film.frames.forEach((frame, step) => {
+    replay.frames.forEach((frame, step) => {
       for (const [x, y, mark] of frame.marks ?? []) {
         const key = `${x},${y}`;
         if (!this.history.has(key)) this.history.set(key, []);
@@ -112,29 +112,29 @@ class ProofBoard extends Board {
     });
   }
 
-  show(film, step) {
+  show(replay, step) {
     for (const [key, marks] of this.history) {
       const mark = marks.findLast(([since]) => since <= step)?.[1];
       const old = this.drawn.get(key);
       if (old?.mark === mark) continue;
       old?.node?.remove();
-      const node = mark && this.squares.appendChild(this.draw(film, ...key.split(",").map(Number), mark));
+      const node = mark && this.squares.appendChild(this.draw(replay, ...key.split(",").map(Number), mark));
       this.drawn.set(key, { mark, node });
     }
-    this.showAgent(film.frames[step], isDeadAt(film, step));
+    this.showAgent(replay.frames[step], isDeadAt(replay, step));
   }
 
-  draw(film, x, y, mark) {
+  draw(replay, x, y, mark) {
     const [kind, ...percepts] = mark.split(" ");
     const isDoubt = kind === "?" || kind.endsWith("%");
     const parts = [svg("rect", { class: isDoubt ? "doubt" : kind, x: -48, y: -48, width: 96, height: 96, rx: 6 })];
     if (isDoubt) parts.push(svg("text", { "font-size": 30 }, kind));
     else parts.push(icon(kind, { wall: 100, visited: 36 }[kind] ?? 66));
-    if (x === film.home[0] && y === film.home[1]) parts.push(icon("home", 28, -32, 30));
+    if (x === replay.home[0] && y === replay.home[1]) parts.push(icon("home", 28, -32, 30));
     const corners = { breeze: ["breeze", 32, -29, -29], stench: ["stench", 32, 29, -29], glitter: ["gold", 36, 29, 28] };
     for (const percept of percepts) parts.push(icon(...corners[percept]));
 
-    const [west, south, east, north] = film.box;
+    const [west, south, east, north] = replay.box;
     const [dx, dy] = [(x < west) - (x > east), (y < south) - (y > north)];
     if (!dx && !dy) return onSquare(x, y, svg("title", {}, `(${x}, ${y}): ${mark}`), ...parts);
     const small = svg("g", { class: "beyond", transform: "scale(.36)" }, svg("title", {}, `beyond the edge: ${mark}`), ...parts);

@@ -1,29 +1,29 @@
 // The games in which the agents differ most, side by side on one timeline.
 
-function showContrasts(contrasts) {
+function showExamples(examples) {
   let views = [];
   const transport = new Transport((step) => views.forEach((show) => show(step)));
 
-  function view(film) {
+  function view(replay) {
     const [root, score, banner] = [svg("svg", { class: "board", role: "img", "aria-label": "The cave" }), html("span"), html("p")];
-    const board = new CaveBoard(root, film.cells);
-    byId("games").append(html("figure", "", html("figcaption", "", html("b", "", film.agent), score), root, banner));
+    const board = new CaveBoard(root, replay.cells);
+    byId("games").append(html("figure", "", html("figcaption", "", html("b", "", replay.agent), score), root, banner));
     return (wanted) => {
-      const step = Math.min(wanted, film.frames.length - 1);
-      const frame = film.frames[step];
-      board.show(film, step);
+      const step = Math.min(wanted, replay.frames.length - 1);
+      const frame = replay.frames[step];
+      board.show(replay, step);
       score.textContent = `step ${step}, score ${frame.score}`;
-      if (!showRemark(banner, film, step)) banner.append(html("b", "", frame.action ?? "start"), "\n", frame.output?.trim() ?? "");
+      if (!showRemark(banner, replay, step)) banner.append(html("b", "", frame.action ?? "start"), "\n", frame.output?.trim() ?? "");
     };
   }
 
-  const tabs = contrasts.map(([name, films]) => {
+  const tabs = examples.map(([name, replays]) => {
     const tab = html("button", "", name);
     tab.onclick = () => {
       for (const each of tabs) each.ariaPressed = each === tab;
       byId("games").replaceChildren();
-      views = films.map(view);
-      const last = Math.max(...films.map((film) => film.frames.length - 1));
+      views = replays.map(view);
+      const last = Math.max(...replays.map((replay) => replay.frames.length - 1));
       transport.load(last, last);
     };
     return tab;

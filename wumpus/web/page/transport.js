@@ -1,4 +1,4 @@
-// The buttons, timeline and keys that move through a film.
+// The buttons, timeline and keys that move through a replay.
 
 // Calls the handler for a key, unless the key is meant for a field, a focused button or the browser.
 function onKeys(handlersNow) {
@@ -100,16 +100,16 @@ class Transport {
 }
 
 // Says in a banner how the game ended, and what the judge makes of this step. False if there is nothing to say.
-function showRemark(banner, film, step) {
+function showRemark(banner, replay, step) {
   const endings = {
     won: "Won: out with the gold", left: "Left without the gold", fell: "Fell into a pit", eaten: "Eaten by the wumpus",
     stalled: "Stalled", illegal: "Illegal action", timeout: "Timed out", crashed: "Crashed",
   };
-  const { remark } = film.frames[step];
-  const isOver = Boolean(film.outcome) && step === film.frames.length - 1;
-  const title = isOver ? `${endings[film.outcome]}. Score ${film.score}. ` : remark ? "A mistake. " : "";
+  const { remark } = replay.frames[step];
+  const isOver = Boolean(replay.outcome) && step === replay.frames.length - 1;
+  const title = isOver ? `${endings[replay.outcome]}. Score ${replay.score}. ` : remark ? "A mistake. " : "";
   const words = !remark ? "" : remark.kind === "fault" ? remark.text : `${remark.text[0].toUpperCase()}${remark.text.slice(1)}.`;
   banner.replaceChildren(html("b", "", title), words);
-  banner.className = `banner ${remark?.kind ? "bad" : !isOver ? "" : film.outcome === "won" ? "good" : "warn"}`;
+  banner.className = `banner ${remark?.kind ? "bad" : !isOver ? "" : replay.outcome === "won" ? "good" : "warn"}`;
   return Boolean(title);
 }

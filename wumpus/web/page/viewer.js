@@ -4,7 +4,7 @@ class Viewer {
   static LOGGED = 30;
 
   constructor() {
-    this.film = null;
+    this.replay = null;
     this.isActive = () => true;
     this.onStep = () => {};
     this.hint = "Step through the game, or play it. The judge speaks here at any mistake.";
@@ -13,18 +13,18 @@ class Viewer {
     this.isHidden = false;
     byId("hide").onclick = () => this.toggleCave();
     byId("filter").oninput = () => this.show(this.transport.step);
-    onKeys(() => this.film && this.isActive() && { ...this.transport.keys, h: () => this.toggleCave() });
+    onKeys(() => this.replay && this.isActive() && { ...this.transport.keys, h: () => this.toggleCave() });
   }
 
-  load(film, step = 0) {
-    this.film = film;
+  load(replay, step = 0) {
+    this.replay = replay;
     byId("cave").replaceChildren();
-    this.cave = film.cells && new CaveBoard(byId("cave"), film.cells, ProofBoard.MARGIN);
-    this.proof = new ProofBoard(byId("proof"), film);
-    this.facts = film.frames[0].added && new Facts(film.frames);
+    this.cave = replay.cells && new CaveBoard(byId("cave"), replay.cells, ProofBoard.MARGIN);
+    this.proof = new ProofBoard(byId("proof"), replay);
+    this.facts = replay.frames[0].added && new Facts(replay.frames);
     byId("facts-panel").hidden = !this.facts;
-    const mistakes = film.frames.flatMap((frame, at) => (frame.remark?.kind ? [at] : []));
-    this.transport.load(film.frames.length - 1, step, mistakes);
+    const mistakes = replay.frames.flatMap((frame, at) => (frame.remark?.kind ? [at] : []));
+    this.transport.load(replay.frames.length - 1, step, mistakes);
   }
 
   toggleCave() {
@@ -34,26 +34,26 @@ class Viewer {
   }
 
   show(step) {
-    const { film } = this;
-    if (!film) return;
-    const frame = film.frames[step];
+    const { replay } = this;
+    if (!replay) return;
+    const frame = replay.frames[step];
     const status = {
-      move: film.outcome ? `${step} / ${film.frames.length - 1}` : step,
+      move: replay.outcome ? `${step} / ${replay.frames.length - 1}` : step,
       place: `(${frame.at.join(", ")})`,
       facing: frame.facing,
       arrow: frame.arrow ? "held" : "spent",
       gold: frame.gold ? "held" : "not held",
-      wumpus: film.cells && !film.cells.flat().some((cell) => cell.includes("W")) ? "none" : frame.wumpus ? "alive" : "dead",
+      wumpus: replay.cells && !replay.cells.flat().some((cell) => cell.includes("W")) ? "none" : frame.wumpus ? "alive" : "dead",
       action: frame.action ?? "–",
       percepts: frame.percepts.join(", ") || "none",
       score: frame.score,
     };
     for (const [name, value] of Object.entries(status)) byId(`status-${name}`).textContent = value;
     byId("cave-figure").classList.toggle("veiled", this.isHidden || !this.cave);
-    this.cave?.show(film, step);
-    this.proof.show(film, step);
-    if (!showRemark(byId("remark"), film, step)) byId("remark").append(this.hint);
-    if (step === film.frames.length - 1) byId("remark").append(this.lastWords);
+    this.cave?.show(replay, step);
+    this.proof.show(replay, step);
+    if (!showRemark(byId("remark"), replay, step)) byId("remark").append(this.hint);
+    if (step === replay.frames.length - 1) byId("remark").append(this.lastWords);
     this.showLog(step);
     this.facts?.show(byId("facts"), step, byId("filter").value);
     this.onStep(step);
@@ -61,7 +61,7 @@ class Viewer {
 
   showLog(step) {
     const first = Math.max(0, step + 1 - Viewer.LOGGED);
-    const entries = this.film.frames.slice(first, step + 1).map((frame, index) => {
+    const entries = this.replay.frames.slice(first, step + 1).map((frame, index) => {
       const move = frame.got ? [`${frame.got.join(", ") || "no percepts"} → `, html("b", "", frame.action ?? "no answer")] : ["start"];
       const words = frame.output?.trimEnd();
       return html("li", "", html("span", "number", first + index), ...move, ...(words ? [html("pre", "", words)] : []));

@@ -1,0 +1,227 @@
+:- module(wumpus_faults,
+          [ watch_agent/1,              % +StackDumpPath
+            keep_frames/0,
+            guarded/2,                  % :Goal, +Occasion
+            halted_at/1,                % -File:Line
+            note_trouble/1,             % +Trouble
+            take_trouble/2,             % -Trouble, -Role
+            explain_trouble/6,          % +Trouble, +Entry, -Kind, -File:Line, -Text, -Subject
+            place_of_choice/3,          % +Word, +Entry, -File:Line
+            message_text/2              % +Message, -Text
+          ]).
+
+/** <module> What went wrong in a call to the agent, and on which line
+
+A trouble is one of failed(Occasion), threw(Ball), halted and chose(NoAction).
+*/
+
+:- set_module(base(system)).
+
+:- use_module(introspection).
+
+:- meta_predicate guarded(0, +).
+
+:- dynamic
+    trouble/2,                  % trouble(Trouble, Role)
+    thrown_at/1,                % thrown_at(File:Line)
+    halted_at/1.                % halted_at(File:Line)
+
+%!  watch_agent(+StackDumpPath) is det.
+%
+%   Before Python kills a worker that hangs, it sends SIGUSR1, and reads the place from StackDumpPath.
+watch_agent(StackDumpPath) :-
+    open(StackDumpPath, append, _, [alias(wumpus_stack_dump), encoding(utf8)]),
+    catch(on_signal(usr1, _, dump_place), _, true),         % Windows has no such signal
+    at_halt(refuse_halt),
+    set_prolog_gc_thread(false),                                % a worker keeps to one core
+    thread_create(watch_stack, _, [detached(true)]).
+
+:- public dump_place/1.
+
+dump_place(_Signal) :-
+    prolog_current_frame(Frame),
+    agent_place(Frame, File:Line),
+    format(wumpus_stack_dump, '  File "~w", line ~d in prolog~n', [File, Line]),
+    flush_output(wumpus_stack_dump).
+
+refuse_halt :-
+    prolog_current_frame(Frame),
+    (   agent_place(Frame, Place), Place \= '':_ -> true ; place_of_halt(Place) ),
+    ( halted_at(_) -> true ; assertz(halted_at(Place)) ),
+    cancel_halt(wumpus).
+
+% An initialization goal runs with last-call optimisation, which leaves no frame of a clause that ends in halt.
+place_of_halt(Place) :-
+    (   member(Halt, [halt, halt(_)]), clause_with(Halt, Clause), clause_place(Clause, Place) -> true ; Place = '':0 ).
+
+:- multifile user:prolog_trace_interception/4, user:message_hook/3.
+
+user:prolog_trace_interception(_Port, _Frame, _Choice, nodebug).
+
+user:message_hook(cancel_halt(wumpus), _, _).
+
+%!  keep_frames is det.
+%
+%   Last-call optimisation drops the frames that tell an error's line, so it is off. But a long loop needs
+%   it: watch_stack/0 turns it on for the rest of any game in which the stack grows deep.
+keep_frames :-
+    set_prolog_flag(last_call_optimisation, false).
+
+watch_stack :-
+    repeat,
+    sleep(0.02),
+    thread_statistics(main, localused, Bytes),
+    Bytes > 4_000_000,
+    thread_signal(main, set_prolog_flag(last_call_optimisation, true)),
+    fail.
+
+%!  guarded(:Goal, +Occasion) is semidet.
+%
+%   Call Goal once. If it fails, throws or halts, note the trouble and fail. Occasion is `reset` or
+%   process(Percepts).
+guarded(Goal, Occasion) :-
+    (   catch(Goal, Ball, note_trouble(threw(Ball), Occasion)),
+        \+ halted_at(_)
+    ->  true
+    ;   halted_at(_)
+    ->  note_trouble(halted, Occasion)
+    ;   \+ trouble(_, _),
+        note_trouble(failed(Occasion), Occasion)
+    ).
+
+%!  note_trouble(+Trouble) is failure.
+note_trouble(Trouble) :-
+    note_trouble(Trouble, process).
+
+note_trouble(Trouble, Occasion) :-
+    functor(Occasion, Role, _),
+    retractall(trouble(_, _)),
+    (   acyclic_term(Trouble)
+    ->  copy_term(Trouble, Plain, _)
+    ;   Trouble =.. [Name, _], Plain =.. [Name, 'a cyclic term']
+    ),
+    assertz(trouble(Plain, Role)),
+    fail.
+
+%!  take_trouble(-Trouble, -Role) is det.
+take_trouble(Trouble, Role) :-
+    (   retract(trouble(Trouble, Role)) -> true ; Trouble = threw('$aborted'), Role = process ).
+
+% The hook that sees an exception while its frames still exist. It moved in SWI-Prolog 9.1.
+:- multifile user:prolog_exception_hook/4, prolog:prolog_exception_hook/5.
+:- dynamic user:prolog_exception_hook/4, prolog:prolog_exception_hook/5.
+
+user:prolog_exception_hook(_, _, Frame, Catcher) :- note_throw(Frame, Catcher).
+prolog:prolog_exception_hook(_, _, Frame, Catcher, _) :- note_throw(Frame, Catcher).
+
+note_throw(Frame, Catcher) :-
+    integer(Catcher),
+    prolog_frame_attribute(Catcher, predicate_indicator, Indicator),
+    strip_module(Indicator, _, guarded/2),
+    agent_place(Frame, Place),
+    retractall(thrown_at(_)),
+    assertz(thrown_at(Place)),
+    fail.
+
+% Place is the innermost line of the agent's that Frame is under.
+agent_place(Frame, Place) :-
+    get_prolog_backtrace(200, Stack, [frame(Frame), goal_term_depth(0)]),
+    member(Call, Stack),
+    arg(2, Call, clause(Clause, Counter)),
+    agent_clause(Clause),
+    !,
+    goal_place(Clause, Counter, Place).
+agent_place(_, Place) :-
+    (   source_location(File, Line) -> Place = File:Line ; Place = '':0 ).
+
+%!  explain_trouble(+Trouble, +Entry, -Kind, -Place, -Text, -Subject) is det.
+%
+%   Kind and Subject are those of `Fault` in Python. For an unknown action, Subject is what was chosen, and Text a hint.
+explain_trouble(Trouble, Entry, Kind, Place, Text, Subject) :-
+    Entry = _:Indicator,
+    once(words(Trouble, Indicator, Kind, Format-Arguments)),
+    format(string(Text), Format, Arguments),
+    once(subject(Trouble, Subject)),
+    once(( place(Trouble, Entry, Place), Place \= '':_ ; predicate_place(Entry, Place) )),
+    retractall(thrown_at(_)),
+    retractall(halted_at(_)).
+
+words(failed(reset), Entry, failed, '~w failed. It must succeed before every game.'-[Entry]).
+words(failed(process(Percepts)), Entry, failed,
+      '~w failed for the percepts ~q. It must give an action for any percepts.'-[Entry, Percepts]).
+words(halted, Entry, exit, '~w called halt. To end a game, climb out.'-[Entry]).
+words(chose(Action), _, unknown_action, ' Actions start with a small letter, and every clause must bind one.'-[]) :-
+    var(Action).
+words(chose(Action), _, unknown_action, ' An action is an atom, without double quotes.'-[]) :-
+    string(Action).
+words(chose(_), _, unknown_action, ''-[]).
+words(threw(Ball), Entry, exit, '~w called abort.'-[Entry]) :-
+    memberchk(Ball, ['$aborted', unwind(abort)]).
+words(threw(error(resource_error(_), Details)), _, memory,
+      '~w used up the stack. Is the recursion endless?'-[Culprit]) :-
+    recursive_predicate(Details, _:Culprit).
+words(threw(error(resource_error(_), _)), Entry, memory, '~w ran out of memory.'-[Entry]).
+words(threw(error(existence_error(procedure, Missing), _)), _, undefined, '~w'-[Text]) :-
+    strip_module(Missing, _, Indicator),
+    undefined_message(Indicator, Text).
+words(threw(error(assertion_error(_, Goal), _)), _, exception, 'the assertion ~W failed.'-[Goal, [max_depth(8)]]).
+words(threw(Ball), Entry, exception, '~w threw an error: ~w'-[Entry, Text]) :-
+    Ball = error(_, _),
+    message_text(Ball, Text).
+words(threw(Ball), Entry, exception, '~w threw ~W.'-[Entry, Ball, [quoted(true), max_depth(8)]]).
+
+subject(chose(Action), 'an unbound variable') :- var(Action).
+subject(chose(Action), Text) :- format(string(Text), '~W', [Action, [quoted(true), max_depth(6)]]).
+subject(threw(error(existence_error(procedure, Missing), _)), Text) :-
+    strip_module(Missing, _, Indicator),
+    term_to_atom(Indicator, Text).
+subject(threw(error(Formal, _)), Name) :- callable(Formal), functor(Formal, Name, _).
+subject(_, '').
+
+place(halted, _, Place) :- halted_at(Place).
+place(threw(error(resource_error(_), Details)), _, Place) :-
+    recursive_predicate(Details, Predicate),
+    predicate_place(Predicate, Place).
+place(threw(_), _, Place) :- thrown_at(Place).
+place(chose(Action), Entry, Place) :- nonvar(Action), place_of_choice(Action, Entry, Place).
+
+recursive_predicate(Details, Module:Name/Arity) :-
+    is_dict(Details),
+    member(Key, [non_terminating, cycle, stack]),
+    get_dict(Key, Details, Frames),
+    member(frame(_, Module:Goal, _), Frames),
+    functor(Goal, Name, Arity),
+    functor(Head, Name, Arity),
+    agent_predicate(Module:Head).
+
+%!  place_of_choice(+Word, +Entry, -Place) is det.
+%
+%   Place is the first clause of Entry that has Word in it, else any clause with it, else Entry's own.
+place_of_choice(Word, Entry, Place) :-
+    (   (   clause_with(Word, Clause), clause_property(Clause, predicate(Entry))
+        ;   clause_with(Word, Clause)
+        ),
+        clause_place(Clause, Place)
+    ->  true
+    ;   predicate_place(Entry, Place)
+    ).
+
+:- public undefined_message/2.
+
+undefined_message(Indicator, Text) :-
+    (   similar_predicate(Indicator, _:Similar), Similar \== Indicator
+    ->  format(string(Hint), ' Did you mean ~q?', [Similar])
+    ;   Hint = ''
+    ),
+    format(string(Text), '~q is not defined.~w If it is a fact that starts out empty, add `:- dynamic ~q.`',
+           [Indicator, Hint, Indicator]).
+
+%!  message_text(+Message, -Text) is det.
+%
+%   Text is SWI-Prolog's own wording of Message, on one line.
+message_text(Message, Text) :-
+    (   catch('$messages':translate_message(Message, Lines, []), _, fail),
+        catch(with_output_to(string(Raw), print_message_lines(current_output, '', Lines)), _, fail)
+    ->  normalize_space(string(Text), Raw)
+    ;   format(string(Text), '~W', [Message, [quoted(true), max_depth(8)]])
+    ).

@@ -1,0 +1,179 @@
+:- module(wumpus_introspection,
+          [ mark_known_predicates/0,
+            agent_predicate/1,          % ?Module:Head
+            agent_clause/1,             % +Clause
+            mentions/1,                 % ?Word
+            clause_with/2,              % +Term, -Clause
+            clause_place/2,             % +Clause, -File:Line
+            goal_place/3,               % +Clause, +ProgramCounter, -File:Line
+            predicate_place/2,          % +Module:Name/Arity, -File:Line
+            similar_predicate/2,        % +Name/Arity, -Module:Name/Arity
+            undefined_predicates/1      % -Rows
+          ]).
+
+/** <module> Questions about the agent's code
+
+The agent's code is all that was loaded after mark_known_predicates/0, outside
+SWI-Prolog's libraries.
+*/
+
+:- set_module(base(system)).
+
+:- multifile prolog_stack:subgoal_position/5.       % library(prolog_stack) is loaded at the first fault
+
+:- dynamic known/2, word/1, words_collected/0, undefined/3.
+
+%!  mark_known_predicates is det.
+%
+%   What the module `user` has now, from SWI-Prolog and pyswip, is not the agent's.
+mark_known_predicates :-
+    forall(current_predicate(user:Name/Arity), assertz(known(Name, Arity))).
+
+agent_module(Module) :-
+    current_module(Module),
+    module_property(Module, class(user)),
+    \+ ours(Module).
+
+ours(wumpus_rules).
+ours(prolog).
+ours(Module) :-
+    module_property(Module, file(File)),
+    module_property(wumpus_introspection, file(Here)),
+    file_directory_name(Here, Folder),
+    file_directory_name(File, Folder).
+
+%!  agent_predicate(?Predicate) is nondet.
+agent_predicate(Module:Head) :-
+    agent_module(Module),
+    current_predicate(Module:Name/Arity),
+    \+ ( Module == user, known(Name, Arity) ),
+    \+ sub_atom(Name, 0, _, _, '$'),
+    functor(Head, Name, Arity),
+    \+ predicate_property(Module:Head, imported_from(_)),
+    \+ predicate_property(Module:Head, foreign),
+    \+ ( Module == user, predicate_property(Module:Head, multifile) ).
+
+%!  agent_clause(+Clause) is semidet.
+agent_clause(Clause) :-
+    clause_property(Clause, predicate(Module:_)),
+    agent_module(Module),
+    clause_property(Clause, file(_)).
+
+code(Head, Body, Clause) :-
+    agent_predicate(Module:Head),
+    catch(clause(Module:Head, Body, Clause), error(permission_error(_, _, _), _), fail).
+
+%!  mentions(?Word) is nondet.
+%
+%   Word is an atom, or the name of a term, somewhere in the agent's clauses as they were loaded. Our own
+%   library is left out: it keeps nothing outside its dynamic facts.
+mentions(Word) :-
+    (   words_collected
+    ->  true
+    ;   findall(Each, ( code(Head, Body, Clause), \+ in_our_library(Clause), word_in(Head-Body, Each) ), All),
+        sort(All, Words),
+        forall(member(Each, Words), assertz(word(Each))),
+        assertz(words_collected)
+    ),
+    word(Word).
+
+in_our_library(Clause) :-
+    clause_property(Clause, file(File)),
+    module_property(wumpus_rules, file(Rules)),
+    file_directory_name(Rules, Folder),
+    file_directory_name(File, Folder).
+
+word_in(Term, Word) :-
+    part_of(Term, Part),
+    (   atom(Part) -> Word = Part ; compound(Part), compound_name_arity(Part, Word, _), atom(Word) ).
+
+part_of(Term, Term).
+part_of(Term, Part) :-
+    compound(Term),
+    arg(_, Term, Argument),
+    part_of(Argument, Part).
+
+%!  clause_with(+Term, -Clause) is nondet.
+clause_with(Term, Clause) :-
+    code(Head, Body, Clause),
+    clause_property(Clause, file(_)),
+    once(( part_of(Head-Body, Part), nonvar(Part), subsumes_term(Term, Part) )).
+
+%!  clause_place(+Clause, -Place) is semidet.
+clause_place(Clause, File:Line) :-
+    clause_property(Clause, file(File)),
+    clause_property(Clause, line_count(Line)).
+
+%!  goal_place(+Clause, +ProgramCounter, -Place) is semidet.
+%
+%   The line of one goal, or else that of its clause. The library's own line is one too low on a last line
+%   without a newline, so the lines are counted here.
+goal_place(Clause, Counter, File:Line) :-
+    catch(( prolog_stack:subgoal_position(Clause, Counter, File, Offset, _),
+            setup_call_cleanup(open(File, read, In, [encoding(utf8)]),
+                               ( set_stream(In, newline(detect)), line_at(In, Offset, Line) ),
+                               close(In))
+          ),
+          _, fail),
+    !.
+goal_place(Clause, _, Place) :-
+    clause_place(Clause, Place).
+
+line_at(In, Offset, Line) :-
+    line_count(In, Current),
+    skip(In, 0'\n),
+    character_count(In, Passed),
+    (   ( Passed > Offset ; at_end_of_stream(In) ) -> Line = Current ; line_at(In, Offset, Line) ).
+
+%!  predicate_place(+Predicate, -Place) is det.
+%
+%   Place is that of the first clause, or '':0 if there is none.
+predicate_place(Module:Name/Arity, Place) :-
+    functor(Head, Name, Arity),
+    (   nth_clause(Module:Head, 1, Clause), clause_place(Clause, Place) -> true ; Place = '':0 ).
+
+%!  similar_predicate(+Wanted, -Similar) is nondet.
+%
+%   The agent defines Similar, which has Wanted's name, or nearly.
+similar_predicate(Wanted/_, Module:Name/Arity) :-
+    member(Likeness, [==, dwim_match, begins_like]),
+    agent_predicate(Module:Head),
+    functor(Head, Name, Arity),
+    call(Likeness, Wanted, Name).
+
+begins_like(Wanted, Name) :-
+    atom_length(Name, Length),
+    Length >= 5,
+    sub_atom(Wanted, 0, 5, _, Start),
+    sub_atom(Name, 0, _, _, Start).
+
+%!  undefined_predicates(-Rows) is det.
+%
+%   Each row is [File, Line, Message, Subject], for a predicate that is called, but neither defined nor asserted,
+%   nor called with care.
+undefined_predicates(Rows) :-
+    retractall(undefined(_, _, _)),
+    forall(agent_module(Module),
+           prolog_walk_code([ module(Module), undefined(trace), source(false), on_trace(note_undefined) ])),
+    findall([File, Line, Message, Subject],
+            ( undefined(Name, Arity, File:Line),
+              functor(Head, Name, Arity),
+              \+ ( member(Use, [assert(Head), asserta(Head), assertz(Head), catch(Head, _, _), current_predicate(Name/_)]),
+                   clause_with(Use, _)
+                 ),
+              wumpus_faults:undefined_message(Name/Arity, Message),
+              term_to_atom(Name/Arity, Subject)
+            ),
+            Rows).
+
+:- public note_undefined/3.
+
+note_undefined(_:Goal, _, Location) :-
+    functor(Goal, Name, Arity),
+    (   \+ undefined(Name, Arity, _),
+        Location = clause(Clause),
+        agent_clause(Clause),
+        clause_place(Clause, Place)
+    ->  assertz(undefined(Name, Arity, Place))
+    ;   true
+    ).

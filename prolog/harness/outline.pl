@@ -1,0 +1,92 @@
+:- module(wumpus_outline,
+          [ outline/3                   % +Path, +Text, -Items
+          ]).
+
+/** <module> What a file defines and loads, found by reading it. None of it is run.
+*/
+
+:- set_module(base(system)).
+
+:- dynamic seen/1.
+
+%!  outline(+Path, +Text, -Items) is det.
+%
+%   Items are about the file and those that it loads. Each is [File, Kind, Name], all text, where Kind is `defines`
+%   (a predicate), `loads` (a file's base name) or `function` (as Projog declares one). A clause that cannot be read is
+%   passed over.
+outline(Path, Text, Items) :-
+    retractall(seen(_)),
+    assertz(seen(Path)),
+    in_temporary_module(Module, true,
+                        findall(Item, wumpus_outline:item_in(open_string(Text), Path, Module, Item), All)),
+    list_to_set(All, Items).
+
+item_in(Open, File, Module, Item) :-
+    term_in(Open, Module, Term),
+    catch(item(Term, File, Module, Item), error(_, _), fail).
+
+% Module collects the operators, which later terms may need.
+term_in(Open, Module, Term) :-
+    setup_call_cleanup(call(Open, Stream), next_term(Stream, Module, Term), close(Stream)).
+
+next_term(Stream, Module, Term) :-
+    repeat,
+    (   at_end_of_stream(Stream)
+    ->  !, fail
+    ;   catch(read_term(Stream, Term, [module(Module), quasi_quotations(_)]), error(_, _), fail),
+        callable(Term),
+        Term \== end_of_file
+    ).
+
+open_source(File, Stream) :- open(File, read, Stream, [encoding(iso_latin_1), bom(true)]).
+
+item(Term, File, Module, Item) :-
+    (   Term = (?- arithmetic_function(Function))
+    ->  term_to_atom(Function, Name), Item = [File, function, Name]
+    ;   ( Term = (:- Goal) ; Term = (?- Goal) )
+    ->  sub_term(Part, Goal),
+        nonvar(Part),
+        (   is_list(Part), Part == Goal -> load(Part, File, Module, Item) ; directive(Part, File, Module, Item) )
+    ;   (   indicator(Term, Indicator), term_to_atom(Indicator, Name), Item = [File, defines, Name]
+        ;   sub_term(Part, Term), loads(Part, Files), load(Files, File, Module, Item)
+        )
+    ).
+
+directive(op(Priority, Type, Names), _, Module, _) :- op(Priority, Type, Module:Names), fail.
+directive(Goal, File, Module, Item) :- loads(Goal, Files), load(Files, File, Module, Item).
+
+indicator(Term, Indicator) :-
+    (   ( Term = (Head :- _) ; Term = (Head => _) ; Term = (Head, _) ; Term = _:Head )
+    ->  callable(Head), indicator(Head, Indicator)
+    ;   functor(Term, Name, Arity), Indicator = Name/Arity
+    ).
+
+loads(Goal, Files) :-
+    compound(Goal),
+    compound_name_arguments(Goal, Name, [Files|_]),
+    memberchk(Name, [consult, ensure_loaded, use_module, include, load_files, reexport]),
+    ground(Files).
+
+load(Files, From, Module, Item) :-
+    flatten([Files], Specs),
+    member(Spec, Specs),
+    (   Spec = library(_)
+    ->  found(Spec, From, File),
+        once(( term_in(open_source(File), Module, Term), Term = (:- module(_, _)) )),
+        item(Term, File, Module, Item)
+    ;   load_sibling(Spec, From, Module, Item)
+    ).
+
+load_sibling(Spec, From, _, [From, loads, Name]) :-
+    format(atom(Written), '~w', [Spec]),
+    file_base_name(Written, Base),
+    file_name_extension(Name, _, Base).
+load_sibling(Spec, From, Module, Item) :-
+    found(Spec, From, File),
+    \+ seen(File),
+    assertz(seen(File)),
+    item_in(open_source(File), File, Module, Item).
+
+found(Spec, From, File) :-
+    absolute_file_name(Spec, File, [file_type(prolog), access(read), relative_to(From), file_errors(fail)]),
+    exists_file(File).

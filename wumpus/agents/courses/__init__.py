@@ -1,0 +1,1 @@
+"""Python agents from UC Irvine's and Larry Holder's simulators."""

@@ -1,0 +1,58 @@
+"""The modules of the course simulators, for agents that are handed in without them."""
+
+import builtins
+import enum
+import sys
+from abc import ABC, abstractmethod
+from importlib.abc import Loader, MetaPathFinder
+from importlib.machinery import ModuleSpec
+from types import ModuleType
+
+from wumpus.agents.outline import course_agents, outlines
+from wumpus.agents.source import Source
+from wumpus.game.vocabulary import Percept
+
+# Their words for our actions, in the order of `Action`. Holder's numbers are ours too.
+IRVINE_WORDS = ("FORWARD", "TURN_LEFT", "TURN_RIGHT", "GRAB", "SHOOT", "CLIMB")
+HOLDER_WORDS = ("GOFORWARD", "TURNLEFT", "TURNRIGHT", "GRAB", "SHOOT", "CLIMB")
+
+
+class IrvineAgent(ABC):
+    Action = enum.Enum("Action", ["TURN_LEFT", "TURN_RIGHT", "FORWARD", "SHOOT", "GRAB", "CLIMB"])
+
+    @abstractmethod
+    def getAction(self, stench: bool, breeze: bool, glitter: bool, bump: bool, scream: bool) -> object: ...
+
+
+_MODULES: dict[str, dict[str, object]] = {
+    "Agent": {"Agent": IrvineAgent},
+    "Action": {word: number for number, word in enumerate(HOLDER_WORDS)},
+    "Percept": {"Percept": type("Percept", (), dict.fromkeys(Percept, False))},
+    "Orientation": {word: number for number, word in enumerate(("RIGHT", "UP", "LEFT", "DOWN"))},
+}
+
+
+class _StandInFinder(MetaPathFinder, Loader):
+    def find_spec(self, name: str, path: object = None, target: object = None) -> ModuleSpec | None:
+        return ModuleSpec(name, self) if name in _MODULES else None
+
+    def exec_module(self, module: ModuleType) -> None:
+        vars(module).update(_MODULES[module.__name__])
+
+
+def _press_enter(prompt: object = "", /) -> str:
+    """Course agents are often handed in with an `input()` that paused them for debugging."""
+    print(prompt, end="")
+    return ""
+
+
+def supply_stand_ins(source: Source) -> None:
+    """Let an agent import its simulator's modules. A copy beside the agent is found first."""
+    assert source.path
+    finder, base = _StandInFinder(), source.path.with_name("Agent.py")
+    sys.meta_path.append(finder)
+    if course_agents([source]):
+        builtins.input = _press_enter
+        found = outlines([source.path, base])
+        if "MyAI" in found[source.path].defines and found[base].dialect:  # that is a classmate's agent
+            finder.exec_module(sys.modules.setdefault("Agent", ModuleType("Agent")))

@@ -1,0 +1,99 @@
+"""What an agent did wrong, as data. The message is for people: no code reads it."""
+
+from collections.abc import Sequence
+from enum import StrEnum, auto
+from typing import NamedTuple
+
+from wumpus.errors import WumpusError
+from wumpus.game.vocabulary import Action, Outcome
+from wumpus.wording import did_you_mean, listed, shorten
+
+# Other words that people use for each action.
+_ALSO_CALLED = {
+    Action.FORWARD: "goforward moveforward move go walk advance step ahead up",
+    Action.LEFT: "turnleft rotateleft",
+    Action.RIGHT: "turnright rotateright",
+    Action.TAKE: "grab pick pickup get collect",
+    Action.FIRE: "shoot arrow kill",
+    Action.CLIMB: "exit leave escape quit out climbout",
+}
+
+
+class FaultKind(StrEnum):
+    LOAD = auto()  # the file has an error, or no agent
+    UNDEFINED = auto()  # a predicate
+    FAILED = auto()
+    EXCEPTION = auto()
+    EXIT = auto()  # it called halt or exit, and the process lives on
+    MEMORY = auto()
+    PROCESS_ENDED = auto()
+    TIMEOUT = auto()
+    UNKNOWN_ACTION = auto()
+    IMPOSSIBLE_ACTION = auto()
+
+
+class Place(NamedTuple):
+    """A line or a column that is not known is 0."""
+
+    file: str
+    line: int = 0
+    column: int = 0
+
+    def __str__(self) -> str:
+        return ":".join([self.file, *(str(number) for number in self[1:] if number and self.line)])
+
+
+class Fault(NamedTuple):
+    kind: FaultKind
+    place: Place
+    message: str
+    subject: str = ""  # the predicate that is undefined, the type of the exception, or the answer
+
+    def __str__(self) -> str:
+        return f"{self.place}: {self.message}"
+
+    @property
+    def outcome(self) -> Outcome:
+        if self.kind in (FaultKind.UNKNOWN_ACTION, FaultKind.IMPOSSIBLE_ACTION):
+            return Outcome.ILLEGAL
+        return Outcome.TIMEOUT if self.kind is FaultKind.TIMEOUT else Outcome.CRASHED
+
+    @property
+    def needs_new_process(self) -> bool:
+        return self.kind in (FaultKind.MEMORY, FaultKind.PROCESS_ENDED, FaultKind.TIMEOUT)
+
+
+class AgentError(Exception):
+    """A call to the agent went wrong, which loses the game."""
+
+    def __init__(self, fault: Fault) -> None:
+        super().__init__(fault)
+        self.fault = fault
+
+
+class LoadError(WumpusError):
+    """The agent's own code keeps it from loading."""
+
+    def __init__(self, *faults: Fault) -> None:
+        super().__init__(*faults)
+        self.faults = faults
+
+    def __str__(self) -> str:
+        return "\n".join(map(str, self.faults))
+
+
+def load_error(place: Place, message: str) -> LoadError:
+    return LoadError(Fault(FaultKind.LOAD, place, message))
+
+
+def timeout(place: Place, time_limit: float) -> Fault:
+    return Fault(FaultKind.TIMEOUT, place, f"no answer within {time_limit:g} s. Is there an endless loop?")
+
+
+def unknown_action(place: Place, decider: str, answer: str, words: Sequence[str], hint: str = "") -> Fault:
+    """`words` are the actions as this agent must name them, in the order of `Action`."""
+    answer = shorten(answer)
+    letters = "".join(filter(str.isalpha, answer.lower()))
+    meant = [word for word, a in zip(words, Action, strict=True) if letters in (a, *_ALSO_CALLED[a].split())]
+    hint = hint or did_you_mean(meant[0] if meant else answer, words) or f" The actions are {listed(words)}."
+    return Fault(FaultKind.UNKNOWN_ACTION, place, f"{decider} chose `{answer}`, which is not an action.{hint}", answer)

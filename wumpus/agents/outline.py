@@ -1,0 +1,112 @@
+"""What a file defines and loads, found by parsing it.
+
+The choice of rules and the search of a class folder come before any agent runs, so they cannot wait for a worker.
+"""
+
+import ast
+import warnings
+from collections.abc import Iterable
+from contextlib import suppress
+from enum import Enum
+from pathlib import Path
+from typing import NamedTuple
+
+from wumpus.agents.source import BUNDLED, LANGUAGES, MAX_FILE_BYTES, PROLOG, Source
+from wumpus.formats.text_file import UnreadableFile, read_text
+
+Dialect = Enum("Dialect", ["OURS", "COURSE"])
+
+# The first set that a file defines in full decides.
+_ENTRY_POINTS = (
+    (Dialect.OURS, {"reset_agent_state/0", "process/2"}),
+    (Dialect.COURSE, {"run_agent/2"}),
+    (Dialect.OURS, {"reset_agent_state/0"}),
+    (Dialect.OURS, {"process/2"}),
+    (Dialect.OURS, {"wumpus.Agent"}),
+    (Dialect.COURSE, {"MyAI"}),
+    (Dialect.COURSE, {"PyAgent_Process"}),
+    (Dialect.COURSE, {"Agent.Process"}),
+)
+
+
+class Outline(NamedTuple):
+    """A file that cannot be parsed defines and loads nothing."""
+
+    path: Path
+    defines: frozenset[str] = frozenset()  # name/arity; or function, Class, Class.method, and wumpus.Agent
+    loads: frozenset[str] = frozenset()  # the stems of files
+    brings_in: frozenset[str] = frozenset()  # what the Prolog files that it loads define
+
+    @property
+    def language(self) -> str:
+        return LANGUAGES[self.path.suffix.lower()]
+
+    @property
+    def dialect(self) -> Dialect | None:
+        """None for a file without an agent."""
+        return _dialect(self.defines)
+
+    def uses(self, other: "Outline") -> bool:
+        return other.language == self.language and other.path != self.path and other.path.stem in self.loads
+
+
+def outlines(paths: Iterable[Path]) -> dict[Path, Outline]:
+    found, prolog = {path: Outline(path) for path in paths}, {}
+    for path, blank in found.items():
+        with suppress(UnreadableFile):  # loading will say what is wrong
+            text = read_text(path, "agent file", MAX_FILE_BYTES)
+            if blank.language == PROLOG:
+                prolog[path] = text
+            else:
+                found[path] = _python_outline(path, text)
+    if prolog:
+        from wumpus.agents.prolog.reader import read_items
+
+        found |= {path: _prolog_outline(path, items) for path, items in read_items(prolog).items()}
+    return found
+
+
+def course_agents(sources: Iterable[Source]) -> list[Source]:
+    """Those that were written for UC Irvine's or Holder's simulator."""
+    files = [(s, s.path) for s in sources if s.path and not s.problem and s.path not in BUNDLED.values()]
+    found = outlines(path for _, path in files)
+    return [source for source, path in files if _dialect_of(source, found[path]) is Dialect.COURSE]
+
+
+def _dialect_of(source: Source, outline: Outline) -> Dialect | None:
+    if outline.language == PROLOG:
+        return _dialect(outline.defines | outline.brings_in)
+    if {f"{source.class_name}.getAction", f"{source.class_name}.Process"} & outline.defines:
+        return Dialect.COURSE
+    siblings = outlines(outline.path.with_stem(stem) for stem in outline.loads if not outline.dialect)
+    return _dialect(outline.defines.union(*(sibling.defines for sibling in siblings.values())))
+
+
+def _dialect(defined: frozenset[str]) -> Dialect | None:
+    return next((dialect for dialect, names in _ENTRY_POINTS if names <= defined), None)
+
+
+def _prolog_outline(path: Path, items: list[list[str]]) -> Outline:
+    def names(kind: str, own: bool) -> frozenset[str]:
+        return frozenset(n for file, k, n in items if k == kind and (file == path.absolute().as_posix()) == own)
+
+    return Outline(path, names("defines", True), names("loads", True), names("defines", False))
+
+
+def _python_outline(path: Path, text: str) -> Outline:
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            nodes = list(ast.walk(ast.parse(text)))
+    except (SyntaxError, ValueError, RecursionError, MemoryError):
+        return Outline(path)
+    imported = [alias.name for node in nodes if isinstance(node, ast.Import | ast.ImportFrom) for alias in node.names]
+    imported += [node.module for node in nodes if isinstance(node, ast.ImportFrom) and node.module]
+    loads = frozenset(part for name in imported for part in name.split(".") if part.isidentifier())
+    defines = {node.name for node in nodes if isinstance(node, ast.FunctionDef | ast.ClassDef)}
+    for node in nodes:
+        if isinstance(node, ast.ClassDef):
+            methods = {each.name for each in node.body if isinstance(each, ast.FunctionDef)}
+            defines |= {f"{node.name}.{method}" for method in methods}
+            if "wumpus" in loads and node.bases and "process" in methods:
+                defines.add("wumpus.Agent")
+    return Outline(path, frozenset(defines), loads)

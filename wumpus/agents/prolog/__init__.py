@@ -1,0 +1,1 @@
+"""Prolog agents, through pyswip. The other half is prolog/harness/."""

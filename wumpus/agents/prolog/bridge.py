@@ -1,0 +1,132 @@
+"""Calls into SWI-Prolog. This is the only module that imports pyswip, and the parent process never imports it.
+
+`Prolog.query` parses text and builds Python terms at each call. Calling a looked-up predicate through
+`pyswip.core` costs about a twentieth of that, and no text of the user's is ever parsed as a query.
+"""
+
+import os
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from ctypes import byref, c_char_p, c_double, c_long
+from pathlib import Path
+from typing import Any
+
+from wumpus import paths
+from wumpus.agents.prolog.installing import missing_prolog
+
+Value = int | float | str | list["Value"]
+
+
+@contextmanager
+def _without_init_file() -> Iterator[None]:
+    """Hide the user's own init.pl, so that an agent plays alike on every machine. Their packs stay in reach."""
+    before = dict(os.environ)
+    os.environ.setdefault("XDG_DATA_HOME", str(Path(before.get("HOME", "/")) / ".local" / "share"))
+    os.environ.update(HOME=os.devnull, XDG_CONFIG_HOME=os.devnull)
+    try:
+        yield
+    finally:
+        for name in ("HOME", "XDG_CONFIG_HOME", "XDG_DATA_HOME"):
+            del os.environ[name]
+        os.environ.update(before)
+
+
+try:
+    with _without_init_file():
+        from pyswip import core
+except Exception as error:  # pyswip has no one class for "not installed"
+    raise missing_prolog(error) from None
+
+_QUIETLY = core.PL_Q_CATCH_EXCEPTION  # not PL_Q_NODEBUG, which would drop the frames that tell an error's line
+_CVT_TEXT = core.CVT_ATOM | core.CVT_STRING | core.BUF_DISCARDABLE | core.REP_UTF8
+
+
+def version() -> str:
+    number = core.PL_VERSION
+    return f"{number // 10000}.{number // 100 % 100}.{number % 100}"
+
+
+def load_harness(name: str) -> None:
+    call("user", "load_files", (paths.PROLOG / "harness" / name).as_posix(), [])
+
+
+def call(module: str, name: str, *inputs: Value, answers: bool = False) -> Any:
+    """Call a predicate once. With `answers`, it has one more argument, whose value is returned.
+
+    Text goes in as atoms. The result is None if the call fails.
+    """
+    frame = core.PL_open_foreign_frame()
+    try:
+        arity = len(inputs) + answers
+        terms = core.PL_new_term_refs(arity + 1)
+        for index, value in enumerate(inputs):
+            _put(terms + index, value)
+        if not core.PL_call_predicate(None, _QUIETLY, core.PL_predicate(name, arity, module), terms):
+            return None
+        return _get(terms + len(inputs)) if answers else True
+    finally:
+        core.PL_discard_foreign_frame(frame)
+
+
+def integer_test(module: str, name: str) -> Callable[[int], bool]:
+    """A quick way to call `name(+Integer)`."""
+    predicate, term = core.PL_predicate(name, 1, module), core.PL_new_term_ref()
+    put_integer, call_predicate = core.PL_put_integer, core.PL_call_predicate
+
+    def test(number: int) -> bool:
+        put_integer(term, number)
+        return bool(call_predicate(None, _QUIETLY, predicate, term))
+
+    return test
+
+
+def integer_function(module: str, name: str, inputs: range) -> Callable[[int], int | None]:
+    """The quickest way to call `name(+Integer, -Integer)`, for a few inputs that are known beforehand."""
+    predicate = core.PL_predicate(name, 2, module)
+    pairs = [core.PL_new_term_refs(2) for _ in inputs]
+    for terms, number in zip(pairs, inputs, strict=True):
+        core.PL_put_integer(terms, number)
+    put_variable, call_predicate, get_long = core.PL_put_variable, core.PL_call_predicate, core.PL_get_long
+    result = c_long()
+    result_address = byref(result)
+
+    def function(number: int) -> int | None:
+        terms = pairs[number]
+        put_variable(terms + 1)
+        if not call_predicate(None, _QUIETLY, predicate, terms):
+            return None
+        get_long(terms + 1, result_address)
+        return result.value
+
+    return function
+
+
+def _put(term: int, value: Value) -> None:
+    if isinstance(value, list):
+        core.PL_put_nil(term)
+        item = core.PL_new_term_ref()
+        for each in reversed(value):
+            _put(item, each)
+            core.PL_cons_list(term, item, term)
+    elif isinstance(value, float):
+        core.PL_put_variable(term)
+        core.PL_unify_float(term, c_double(value))
+    elif isinstance(value, int):
+        core.PL_put_integer(term, value)
+    else:
+        data = value.encode(errors="replace")
+        core.PL_put_chars(term, core.PL_ATOM | core.REP_UTF8, len(data), data)
+
+
+def _get(term: int) -> Value:
+    number, text = c_long(), c_char_p()
+    if core.PL_is_list(term):
+        head, rest = core.PL_new_term_ref(), core.PL_copy_term_ref(term)
+        items = []
+        while core.PL_get_list(rest, head, rest):
+            items.append(_get(head))
+        return items
+    if core.PL_get_long(term, byref(number)):
+        return number.value
+    core.PL_get_chars(term, byref(text), _CVT_TEXT)
+    return (text.value or b"").decode(errors="replace")

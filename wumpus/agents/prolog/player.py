@@ -1,0 +1,109 @@
+"""A Prolog agent as a player. The other half of this is prolog/harness/."""
+
+from dataclasses import asdict
+from pathlib import Path
+
+from wumpus.agents.faults import AgentError, Fault, FaultKind, LoadError, Place, load_error, unknown_action
+from wumpus.agents.player import FactChanges, Memory, Player, Saver
+from wumpus.agents.prolog import bridge
+from wumpus.agents.source import Source
+from wumpus.game.rules import PublicRules
+from wumpus.game.vocabulary import ACTIONS, Action
+from wumpus.wording import shorten
+
+STACK_BYTES = 128 * 1024 * 1024
+MAX_FACTS = 20_000  # of one predicate; an agent with more is shown without them
+
+_HARNESS = "wumpus_harness"
+_MOST_ERRORS = 5
+
+
+class PrologPlayer(Player):
+    def __init__(self, source: Source, text: str, stack_dump: Path) -> None:
+        assert source.path
+        self._source = source
+        arguments = source.path.as_posix(), text, stack_dump.as_posix(), STACK_BYTES
+        problems = bridge.call(_HARNESS, "load", *arguments, answers=True)
+        if problems is None:
+            raise load_error(source.place(), "a directive called abort while the file was loading.")
+        found: dict[str, list[Fault]] = {"error": [], "missing": [], "warning": []}
+        for severity, file, line, column, message in problems:
+            found[severity].append(Fault(FaultKind.LOAD, source.place(file, line, column), shorten(message, 400)))
+        if found["error"] or found["missing"]:  # a warning may tell why it is missing: a sibling is not there, for one
+            raise LoadError(*(found["error"] or found["missing"] + found["warning"])[:_MOST_ERRORS])
+        self.warnings = list(map(str, found["warning"]))
+        self.decider, *self._words = bridge.call(_HARNESS, "vocabulary", answers=True)
+        self._begin = bridge.integer_test(_HARNESS, "begin")
+        self._step = bridge.integer_function(_HARNESS, "step", range(32))
+        self._rules: PublicRules | None = None
+
+    def begin(self, rules: PublicRules, seed: int) -> None:
+        if rules is not self._rules:
+            self._rules = rules
+            told = [(name, value) for name, value in asdict(rules).items() if value is not None]
+            pairs: list[bridge.Value] = [[n, str(v).lower() if isinstance(v, bool) else v] for n, v in told]
+            bridge.call(_HARNESS, "set_rules", pairs)
+        if not self._begin(seed % 2**31):  # a C long may have only 32 bits
+            raise self._trouble()
+
+    def decide(self, senses: int) -> Action:
+        code = self._step(senses)
+        if code is None:
+            raise self._trouble()
+        return ACTIONS[code]
+
+    def _trouble(self) -> AgentError:
+        trouble = bridge.call(_HARNESS, "trouble", answers=True)
+        kind, file, line, text, subject = trouble or ("exception", "", 0, "the agent left Prolog unable to go on.", "")
+        place = self._source.place(file, line)
+        if kind == FaultKind.UNKNOWN_ACTION:
+            return AgentError(unknown_action(place, self.decider, subject, self._words, text))
+        return AgentError(Fault(FaultKind(kind), place, shorten(text, 400), subject))
+
+    def place_of_choice(self, action: Action) -> Place:
+        word = self._words[ACTIONS.index(action)]
+        return self._source.place(*bridge.call(_HARNESS, "place_of_word", word, answers=True))
+
+    def listen(self, listening: bool) -> None:
+        bridge.call(_HARNESS, "listen", int(listening))
+
+    def memory(self) -> Memory:
+        return [(name, text) for name, text in bridge.call(_HARNESS, "memory", answers=True) or []]
+
+    def drew_random(self) -> bool:
+        return bool(bridge.call(_HARNESS, "drew_random"))
+
+    def missed_its_seed(self) -> bool:
+        return bool(bridge.call(_HARNESS, "missed_its_seed"))
+
+    def fact_changes(self, from_nothing: bool = False) -> FactChanges | None:
+        if from_nothing:
+            bridge.call(_HARNESS, "forget_shown_facts")
+        changes = bridge.call(_HARNESS, "fact_changes", MAX_FACTS, answers=True)
+        if changes is None:
+            return None
+        added, removed = ([shorten(fact, 300) for fact in facts] for facts in changes)
+        return added, removed
+
+    def undefined_names(self) -> list[Fault]:
+        rows = bridge.call(_HARNESS, "undefined_predicates", answers=True) or []
+        return [Fault(FaultKind.UNDEFINED, self._source.place(file, line), *said) for file, line, *said in rows]
+
+    def prepare_saving(self) -> Saver | None:
+        return _FactSaver() if bridge.call(_HARNESS, "prepare_saving") else None
+
+
+class _FactSaver(Saver):
+    def __init__(self) -> None:
+        self._save = bridge.integer_test(_HARNESS, "save")
+        self._restore = bridge.integer_test(_HARNESS, "restore")
+        self._failed = False
+
+    def save(self, slot: int) -> None:
+        self._failed |= not self._save(slot)
+
+    def restore(self, slot: int) -> None:
+        self._failed |= not self._restore(slot)
+
+    def is_complete(self) -> bool:
+        return not self._failed and bool(bridge.call(_HARNESS, "saving_is_complete"))

@@ -1,0 +1,62 @@
+"""Where a Python agent went wrong: from an exception, or from a process that is about to end."""
+
+import os
+import sys
+import traceback
+from pathlib import Path
+from typing import Any
+
+from wumpus.agents.faults import Fault, FaultKind
+from wumpus.agents.source import Source
+from wumpus.paths import PACKAGE
+from wumpus.wording import shorten
+
+_PYTHON_2_NAMES = ("xrange", "raw_input", "unicode", "has_key", "iteritems", "maxint", "Queue", "sets", "cPickle")
+
+
+def fault_of(error: BaseException, source: Source) -> Fault:
+    """An exception from the agent's code, at the agent's own file and line."""
+    frames = [(frame.f_code.co_filename, line) for frame, line in traceback.walk_tb(error.__traceback__)]
+    own = [frame for frame in frames if source.owns(frame[0])]
+    if source.path is None:  # an object: its code is whatever is not ours
+        own = [frame for frame in frames if not Path(frame[0]).is_relative_to(PACKAGE)][:1]
+    place = source.place(*own[-1]) if own else source.place()
+    kind = FaultKind.MEMORY if isinstance(error, MemoryError) else FaultKind.EXCEPTION
+    if isinstance(error, SyntaxError) and error.filename:
+        place = source.place(error.filename, error.lineno or 0, error.offset or 0)
+        what = f"{type(error).__name__}: {error.msg}"
+    elif isinstance(error, SystemExit):
+        kind, what = FaultKind.EXIT, f"the agent called exit({'' if error.code is None else repr(error.code)})"
+    elif isinstance(error, EOFError):
+        what = "EOFError: the agent asked for input(), but nobody is there to type"
+    else:
+        what = " ".join("".join(traceback.format_exception_only(error)).split())
+    what = shorten(what, 400) + "." * (not what.endswith((".", "?", "!")))
+    hint = " This looks like Python 2, and agents run in Python 3." * _is_python_2(error)
+    return Fault(kind, place, what + hint, type(error).__name__)
+
+
+def _is_python_2(error: BaseException) -> bool:
+    if not isinstance(error, SyntaxError):
+        return getattr(error, "name", None) in _PYTHON_2_NAMES
+    words = (error.text or "").split()
+    old_except = words[:1] == ["except"] and "," in "".join(words)
+    return isinstance(error, TabError) or old_except or bool({"print", "exec", "<>"} & set(words))
+
+
+def dump_stack_at_death(stack_dump: Path) -> None:
+    """Have the stack written down if this process crashes, exits outright, or is about to be killed."""
+    import faulthandler
+    import signal
+
+    file = os.open(stack_dump, os.O_WRONLY | os.O_APPEND)
+    faulthandler.enable(file, all_threads=False)
+    if sys.platform != "win32":
+        faulthandler.register(signal.SIGUSR1, file, all_threads=False)
+    plain_exit = os._exit
+
+    def exit_with_stack_dump(status: int) -> Any:
+        faulthandler.dump_traceback(file, all_threads=False)
+        plain_exit(status)
+
+    os._exit = exit_with_stack_dump

@@ -1,0 +1,109 @@
+"""A Python agent as a player."""
+
+import inspect
+import re
+import sys
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from types import FunctionType, ModuleType
+from typing import Any
+
+from wumpus.agents.faults import AgentError, Place, unknown_action
+from wumpus.agents.player import Memory, Player
+from wumpus.agents.python.errors import fault_of
+from wumpus.agents.python.seeding import Seeding
+from wumpus.agents.source import Source
+from wumpus.game.rules import PublicRules
+from wumpus.game.vocabulary import ACTIONS, PERCEPTS, Action
+from wumpus.wording import shorten
+
+_NAMED = {action.value: action for action in Action}
+
+
+class PythonPlayer(Player):
+    """Plays a `wumpus.Agent`. The course adapters replace `start` and `choose`."""
+
+    method = "process"
+
+    def __init__(self, source: Source, seeding: Seeding, agent: Any) -> None:
+        self.source, self.agent, self._seeding = source, agent, seeding
+        self.decider = f"{self.method}()"
+
+    def start(self, rules: PublicRules) -> None:
+        self.agent.game_rules = rules
+        self.agent.reset()
+
+    def choose(self, senses: int) -> Action | None:
+        answer = self.agent.process(PERCEPTS[senses])
+        if isinstance(answer, str) and (action := _NAMED.get(answer) or _NAMED.get(answer.lower())):
+            return action
+        raise self.unknown(answer, ACTIONS)
+
+    def unknown(self, answer: object, words: Sequence[str]) -> AgentError:
+        text = answer if isinstance(answer, str) else repr(answer)
+        hint = " Does every path end in a `return`?" if answer is None else ""
+        return AgentError(unknown_action(self.place_of_choice(text), self.decider, text, words, hint))
+
+    def begin(self, rules: PublicRules, seed: int) -> None:
+        self._seeding.begin(seed)
+        self.guarded(self.start, rules)
+
+    def decide(self, senses: int) -> Action | None:
+        return self.guarded(self.choose, senses)
+
+    def guarded(self, function: Callable[[Any], Action | None], argument: object) -> Action | None:
+        try:
+            return function(argument)
+        except AgentError:
+            raise
+        except BaseException as error:
+            raise AgentError(fault_of(error, self.source)) from None
+
+    def place_of_choice(self, word: str) -> Place:
+        """Blames the line of the deciding function that has the word in quotes, or else its first line."""
+        code = getattr(getattr(self.agent, self.method, None), "__code__", None)
+        if code is None:
+            return self.source.place()
+        line = code.co_firstlineno
+        with suppress(OSError):
+            lines, first = inspect.getsourcelines(code)
+            spellings = f'"{word}"', f"'{word}'", f".{word.upper()}"
+            line = next((n for n, text in enumerate(lines, first) if any(s in text for s in spellings)), line)
+        return self.source.place(code.co_filename, line)
+
+    def listen(self, listening: bool) -> None:
+        for stream in (sys.__stdout__, sys.__stderr__):
+            with suppress(ValueError, OSError):  # the agent may have closed it
+                stream.reconfigure(line_buffering=False, write_through=listening)  # type: ignore[union-attr]
+
+    def drew_random(self) -> bool:
+        return self._seeding.was_used()
+
+    def memory(self) -> Memory:
+        return [(name, f"{name} = {shorten(_shown(value), 2000)}") for name, value in self._variables()]
+
+    def _variables(self) -> Iterator[tuple[str, object]]:
+        """The agent's attributes, and the data of its own modules and classes."""
+        owners: list[tuple[str, object]] = [] if isinstance(self.agent, ModuleType) else [("self.", self.agent)]
+        for module in list(sys.modules.values()):
+            if self.source.owns(getattr(module, "__dict__", {}).get("__file__") or ""):
+                classes = [each for each in vars(module).values() if isinstance(each, type)]
+                owners.append(("", module))
+                owners += [(f"{each.__name__}.", each) for each in classes if each.__module__ == module.__name__]
+        for prefix, owner in owners:
+            for name, value in list(getattr(owner, "__dict__", {}).items()):
+                if isinstance(value, FunctionType) and value.__defaults__:
+                    yield f"the default arguments of {name}()", value.__defaults__
+                elif not (name.startswith("__") or callable(value) or isinstance(value, ModuleType | PublicRules)):
+                    yield prefix + name, value
+
+
+def _shown(value: object, depth: int = 2) -> str:
+    """Like `repr`, but with an object's attributes in place of its address."""
+    try:
+        if type(value).__repr__ is not object.__repr__:
+            return re.sub(" at 0x[0-9a-fA-F]+", "", repr(value))
+        attributes = getattr(value, "__dict__", {}).items() if depth else ()
+        return f"{type(value).__name__}({', '.join(f'{k}={_shown(v, depth - 1)}' for k, v in attributes)})"
+    except Exception:
+        return type(value).__name__

@@ -1,0 +1,86 @@
+"""A Python agent's random numbers follow the game's seed, so that every game can be repeated."""
+
+import random
+import sys
+from importlib.machinery import ModuleSpec, PathFinder
+from types import ModuleType
+from typing import Any
+from weakref import WeakKeyDictionary
+
+
+class Seeding:
+    """Seeds the `random` module, NumPy's global generator, and any generator of either that is made without a seed."""
+
+    def __init__(self) -> None:
+        self._plain_seed = random.Random.seed
+        self._shared: random.Random = random.random.__self__  # type: ignore[attr-defined]
+        # The generators that follow the game, each with the seed that it was last given.
+        self._followers: WeakKeyDictionary[random.Random, str] = WeakKeyDictionary({self._shared: ""})
+        self._game, self._seedings, self._used = 0, 0, False
+
+        def seed(generator: random.Random, a: Any = None, version: int = 2) -> None:
+            if generator in self._followers:
+                self._used |= self._was_drawn_from(generator)
+                del self._followers[generator]
+            if a is None:
+                self._follow(generator)
+            else:
+                self._plain_seed(generator, a, version)
+
+        random.Random.seed = seed  # type: ignore[method-assign, assignment]
+        random.seed = self._shared.seed
+        self._numpy: tuple[ModuleType, object] | None = None  # numpy.random, and its state when it was seeded
+        sys.meta_path.insert(0, self)
+        self.begin(0)
+
+    def begin(self, seed: int) -> None:
+        self._game, self._seedings, self._used = seed, 0, False
+        self._follow(self._shared)
+        for generator in [each for each in self._followers if each is not self._shared]:
+            self._seedings = 1  # all alike, since the order of the survivors of earlier games must not count
+            self._follow(generator)
+        self._seedings = 2
+        if numpy := sys.modules.get("numpy.random"):
+            self._seed_numpy(numpy)
+
+    def find_spec(self, name: str, path: Any = None, target: object = None) -> ModuleSpec | None:
+        """As an import hook: NumPy is seeded as soon as it is there, which may be in the middle of a game."""
+        spec = PathFinder.find_spec(name, path) if name == "numpy.random" else None
+        if spec and spec.loader:
+            run_module = spec.loader.exec_module
+
+            def run_and_seed(module: ModuleType) -> None:
+                run_module(module)
+                self._seed_numpy(module)
+
+            spec.loader.exec_module = run_and_seed  # type: ignore[method-assign]
+        return spec
+
+    def _seed_numpy(self, numpy: ModuleType) -> None:
+        source = random.Random(f"numpy {self._game}")  # not the game's seed itself, from which its world follows
+
+        def entropy(bits: int) -> int:
+            self._used = True
+            return source.getrandbits(bits)
+
+        numpy.seed(source.getrandbits(32))
+        numpy.bit_generator.randbits = entropy  # what `default_rng()` asks for its seed
+        self._numpy = numpy, _numpy_state(numpy)
+
+    def was_used(self) -> bool:
+        if self._numpy:
+            self._used |= _numpy_state(self._numpy[0]) != self._numpy[1]
+        return self._used or any(map(self._was_drawn_from, list(self._followers)))
+
+    def _follow(self, generator: random.Random) -> None:
+        self._followers[generator] = seed = f"agent {self._game} {self._seedings}"
+        self._seedings += 1
+        self._plain_seed(generator, seed)
+
+    def _was_drawn_from(self, generator: random.Random) -> bool:
+        return generator.getstate() != random.Random(self._followers[generator]).getstate()
+
+
+def _numpy_state(numpy: ModuleType) -> object:
+    _, words, position, *_ = numpy.get_state()
+    return words[0], position

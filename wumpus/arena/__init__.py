@@ -1,1 +1,0 @@
-"""Playing: the game loop, workers, records, batches, exact scores and statistics."""

@@ -1,0 +1,85 @@
+"""`wumpus check`."""
+
+from typing import Any
+
+import click
+
+from wumpus.agents.source import Source, find_agent
+from wumpus.cli.options import SEED, Setting, choose_setting, describe, json_option, rules_options
+from wumpus.cli.terminal import INTERRUPTED, draw, say, say_json, warn
+from wumpus.evaluation.game_list import GameChoice
+from wumpus.formats.grid import inline
+from wumpus.tutor.check import Report, check
+from wumpus.tutor.trials import Finding
+from wumpus.wording import counted
+
+_GAMES = 1000
+
+
+@click.command("check", epilog="Example: wumpus check mine.pl --rules aima")
+@click.argument("agent")
+@click.option("--seed", type=SEED, default=0, metavar="N", help="The first game's seed. Default: 0.")
+@json_option
+@rules_options
+def check_command(agent: str, seed: int, as_json: bool, **rules: Any) -> None:
+    """Find an agent's mistakes, each on a small world.
+
+    Takes about ten seconds at most. The exit status is 1 if there are findings.
+    """
+    source = find_agent(agent)
+    setting = choose_setting(rules, [source], seed=seed, games=_GAMES)
+    report, partial = Report(), False
+    try:
+        check(source, setting.setup.game_list, report)
+    except KeyboardInterrupt:
+        partial = True
+    warn(report.warnings)
+    if as_json:
+        findings = [
+            {
+                "kind": finding.kind,
+                "message": finding.message,
+                "map": finding.deal and finding.deal.world.map,
+                "command": _command(finding, source, setting),
+            }
+            for finding in report.findings
+        ]
+        counts = {"games": report.games, "unlucky_games": report.unlucky, "partial": partial}
+        say_json({"agent": source.name, "rules": setting.rules.name, **counts, "findings": findings})
+    else:
+        _say_report(report, source, setting, partial)
+    raise click.exceptions.Exit(INTERRUPTED if partial else int(bool(report.findings)))
+
+
+def _command(finding: Finding, source: Source, setting: Setting) -> str | None:
+    if not finding.deal:
+        return None
+    world = None if finding.is_dealt else inline(finding.deal.world)
+    after = finding.after and inline(finding.after.world)
+    return setting.command(source, GameChoice(None, world, after, finding.deal.seed))
+
+
+def _say_report(report: Report, source: Source, setting: Setting, partial: bool) -> None:
+    games = counted(report.games, "game")
+    say(
+        f"{'Partial: interrupted. ' * partial}Checked {source.name} in {games}; {describe(setting.rules)}",
+        bold=True,
+    )
+    for number, finding in enumerate(report.findings, 1):
+        say(f"\n{number}. {finding.kind}{f', in {finding.games:,} of {games}' * bool(finding.games)}", "red", bold=True)
+        say(f"   {finding.message}")
+        if finding.deal:
+            say()
+            draw(finding.deal.world, "     ")
+            say(f"\n   See it again: {_command(finding, source, setting)}")
+    say()
+    if report.unlucky:
+        say(f"It lost {counted(report.unlucky, 'fair gamble')}. That is bad luck, not a mistake.")
+    if report.rash:
+        say(f"It died in {counted(report.rash, 'other gamble')}, riskier than another step, or than the gold repays.")
+    if report.findings:
+        say(f"{counted(len(report.findings), 'finding')}, worst first.")
+    elif report.games:
+        say("No mistakes found.", "green")
+    else:
+        say("No game was finished in the time, so nothing can be said.")

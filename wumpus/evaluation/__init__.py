@@ -1,0 +1,1 @@
+"""Sampled and exact runs, and their statistics."""

@@ -1,0 +1,118 @@
+"""An agent's true mean score, over every world. The work itself is in `exact_walk`."""
+
+import threading
+from collections.abc import Callable
+from functools import partial
+from math import fsum
+from time import perf_counter
+
+from wumpus.agents.faults import LoadError
+from wumpus.agents.source import Source
+from wumpus.errors import WumpusError
+from wumpus.evaluation.exact_walk import Refusal, SavingFailed, Sums, walk
+from wumpus.evaluation.game_list import GameChoice, GameList
+from wumpus.evaluation.layouts import WorldSpace
+from wumpus.evaluation.results import Evaluation
+from wumpus.evaluation.run import Run
+from wumpus.evaluation.sampled import SampledRun
+from wumpus.formats.grid import inline
+from wumpus.game.rules import optimum
+from wumpus.game.vocabulary import Outcome
+from wumpus.workers.threads import run_together
+from wumpus.workers.worker import Worker, WorkerLost
+
+_SAMPLE = 500  # games
+
+
+class ExactRun(Run):
+    """An agent that does not load, or is refused, gets an evaluation with an error."""
+
+    def __init__(self, sources: list[Source], game_list: GameList) -> None:
+        if game_list.worlds:
+            raise WumpusError("An exact score is over every world, so it does not go with a list of worlds.")
+        super().__init__(sources, game_list)
+        self.rules = game_list.rules
+        WorldSpace(self.rules)  # refuses too many worlds
+        self._done: list[Evaluation] = []
+        self._faults: dict[str, GameChoice] = {}
+        self._shares: list[float] = []
+
+    def progress(self) -> float:
+        return (len(self._done) + sum(self._shares)) / len(self.sources)
+
+    def evaluations(self) -> list[Evaluation]:
+        return self._done + [Evaluation(s.name, s.language, exact=True) for s in self.sources[len(self._done) :]]
+
+    def first_faults(self) -> dict[str, GameChoice]:
+        return self._faults
+
+    def description(self, partial: bool) -> str:
+        worlds = max((each.games for each in self._done), default=0)
+        return (
+            f"{'Partial: interrupted. ' * partial}Exact, over {f'all {worlds:,} worlds' if worlds else 'every world'}"
+        )
+
+    def sample(self, jobs: int) -> Run:
+        scored = [source for source, result in zip(self.sources, self._done, strict=False) if result.games]
+        run = SampledRun(scored, GameList(self.rules, 0, _SAMPLE))
+        run.play(jobs)
+        return run
+
+    def play(self, jobs: int, meanwhile: Callable[[], None] = lambda: None) -> None:
+        for source in self.sources:
+            started = perf_counter()
+            try:
+                try:
+                    parts = self._walk(source, jobs, meanwhile, may_save=True)
+                except SavingFailed:
+                    parts = self._walk(source, jobs, meanwhile, may_save=False)
+                result = self._evaluation(source, parts, perf_counter() - started)
+            except WumpusError as error:
+                why = str(error)
+                if isinstance(error, Refusal):
+                    why = f"No exact score for {source.name}: {error} Sample it with --games instead."
+                elif not isinstance(error, LoadError):
+                    self.setup_error = error
+                result = Evaluation(source.name, source.language, exact=True, error=why)
+            self._shares = []
+            self._done.append(result)
+
+    def _walk(self, source: Source, jobs: int, meanwhile: Callable[[], None], may_save: bool) -> list[Sums]:
+        shares = self._shares = [0.0] * jobs
+        results: dict[int, tuple[Sums, int]] = {}
+
+        def work(shard: int, stop: threading.Event) -> None:
+            with Worker(source, self.rules.time_limit, stop) as worker:
+                try:
+                    report = partial(shares.__setitem__, shard)
+                    results[shard] = worker.run(walk, report, self.rules, shard, jobs, may_save)
+                except WorkerLost as lost:
+                    raise Refusal(f"it hangs, or takes down its process. {lost.fault}") from None
+                self.warnings[source.name] = worker.warnings
+
+        run_together(jobs, work, meanwhile)
+        parts, worlds = [results[shard][0] for shard in range(jobs)], results[0][1]
+        if len({part.shared_moves for part in parts}) > 1 or sum(part.worlds for part in parts) != worlds:
+            raise Refusal("it plays differently from one process to the next.")
+        return parts
+
+    def _evaluation(self, source: Source, parts: list[Sums], seconds: float) -> Evaluation:
+        weight = fsum(part.weight for part in parts)
+        mean = round(fsum(part.score for part in parts) / weight, 8)  # beyond that, the order of adding shows
+        fault = next((part.fault for part in parts if part.fault), None)
+        if fault:
+            self._faults[source.name] = GameChoice(map=inline(fault[1]))
+        return Evaluation(
+            agent=source.name,
+            language=source.language,
+            games=sum(part.worlds for part in parts),
+            mean_score=mean,
+            ci95=(mean, mean),
+            outcomes={each: round(fsum(part.outcomes[each] for part in parts) / weight, 11) for each in Outcome},
+            mean_actions=round(fsum(part.actions for part in parts) / weight, 8),
+            seconds=seconds,
+            seconds_per_decision=fsum(p.thinking for p in parts) / max(1, sum(p.decisions for p in parts)),
+            optimum=optimum(self.rules),
+            exact=True,
+            error=fault and str(fault[0]),
+        )

@@ -1,0 +1,76 @@
+"""The games of a comparison in which the agents differ most, recorded."""
+
+from collections import defaultdict
+from contextlib import suppress
+from heapq import nlargest
+from itertools import islice
+from pathlib import Path
+from typing import NamedTuple
+
+from wumpus.agents.faults import LoadError
+from wumpus.evaluation.game_list import GameList
+from wumpus.evaluation.results import Comparison, shares
+from wumpus.evaluation.run import Run
+from wumpus.evaluation.tally import Tally
+from wumpus.game.vocabulary import Outcome
+from wumpus.workers.recording import Recording, record
+from wumpus.workers.worker import Worker
+
+_WORLDS = 6
+_SIDE_BY_SIDE = 4
+_SEARCHED = 50_000  # games
+
+
+class ExampleGames(NamedTuple):
+    """One world, played by several agents."""
+
+    name: str
+    games: list[Recording]
+
+
+def find_example_games(run: Run, result: Comparison, jobs: int) -> list[ExampleGames]:
+    ranks = {each.agent: rank for rank, each in enumerate(result.agents) if each.games}
+    if len(ranks) < 2:
+        return []
+    batch = run.sample(jobs)
+    tallies = sorted((t for t in batch.tallies if t.source.name in ranks), key=lambda t: ranks[t.source.name])
+    broken = {each.agent for each in result.agents if shares(each)["faults"] > 0.5}
+    if len(working := [tally for tally in tallies if tally.source.name not in broken]) > 1:
+        tallies = working
+    chosen = {game: _worth_showing(tallies, game) for game in _most_varied(tallies)}
+
+    recordings = {}
+    for tally in tallies:  # one that does not load a second time is left out
+        with suppress(LoadError), Worker(tally.source, batch.game_list.rules.time_limit) as worker:
+            for game in (game for game, agents in chosen.items() if tally in agents):
+                recordings[game, tally] = record(worker, batch.game_list.deal(game))
+    shown = {game: [recordings[game, t] for t in agents if (game, t) in recordings] for game, agents in chosen.items()}
+    return [ExampleGames(_name(batch.game_list, game), games) for game, games in shown.items() if games]
+
+
+def _name(game_list: GameList, game: int) -> str:
+    return Path(game_list.worlds[game].name).name if game_list.worlds else f"Seed {game_list.seed + game}"
+
+
+def _most_varied(tallies: list[Tally]) -> list[int]:
+    """The games whose scores lie furthest apart, with as many different sets of outcomes as possible."""
+    spreads = {}
+    for game, scores in enumerate(islice(zip(*(tally.scores for tally in tallies), strict=False), _SEARCHED)):
+        if spread := len(scores) * sum(score * score for score in scores) - sum(scores) ** 2:
+            spreads[game] = spread
+    repeats: dict[bytes, int] = defaultdict(int)
+    order = {}
+    for game in nlargest(2000, spreads, key=spreads.__getitem__):
+        outcomes = bytes(tally.outcomes[game] for tally in tallies)
+        repeats[outcomes] += 1
+        order[game] = spreads[game] / repeats[outcomes] ** 2
+    return nlargest(_WORLDS, order, key=order.__getitem__)
+
+
+def _worth_showing(tallies: list[Tally], game: int) -> list[Tally]:
+    """Everybody if there is room; else the leader, and the best and the worst in this game."""
+    if len(tallies) <= _SIDE_BY_SIDE:
+        return tallies
+    prompt = [tally for tally in tallies if tally.row(game).outcome is not Outcome.TIMEOUT] or tallies
+    extremes = [pick(prompt, key=lambda tally: tally.scores[game]) for pick in (max, min)]
+    return list(dict.fromkeys([tallies[0], *extremes]))

@@ -1,0 +1,52 @@
+"""Agents against the same games, sampled or exact: the one job behind `eval` and `compare`."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+from wumpus.agents.source import Source
+from wumpus.errors import WumpusError
+from wumpus.evaluation.game_list import GameChoice, GameList
+from wumpus.evaluation.results import Comparison, Evaluation
+from wumpus.evaluation.statistics import comparison
+
+if TYPE_CHECKING:
+    from wumpus.evaluation.tally import Tally
+
+
+class Run(ABC):
+    """Its results grow as `play` goes on, and keep what was finished if that is interrupted."""
+
+    def __init__(self, sources: list[Source], game_list: GameList) -> None:
+        self.sources, self.game_list = sources, game_list
+        self.tallies: list[Tally] = []  # the single games, where there are any
+        self.warnings: dict[str, list[str]] = {}  # of each agent
+        self.setup_error: WumpusError | None = None  # SWI-Prolog is missing
+
+    @abstractmethod
+    def play(self, jobs: int, meanwhile: Callable[[], None] = lambda: None) -> None:
+        """`meanwhile` is called ten times a second."""
+
+    @abstractmethod
+    def progress(self) -> float: ...
+
+    @abstractmethod
+    def evaluations(self) -> list[Evaluation]: ...
+
+    @abstractmethod
+    def first_faults(self) -> dict[str, GameChoice]:
+        """For each agent with a fault, a game that shows it."""
+
+    @abstractmethod
+    def description(self, partial: bool) -> str:
+        """Which games these are, for a heading."""
+
+    @abstractmethod
+    def sample(self, jobs: int) -> "Run":
+        """A run with single games of these agents, from which to take examples."""
+
+    def comparison(self) -> Comparison:
+        return comparison(self.evaluations(), self.game_list.rules)
+
+    def all_warnings(self) -> list[str]:
+        return [warning for source in self.sources for warning in self.warnings.get(source.name, ())]

@@ -1,0 +1,114 @@
+"""One agent's games in a batch, as raw rows. Statistics come from these."""
+
+from array import array
+from typing import NamedTuple
+
+from wumpus.agents.faults import Fault
+from wumpus.agents.source import Source
+from wumpus.evaluation.game_list import GameList
+from wumpus.evaluation.results import Evaluation
+from wumpus.evaluation.statistics import interval
+from wumpus.game.game import score
+from wumpus.game.rules import optimum
+from wumpus.game.vocabulary import Outcome
+
+MAX_TIMEOUTS = 5  # then the agent is stopped
+MAX_OPENING_CRASHES = 20  # if its first games all take down its process or use up its memory, it is stopped too
+
+OUTCOMES = tuple(Outcome)
+_MAX_FAULTS = 1000  # different ones; an agent can put anything in an exception
+
+
+class Row(NamedTuple):
+    outcome: Outcome
+    score: int
+    actions: int
+    fault: Fault | None = None
+
+
+class Tally:
+    """Rows come in any order and are counted in the order of the games, so that `--jobs` changes nothing."""
+
+    def __init__(self, source: Source, game_list: GameList) -> None:
+        self.source, self.game_list = source, game_list
+        self.scores, self.actions, self.outcomes = array("q"), array("L"), bytearray()
+        self.decisions, self.thinking, self.seconds = 0, 0.0, 0.0
+        self.load_error: str | None = None
+        self.first_fault: int | None = None  # the index of a game
+        self.stop_note: str | None = None
+        self._fault_numbers = array("H")
+        self._faults: list[Fault | None] = [None]
+        self._numbers: dict[Fault | None, int] = {None: 0}
+        self._early: dict[int, list[Row]] = {}
+        self._timeouts = self._costly = 0
+
+    def __len__(self) -> int:
+        return len(self._fault_numbers)
+
+    @property
+    def is_closed(self) -> bool:
+        return self.load_error is not None or len(self) == self.game_list.games
+
+    def row(self, index: int) -> Row:
+        fault = self._faults[self._fault_numbers[index]]
+        return Row(OUTCOMES[self.outcomes[index]], self.scores[index], self.actions[index], fault)
+
+    def evaluation(self) -> Evaluation:
+        source, games = self.source, len(self)
+        if self.load_error or not games:
+            return Evaluation(source.name, source.language, seconds=self.seconds, error=self.load_error)
+        mean, ci95 = interval(scores := self.scores[:games], self.game_list.rules)
+        fault = None if self.first_fault is None else str(self.row(self.first_fault).fault)
+        return Evaluation(
+            agent=source.name,
+            language=source.language,
+            games=games,
+            mean_score=mean,
+            ci95=ci95,
+            outcomes={outcome: self.outcomes.count(code, 0, games) / games for code, outcome in enumerate(OUTCOMES)},
+            mean_actions=sum(self.actions) / games,
+            seconds=self.seconds,
+            seconds_per_decision=self.thinking / self.decisions if self.decisions else None,
+            optimum=None if self.game_list.worlds else optimum(self.game_list.rules),
+            error=" ".join(filter(None, [fault, self.stop_note])) or None,
+            scores=scores,
+        )
+
+    def add(self, first: int, rows: list[Row]) -> None:
+        """Take the rows of the games from `first` on."""
+        self._early[first] = rows
+        while not self.is_closed and len(self) in self._early:
+            for row in self._early.pop(len(self)):
+                self._append(row)
+                if row.fault and self._gives_up_after(row.fault):
+                    return
+
+    def _append(self, row: Row, times: int = 1) -> None:
+        fault = row.fault
+        if fault and fault not in self._numbers and len(self._faults) > _MAX_FAULTS:
+            fault = Fault(fault.kind, self.source.place(), "run this game to see its error.")
+        if fault not in self._numbers:
+            self._numbers[fault] = len(self._faults)
+            self._faults.append(fault)
+        self.scores.extend([row.score] * times)
+        self.actions.extend([row.actions] * times)
+        self.outcomes.extend([OUTCOMES.index(row.outcome)] * times)
+        self._fault_numbers.extend([self._numbers[fault]] * times)
+
+    def _gives_up_after(self, fault: Fault) -> bool:
+        if self.first_fault is None:
+            self.first_fault = len(self) - 1
+        self._timeouts += fault.outcome is Outcome.TIMEOUT
+        self._costly += fault.needs_new_process
+        if self._timeouts == MAX_TIMEOUTS:
+            why = f"{MAX_TIMEOUTS} time-outs"
+        elif self._costly == len(self) == MAX_OPENING_CRASHES:
+            why = f"its first {MAX_OPENING_CRASHES} games all took down its process or used up its memory"
+        else:
+            return False
+        if left := self.game_list.games - len(self):
+            self.stop_note = f"Stopped after {why}; the remaining {left:,} of its games count as `{fault.outcome}`."
+            forfeit = score(self.game_list.rules, 0, True, fault.outcome)
+            unplayed = Fault(fault.kind, self.source.place(), f"not played: stopped after {why}.")
+            self._append(Row(fault.outcome, forfeit, 0, unplayed), left)
+        return True

@@ -1,0 +1,126 @@
+"""Sets of worlds that have felt the same so far, for exact scores."""
+
+from collections import defaultdict
+from collections.abc import Hashable
+from dataclasses import replace
+from functools import cache
+
+from wumpus.evaluation.layouts import Layout, WorldSpace
+from wumpus.game.dealing import board
+from wumpus.game.game import Game
+from wumpus.game.vocabulary import BUMP, Action, Heading, Square, ahead
+from wumpus.game.world import PIT, World, arrow_path, look
+
+_HOME = (0, 0)  # as an offset
+_WORTH_KEEPING = 500  # a set with more layouts than this remembers how it split
+
+
+class WorldSet:
+    """The worlds of some layouts: with the gold at the offset `gold` from home, or else on no `tried` spot."""
+
+    __slots__ = ("_size", "_space", "_splits", "gold", "layouts", "tried")
+
+    def __init__(self, space: WorldSpace, layouts: list[Layout], tried: int = 0, gold: Square | None = None) -> None:
+        self._space, self.layouts, self.tried, self.gold = space, layouts, tried, gold
+        self._splits: dict[Hashable, list[WorldSet]] = {}
+        self._size: tuple[int, float] | None = None
+
+    def example(self) -> World:
+        """One of the worlds, but without gold until the gold has been found."""
+        world, wumpus_spots, *_ = self.layouts[0]
+        wumpus, gold = next(self._space.squares(wumpus_spots, world.home)), self.gold and ahead(world.home, self.gold)
+        return World(world.width, world.height, world.home, wumpus, gold, world.pits, world.walls)
+
+    def whole_example(self) -> World:
+        """One of the worlds, with its gold."""
+        world, untried = self.example(), self.layouts[0].gold_spots & ~self.tried
+        return world if world.gold else replace(world, gold=next(self._space.squares(untried, world.home)))
+
+    def size(self) -> tuple[int, float]:
+        """The number of worlds, and their weight."""
+        if self._size is None:
+            allowed = ~self.tried if self.gold is None else self._space.spot(self.gold, _HOME)
+            home, worlds, total = self._space.spot(_HOME, _HOME), 0, 0.0
+            for _, wumpus_spots, gold_spots, weight, shared_weight in self.layouts:
+                golds, wumpuses = gold_spots & allowed, wumpus_spots.bit_count()
+                count = wumpuses * golds.bit_count()
+                shared = (golds & wumpus_spots).bit_count() + (wumpuses if golds & home else 0)
+                worlds += count
+                total += (count - shared) * weight + shared * shared_weight
+            self._size = worlds, total
+        return self._size
+
+    def split_at_home(self) -> list["WorldSet"]:
+        return self._split(_HOME, None, 0)
+
+    def split(self, game: Game, action: Action | None) -> list["WorldSet"] | None:
+        """The sets that this action tells apart. None if it can bring nothing new."""
+        if action is not Action.FORWARD and not (action is Action.FIRE and game.has_arrow):
+            return None
+        (x, y), (home_x, home_y) = game.square, game.world.home
+        offset = x - home_x, y - home_y
+        if action is Action.FIRE:
+            return self._split(offset, game.heading, game.rules.arrow_range)
+        offset = ahead(offset, game.heading)
+        return None if self.tried & self._space.spot(offset, _HOME) else self._split(offset, None, 0)
+
+    def _split(self, offset: Square, shot: Square | None, arrow_range: int) -> list["WorldSet"]:
+        if parts := self._splits.get((offset, shot)):
+            return parts
+        if shot:
+            parts = self._by_scream(offset, shot, arrow_range)
+        else:
+            groups = self._by_look(offset).items()
+            parts = [part for found, group in groups for part in self._by_gold(group, offset, found)]
+        if len(self.layouts) > _WORTH_KEEPING:
+            self._splits[offset, shot] = parts
+        return parts
+
+    def _by_look(self, offset: Square) -> dict[int, list[Layout]]:
+        (dx, dy), groups, signs = offset, defaultdict(list), _wumpus_signs(self._space, offset)
+        for layout in self.layouts:
+            world, wumpus_spots, gold_spots, weight, shared_weight = layout
+            found = look(world, (world.home[0] + dx, world.home[1] + dy))
+            if found == BUMP or found & PIT:  # the agent learns no more than that
+                groups[found & (BUMP | PIT)].append(layout)
+                continue
+            for sign, spots in signs:
+                if narrowed := wumpus_spots & spots:
+                    same = narrowed == wumpus_spots
+                    groups[found | sign].append(
+                        layout if same else Layout(world, narrowed, gold_spots, weight, shared_weight)
+                    )
+        return groups
+
+    def _by_scream(self, offset: Square, heading: Heading, arrow_range: int) -> list["WorldSet"]:
+        space, hit, missed = self._space, [], []
+        for layout in self.layouts:
+            home = layout.world.home
+            path = arrow_path(layout.world, ahead(home, offset), heading, arrow_range)
+            in_line = sum(space.spot(square, home) for square in path)
+            hit.append(layout._replace(wumpus_spots=layout.wumpus_spots & in_line))
+            missed.append(layout._replace(wumpus_spots=layout.wumpus_spots & ~in_line))
+        groups = ([layout for layout in group if layout.wumpus_spots] for group in (hit, missed))
+        return [WorldSet(space, group, self.tried, self.gold) for group in groups if group]
+
+    def _by_gold(self, layouts: list[Layout], offset: Square, found: int) -> list["WorldSet"]:
+        space = self._space
+        spot = space.spot(offset, _HOME)
+        if found & PIT:
+            return [WorldSet(space, layouts, self.tried, self.gold)]  # the game is over, gold or no gold
+        tried = self.tried | spot
+        if self.gold is not None or found == BUMP:
+            return [WorldSet(space, layouts, tried, self.gold)]
+        here = [layout for layout in layouts if layout.gold_spots & spot]
+        elsewhere = [layout for layout in layouts if layout.gold_spots & ~tried]
+        return [WorldSet(space, part, tried, gold) for part, gold in ((here, offset), (elsewhere, None)) if part]
+
+
+@cache
+def _wumpus_signs(space: WorldSpace, offset: Square) -> list[tuple[int, int]]:
+    """What the wumpus can add to a `look` at this offset, each with the spots from which it does."""
+    home, signs = (space.width, space.height), defaultdict[int, int](int)
+    plain = World(2 * space.width - 1, 2 * space.height - 1, home, None, None, frozenset(), frozenset())
+    for wumpus in board(plain.width, plain.height):
+        signs[look(replace(plain, wumpus=wumpus), ahead(home, offset))] |= space.spot(wumpus, home)
+    return list(signs.items())

@@ -1,0 +1,1 @@
+"""World files and rules files."""

@@ -1,0 +1,177 @@
+"""From what users type, in a rules file or as options, to `Rules`."""
+
+import os
+import re
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from wumpus.errors import WumpusError
+from wumpus.formats.text_file import read_text
+from wumpus.game.rules import PRESETS, Odds, Rules, SizeRange, contents
+from wumpus.game.vocabulary import HEADINGS
+from wumpus.game.world import MAX_SIDE
+from wumpus.wording import did_you_mean, listed, shorten
+
+MAX_FILE_BYTES = 64 * 1024
+MAX_STEPS = 10_000_000
+MAX_POINTS = 1_000_000_000
+
+
+class _Wrong(Exception):
+    """A value is not what its key takes. The message completes "KEY must be ..."."""
+
+
+def load_rules(rules: str | os.PathLike[str] | Rules = "projog", **changes: object) -> Rules:
+    """A preset (`"projog"`, `"aima"`) or a rules file, with changes named like the keys of a rules file.
+
+    >>> rules = load_rules("aima", size="6x5", pits=0.1, blind=True)
+    """
+    return changed(_base(rules), changes, lambda key: f"`{key}`")
+
+
+def changed(rules: Rules, changes: Mapping[str, object], place_of: Callable[[str], str]) -> Rules:
+    """The rules with the changes that are not None. `place_of` names a key's place in an error."""
+    values = {}
+    for key, value in changes.items():
+        if key not in KEYS:
+            hint = did_you_mean(key, ["base", *KEYS]) or f" The rules are: base, {', '.join(KEYS)}."
+            raise WumpusError(f"{place_of(key)} is not a rule.{hint}")
+        try:
+            if value is not None:
+                values[key] = KEYS[key](value)
+        except _Wrong as wrong:
+            raise WumpusError(f"{place_of(key)} must be {wrong}, not {shorten(repr(value))}.") from None
+    rules = replace(rules, **values)
+    try:
+        for sizes in rules.size:
+            contents(rules, sizes.widths[0], sizes.heights[0])
+    except WumpusError as error:
+        culprit = next(key for key in ("pits", "walls", "size", *values) if key in values)
+        raise WumpusError(f"{place_of(culprit)}: {error}") from None
+    return rules
+
+
+def _base(rules: str | os.PathLike[str] | Rules) -> Rules:
+    if isinstance(rules, Rules):
+        return rules
+    if isinstance(rules, str) and rules.lower() in PRESETS:
+        return PRESETS[rules.lower()]
+    path = Path(rules)
+    if not path.suffix and not os.path.lexists(path):
+        hint = did_you_mean(str(rules), PRESETS) or f" The presets are {listed(PRESETS)}."
+        raise WumpusError(f"`{rules}` is neither a preset nor a rules file.{hint}")
+    return parse_rules(read_text(path, "rules file", MAX_FILE_BYTES), str(path))
+
+
+def parse_rules(text: str, name: str) -> Rules:
+    import tomllib
+
+    try:
+        table = tomllib.loads(text)
+    except (ValueError, RecursionError) as error:
+        raise WumpusError(
+            f"{name}: not valid TOML: {error}. Write one rule a line, with words in straight quotes, "
+            'as in: base = "aima"'
+        ) from None
+
+    def place_of(key: str) -> str:
+        found = re.search(rf"""^[ \t\["']*{re.escape(key)}\b""", text, re.MULTILINE)
+        line = f":{text.count(chr(10), 0, found.start()) + 1}" if found else ""
+        return f"{name}{line}: `{shorten(key)}`"
+
+    base = table.pop("base", "projog")
+    if not isinstance(base, str) or base.lower() not in PRESETS:
+        raise WumpusError(f"{place_of('base')} must be {listed(PRESETS, 'or')}, not {shorten(repr(base))}.")
+    return changed(replace(PRESETS[base.lower()], name=name), table, place_of)
+
+
+def _whole(least: int, most: int) -> Callable[[object], int]:
+    def parse(value: object) -> int:
+        if isinstance(value, str) and re.fullmatch(r"\s*[-+]?\d{1,12}\s*", value):
+            value = int(value)
+        if type(value) is not int or not least <= value <= most:
+            raise _Wrong(f"a whole number from {least:,} to {most:,}")
+        return value
+
+    return parse
+
+
+def _number(value: object) -> int | float | None:
+    if isinstance(value, str):
+        try:
+            return int(value) if value.strip().isdecimal() else float(value)
+        except ValueError:
+            return None
+    return value if isinstance(value, int | float) and not isinstance(value, bool) else None
+
+
+def _pits(value: object) -> int | Odds:
+    number = _number(value)
+    if number is None or not 0 <= number <= (1 if isinstance(number, float) else MAX_SIDE**2):
+        raise _Wrong("a count such as 3, or a probability from 0.0 to 1.0 such as 0.2")
+    return Odds(number) if isinstance(number, float) else number
+
+
+def _seconds(value: object) -> float:
+    number = _number(value)
+    if number is None or not 0 < number <= 86_400:
+        raise _Wrong("a number of seconds above 0, and at most 86,400")
+    return float(number)
+
+
+def _flag(value: object) -> bool:
+    if not isinstance(value, bool):
+        raise _Wrong("true or false, without quotes")
+    return value
+
+
+def _facing(value: object) -> str:
+    if not isinstance(value, str) or value.lower() not in HEADINGS:
+        raise _Wrong(listed(HEADINGS, "or"))
+    return value.lower()
+
+
+def _size(value: object) -> tuple[SizeRange, ...]:
+    if isinstance(value, list | tuple) and [type(side) for side in value] == [int, int]:
+        value = f"{value[0]}x{value[1]}"
+    if not isinstance(value, dict):
+        return (_size_range(value, 1),)
+    if not value or not all(type(weight) in (int, float) and 0 < weight < 1e12 for weight in value.values()):
+        raise _Wrong('sizes with weights above 0, as in { "4x4" = 1, "5x5..7x7" = 3 }')
+    return tuple(_size_range(sizes, weight) for sizes, weight in value.items())
+
+
+def _size_range(value: object, weight: float) -> SizeRange:
+    one = r"\s*(\d{1,9})\s*(?:[x×]\s*(\d{1,9})\s*)?"
+    found = re.fullmatch(rf"{one}(?:(?:\.\.|-){one})?", str(value).lower())
+    if not found:
+        raise _Wrong("a size such as 6 or 6x4, or a range such as 4x4..7x7")
+    width, height = int(found[1]), int(found[2] or found[1])
+    most_width, most_height = (int(found[3]), int(found[4] or found[3])) if found[3] else (width, height)
+    if not (1 <= width <= most_width <= MAX_SIDE and 1 <= height <= most_height <= MAX_SIDE):
+        raise _Wrong(f"a size with sides from 1 to {MAX_SIDE}" + (", the smaller one first" if found[3] else ""))
+    return SizeRange(range(width, most_width + 1), range(height, most_height + 1), weight)
+
+
+#: The keys of a rules file beside `base`, each with the reader of its value.
+KEYS: dict[str, Callable[[object], Any]] = {
+    "size": _size,
+    "pits": _pits,
+    "walls": _whole(0, MAX_SIDE**2),
+    "home_in_corner": _flag,
+    "facing": _facing,
+    "gold_at_home": _flag,
+    "pits_share": _flag,
+    "arrow_range": _whole(1, MAX_SIDE),
+    "impossible_is_illegal": _flag,
+    "score_action": _whole(-MAX_POINTS, 0),
+    "score_arrow": _whole(-MAX_POINTS, 0),
+    "score_gold": _whole(0, MAX_POINTS),
+    "score_death": _whole(-MAX_POINTS, 0),
+    "max_steps": _whole(1, MAX_STEPS),
+    "time_limit": _seconds,
+    "solvable": _flag,
+    "blind": _flag,
+}

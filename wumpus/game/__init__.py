@@ -1,0 +1,1 @@
+"""Rules, worlds, dealing and one step. No files, no processes, no printing."""

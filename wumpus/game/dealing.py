@@ -1,0 +1,97 @@
+"""From a seed to a world.
+
+A seed must give the same world for ever. Python promises that of `Random.random` alone, so no other method of
+`Random` is called here, and the order of the draws is part of the format.
+"""
+
+from collections.abc import Callable, Iterator
+from functools import lru_cache
+from random import Random
+from typing import NamedTuple
+
+from wumpus.errors import WumpusError
+from wumpus.game.rules import Contents, PublicRules, Rules, contents, public_rules, public_rules_of
+from wumpus.game.vocabulary import Square
+from wumpus.game.world import World
+
+MAX_SEED = 10**15  # a browser and a spreadsheet hold smaller numbers exactly
+
+Draw = Callable[[], float]
+
+
+class Deal(NamedTuple):
+    """All that one game starts from. `seed` also seeds the agent's random numbers."""
+
+    rules: Rules
+    world: World
+    public: PublicRules
+    seed: int
+
+
+def given(rules: Rules, world: World, seed: int) -> Deal:
+    """The deal of a world that the user supplied."""
+    return Deal(rules, world, public_rules_of(rules, world), seed)
+
+
+def check_seed(seed: int) -> int:
+    if not isinstance(seed, int) or not 0 <= seed < MAX_SEED:
+        raise WumpusError(f"A seed is a whole number from 0 to {MAX_SEED - 1:,}, not {seed!r}.")
+    return seed
+
+
+@lru_cache(maxsize=16)
+def board(width: int, height: int) -> tuple[Square, ...]:
+    """Every square, row by row from the bottom left."""
+    return tuple((x, y) for y in range(1, height + 1) for x in range(1, width + 1))
+
+
+class Dealer:
+    """Deals the worlds of one set of rules."""
+
+    def __init__(self, rules: Rules) -> None:
+        self.rules = rules
+        self._total_weight = sum(each.weight for each in rules.size)
+        self._by_size: dict[tuple[int, int], tuple[Contents, PublicRules]] = {}
+
+    def deals(self, seed: int) -> Iterator[Deal]:
+        """The seed's world, and then without end those that it gives if that one is turned down."""
+        draw = Random(f"world {seed}").random
+        size = width, height = self._size(draw)
+        if size not in self._by_size:
+            held = contents(self.rules, width, height)
+            self._by_size[size] = held, public_rules(self.rules, width, height, held)
+        held, public = self._by_size[size]
+        while True:
+            yield Deal(self.rules, self._world(draw, width, height, held), public, seed)
+
+    def _size(self, draw: Draw) -> tuple[int, int]:
+        point = draw() * self._total_weight
+        for sizes in self.rules.size:
+            point -= sizes.weight
+            if point < 0:
+                break
+        widths, heights = sizes.widths, sizes.heights
+        return widths[int(draw() * len(widths))], heights[int(draw() * len(heights))]
+
+    def _world(self, draw: Draw, width: int, height: int, held: Contents) -> World:
+        rules, squares = self.rules, board(width, height)
+        away = list(squares)
+        home = away.pop(0) if rules.home_in_corner else _take(draw, away)
+        wumpus = away[int(draw() * len(away))] if held.wumpuses else None
+        gold_places = squares if rules.gold_at_home else away
+        gold = gold_places[int(draw() * len(gold_places))] if held.golds else None
+        bare = [square for square in away if square != wumpus and square != gold]
+        walls = frozenset([_take(draw, bare) for _ in range(held.walls)])
+        pit_places = [square for square in away if square not in walls] if rules.pits_share else bare
+        if held.pit_odds is not None:
+            pits = [square for square in pit_places if draw() < held.pit_odds]
+        else:
+            pits = [_take(draw, pit_places) for _ in range(held.pits or 0)]
+        return World(width, height, home, wumpus, gold, frozenset(pits), walls)
+
+
+def _take(draw: Draw, squares: list[Square]) -> Square:
+    """Remove one of the squares, each with the same odds."""
+    chosen = int(draw() * len(squares))
+    squares[chosen], squares[-1] = squares[-1], squares[chosen]
+    return squares.pop()

@@ -1,0 +1,209 @@
+"""Rules as data: the two presets, and the part of the rules that an agent may know."""
+
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from typing import NamedTuple
+
+from wumpus.errors import WumpusError
+from wumpus.game.world import MAX_SIDE, World
+from wumpus.wording import counted
+
+
+class SizeRange(NamedTuple):
+    """Sizes that are dealt with equal odds. `weight` sets the odds of the range against other ranges."""
+
+    widths: range
+    heights: range
+    weight: float = 1
+
+    def __str__(self) -> str:
+        least, most = (f"{self.widths[end]}x{self.heights[end]}" for end in (0, -1))
+        return least if least == most else f"{least}..{most}"
+
+
+@dataclass(frozen=True)
+class Odds:
+    """Each square's own chance of a pit. It has a type of its own, since the count 1 equals the number 1.0."""
+
+    chance: float
+
+
+@dataclass(frozen=True)
+class Rules:
+    """How worlds are dealt, played and scored. Make one with `wumpus.load_rules`.
+
+    `pits` and `walls` are a count (int), or a share of the area that is rounded to a count (Fraction).
+    `pits` may also be each square's `Odds`.
+    """
+
+    name: str
+    size: tuple[SizeRange, ...]
+    pits: int | Fraction | Odds
+    walls: int | Fraction
+    home_in_corner: bool
+    facing: str
+    gold_at_home: bool
+    pits_share: bool
+    arrow_range: int
+    impossible_is_illegal: bool
+    score_action: int = -1
+    score_arrow: int = -10
+    score_gold: int = 1000
+    score_death: int = -1000
+    max_steps: int | None = None
+    time_limit: float = 2.0
+    solvable: bool = False
+    blind: bool = False
+
+
+_FOUR_BY_FOUR = (SizeRange(range(4, 5), range(4, 5)),)
+
+PRESETS = {
+    "projog": Rules(
+        name="projog",
+        size=_FOUR_BY_FOUR,
+        pits=Fraction(2, 16),
+        walls=Fraction(1, 16),
+        home_in_corner=False,
+        facing="north",
+        gold_at_home=True,
+        pits_share=False,
+        arrow_range=1,
+        impossible_is_illegal=True,
+    ),
+    "aima": Rules(
+        name="aima",
+        size=_FOUR_BY_FOUR,
+        pits=Odds(0.2),
+        walls=0,
+        home_in_corner=True,
+        facing="east",
+        gold_at_home=False,
+        pits_share=True,
+        arrow_range=MAX_SIDE,
+        impossible_is_illegal=False,
+    ),
+}
+
+# The mean score of perfect play. docs/scores.md says where the figures come from.
+_OPTIMA = {"projog": 548.963, "aima": 345.674}
+
+
+def optimum(rules: Rules) -> float | None:
+    """The best possible mean score, if these rules are an unchanged preset."""
+    for name, preset in PRESETS.items():
+        spelt_out = [
+            replace(each, name="", time_limit=0, max_steps=step_limit(each, 16), pits=0, walls=0)
+            for each in (rules, preset)
+        ]
+        if spelt_out[0] == spelt_out[1] and contents(rules, 4, 4) == contents(preset, 4, 4):
+            return _OPTIMA[name]
+    return None
+
+
+def step_limit(rules: Rules, area: int) -> int:
+    return rules.max_steps or max(1000, 20 * area)
+
+
+class Contents(NamedTuple):
+    """What is dealt on a board of one size. Exactly one of `pits` and `pit_odds` is None."""
+
+    pits: int | None
+    pit_odds: float | None
+    walls: int
+    wumpuses: int
+    golds: int
+
+
+def contents(rules: Rules, width: int, height: int) -> Contents:
+    """What these rules deal on this board. A count that the user gave must fit; a scaled one is made to."""
+    area = width * height
+    wumpuses = int(area > 1)
+    golds = int(area > 1 or rules.gold_at_home)
+    bare = max(0, area - 3)  # at worst, home, wumpus and gold take a square each
+
+    def fitted(amount: int | Fraction, room: int, noun: str) -> int:
+        if isinstance(amount, Fraction):
+            return min(room, int(amount * area + Fraction(1, 2)))
+        if amount > room:
+            raise WumpusError(
+                f"Too many {noun}s: {amount:,} do not fit. Beside the other things in it, "
+                f"a {width}x{height} cave has squares for {counted(room, noun)}."
+            )
+        return amount
+
+    walls = fitted(rules.walls, bare, "wall")
+    if isinstance(rules.pits, Odds):
+        return Contents(None, rules.pits.chance, walls, wumpuses, golds)
+    pits = fitted(rules.pits, (area - 1 if rules.pits_share else bare) - walls, "pit")
+    return Contents(pits, None, walls, wumpuses, golds)
+
+
+@dataclass(frozen=True)
+class PublicRules:
+    """What an agent may know of the game. Each value is true of the world being played, or None if withheld."""
+
+    width: int | None
+    height: int | None
+    pits: int | None
+    pit_odds: float | None
+    walls: int | None
+    wumpuses: int | None
+    golds: int | None
+    max_steps: int | None
+    home_in_corner: bool
+    facing: str
+    gold_at_home: bool
+    pits_share: bool
+    arrow_range: int
+    impossible_is_illegal: bool
+    score_action: int
+    score_arrow: int
+    score_gold: int
+    score_death: int
+    solvable: bool
+
+
+def public_rules(rules: Rules, width: int, height: int, held: Contents) -> PublicRules:
+    """What an agent is told of a board of this size, with these contents."""
+
+    def told(number: int | None) -> int | None:
+        return None if rules.blind else number
+
+    return PublicRules(
+        width=told(width),
+        height=told(height),
+        pits=told(held.pits),
+        pit_odds=held.pit_odds,
+        walls=told(held.walls),
+        wumpuses=told(held.wumpuses),
+        golds=told(held.golds),
+        max_steps=rules.max_steps or told(step_limit(rules, width * height)),  # the default betrays the area
+        home_in_corner=rules.home_in_corner,
+        facing=rules.facing,
+        gold_at_home=rules.gold_at_home,
+        pits_share=rules.pits_share,
+        arrow_range=rules.arrow_range,
+        impossible_is_illegal=rules.impossible_is_illegal,
+        score_action=rules.score_action,
+        score_arrow=rules.score_arrow,
+        score_gold=rules.score_gold,
+        score_death=rules.score_death,
+        solvable=rules.solvable,
+    )
+
+
+def rules_that_allow(rules: Rules, world: World) -> Rules:
+    """These rules, without any promise about dealing that this world breaks."""
+    return replace(
+        rules,
+        home_in_corner=rules.home_in_corner and world.home == (1, 1),
+        gold_at_home=rules.gold_at_home or world.gold == world.home,
+        pits_share=rules.pits_share or world.gold in world.pits or world.wumpus in world.pits,
+    )
+
+
+def public_rules_of(rules: Rules, world: World) -> PublicRules:
+    """What an agent is told of a world that was drawn by a user, not dealt."""
+    held = Contents(len(world.pits), None, len(world.walls), int(bool(world.wumpus)), int(bool(world.gold)))
+    return public_rules(rules_that_allow(rules, world), world.width, world.height, held)

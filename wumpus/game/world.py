@@ -1,0 +1,84 @@
+"""A cave and the things in it."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from wumpus.game.vocabulary import BREEZE, BUMP, GLITTER, STENCH, Heading, Square, ahead, neighbours
+
+MAX_SIDE = 256
+
+# What a square can hold, beside the senses that it gives.
+PIT, WUMPUS = 32, 64
+
+
+@dataclass(frozen=True, slots=True)
+class World:
+    """One cave, as it is before a game. Squares are (x, y), from (1, 1) at the bottom left.
+
+    `str(world)` is its world file.
+    """
+
+    width: int
+    height: int
+    home: Square
+    wumpus: Square | None
+    gold: Square | None
+    pits: frozenset[Square]
+    walls: frozenset[Square]
+
+    @property
+    def map(self) -> list[str]:
+        """The rows, north first, with one space between cells."""
+        return [" ".join(row) for row in cells(self)]
+
+    def __str__(self) -> str:
+        rows = cells(self)
+        width = max(len(cell) for row in rows for cell in row)
+        return "".join(" ".join(cell.ljust(width) for cell in row).rstrip() + "\n" for row in rows)
+
+
+def cells(world: World) -> list[list[str]]:
+    """The letters of each square, in rows, north first."""
+    rows = [[""] * world.width for _ in range(world.height)]
+    things = (
+        ("#", world.walls),
+        ("H", [world.home]),
+        ("P", world.pits),
+        ("W", [world.wumpus] if world.wumpus else []),
+        ("G", [world.gold] if world.gold else []),
+    )
+    for letter, squares in things:
+        for x, y in squares:
+            rows[world.height - y][x - 1] += letter
+    return [[cell or "." for cell in row] for row in rows]
+
+
+def is_floor(world: World, square: Square) -> bool:
+    """Whether the square is on the board, and no wall."""
+    return 0 < square[0] <= world.width and 0 < square[1] <= world.height and square not in world.walls
+
+
+def look(world: World, square: Square) -> int:
+    """All that a step onto the square would meet: BUMP alone, or its senses and PIT and WUMPUS, as bits."""
+    if not is_floor(world, square):
+        return BUMP
+    around = neighbours(square)
+    found = 0 if world.pits.isdisjoint(around) else BREEZE
+    if square == world.wumpus:
+        found |= WUMPUS | STENCH
+    elif world.wumpus in around:
+        found |= STENCH
+    if square in world.pits:
+        found |= PIT
+    if square == world.gold:
+        found |= GLITTER
+    return found
+
+
+def arrow_path(world: World, square: Square, heading: Heading, arrow_range: int) -> Iterator[Square]:
+    """The squares on which an arrow would hit the wumpus."""
+    for _ in range(arrow_range):
+        square = ahead(square, heading)
+        if not is_floor(world, square):
+            return
+        yield square

@@ -1,0 +1,1 @@
+"""What the percepts prove, and the chances of death: one answer for the judge, the board and `--solvable`."""

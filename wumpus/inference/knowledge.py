@@ -1,0 +1,207 @@
+"""What the percepts of a game prove, without counting pits. The rules are those of prolog/wumpus/kb.pl, and more.
+
+A rule gives the clues that prove its claim, or nothing if it is not proved. A clue is always something that was
+noticed or told, never a conclusion or a supposition.
+
+Squares have their true coordinates here, but only as names: nothing is concluded from them unless the public
+rules say that home is the corner.
+"""
+
+from copy import copy
+from enum import Enum
+from typing import NamedTuple
+
+from wumpus.game.game import State
+from wumpus.game.rules import PublicRules
+from wumpus.game.vocabulary import BREEZE, BUMP, GLITTER, SCREAM, STENCH, Action, Heading, Square, ahead, neighbours
+
+
+class Sign(Enum):
+    """The kinds of clue, each with its words."""
+
+    BREEZE = "the breeze at {}"
+    STENCH = "the stench at {}"
+    CALM = "the calm at {}"
+    NO_STENCH = "the lack of stench at {}"
+    DISTANT_STENCH = "the one wumpus's stench at {}"
+    BUMP = "the bump into {}"
+    EDGE = "the cave's edge"
+    MISS = "the missed shot"
+    SCREAM = "the scream"
+    PITS_ALONE = "the rule that pits lie alone"
+    VISIT = "the visit to {}"
+
+
+class Clue(NamedTuple):
+    sign: Sign
+    square: Square | None = None
+
+
+Clues = list[Clue]
+
+
+class Knowledge:
+    """All that an agent has noticed so far. Feed it each step of a game with `observe`."""
+
+    def __init__(self, rules: PublicRules, home: Square, senses: int) -> None:
+        self.rules, self.home = rules, home
+        self.visited: dict[Square, int] = {}  # with the senses on first arrival
+        self.blocked: set[Square] = set()
+        self.breezes: list[Square] = []
+        self.stenches: list[Square] = []
+        self.gold: Square | None = None
+        self.shot: tuple[Square, Heading] | None = None
+        self.wumpus_alive = True
+        self.span = home[0], home[1], home[0], home[1]  # west, south, east and north of the visited squares
+        self._untried: set[Square] = set()  # next to a visited square
+        self._survived: set[Square] = set()  # visited while the wumpus lived
+        self._calm_beside: dict[Square, Square] = {}  # a square, and a visited neighbour without a breeze
+        self._fresh_beside: dict[Square, Square] = {}  # a square, and a visited neighbour without a stench
+        self.note_visit(home, senses)
+
+    def copy(self) -> "Knowledge":
+        twin = copy(self)
+        vars(twin).update({name: copy(value) for name, value in vars(self).items() if name != "rules"})
+        return twin
+
+    def observe(self, action: Action | None, state: State) -> bool:
+        """Take in what the agent notices after an action that it survived. The result is whether that is news."""
+        if action is Action.FORWARD:
+            square = ahead(state.square, state.heading) if state.senses & BUMP else state.square
+            if square in self._untried:
+                self.note_visit(square, state.senses)
+                return True
+        elif action is Action.FIRE and self.shot is None:
+            self.shot, self.wumpus_alive = (state.square, state.heading), not state.senses & SCREAM
+            return True
+        return False
+
+    def note_visit(self, square: Square, senses: int) -> None:
+        """The first step onto this square, or at it."""
+        self._untried.discard(square)
+        if senses & BUMP:
+            self.blocked.add(square)
+            return
+        self.visited[square] = senses
+        (x, y), (west, south, east, north) = square, self.span
+        self.span = min(west, x), min(south, y), max(east, x), max(north, y)
+        for neighbour in neighbours(square):
+            if neighbour not in self.visited and neighbour not in self.blocked:
+                self._untried.add(neighbour)
+            if not senses & BREEZE:
+                self._calm_beside.setdefault(neighbour, square)
+            if not senses & STENCH:
+                self._fresh_beside.setdefault(neighbour, square)
+        if self.wumpus_alive or not senses & STENCH:
+            self._survived.add(square)
+        if senses & BREEZE:
+            self.breezes.append(square)
+        if senses & STENCH:
+            self.stenches.append(square)
+        if senses & GLITTER:
+            self.gold = square
+
+    def frontier(self) -> list[Square]:
+        """The untried squares next to a visited one that may be on the board."""
+        return sorted(square for square in self._untried if not self._is_outside(square))
+
+    def pit_suspects(self, breeze: Square) -> list[Square]:
+        return [square for square in neighbours(breeze) if not self.no_pit(square)]
+
+    def wumpus_suspects(self) -> list[Square]:
+        """Where the wumpus may be, dead or alive. Empty until it has been smelt."""
+        return [square for square in self._near_all_stenches() if not self._not_its_square(square)]
+
+    def no_pit(self, square: Square) -> Clues:
+        if square in self.visited:
+            return [Clue(Sign.VISIT, square)]
+        if calm := self._calm_beside.get(square):
+            return [Clue(Sign.CALM, calm)]
+        return self._closed(square)
+
+    def safe(self, square: Square) -> Clues:
+        """Of a frontier square: it has neither a pit nor the living wumpus."""
+        no_pit = self.no_pit(square)
+        if self.wumpus_alive:
+            no_wumpus = no_pit and self._not_its_square(square)
+            return no_wumpus and no_pit + no_wumpus
+        if not no_pit and not self.rules.pits_share and self.wumpus_suspects() == [square]:
+            no_pit = [Clue(Sign.SCREAM), *self._wumpus_clues(), Clue(Sign.PITS_ALONE)]
+        return no_pit and [*no_pit, Clue(Sign.SCREAM)]
+
+    def wumpus(self, square: Square) -> Clues:
+        return self._wumpus_clues() if self.wumpus_alive and self.wumpus_suspects() == [square] else []
+
+    def pit(self, square: Square) -> Clues:
+        return self._only_suspect(square) or self._pit_wherever(square, self.wumpus_suspects())
+
+    def deadly(self, square: Square) -> Clues:
+        """Of a frontier square: unless the living wumpus is there, a pit is."""
+        return self._pit_wherever(square, [s for s in self.wumpus_suspects() if s != square or not self.wumpus_alive])
+
+    def _pit_wherever(self, square: Square, lairs: list[Square]) -> Clues:
+        """Where pits lie alone: on whichever of these squares the wumpus is, a breeze needs a pit on this one."""
+        cases = [] if self.rules.pits_share else [self._only_suspect(square, lair) for lair in lairs]
+        if not (cases and all(cases)):
+            return []
+        return [*self._wumpus_clues(), *(clue for case in cases for clue in case), Clue(Sign.PITS_ALONE)]
+
+    def _only_suspect(self, square: Square, supposed_clear: Square | None = None) -> Clues:
+        """A breeze comes from a pit. If only one neighbour can have it, that one does."""
+        for breeze in neighbours(square) if square != supposed_clear else ():
+            if self.visited.get(breeze, 0) & BREEZE:
+                others = [self.no_pit(s) for s in neighbours(breeze) if s not in (square, supposed_clear)]
+                if all(others):
+                    return [Clue(Sign.BREEZE, breeze), *(clue for clues in others for clue in clues)]
+        return []
+
+    def _near_all_stenches(self) -> list[Square]:
+        near = [{stench, *neighbours(stench)} for stench in self.stenches]
+        return sorted(set.intersection(*near)) if near else []
+
+    def _wumpus_clues(self) -> Clues:
+        """What leaves the wumpus no other squares than its suspects."""
+        others = [clue for square in self._near_all_stenches() for clue in self._not_its_square(square)]
+        return [*(Clue(Sign.STENCH, stench) for stench in self.stenches), *others]
+
+    def _not_its_square(self, square: Square) -> Clues:
+        """The wumpus is not there, dead or alive."""
+        if square in self._survived:
+            return [Clue(Sign.VISIT, square)]
+        if fresh := self._fresh_beside.get(square):
+            return [Clue(Sign.NO_STENCH, fresh)]
+        if closed := self._closed(square):
+            return closed
+        if self._arrow_passed(square, surely=self.wumpus_alive) == self.wumpus_alive:
+            return [Clue(Sign.MISS if self.wumpus_alive else Sign.SCREAM)]
+        for stench in self.stenches:
+            if square != stench and square not in neighbours(stench):
+                return [Clue(Sign.DISTANT_STENCH, stench)]
+        pit = [] if self.rules.pits_share else self._only_suspect(square)
+        return pit and [*pit, Clue(Sign.PITS_ALONE)]
+
+    def _arrow_passed(self, square: Square, surely: bool) -> bool:
+        """Whether the arrow got as far as this square: surely, or for all that is known of the walls."""
+        if self.shot is None:
+            return False
+        at, heading = self.shot
+        for _ in range(min(self.rules.arrow_range, abs(square[0] - at[0]) + abs(square[1] - at[1]))):
+            at = ahead(at, heading)
+            if at == square:
+                return True
+            if at in self.blocked or (surely and at not in self.visited and self.rules.walls != 0):
+                break
+        return False
+
+    def _closed(self, square: Square) -> Clues:
+        if square in self.blocked:
+            return [Clue(Sign.BUMP, square)]
+        return [Clue(Sign.EDGE)] if self._is_outside(square) else []
+
+    def _is_outside(self, square: Square) -> bool:
+        rules, (x, y), (west, south, east, north) = self.rules, square, self.span
+        if rules.home_in_corner and (x < self.home[0] or y < self.home[1]):
+            return True
+        if rules.width is None or rules.height is None:
+            return False
+        return max(east, x) - min(west, x) >= rules.width or max(north, y) - min(south, y) >= rules.height

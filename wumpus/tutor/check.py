@@ -1,0 +1,164 @@
+"""`wumpus check`: play many games, have the judge look at each, and shrink one example of every mistake."""
+
+from collections import defaultdict
+from collections.abc import Hashable
+from dataclasses import dataclass, field, replace
+from time import perf_counter
+
+from wumpus.agents.faults import Fault, FaultKind, LoadError
+from wumpus.agents.source import Source
+from wumpus.evaluation.game_list import GameList
+from wumpus.game.dealing import Deal
+from wumpus.game.vocabulary import DEATHS, Outcome
+from wumpus.game.world import World
+from wumpus.tutor.judge import Kind, Remark, judge
+from wumpus.tutor.leaks import GAMES_WITH_STATE, leak_findings
+from wumpus.tutor.shrinking import shrink
+from wumpus.tutor.trials import Finding, Trials
+from wumpus.workers.game_loop import GameLoop
+from wumpus.workers.recording import Recording, record
+from wumpus.workers.worker import Worker, WorkerLost
+
+_PLAY_SECONDS = 3.0
+_LEAK_SECONDS = 4.0
+_SHRINK_SECONDS = 3.0  # for all mistakes together
+_USUAL_LOAD_SECONDS = 0.4  # where loading is slower, the two times above stretch, by up to half
+_QUICK_TIME_LIMIT = 0.2  # while a hang is shrunk; the result is confirmed with the real limit
+_MOST_FAULTS = 3
+_FEW_STEPS = 100
+
+Sighting = tuple[Recording, Remark]
+
+
+@dataclass
+class Report:
+    """Fills as the check goes on, and is worth showing if it is interrupted."""
+
+    games: int = 0
+    unlucky: int = 0  # fair gambles that lost
+    rash: int = 0  # other gambles that lost, but broke no plain rule
+    warnings: list[str] = field(default_factory=list)
+    found: dict[Hashable, Finding] = field(default_factory=dict)
+
+    @property
+    def findings(self) -> list[Finding]:
+        return sorted(self.found.values(), key=lambda finding: list(Kind).index(finding.kind))
+
+
+def check(source: Source, game_list: GameList, report: Report) -> None:
+    trials = Trials(source, game_list.rules)
+    try:
+        with trials.worker() as worker:
+            started = perf_counter()
+            worker.start()
+            report.warnings = worker.warnings
+            patience = min(1.5, max(1, (perf_counter() - started) / _USUAL_LOAD_SECONDS))
+            played, sightings, unfinished = _play(trials, worker, game_list, report)
+        if unfinished and Kind.LOOP not in report.found:
+            _look_for_slow_loop(trials, unfinished, report)
+        with trials.for_at_most(patience * _LEAK_SECONDS):
+            for finding in leak_findings(trials, played):
+                report.found[Kind.STATE_LEAK] = finding
+        for key, seen in sightings.items():
+            _make_smaller(trials, report, key, seen, patience * _SHRINK_SECONDS / len(sightings))
+    except LoadError as error:
+        report.found |= {fault: Finding(Kind.LOAD, str(fault)) for fault in error.faults}
+
+
+def _play(
+    trials: Trials, worker: Worker, game_list: GameList, report: Report
+) -> tuple[list[Recording], dict[Hashable, Sighting], Deal | None]:
+    """The first games; for each mistake the plainest game that shows it; and a game that outlasted the time."""
+    played: list[Recording] = []
+    best: dict[Hashable, Sighting] = {}
+    counts: dict[Hashable, int] = defaultdict(int)
+    unfinished = None
+    deadline = perf_counter() + _PLAY_SECONDS
+    with trials.for_at_most(_PLAY_SECONDS + 1 + game_list.rules.time_limit):
+        for index in range(game_list.games):
+            unfinished = game_list.deal(index)
+            recording, unfinished = record(worker, unfinished, memory=index < GAMES_WITH_STATE), None
+            played += [recording] * (index < GAMES_WITH_STATE)
+            report.games += 1
+            for remark in judge(recording):
+                report.unlucky += remark.is_bad_luck
+                report.rash += recording.end.outcome in DEATHS and not (remark.kind or remark.is_bad_luck)
+                key = _key(remark)
+                faults = sum(seen.kind is Kind.FAULT for _, seen in best.values())
+                if not remark.kind or (key not in best and remark.kind is Kind.FAULT and faults == _MOST_FAULTS):
+                    continue
+                counts[key] += 1
+                best[key] = min(best.get(key, (recording, remark)), (recording, remark), key=_plainness)
+                example, said = best[key]
+                report.found[key] = Finding(remark.kind, str(said), counts[key], example.deal, is_dealt=True)
+            if perf_counter() > deadline or recording.end.outcome is Outcome.TIMEOUT:
+                break
+        try:
+            for fault in worker.run(_undefined_names, None):  # a game that shows it is kept
+                seen = report.found.get(_fault_key(fault), Finding(Kind.LOAD, str(fault)))
+                report.found[_fault_key(fault)] = replace(seen, kind=Kind.LOAD)
+        except WorkerLost:
+            report.warnings = [*report.warnings, "The search for undefined predicates was cut short."]
+    return played, best, unfinished
+
+
+def _look_for_slow_loop(trials: Trials, deal: Deal, report: Report) -> None:
+    """A slow agent does not reach the step limit in the time. Its loop may show under a lower one."""
+    with trials.for_at_most(_PLAY_SECONDS):
+        [short] = trials.fresh_games(deal._replace(rules=replace(deal.rules, max_steps=_FEW_STEPS)))
+        for remark in judge(short):
+            if remark.kind is Kind.LOOP and remark.variety == 0:
+                report.games += 1
+                report.found[Kind.LOOP] = Finding(Kind.LOOP, str(remark), 1, deal, is_dealt=True)
+
+
+def _undefined_names(loop: GameLoop) -> list[Fault]:
+    return loop.player.undefined_names()
+
+
+def _key(remark: Remark) -> Hashable:
+    """Equal for the same mistake in another game."""
+    return _fault_key(remark.fault) if remark.fault else remark.kind
+
+
+def _fault_key(fault: Fault) -> Hashable:
+    """A hang is caught at any line of its loop, and an undefined predicate is one mistake wherever it is called."""
+    has_one_place = fault.kind not in (FaultKind.TIMEOUT, FaultKind.UNDEFINED)
+    return fault.kind, fault.subject, has_one_place and fault.place
+
+
+def _plainness(sighting: Sighting) -> tuple[int, int]:
+    return sighting[1].variety, sighting[1].step
+
+
+def _make_smaller(trials: Trials, report: Report, key: Hashable, seen: Sighting, seconds: float) -> None:
+    recording, remark = seen
+    finding = report.found[key]
+
+    def same_mistake(game: Recording) -> Sighting | None:
+        return next(((game, r) for r in judge(game) if _key(r) == key and r.variety <= remark.variety), None)
+
+    smallest = None
+    hangs = recording.end.outcome is Outcome.TIMEOUT
+    leaks = Kind.STATE_LEAK in report.found
+    with trials.for_at_most(seconds), trials.worker(_QUICK_TIME_LIMIT if hangs else None) as worker:
+
+        def shown_in(world: World) -> Sighting | None:
+            if leaks:
+                worker.close()
+            deal = trials.deal_of(world, recording.deal.seed)
+            return deal and same_mistake(record(worker, deal))
+
+        walked = {state.square for state in recording.states}
+        for sighting in shrink(recording.deal.world, walked, shown_in):
+            smallest = sighting[0].deal
+
+    # The command that is printed starts from a newly loaded agent, so that is what must show the mistake.
+    with trials.for_at_most(2 + 1.5 * trials.rules.time_limit):
+        if smallest and (confirmed := same_mistake(trials.fresh_games(smallest)[0])):
+            report.found[key] = replace(finding, message=str(confirmed[1]), deal=smallest, is_dealt=False)
+        elif not hangs and not same_mistake(trials.fresh_games(recording.deal)[0]):
+            if leaks:
+                del report.found[key]  # only a symptom
+            else:
+                report.found[key] = replace(finding, message=f"{finding.message} (It does not happen every time.)")

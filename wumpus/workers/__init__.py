@@ -1,0 +1,1 @@
+"""Worker processes, their limits, and the game loop that runs in them."""

@@ -1,0 +1,92 @@
+"""The game loop. It runs inside a worker, next to the agent."""
+
+import os
+from collections.abc import Callable
+from time import perf_counter
+
+from wumpus.agents.faults import AgentError, Fault, FaultKind, Place, timeout
+from wumpus.agents.player import Player
+from wumpus.game.dealing import Deal
+from wumpus.game.game import Game
+from wumpus.game.vocabulary import Action, Outcome
+from wumpus.workers.status import ACTIONS, HAS_ARROW, STARTED, SharedFiles
+
+Decide = Callable[[Game], Action | None]
+
+
+class GameLoop:
+    """Plays one agent's games. Every call to it is timed, and shows in the status that the parent watches."""
+
+    def __init__(
+        self, player: Player, place: Place, time_limit: float, shared: SharedFiles, send: Callable[[object], None]
+    ) -> None:
+        self.player = player
+        self.shared = shared
+        self.send = send  # a message for the parent, ahead of the job's result
+        self.decisions = 0
+        self.thinking = 0.0  # seconds, in those decisions
+        self._place, self._time_limit, self._status = place, time_limit, shared.status
+        self._decide = player.decide
+        self._nowhere = os.open(os.devnull, os.O_WRONLY)
+
+    def play(
+        self, deal: Deal, decide: Decide | None = None, after_reset: Callable[[], None] | None = None
+    ) -> tuple[Game, Fault | None]:
+        game = Game(deal.world, deal.rules)
+        try:
+            self._timed(game, self.player.begin, deal.public, deal.seed)
+        except AgentError as error:
+            game.outcome = error.fault.outcome
+            return game, error.fault
+        if after_reset:
+            after_reset()
+        return game, self.play_on(game, decide or self.decide)
+
+    def play_on(self, game: Game, decide: Decide, action: Action | None = None) -> Fault | None:
+        """Play until the game ends; `action` was its last so far. The result is the fault that ended it, if any."""
+        try:
+            while game.outcome is None:
+                action = decide(game)
+                game.step(action)
+            if game.outcome is Outcome.ILLEGAL and action:
+                message = f"{self.player.decider} chose `{action}`, but {game.objection}."
+                return Fault(FaultKind.IMPOSSIBLE_ACTION, self.player.place_of_choice(action), message, action)
+            self._timed(game, self.player.end, game.score)
+        except AgentError as error:
+            game.actions += error.fault.kind is FaultKind.UNKNOWN_ACTION
+            game.outcome = error.fault.outcome
+            return error.fault
+        return None
+
+    def decide(self, game: Game) -> Action | None:
+        status = self._status
+        status[ACTIONS] = game.actions
+        status[HAS_ARROW] = game.has_arrow
+        status[STARTED] = started = perf_counter()
+        try:
+            return self._decide(game.senses)
+        finally:
+            status[STARTED] = 0
+            took = perf_counter() - started
+            self.decisions += 1
+            self.thinking += took
+            if took > self._time_limit:  # late, but back before the parent came to kill it
+                raise AgentError(timeout(self._place, self._time_limit))
+
+    def listen(self, listening: bool) -> None:
+        """Send what the agent prints to the shared file, or nowhere."""
+        self.player.listen(listening)
+        for descriptor in (1, 2):
+            os.dup2(self.shared.output if listening else self._nowhere, descriptor)
+
+    def _timed(self, game: Game, call: Callable[..., None], *arguments: object) -> None:
+        status = self._status
+        status[ACTIONS] = game.actions
+        status[HAS_ARROW] = game.has_arrow
+        status[STARTED] = started = perf_counter()
+        try:
+            call(*arguments)
+        finally:
+            status[STARTED] = 0
+        if perf_counter() - started > self._time_limit:
+            raise AgentError(timeout(self._place, self._time_limit))
