@@ -29,7 +29,9 @@ def test_dialects(write):
         "nested.py": ("if True:\n    class MyAI: pass", COURSE),
         "string.py": ('"""\nclass MyAI: pass\n"""\nopen("ran", "w")', None),
         "alias.py": ("from wumpus import Agent as A\nclass B(A):\n  def process(self, p): pass", OURS),
+        "script.pl": ("#!/usr/bin/env swipl\nrun_agent(_, climb).", COURSE),
         "broken.py": ("class MyAI(", None),
+        "python2.py": ("class Agent:\n  def Process(self, p):\n    print 'hello'", COURSE),
     } | {name: (text, COURSE) for name, text in FORMS.items()}
     found = outlines(Path(write(name, text)) for name, (text, _) in files.items())
     assert {path.name: each.dialect for path, each in found.items()} == {n: d for n, (_, d) in files.items()}
@@ -51,3 +53,11 @@ def test_a_projog_function_may_be_declared_in_a_later_file(write):
     write("sums.pl", "?- arithmetic_function(double/1).\ndouble(X, Y) :- Y is 2 * X.")
     write("a.pl", "reset_agent_state.\nprocess(_, climb) :- N is double(2), write(N).\n:- [sums].")
     assert play("a.pl").steps[0].output == "4"
+
+
+def test_a_syntax_error_does_not_hide_the_agent(write):
+    write("class/al/mine.pl", "reset_agent_state :- true\nprocess(_, climb).")
+    write("class/al/kb.pl", "fact.")
+    write("class/bo/solver.py", "import mapping, wumpus\nclass A(wumpus.Agent)\n  def process(self, p): pass")
+    write("class/bo/mapping.py", "")
+    assert [each.error.split(":")[0][6:] for each in compare("class").agents] == ["al/mine.pl", "bo/solver.py"]

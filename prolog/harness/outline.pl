@@ -12,8 +12,8 @@
 %!  outline(+Path, +Text, -Items) is det.
 %
 %   Items are about the file and those that it loads. Each is [File, Kind, Name], all text, where Kind is `defines`
-%   (a predicate), `loads` (a file's base name) or `function` (as Projog declares one). A clause that cannot be read is
-%   passed over.
+%   (a predicate), `loads` (a file's base name) or `function` (as Projog declares one). A clause that cannot be read gives
+%   an item of the kind `unreadable`.
 outline(Path, Text, Items) :-
     retractall(seen(_)),
     assertz(seen(Path)),
@@ -30,10 +30,11 @@ term_in(Open, Module, Term) :-
     setup_call_cleanup(call(Open, Stream), next_term(Stream, Module, Term), close(Stream)).
 
 next_term(Stream, Module, Term) :-
+    (   peek_string(Stream, 2, "#!") -> skip(Stream, 0'\n) ; true ),
     repeat,
     (   at_end_of_stream(Stream)
     ->  !, fail
-    ;   catch(read_term(Stream, Term, [module(Module), quasi_quotations(_)]), error(_, _), fail),
+    ;   catch(read_term(Stream, Term, [module(Module), quasi_quotations(_)]), error(_, _), Term = '$unreadable'),
         callable(Term),
         Term \== end_of_file
     ).
@@ -41,7 +42,9 @@ next_term(Stream, Module, Term) :-
 open_source(File, Stream) :- open(File, read, Stream, [encoding(iso_latin_1), bom(true)]).
 
 item(Term, File, Module, Item) :-
-    (   Term = (?- arithmetic_function(Function))
+    (   Term == '$unreadable'
+    ->  Item = [File, unreadable, '']
+    ;   Term = (?- arithmetic_function(Function))
     ->  term_to_atom(Function, Name), Item = [File, function, Name]
     ;   ( Term = (:- Goal) ; Term = (?- Goal) )
     ->  sub_term(Part, Goal),

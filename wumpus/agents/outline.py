@@ -14,6 +14,8 @@ from typing import NamedTuple
 from wumpus.agents.source import BUNDLED, LANGUAGES, MAX_FILE_BYTES, PROLOG, Source
 from wumpus.formats.text_file import UnreadableFile, read_text
 
+_MOST_LINES = 5000  # of a file with syntax errors
+
 Dialect = Enum("Dialect", ["OURS", "COURSE"])
 
 # The first set that a file defines in full decides.
@@ -30,12 +32,14 @@ _ENTRY_POINTS = (
 
 
 class Outline(NamedTuple):
-    """A file that cannot be parsed defines and loads nothing."""
+    """Of a file with syntax errors, it has what could be parsed."""
 
     path: Path
     defines: frozenset[str] = frozenset()  # name/arity; or function, Class, Class.method, and wumpus.Agent
     loads: frozenset[str] = frozenset()  # the stems of files
-    brings_in: frozenset[str] = frozenset()  # what the Prolog files that it loads define
+    loaded_definitions: frozenset[str] = frozenset()  # what the Prolog files that it loads define
+    loaded_files: frozenset[Path] = frozenset()  # those files
+    is_broken: bool = False
 
     @property
     def language(self) -> str:
@@ -75,7 +79,7 @@ def course_agents(sources: Iterable[Source]) -> list[Source]:
 
 def _dialect_of(source: Source, outline: Outline) -> Dialect | None:
     if outline.language == PROLOG:
-        return _dialect(outline.defines | outline.brings_in)
+        return _dialect(outline.defines | outline.loaded_definitions)
     if {f"{source.class_name}.getAction", f"{source.class_name}.Process"} & outline.defines:
         return Dialect.COURSE
     siblings = outlines(outline.path.with_stem(stem) for stem in outline.loads if not outline.dialect)
@@ -90,15 +94,29 @@ def _prolog_outline(path: Path, items: list[list[str]]) -> Outline:
     def names(kind: str, own: bool) -> frozenset[str]:
         return frozenset(n for file, k, n in items if k == kind and (file == path.absolute().as_posix()) == own)
 
-    return Outline(path, names("defines", True), names("loads", True), names("defines", False))
+    files = frozenset(Path(file) for file, _, _ in items)
+    return Outline(path, names("defines", True), names("loads", True), names("defines", False), files, bool(names("unreadable", True)))
+
+
+def _parsed(text: str) -> ast.Module | None:
+    with suppress(SyntaxError, ValueError, RecursionError, MemoryError), warnings.catch_warnings(action="ignore"):
+        return ast.parse(text)
+    return None
+
+
+def _parsed_by_line(text: str) -> ast.Module:
+    """The imports and headers that can be parsed on their own. An indented function joins the last class."""
+    body: list[ast.stmt] = []
+    for line in text.splitlines()[:_MOST_LINES]:
+        if tree := _parsed(line.strip()) or _parsed(line.strip() + "\n pass"):
+            classes = [node for node in body if isinstance(node, ast.ClassDef)] if line[:1].isspace() else []
+            (classes[-1].body if classes else body).extend(tree.body)
+    return ast.Module(body, [])
 
 
 def _python_outline(path: Path, text: str) -> Outline:
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            nodes = list(ast.walk(ast.parse(text)))
-    except (SyntaxError, ValueError, RecursionError, MemoryError):
-        return Outline(path)
+    tree = _parsed(text)
+    nodes = list(ast.walk(tree or _parsed_by_line(text)))
     imported = [alias.name for node in nodes if isinstance(node, ast.Import | ast.ImportFrom) for alias in node.names]
     imported += [node.module for node in nodes if isinstance(node, ast.ImportFrom) and node.module]
     loads = frozenset(part for name in imported for part in name.split(".") if part.isidentifier())
@@ -109,4 +127,4 @@ def _python_outline(path: Path, text: str) -> Outline:
             defines |= {f"{node.name}.{method}" for method in methods}
             if "wumpus" in loads and node.bases and "process" in methods:
                 defines.add("wumpus.Agent")
-    return Outline(path, frozenset(defines), loads)
+    return Outline(path, frozenset(defines), loads, is_broken=not tree)

@@ -108,6 +108,7 @@ def _in_subfolder(folder: Path, outlines: list[Outline]) -> Source:
     agents = [outline for outline in outlines if outline.dialect or outline.path.stem.lower() in _OWN_NAMES]
     # A Prolog file that loads the agent may load the rest of it too. A Python file that does is a simulator.
     agents += [o for o in outlines if o.language == PROLOG and not o.dialect and _only_gathers(o, agents)]
+    agents = agents or [o for o in outlines if o.is_broken]
     agents = agents or [o for o in outlines if not _is_helper(o, outlines)] or outlines
     agents = [agent for agent in agents if not any(other.uses(agent) for other in agents)] or agents
     shallowest = min(len(agent.path.parts) for agent in agents)

@@ -9,7 +9,7 @@ from weakref import WeakKeyDictionary
 
 
 class Seeding:
-    """Seeds the `random` module, NumPy's global generator, and any generator of either that is made without a seed."""
+    """Seeds the `random` module, NumPy's global generator, and any `Random()` or `default_rng()`."""
 
     def __init__(self) -> None:
         self._plain_seed = random.Random.seed
@@ -30,11 +30,14 @@ class Seeding:
         random.Random.seed = seed  # type: ignore[method-assign, assignment]
         random.seed = self._shared.seed
         self._numpy: tuple[ModuleType, object] | None = None  # numpy.random, and its state when it was seeded
+        self._kept_generators: list[Any] = []  # NumPy's, made without a seed while the agent loaded
         sys.meta_path.insert(0, self)
         self.begin(0)
+        self._is_loading = True
 
     def begin(self, seed: int) -> None:
         self._game, self._seedings, self._used = seed, 0, False
+        self._is_loading = False
         self._follow(self._shared)
         for generator in [each for each in self._followers if each is not self._shared]:
             self._seedings = 1  # all alike, since the order of the survivors of earlier games must not count
@@ -51,25 +54,37 @@ class Seeding:
 
             def run_and_seed(module: ModuleType) -> None:
                 run_module(module)
+                self._follow_default_rng(module)
                 self._seed_numpy(module)
 
             spec.loader.exec_module = run_and_seed  # type: ignore[method-assign]
         return spec
 
+    def _follow_default_rng(self, numpy: ModuleType) -> None:
+        make = numpy.default_rng
+
+        def default_rng(seed: object = None) -> object:
+            generator = make(self._numpy_seeds.getrandbits(128) if seed is None else seed)
+            self._used |= seed is None
+            self._kept_generators += [generator] * (seed is None and self._is_loading)
+            return generator
+
+        vars(numpy)["default_rng"] = default_rng
+
     def _seed_numpy(self, numpy: ModuleType) -> None:
-        source = random.Random(f"numpy {self._game}")  # not the game's seed itself, from which its world follows
+        self._numpy_seeds = random.Random(f"numpy {self._game}")  # not the game's seed, from which its world follows
+        numpy.seed(self._numpy_seeds.getrandbits(32))
+        for generator in self._kept_generators:
+            generator.bit_generator.state = numpy.PCG64(self._numpy_seeds.getrandbits(128)).state
+        self._numpy = numpy, self._numpy_state(numpy)
 
-        def entropy(bits: int) -> int:
-            self._used = True
-            return source.getrandbits(bits)
-
-        numpy.seed(source.getrandbits(32))
-        numpy.bit_generator.randbits = entropy  # what `default_rng()` asks for its seed
-        self._numpy = numpy, _numpy_state(numpy)
+    def _numpy_state(self, numpy: ModuleType) -> object:
+        _, words, position, *_ = numpy.get_state()
+        return words[0], position, [generator.bit_generator.state for generator in self._kept_generators]
 
     def was_used(self) -> bool:
         if self._numpy:
-            self._used |= _numpy_state(self._numpy[0]) != self._numpy[1]
+            self._used |= self._numpy_state(self._numpy[0]) != self._numpy[1]
         return self._used or any(map(self._was_drawn_from, list(self._followers)))
 
     def _follow(self, generator: random.Random) -> None:
@@ -79,8 +94,3 @@ class Seeding:
 
     def _was_drawn_from(self, generator: random.Random) -> bool:
         return generator.getstate() != random.Random(self._followers[generator]).getstate()
-
-
-def _numpy_state(numpy: ModuleType) -> object:
-    _, words, position, *_ = numpy.get_state()
-    return words[0], position
