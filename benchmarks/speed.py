@@ -18,6 +18,8 @@ from typing import Any, NamedTuple
 
 import psutil
 
+from wumpus import read_world
+
 EXAMPLES = Path(__file__).resolve().parents[1] / "examples"
 WUMPUS = [sys.executable, "-m", "wumpus"]
 ROUNDS = 5
@@ -143,6 +145,30 @@ def start_up(_: Path) -> Iterator[Figure]:
     yield Figure("wumpus run against import pyswip", ratio, 4)
 
 
+def against(options: str, plain: str, *paths: Path) -> float:
+    """How many times as long a command takes with other options."""
+    return wumpus(f"eval --jobs 1 {options}", *paths).seconds / wumpus(f"eval --jobs 1 {plain}", *paths).seconds
+
+
+def fresh(_: Path) -> Iterator[Figure]:
+    for agent in ("careful", "cs664", EXAMPLES / "starter.pl", EXAMPLES / "starter.py"):
+        spread, value = rounds(partial(against, "--games 5000 --fresh", "--games 5000", Path(agent)))
+        yield Figure(f"--fresh against not, {Path(agent).name} {spread}", value, 2)
+
+
+def world_files(folder: Path) -> Iterator[Figure]:
+    with chdir(folder):
+        run([*WUMPUS, *["generate", "--rules", "aima", "--seed", "0", "--count", "10000", "--out", "ours"]])
+        Path("irvine").mkdir()
+        for path in Path("ours").iterdir():
+            world = read_world(path)
+            things = [f"{x - 1}\t{y - 1}" for x, y in filter(None, [world.wumpus, world.gold, *world.pits])]
+            Path("irvine", path.name).write_text("\n".join(["4\t4", *things[:2], str(len(world.pits)), *things[2:]]))
+        for kind in ("ours", "irvine"):
+            spread, value = rounds(partial(against, f"cs664 --worlds {kind}", "cs664 --rules aima --games 10000"))
+            yield Figure(f"world files against dealt worlds, {kind} {spread}", value, 1.2)
+
+
 def class_folder(folder: Path) -> Iterator[Figure]:
     """Of 200 submissions, 20 are broken in five ways. An agent's own time is that of `wumpus eval` on it alone."""
     sound = [(f"agent{end}", (EXAMPLES / f"starter{end}").read_text("utf-8")) for end in (".pl", ".py")]
@@ -173,6 +199,8 @@ MEASURES: list[Callable[[Path], Iterator[Figure]]] = [
     large_caves,
     memory,
     start_up,
+    fresh,
+    world_files,
     class_folder,
 ]
 

@@ -2,6 +2,7 @@
 
 import os
 import random
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -13,7 +14,7 @@ from wumpus import Evaluation, deal, evaluate, load_rules, play, read_world
 from wumpus.evaluation.statistics import comparison, interval
 from wumpus.evaluation.verdicts import verdicts
 
-RULES = load_rules()
+RULES, POSSIBLE = load_rules(), (-2010, 998)
 
 
 @pytest.mark.parametrize(
@@ -77,19 +78,43 @@ def test_new_never_overwrites(write):
 def test_an_interval_holds_with_few_games(games, odds):
     chance, scores = random.Random(0), (980, -10, -1010)
     truth = sum(map(lambda score, share: score * share, scores, odds))
-    intervals = [interval(chance.choices(scores, odds, k=games), RULES)[1] for _ in range(1000)]
+    intervals = [interval(chance.choices(scores, odds, k=games), RULES, POSSIBLE)[1] for _ in range(1000)]
     assert sum(low <= truth <= high for low, high in intervals) >= 935
 
 
-def test_among_many_equal_agents_the_leader_is_seldom_said_to_win():
+@pytest.mark.parametrize("games", [5, 10, 20, 100])
+def test_among_many_equal_agents_the_leader_is_seldom_said_to_win(games):
     chance, claims = random.Random(0), 0
     for _ in range(40):
-        scores = [chance.choices((1000, 0, -1000), k=100) for _ in range(40)]
-        agents = [Evaluation(str(n), "Python", 100, sum(each) / 100, scores=each) for n, each in enumerate(scores)]
-        result = comparison(agents, RULES)
+        scores = [chance.choices((1000, 0, -1000), k=games) for _ in range(40)]
+        agents = [Evaluation(str(n), "Python", games, sum(each) / games, scores=each) for n, each in enumerate(scores)]
+        result = comparison(agents, RULES, POSSIBLE)
         claims += any(pair.ci95[0] > 0 for pair in result.pairs)
         assert len(verdicts(result)) == 2
     assert claims <= 2
+
+
+@pytest.mark.parametrize("agents", [2, 200])
+def test_ten_wins_against_ten_crashes_is_clear(agents):
+    scores = [[990] * 10] + [[-1000] * 10] * (agents - 1)
+    played = [Evaluation(str(n), "Python", 10, each[0], scores=each) for n, each in enumerate(scores)]
+    assert all(0 < pair.ci95[0] < pair.ci95[1] <= 3008 for pair in comparison(played, RULES, POSSIBLE).pairs)
+
+
+def test_an_interval_keeps_to_the_possible_scores_and_given_worlds_come_first(write):
+    write("cave.txt", "G\nH")
+    assert cli_json("eval", "--worlds", "cave.txt")["ci95"] == [-2010, 998]
+    shown = cli("compare", "careful", write("a.pl", "reset_agent_state.\nprocess(_, climb)."), "--worlds", "cave.txt")
+    assert shown.stdout.index("On this world, careful scored 994, and a.pl -1.") < shown.stdout.index("can't tell")
+
+
+def test_a_sampled_gap_shows_its_uncertainty():
+    shown = cli("eval", "--games", 30, "--seed", 100, "--rules", "aima").stdout
+    mean, margin, gap, gap_margin = map(
+        float, re.search(r"(\S+) ± (\S+) +(\S+) ± (\S+)", shown.split("─")[-1]).groups()
+    )
+    assert (gap, gap_margin) == (pytest.approx(345.674 - mean, abs=0.1), margin)
+    assert ("A gap below 0 is luck" in shown) == (gap < 0)
 
 
 def test_a_path_that_cannot_be_written_is_refused_before_any_game(write):

@@ -1,15 +1,20 @@
 """Exact scores against plain enumeration, and the agents and settings that get none."""
 
+import zlib
 from collections import defaultdict
 from itertools import combinations, product
+from types import SimpleNamespace
 
 import pytest
 from helpers import EXAMPLES, as_printed, cli, cli_json, python_agent, safe_starter, starter
 
-from wumpus import World, WumpusError, evaluate, load_rules
+from wumpus import Agent, World, WumpusError, evaluate, load_rules
+from wumpus.agents.python.player import PythonPlayer
 from wumpus.agents.source import find_agent
+from wumpus.evaluation import exact_walk
 from wumpus.evaluation.game_list import GameList
 from wumpus.inference.solvable import is_solvable
+from wumpus.workers.game_loop import GameLoop
 from wumpus.workers.recording import record
 from wumpus.workers.worker import Worker
 
@@ -88,6 +93,40 @@ def test_the_number_of_jobs_changes_nothing():
     rules = load_rules("aima", size=3)
     one, three = (evaluate(rules=rules, exact=True, jobs=jobs) for jobs in (1, 3))
     assert (one.games, one.mean_score, one.outcomes) == (three.games, three.mean_score, three.outcomes)
+
+
+class Wanderer(Agent):
+    """Each salt makes another agent, whose moves follow from all that it has noticed."""
+
+    def __init__(self, salt):
+        self.salt = salt
+
+    def reset(self):
+        self.history = str(self.salt)
+
+    def process(self, percepts):
+        self.history += "".join(percepts) + ","
+        return ["forward", "forward", "forward", "left", "right"][zlib.crc32(self.history.encode()) % 5]
+
+
+def loop_of(agent):
+    source, no_seeding = find_agent("cs664"), SimpleNamespace(begin=lambda _: None, was_used=lambda: False)
+    shared = SimpleNamespace(status=[0] * 5)
+    return GameLoop(PythonPlayer(source, no_seeding, agent), source.place(), 30, shared, lambda _: None)
+
+
+@pytest.mark.parametrize("salt", range(12))
+def test_the_split_between_workers_covers_each_world_once(monkeypatch, salt):
+    """The shards are walked in this process, so that many splits can be tried, down to the smallest sets."""
+    rules, agent = load_rules("projog", size="3x2", pits=1, walls=1, max_steps=10), Wanderer(salt)
+    wholes = []
+    for shared_above, shards in [(1, 1), (1, 2), (2, 3), (5, 7), (20, 4)]:
+        monkeypatch.setattr(exact_walk, "_SHARED_ABOVE", shared_above)
+        walks = [exact_walk.walk(loop_of(agent), rules, shard, shards, False, False) for shard in range(shards)]
+        assert sum(sums.worlds for sums, _ in walks) == walks[0][1]
+        assert len({sums.shared_moves for sums, _ in walks}) == 1
+        wholes.append(sum(sums.score for sums, _ in walks))
+    assert wholes == pytest.approx([wholes[0]] * 5)
 
 
 @pytest.mark.parametrize(

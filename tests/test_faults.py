@@ -44,7 +44,7 @@ def assert_only_that_game_is_lost(agent, outcome, message, rules):
         ("format(atom(A), '~*c', [5000, 0'x]), atom_codes(A, L), repeat, assertz(f(L)), fail", "crashed", "memory"),
         ("repeat, fail", "timeout", ":3: no answer within 0.5 s"),
         ("repeat, writeln(again), fail", "timeout", ":3: no answer"),
-        ("repeat, catch(sleep(100), _, true), fail", "timeout", ":3: no answer"),
+        ("repeat, catch(sleep(100), _, true), fail", "timeout", ":3: no answer after 2 s of sleep"),
         ("read(Action)", "illegal", "chose `end_of_file`"),
         ("trace, Action = jump", "illegal", "chose `jump`"),
         ("Action = grab", "illegal", ":2: process/2 chose `grab`, which is not an action. Did you mean `take`?"),
@@ -118,7 +118,7 @@ def test_the_steps_before_a_hang_are_kept(write):
 
 def test_an_agent_that_keeps_hanging_is_stopped(write):
     write("a.py", python_agent("time.sleep(100)"))
-    shown = cli("eval", "a.py", "--games", 500, "--time-limit", 0.1, "--csv", "games.csv").stdout
+    shown = cli("eval", "a.py", "--games", 500, "--time-limit", 0.05, "--csv", "games.csv").stdout
     assert "Stopped after 5 time-outs; the remaining 495 of its games count as `timeout`" in shown
     assert [row["outcome"] for row in rows_of("games.csv")] == ["timeout"] * 500
 

@@ -12,8 +12,8 @@ import wumpus
 from wumpus.cli.main import wumpus as command_line
 
 RULES = "--rules --size --pits --walls --solvable"
-PLAY = f"{RULES} --blind --max-steps --time-limit"
-BATCH = f"--games --seed --worlds --exact --jobs --csv --json {PLAY}"
+PLAY = f"{RULES} --blind --max-steps --time-limit --game-time"
+BATCH = f"--games --seed --worlds --exact --jobs --fresh --csv --json {PLAY}"
 COMMANDS = {
     "run": f"agent --seed --world --map --after --html --json {PLAY}",
     "eval": f"agent {BATCH}",
@@ -35,13 +35,13 @@ NAMES = {
     "read_world": "path",
     "parse_world": "text",
     "play": "agent world seed rules",
-    "evaluate": "agent games seed worlds exact rules jobs",
-    "compare": "agents games seed worlds exact rules jobs",
+    "evaluate": "agent games seed worlds exact rules jobs fresh",
+    "compare": "agents games seed worlds exact rules jobs fresh",
     "World": "width height home wumpus gold pits walls",
     "GameResult": "agent world seed steps outcome score error",
     "Step": "percepts action output",
     "Evaluation": "agent language games mean_score ci95 outcomes mean_actions seconds seconds_per_decision optimum "
-    "exact error scores",
+    "exact error scores repeatable partial warnings",
     "Comparison": "agents pairs",
     "Pair": "a b difference ci95",
     "PublicRules": GAME_RULES,
@@ -114,7 +114,8 @@ def test_the_csv_columns():
     cli("compare", "cs664", "--games", 1, "--csv", "games.csv", "--summary", "agents.csv")
     assert " ".join(rows_of("games.csv")[0]) == "game agent seed world outcome score actions error"
     assert " ".join(rows_of("agents.csv")[0]) == (
-        f"rank agent language games mean_score ci95_low ci95_high {WORDS['Outcome']} mean_actions seconds file error"
+        f"rank agent language games mean_score ci95_low ci95_high {WORDS['Outcome']} mean_actions seconds file error "
+        "repeatable partial warnings"
     )
 
 

@@ -23,7 +23,11 @@ def deal(seed: int, *, rules: RulesLike = "projog") -> World:
 
 
 def play(
-    agent: AgentLike = "careful", *, world: WorldLike | None = None, seed: int = 0, rules: RulesLike | None = None
+    agent: AgentLike = "careful",
+    *,
+    world: WorldLike | None = None,
+    seed: int | None = None,
+    rules: RulesLike | None = None,
 ) -> GameResult:
     """One game, in `world` (a `World` or a file), or else in the world that `seed` deals.
 
@@ -31,7 +35,7 @@ def play(
     `rules` is a preset, a rules file or `Rules`: by default `projog`, or `aima` for a course's agent or world.
     """
     source = find_agent(agent)
-    _, game_list, notes, _ = set_up([source], rules, world_files(world), seed)
+    _, game_list, notes, *_ = set_up([source], rules, world_files(world), seed)
     if game_list.games > 1:
         raise WumpusError(f"{world}: this is a folder. `play` takes one world, and `evaluate` many.")
     with Worker(source, game_list.rules.time_limit) as worker:
@@ -44,17 +48,21 @@ def evaluate(
     agent: AgentLike = "careful",
     *,
     games: int = 1000,
-    seed: int = 0,
+    seed: int | None = None,
     worlds: WorldLike | Iterable[WorldLike] | None = None,
     exact: bool = False,
     rules: RulesLike | None = None,
     jobs: int | None = None,
+    fresh: bool | None = None,
 ) -> Evaluation:
     """Many games: `games` dealt ones, or one in each of `worlds`, or with `exact` one in every world.
 
-    `jobs` is the number of worker processes: by default, one a core.
+    `jobs` is the number of worker processes: by default, one a core. With `fresh`, each game starts from the agent
+    as it was just after loading; by default, only a course agent's does.
     """
-    [result] = _compared(set_up([find_agent(agent)], rules, world_files(worlds), seed, games), exact, jobs).agents
+    [result] = _compared(
+        set_up([find_agent(agent)], rules, world_files(worlds), seed, games), exact, jobs, fresh
+    ).agents
     if not result.games:
         raise WumpusError(result.error)
     return result
@@ -64,11 +72,12 @@ def compare(
     agents: Iterable[AgentLike],
     *,
     games: int = 1000,
-    seed: int = 0,
+    seed: int | None = None,
     worlds: WorldLike | Iterable[WorldLike] | None = None,
     exact: bool = False,
     rules: RulesLike | None = None,
     jobs: int | None = None,
+    fresh: bool | None = None,
 ) -> Comparison:
     """The same games for each agent, chosen as for `evaluate`. A folder stands for the agents in it.
 
@@ -77,14 +86,18 @@ def compare(
     sources = find_agents([agents] if isinstance(agents, str | os.PathLike) else list(agents))
     if not sources:
         raise WumpusError("There are no agents to compare.")
-    return _compared(set_up(sources, rules, world_files(worlds), seed, games), exact, jobs)
+    return _compared(set_up(sources, rules, world_files(worlds), seed, games), exact, jobs, fresh)
 
 
-def _compared(setup: Setup, exact: bool, jobs: int | None) -> Comparison:
-    run = setup.run(exact)
+def _compared(setup: Setup, exact: bool, jobs: int | None, fresh: bool | None) -> Comparison:
+    run = setup.run(exact, fresh)
     run.play(job_count(jobs))
-    _warn(setup.warnings + run.all_warnings())
-    return run.comparison()
+    result = run.comparison()
+    if run.stop_error and not result.agents[0].games:
+        raise run.stop_error
+    _warn(setup.warnings + [str(run.stop_error)] * run.is_partial)
+    _warn(warning for each in result.agents for warning in each.warnings)
+    return result
 
 
 def _warn(messages: Iterable[str]) -> None:

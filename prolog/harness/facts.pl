@@ -1,5 +1,8 @@
 :- module(wumpus_facts,
-          [ forget_shown_facts/0,
+          [ dynamic_predicates/1,       % -Predicates
+            stored/2,                   % +Module:Head, -Clause
+            other_store/1,              % -Store
+            forget_shown_facts/0,
             fact_changes/2,             % +Most, -Changes
             memory/1,                   % -Facts
             prepare_saving/0,

@@ -20,6 +20,7 @@ its own idea of member/2.
 :- use_module(holder).
 :- use_module(loading).
 :- use_module(outline).
+:- use_module(snapshot).
 :- use_module(introspection).
 
 :- dynamic

@@ -1,5 +1,6 @@
 :- module(wumpus_introspection,
           [ mark_known_predicates/0,
+            agent_module/1,             % ?Module
             agent_predicate/1,          % ?Module:Head
             agent_clause/1,             % +Clause
             mentions/1,                 % ?Word

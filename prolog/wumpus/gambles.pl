@@ -138,13 +138,11 @@ add_model(Option, Share, Model, sums(OnBoard0, Risk0, Gold0, Search0), Sums) :-
     ).
 
 % Having come through alive, the chance of the gold: on this square, or on one of those Reached behind it.
-gold_odds(option(_, Around, region(Region, Part), _), Share, Model, Reached, Odds) :-
+gold_odds(option(_, Around, region(_, Part), _), Share, Model, Reached, Odds) :-
     Model = model(_, board(_, _, Untried, _, _), _, Pits, _, Density),
     length(Pits, Named),
     (   Share == true -> Places is max(1, Untried) ; Places is max(1, (Untried - Named) * (1 - Density)) ),
-    intersection(Pits, Region, InTheWay),
-    length(InTheWay, Closed),
-    Reached is max(1, Part * Untried - Closed),
+    Reached is max(1, min(Part * Untried, Untried - Named)),
     Behind is (Reached - 1) * (1 - Density),
     calm_odds(Around, Model, Calm),
     share_reached(Behind, Density, Calm, Passable),

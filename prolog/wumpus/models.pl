@@ -40,9 +40,18 @@ No cave fits two models, and the true cave fits one.
 %   The frontier squares that kill in no model, and are on the board in some. Fails if there are none. One model in
 %   which a square kills settles the matter, so most models are never made.
 safe_in_every_model(Squares) :-
-    evidence(Frontier, Evidence),
-    include(safe_given(Evidence), Frontier, Squares),
+    findall(Square, may_be_proved(Square), Hopeful),
+    Hopeful \== [],
+    evidence(Evidence),
+    include(safe_given(Evidence), Hopeful, Squares),
     Squares \== [].
+
+% A breeze needs only one pit. With a pit to spare, any square may have it, unless a rule says otherwise.
+may_be_proved(Square) :-
+    (   game_rule(pits, Pits), aggregate_all(count, breeze(_), Breezes), Pits =< Breezes
+    ->  frontier(Square)
+    ;   frontier(Square), no_pit(Square)
+    ).
 
 safe_given(Evidence, Square) :-
     \+ ( model(Evidence, Square, _-Model), death_odds(Model, Square, Odds), Odds > 0 ),
@@ -105,11 +114,11 @@ after_shot([Model|Models], Target, Hit, Missed) :-
 %   On a large board, only the Most breezes nearest to the square Focus are explained. To ignore a breeze only
 %   admits more caves, so a proof stays a proof. By default the focus is on the wumpus, or else on the agent.
 models(Models) :-
-    evidence(_, Evidence),
+    evidence(Evidence),
     all_models(Evidence, Models).
 
 models(Focus, Most, Models) :-
-    evidence(Focus, Most, _, Evidence),
+    evidence(Focus, Most, Evidence),
     all_models(Evidence, Models).
 
 all_models(Evidence, Models) :-
@@ -117,11 +126,11 @@ all_models(Evidence, Models) :-
     normalised(All, Models).
 
 % Evidence has the choices that make up a model: the boards, the explanations of the breezes, the wumpus's places.
-evidence(Frontier, Evidence) :-
+evidence(Evidence) :-
     limit(breezes, Most),
-    evidence(default, Most, Frontier, Evidence).
+    evidence(default, Most, Evidence).
 
-evidence(Focus0, Most, Frontier, evidence(Boards, Explanations, Wumpuses, Prior, Share)) :-
+evidence(Focus0, Most, evidence(Boards, Explanations, Wumpuses, Prior, Share)) :-
     findall(Square, frontier(Square), Frontier),
     include(no_pit, Frontier, Clear),
     wumpus_places(Wumpuses),

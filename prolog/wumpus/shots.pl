@@ -29,8 +29,12 @@ opening_shot(Target) :-
 
 opening(Models, Frontier, Target, Worth-Target) :-
     possible_shot(Models, Target, shot(_, Hit, Missed)),
-    chance_to_open(Hit, [Target|Frontier], IfHit),
-    chance_to_open(Missed, [Target|Frontier], IfMissed),
+    (   no_pit(Target), member(Model, Missed), on_board(Model, Target)        % it is safe either way
+    ->  foldl(add_chance, Hit, 0, IfHit),
+        IfMissed is 1 - IfHit
+    ;   chance_to_open(Hit, [Target|Frontier], IfHit),
+        chance_to_open(Missed, [Target|Frontier], IfMissed)
+    ),
     IfHit + IfMissed > 0,
     walk(Target, Walk),
     fitted(opening_by_hit, HitWorth),

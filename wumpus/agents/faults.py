@@ -90,6 +90,14 @@ def timeout(place: Place, time_limit: float) -> Fault:
     return Fault(FaultKind.TIMEOUT, place, f"no answer within {time_limit:g} s. Is there an endless loop?")
 
 
+def asleep(place: Place, seconds: float) -> Fault:
+    return Fault(FaultKind.TIMEOUT, place, f"no answer after {seconds:g} s of sleep. Is it waiting for something?")
+
+
+def over_budget(place: Place, seconds: float) -> Fault:
+    return Fault(FaultKind.TIMEOUT, place, f"the game took more than its {seconds:g} s.", "game")
+
+
 def unknown_action(place: Place, decider: str, answer: str, words: Sequence[str], hint: str = "") -> Fault:
     """`words` are the actions as this agent must name them, in the order of `Action`."""
     answer = shorten(answer)

@@ -95,7 +95,14 @@ def _prolog_outline(path: Path, items: list[list[str]]) -> Outline:
         return frozenset(n for file, k, n in items if k == kind and (file == path.absolute().as_posix()) == own)
 
     files = frozenset(Path(file) for file, _, _ in items)
-    return Outline(path, names("defines", True), names("loads", True), names("defines", False), files, bool(names("unreadable", True)))
+    return Outline(
+        path,
+        names("defines", True),
+        names("loads", True),
+        names("defines", False),
+        files,
+        bool(names("unreadable", True)),
+    )
 
 
 def _parsed(text: str) -> ast.Module | None:

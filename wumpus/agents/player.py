@@ -40,6 +40,17 @@ class Player(ABC):
         """All that the agent remembers."""
 
     @abstractmethod
+    def fingerprint(self) -> str | None:
+        """Equal only for equal states of the agent, in any process. None if its state cannot be compared."""
+
+    @abstractmethod
+    def take_snapshot(self) -> None: ...
+
+    @abstractmethod
+    def restore_snapshot(self) -> bool:
+        """False if something has changed that cannot be put back."""
+
+    @abstractmethod
     def drew_random(self) -> bool:
         """Whether this game has drawn a random number that depends on its seed."""
 

@@ -5,7 +5,7 @@ from typing import Any
 import click
 
 from wumpus.agents.source import Source, find_agent
-from wumpus.cli.options import SEED, Setting, choose_setting, describe, json_option, rules_options
+from wumpus.cli.options import SEED, Setting, choose_setting, json_option, rules_options
 from wumpus.cli.terminal import INTERRUPTED, draw, say, say_json, warn
 from wumpus.evaluation.game_list import GameChoice
 from wumpus.formats.grid import inline
@@ -45,6 +45,7 @@ def check_command(agent: str, seed: int, as_json: bool, **rules: Any) -> None:
             for finding in report.findings
         ]
         counts = {"games": report.games, "unlucky_games": report.unlucky, "partial": partial}
+        counts |= {"conclusive": not report.too_few_games}
         say_json({"agent": source.name, "rules": setting.rules.name, **counts, "findings": findings})
     else:
         _say_report(report, source, setting, partial)
@@ -62,7 +63,7 @@ def _command(finding: Finding, source: Source, setting: Setting) -> str | None:
 def _say_report(report: Report, source: Source, setting: Setting, partial: bool) -> None:
     games = counted(report.games, "game")
     say(
-        f"{'Partial: interrupted. ' * partial}Checked {source.name} in {games}; {describe(setting.rules)}",
+        f"{'Partial: interrupted. ' * partial}Checked {source.name} in {games}; {setting.setup.game_list.setting}",
         bold=True,
     )
     for number, finding in enumerate(report.findings, 1):
@@ -79,7 +80,7 @@ def _say_report(report: Report, source: Source, setting: Setting, partial: bool)
         say(f"It died in {counted(report.rash, 'other gamble')}, riskier than another step, or than the gold repays.")
     if report.findings:
         say(f"{counted(len(report.findings), 'finding')}, worst first.")
-    elif report.games:
+    if report.too_few_games:
+        say(report.too_few_games, "yellow")
+    elif not report.findings:
         say("No mistakes found.", "green")
-    else:
-        say("No game was finished in the time, so nothing can be said.")

@@ -1,7 +1,6 @@
 """The `wumpus` command: its subcommands, and how it ends."""
 
 import io
-import os
 import signal
 import sys
 
@@ -10,7 +9,7 @@ import click
 from wumpus.cli.check import check_command
 from wumpus.cli.run import run_command
 from wumpus.cli.scoring import compare_command, eval_command
-from wumpus.cli.terminal import BAD_INPUT, INTERRUPTED, say, say_json
+from wumpus.cli.terminal import BAD_INPUT, INTERRUPTED, Output, say, say_json
 from wumpus.cli.tools import doctor_command, generate_command, new_command, ui_command
 from wumpus.errors import WumpusError
 
@@ -41,8 +40,21 @@ def run_command_line() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")
-    signal.signal(signal.SIGTERM, signal.default_int_handler)  # `kill` ends a command as Ctrl-C does
-    sys.exit(_exit_status())
+    endings = [each for each in signal.Signals if each.name in ("SIGTERM", "SIGHUP")]
+
+    def interrupt(*_: object) -> None:
+        """`kill` and a closed terminal end a command as Ctrl-C does. They often come twice, and count once."""
+        for ending in endings:
+            signal.signal(ending, signal.SIG_IGN)
+        raise KeyboardInterrupt
+
+    for ending in endings:
+        if signal.getsignal(ending) is not signal.SIG_IGN:  # as under nohup
+            signal.signal(ending, interrupt)
+    status = _exit_status()
+    if Output.failure:
+        say(f"The output could not be written: {Output.failure.strerror}.", "red", err=True)
+    sys.exit(BAD_INPUT if Output.failure else status)
 
 
 def _exit_status() -> int:
@@ -59,8 +71,6 @@ def _exit_status() -> int:
     except (WumpusError, OSError) as error:
         message, status = str(error), BAD_INPUT
         say(message, "red", err=True)
-        if isinstance(error, OSError):  # standard output may be what failed, and Python would try it again
-            os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
     if "--json" in sys.argv:
         say_json({"error": message})
     return status

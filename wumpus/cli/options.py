@@ -16,6 +16,7 @@ from wumpus.agents.source import Source
 from wumpus.cli.terminal import say, warn
 from wumpus.evaluation.game_list import GameChoice
 from wumpus.evaluation.setup import Setup, set_up
+from wumpus.formats.rules_text import DEALING_KEYS
 from wumpus.formats.world_file import WorldFile
 from wumpus.game.dealing import MAX_SEED
 from wumpus.game.rules import Rules
@@ -24,8 +25,6 @@ Command = TypeVar("Command", bound=Callable[..., None])
 
 SEED = click.IntRange(0, MAX_SEED - 1)
 PATH = click.Path(path_type=Path, readable=False)
-
-_FOR_DEALT_WORLDS = ("size", "pits", "walls")
 
 _DEALING = (
     click.option("--rules", metavar="NAME|FILE", help="projog (the default), aima, or a rules file."),
@@ -37,7 +36,8 @@ _DEALING = (
 _PLAYING = (
     click.option("--blind", is_flag=True, help="Withhold the size and the counts from agents."),
     click.option("--max-steps", metavar="N", help="The step limit. Default: 20 a square, and at least 1000."),
-    click.option("--time-limit", metavar="SECONDS", help="The time for one decision. Default: 2."),
+    click.option("--time-limit", metavar="SECONDS", help="The CPU time for one decision. Default: 2."),
+    click.option("--game-time", metavar="SECONDS", help="The time for all decisions of a game. Default: no limit."),
 )
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON object and nothing else.")
@@ -75,35 +75,39 @@ class Setting:
         """The command that plays one game of this agent again."""
         words = [*program(), "run", _as_argument(source.spec or source.name)]
         for key, value in self.options.items():
-            if value and (not (game.world or game.map) or key not in _FOR_DEALT_WORLDS):
+            if value and not ((game.world or game.map) and _is_for_dealing(key, value)):
                 words += [_flag(key)] if value is True else [_flag(key), value]
         words += [word for key, value in game._asdict().items() if value is not None for word in (_flag(key), value)]
         return shell_line(*map(str, words))
 
 
 def choose_setting(
-    options: dict[str, Any], sources: list[Source], files: Sequence[WorldFile] = (), seed: int = 0, games: int = 1
+    options: dict[str, Any],
+    sources: list[Source],
+    files: Sequence[WorldFile] = (),
+    seed: int | None = None,
+    games: int = 1,
 ) -> Setting:
     """`options` has the values of `rules_options`."""
-    for key in _FOR_DEALT_WORLDS:
-        if files and options[key] is not None:
+    for key in DEALING_KEYS:
+        if files and options[key] is not None and _is_for_dealing(key, options[key]):
             raise click.UsageError(f"{_flag(key)} is for dealt worlds; a world that you give has its own.")
     changes = {key: value for key, value in options.items() if key != "rules" and value is not False}
     setup = set_up(sources, options["rules"], files, seed, games, changes, _flag)
     warn(setup.warnings)
     if cause := setup.from_course:
         say(f"Using the aima rules, since {cause} is from a course simulator. --rules chooses others.", err=True)
-        options = options | {"rules": "aima"}
+        options = options | {"rules": None if any(file.rules for file in files) else "aima"}
     return Setting(setup, options)
-
-
-def describe(rules: Rules) -> str:
-    """A few words on the rules, for a heading."""
-    return ", ".join([f"rules {rules.name}", *["solvable"] * rules.solvable, *["blind"] * rules.blind])
 
 
 def shell_line(*words: str) -> str:
     return subprocess.list2cmdline(words) if sys.platform == "win32" else shlex.join(words)
+
+
+def _is_for_dealing(key: str, value: str) -> bool:
+    """Pit odds also go with a world that is given: they are told in place of its count."""
+    return key in DEALING_KEYS and (key != "pits" or value.strip().isdecimal())
 
 
 def _flag(key: str) -> str:

@@ -1,81 +1,73 @@
 """Writing a file so that a failure loses nothing."""
 
 import os
-from collections.abc import Iterable
-from contextlib import suppress
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
-from typing import Self
+from typing import TextIO
 
+from wumpus.agents.outline import outlines
+from wumpus.agents.source import LANGUAGES, Source
+from wumpus.cli.terminal import say
 from wumpus.errors import WumpusError
 
 
 class OutFile:
-    """Text goes to a new file beside `path`, which takes its place only when it is whole.
-
-    A path that cannot be written is refused at once. A later failure waits for `finish`, so that the work
-    goes on, and its results can still be printed.
-    """
+    """A path that cannot be written is refused at once, before the work is done."""
 
     def __init__(self, path: Path, encoding: str = "utf-8") -> None:
-        self._path = path
-        self._failure: OSError | None = None
+        self._path, self._encoding = path, encoding
+        with self._explained():
+            self._is_stream = path.exists() and not (path.is_file() or path.is_dir())  # /dev/stdout, a pipe
+            if not self._is_stream:
+                if path.exists():
+                    path.open("a").close()  # a file that is read-only stays as it is
+                (draft := _draft_for(path.resolve())).touch()
+                draft.unlink()
+
+    @contextmanager
+    def writing(self, partial: bool = False) -> Iterator[TextIO]:
+        """Text goes to a new file, which takes the path's place when it is whole. Partial results replace nothing."""
+        target = self._path if self._is_stream else self._path.resolve()
+        if partial and target.is_file():
+            beside = self._path.with_suffix(f".partial{self._path.suffix}")
+            say(f"{self._path} is left as it was. The partial results are in {beside}.", err=True)
+            target = beside.resolve()
+        draft = target if self._is_stream else _draft_for(target)
         try:
-            is_stream = path.exists() and not path.is_file()  # /dev/stdout, a pipe; a folder fails below
-            self._target = path if is_stream else path.resolve()
-            self._draft = path if is_stream else self._target.with_name(f".wumpus-{os.urandom(6).hex()}.tmp")
-            if self._target.is_file():
-                self._target.open("a").close()  # a file that is read-only stays as it is
-            self._file = self._draft.open("w", encoding=encoding, errors="replace", newline="")
+            with self._explained():
+                with draft.open("w", encoding=self._encoding, errors="replace", newline="") as file:
+                    yield file
+                if not self._is_stream:
+                    if target.exists():
+                        draft.chmod(target.stat().st_mode)
+                    draft.replace(target)
+        finally:
+            if not self._is_stream:
+                draft.unlink(missing_ok=True)
+
+    @contextmanager
+    def _explained(self) -> Iterator[None]:
+        try:
+            yield
         except OSError as error:
-            raise self._error(error) from None
-
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        with suppress(OSError):
-            self._file.close()
-        if self._draft != self._target:
-            self._draft.unlink(missing_ok=True)
-
-    def write(self, text: str) -> None:
-        try:
-            if not self._failure:
-                self._file.write(text)
-        except OSError as error:
-            self._failure = error
-
-    def finish(self) -> None:
-        try:
-            if self._failure:
-                raise self._failure
-            self._file.close()
-            if self._draft != self._target:
-                if self._target.exists():
-                    self._draft.chmod(self._target.stat().st_mode)
-                self._draft.replace(self._target)
-        except OSError as error:
-            raise self._error(error) from None
-
-    def _error(self, error: OSError) -> WumpusError:
-        return WumpusError(f"{self._path}: cannot write this file: {error.strerror}.")
+            raise WumpusError(f"{self._path}: cannot write this file: {error.strerror}.") from None
 
 
-def finish_all(files: Iterable[OutFile | None]) -> None:
-    """One file's failure does not cost the others."""
-    failures = []
-    for file in filter(None, files):
-        try:
-            file.finish()
-        except WumpusError as error:
-            failures.append(str(error))
-    if failures:
-        raise WumpusError("\n".join(failures))
+def _draft_for(path: Path) -> Path:
+    return path.with_name(f".wumpus-{os.urandom(6).hex()}.tmp")
 
 
-def refuse_overlap(outputs: Iterable[Path | None], inputs: Iterable[str | Path | None]) -> None:
-    taken = {os.path.realpath(path) for path in inputs if path}
-    for path in filter(None, outputs):
+def refuse_overlap(outputs: Iterable[Path | None], sources: list[Source], inputs: Iterable[str | Path | None]) -> None:
+    """No output may replace another, an input, or code that an agent may load."""
+    paths = list(filter(None, outputs))
+    existing = [path for path in paths if os.path.isfile(path)]  # noqa: PTH113 - Path.is_file raises on a long name
+    code = [path for path in existing if path.suffix.lower() in LANGUAGES]
+    if existing:
+        found = outlines(source.path for source in sources if source.path).values()
+        code += [file for outline in found for file in (outline.path, *outline.loaded_files)]
+    taken = {os.path.realpath(path) for path in (*code, *inputs) if path} if paths else set()
+    for path in paths:
         if os.path.realpath(path) in taken:
-            raise WumpusError(f"{path}: this command already reads or writes that file. Choose another name.")
+            raise WumpusError(f"{path}: this command already reads or writes that file, or may. Choose another name.")
         taken.add(os.path.realpath(path))

@@ -1,7 +1,6 @@
 """`wumpus run`."""
 
 import random
-from contextlib import ExitStack
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
@@ -9,11 +8,12 @@ from typing import Any
 import click
 
 from wumpus.agents.source import find_agent
-from wumpus.cli.options import PATH, SEED, choose_setting, describe, json_option, rules_options
+from wumpus.cli.options import PATH, SEED, choose_setting, json_option, rules_options
 from wumpus.cli.outfiles import OutFile, refuse_overlap
 from wumpus.cli.terminal import draw, say, say_json, warn
-from wumpus.evaluation.game_list import GameChoice, GameList
+from wumpus.evaluation.game_list import GameChoice
 from wumpus.formats.world_file import parse_world_file, read_world_file
+from wumpus.game.dealing import given
 from wumpus.game.vocabulary import FACINGS, Outcome
 from wumpus.tutor.judge import Remark, judge, main_remark
 from wumpus.wording import counted
@@ -45,32 +45,33 @@ def run_command(
         raise click.UsageError("Give --world or --map, not both.")
     source = find_agent(agent)
     files = [read_world_file(world)] if world else [] if map_ is None else [parse_world_file(map_, "--map")]
-    if seed is None:
-        seed = 0 if files else random.randrange(1_000_000)
-    setting = choose_setting(rules, [source], files, seed)
-    deal = setting.setup.game_list.deal(0)
-    before = None if after is None else GameList(deal.rules, seed, 1, (parse_world_file(after, "--after"),)).deal(0)
-    command = setting.command(source, GameChoice(str(world) if world else None, map_, after, seed))
-    refuse_overlap([html], [source.path, world, rules["rules"]])
+    setting = choose_setting(
+        rules, [source], files, random.randrange(1_000_000) if seed is None and not files else seed
+    )
+    game_list = setting.setup.game_list
+    deal = game_list.deal(0)
+    before = None if after is None else given(deal.rules, parse_world_file(after, "--after").world, deal.seed)
+    command = setting.command(source, GameChoice(str(world) if world else None, map_, after, deal.seed))
+    heading = f"{f'world {world}; ' if world else ''}{game_list.setting}; seed {deal.seed}"
+    refuse_overlap([html], [source], [world, rules["rules"]])
 
-    with ExitStack() as stack:
-        page = html and stack.enter_context(OutFile(html))
-        with Worker(source, deal.rules.time_limit) as worker:
-            if before:
-                record(worker, before)
-            recording = record(worker, deal, facts=bool(html))
-        warn(worker.warnings)
-        remark = main_remark(judge(recording))
-        if as_json:
-            _say_json(recording, remark, command)
-        else:
-            say(f"{source.name} ({source.language}); {describe(deal.rules)}; seed {seed}\n", bold=True)
-            _say_game(recording, remark, command)
-        if page:
-            from wumpus.web.pages import replay_page
+    page = html and OutFile(html)
+    with Worker(source, deal.rules.time_limit) as worker:
+        if before:
+            record(worker, before)
+        recording = record(worker, deal, facts=bool(html))
+    warn(worker.warnings)
+    remark = main_remark(judge(recording))
+    if as_json:
+        _say_json(recording, remark, command)
+    else:
+        say(f"{source.name} ({source.language}); {heading}\n", bold=True)
+        _say_game(recording, remark, command)
+    if page:
+        from wumpus.web.pages import replay_page
 
-            page.write(replay_page(recording))
-            page.finish()
+        with page.writing() as file:
+            file.write(replay_page(recording, heading))
     if recording.fault:
         raise click.exceptions.Exit(1)
 

@@ -1,8 +1,8 @@
 """`wumpus eval` and `wumpus compare`."""
 
-from contextlib import ExitStack
+from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, TextIO
 
 import click
 
@@ -17,7 +17,7 @@ from wumpus.cli.options import (
     rules_options,
     with_options,
 )
-from wumpus.cli.outfiles import OutFile, finish_all, refuse_overlap
+from wumpus.cli.outfiles import OutFile, refuse_overlap
 from wumpus.cli.terminal import INTERRUPTED, warn
 from wumpus.errors import WumpusError
 from wumpus.evaluation.game_list import MAX_GAMES
@@ -35,6 +35,11 @@ def _shared_options(command: Command) -> Command:
         click.option("--exact", is_flag=True, help="The true mean over every world, for agents without randomness."),
         click.option(
             "--jobs", type=click.IntRange(1, MAX_JOBS), metavar="N", help="Worker processes. Default: one a core."
+        ),
+        click.option(
+            "--fresh/--no-fresh",
+            default=None,
+            help="Start each game from the agent as it was just after loading. Default: course agents only.",
         ),
         click.option("--csv", type=PATH, metavar="FILE", help="Write a row for each game."),
         json_option,
@@ -72,6 +77,7 @@ def _score(
     worlds: Path | None,
     exact: bool,
     jobs: int | None,
+    fresh: bool | None,
     csv: Path | None,
     summary: Path | None,
     html: Path | None,
@@ -86,62 +92,63 @@ def _score(
     if worlds and games:
         raise click.UsageError("--worlds plays each of its worlds once, so it does not go with --games.")
     files = world_files(worlds)
-    setting = choose_setting(rules, sources, files, seed or 0, games or 1000)
-    run, jobs = setting.setup.run(exact), job_count(jobs)
-    refuse_overlap([csv, summary, html], [*(s.path for s in sources), *(f.name for f in files), rules["rules"]])
+    setting = choose_setting(rules, sources, files, seed, games or 1000)
+    run, jobs = setting.setup.run(exact, fresh), job_count(jobs)
+    refuse_overlap([csv, summary, html], sources, [*(file.name for file in files), rules["rules"]])
+    csv_file, summary_file = (OutFile(path, spreadsheets.ENCODING) if path else None for path in (csv, summary))
+    html_file = OutFile(html) if html else None
 
-    with ExitStack() as stack:
-        csv_file = stack.enter_context(OutFile(csv, spreadsheets.ENCODING)) if csv else None
-        summary_file = stack.enter_context(OutFile(summary, spreadsheets.ENCODING)) if summary else None
-        html_file = stack.enter_context(OutFile(html)) if html else None
+    is_interrupted = _play(run, jobs)
+    standings = Standings(run, setting)
+    result, leader = standings.result, standings.result.agents[0]
+    warn(warning for each in result.agents for warning in each.warnings if each.repeatable or as_json)
+    if run.stop_error and not leader.games:
+        raise run.stop_error
+    if as_json:
+        standings.say_json(alone)
+    elif leader.games or run.is_partial or not alone:
+        standings.say()
+    if alone and not (leader.games or run.is_partial):
+        raise WumpusError(leader.error)
 
-        partial = _play(run, jobs, csv_file)
-        standings = Standings(run, setting, partial)
-        leader = standings.result.agents[0]
-        warn(run.all_warnings())
-        if as_json:
-            standings.say_json(alone)
-        elif leader.games or partial or not alone:
-            standings.say()
-        if alone and not (leader.games or partial):
-            raise WumpusError(leader.error)
+    def write_report(file: TextIO) -> None:
+        from wumpus.evaluation.example_games import find_example_games
+        from wumpus.web.pages import report_page
 
-        if summary_file:
-            spreadsheets.write_summary(summary_file, standings.result.agents, sources)
-        if html_file:
-            from wumpus.evaluation.example_games import find_example_games
-            from wumpus.web.pages import report_page
+        nonlocal is_interrupted
+        try:
+            examples = [] if run.is_partial else find_example_games(run, result, jobs)
+        except KeyboardInterrupt:
+            examples, is_interrupted = [], True
+        file.write(report_page(result, standings.heading, standings.verdicts, examples))
 
-            try:
-                examples = [] if partial else find_example_games(run, standings.result, jobs)
-            except KeyboardInterrupt:
-                examples, partial = [], True
-            html_file.write(report_page(standings.result, standings.heading, examples))
-        if leader.games or not partial:
-            finish_all([csv_file, summary_file, html_file])
-    if partial:
+    failures = [str(run.stop_error)] if run.stop_error else []
+    for out, write in (
+        (csv_file, partial(spreadsheets.write_games, run.tallies, result.agents)),
+        (summary_file, partial(spreadsheets.write_summary, sources, result.agents)),
+        (html_file, write_report),
+    ):
+        try:
+            if out and (leader.games or not run.is_partial):
+                with out.writing(run.is_partial) as file:
+                    write(file)
+        except WumpusError as error:  # one file's failure does not cost the others
+            failures.append(str(error))
+    if failures:
+        raise WumpusError("\n".join(failures))
+    if is_interrupted:
         raise click.exceptions.Exit(INTERRUPTED)
     if not leader.games:
         raise WumpusError(run.setup_error or "None of the agents could be scored.")
 
 
-def _play(run: Run, jobs: int, csv_file: OutFile | None) -> bool:
+def _play(run: Run, jobs: int) -> bool:
     """The result is whether Ctrl-C cut it short."""
     from wumpus.cli.tables import progress_bar
 
-    sheet = csv_file and spreadsheets.GameSheet(csv_file, run.tallies)
-    with progress_bar("Playing") as show_progress:
-
-        def meanwhile() -> None:
-            show_progress(run.progress())
-            if sheet:
-                sheet.catch_up()
-
-        try:
-            run.play(jobs, meanwhile)
-        except KeyboardInterrupt:
-            return True
-        finally:
-            if sheet:
-                sheet.catch_up(at_end=True)
+    try:
+        with progress_bar("Playing") as show_progress:
+            run.play(jobs, lambda: show_progress(run.progress()))
+    except KeyboardInterrupt:
+        return True
     return False

@@ -1,9 +1,9 @@
 """The CSV files: a row a game, and a row an agent."""
 
 import csv
+from typing import TextIO
 
 from wumpus.agents.source import Source
-from wumpus.cli.outfiles import OutFile
 from wumpus.evaluation.results import Evaluation, rank
 from wumpus.evaluation.tally import Tally
 from wumpus.game.vocabulary import Outcome
@@ -14,7 +14,7 @@ GAME_COLUMNS = ("game", "agent", "seed", "world", "outcome", "score", "actions",
 SUMMARY_COLUMNS = (
     *("rank", "agent", "language", "games", "mean_score", "ci95_low", "ci95_high"),
     *Outcome,
-    *("mean_actions", "seconds", "file", "error"),
+    *("mean_actions", "seconds", "file", "error", "repeatable", "partial", "warnings"),
 )
 
 
@@ -24,32 +24,20 @@ def as_text(cell: str | None) -> str:
     return f"'{cell}" if cell.lstrip().startswith(("=", "+", "-", "@")) or cell.startswith("\t") else cell
 
 
-class GameSheet:
-    """Writes rows while the games go on, agent by agent, so that little is left to do after Ctrl-C."""
-
-    def __init__(self, file: OutFile, tallies: list[Tally]) -> None:
-        self._writer = csv.writer(file)
-        self._writer.writerow(GAME_COLUMNS)
-        self._tallies = list(tallies)
-        self._written = 0  # of the first tally
-
-    def catch_up(self, at_end: bool = False) -> None:
-        while self._tallies:
-            tally = self._tallies[0]
-            game_list, name, is_closed = tally.game_list, as_text(tally.source.name), tally.is_closed
-            for game in range(self._written, len(tally)):
-                outcome, score, actions, fault = tally.row(game)
-                world = as_text(game_list.worlds[game].name) if game_list.worlds else ""
-                row = game, name, game_list.seed + game, world, outcome, score, actions, fault and as_text(str(fault))
-                self._written = game + 1
-                self._writer.writerow(row)
-            if not (is_closed or at_end):
-                return
-            del self._tallies[0]
-            self._written = 0
+def write_games(tallies: list[Tally], evaluations: list[Evaluation], file: TextIO) -> None:
+    """The games that the figures come from. Those of a run that was cut short have one more column, to say so."""
+    counts, mark = {each.agent: each.games for each in evaluations}, ["true"] * evaluations[0].partial
+    writer = csv.writer(file)
+    writer.writerow([*GAME_COLUMNS, *["partial"] * len(mark)])
+    for tally in tallies:
+        name = as_text(tally.source.name)
+        for game in range(counts[tally.source.name]):
+            (outcome, score, actions, fault), (world, _, _, seed) = tally.row(game), tally.game_list.choice(game)
+            error = fault and as_text(str(fault))
+            writer.writerow([game, name, seed, world and as_text(world), outcome, score, actions, error, *mark])
 
 
-def write_summary(file: OutFile, evaluations: list[Evaluation], sources: list[Source]) -> None:
+def write_summary(sources: list[Source], evaluations: list[Evaluation], file: TextIO) -> None:
     files = {source.name: source.spec for source in sources}
     writer = csv.writer(file)
     writer.writerow(SUMMARY_COLUMNS)
@@ -58,4 +46,5 @@ def write_summary(file: OutFile, evaluations: list[Evaluation], sources: list[So
         figures = [each.mean_score, low, high, *each.outcomes.values(), each.mean_actions, each.seconds]
         rounded = [round(figure or 0, 4) if each.games else None for figure in figures]
         start = rank(each, evaluations), as_text(each.agent), each.language, each.games
-        writer.writerow([*start, *rounded, as_text(files[each.agent]), as_text(each.error)])
+        marks = str(each.repeatable).lower(), str(each.partial).lower(), as_text(" ".join(each.warnings))
+        writer.writerow([*start, *rounded, as_text(files[each.agent]), as_text(each.error), *marks])

@@ -2,24 +2,26 @@
 
 from dataclasses import asdict, fields
 
-from wumpus.cli.options import Setting, describe
+from wumpus.cli.options import Setting
 from wumpus.cli.tables import print_table
 from wumpus.cli.terminal import one_line, say, say_json
 from wumpus.evaluation.results import Evaluation
 from wumpus.evaluation.run import Run
-from wumpus.evaluation.verdicts import verdicts
+from wumpus.evaluation.verdicts import optimum_in_words, verdicts
 from wumpus.wording import shorten
 
 _FEW_AGENTS = 8  # a longer list gets shorter notes
 
 
 class Standings:
-    """Of a run that has ended, or that was interrupted and is `partial`."""
+    """Of a run that has ended, or was cut short."""
 
-    def __init__(self, run: Run, setting: Setting, partial: bool) -> None:
+    def __init__(self, run: Run, setting: Setting) -> None:
         self.result = run.comparison()
-        self.heading = f"{run.description(partial)}; {describe(run.game_list.rules)}"
-        self._game_list, self._partial = run.game_list, partial
+        afresh = ", each game afresh" + " for course agents" * (len(run.fresh) < len(run.sources))
+        self.heading = f"{run.description()}; {run.game_list.setting}{afresh * bool(run.fresh)}"
+        self.verdicts = verdicts(self.result, bool(run.game_list.worlds))
+        self._game_list, self._partial = run.game_list, run.is_partial
         self._leader = self.result.agents[0]
         faults = run.first_faults()
         self._commands = {s.name: setting.command(s, faults[s.name]) for s in run.sources if s.name in faults}
@@ -27,13 +29,17 @@ class Standings:
     def say(self) -> None:
         say(self.heading + "\n", bold=True)
         print_table(self.result.agents)
-        if best := self._leader.optimum:
-            say(f"\nThe gap is to the optimum, {best}: no agent's true mean is higher.")
+        if self._game_list.worlds and self._leader.games:
+            say("\nEach mean is just what was scored on these worlds. Its interval is for other worlds like them.")
+        if on_optimum := optimum_in_words(self.result):
+            say(f"\n{on_optimum}")
         for each in self.result.agents:
             if each.error:
                 self._say_error(each.agent, each.error)
-        if sentences := verdicts(self.result):
-            say("\n" + "\n".join(sentences))
+            for warning in each.warnings * (not each.repeatable):
+                say(f"\n{one_line(each.agent)}: {warning}", "yellow")
+        if self.verdicts:
+            say("\n" + "\n".join(self.verdicts))
 
     def say_json(self, alone: bool) -> None:
         seed = None if self._leader.exact else self._game_list.seed

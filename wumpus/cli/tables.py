@@ -2,15 +2,16 @@
 
 import sys
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
 from rich import box
 from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from wumpus.cli.terminal import one_line
+from wumpus.cli.terminal import echo, one_line
 from wumpus.evaluation.results import GROUPS, Evaluation, shares
+from wumpus.evaluation.verdicts import gap_in_words, mean_in_words
 from wumpus.wording import duration
 
 
@@ -22,15 +23,25 @@ def progress_bar(label: str) -> Iterator[Callable[[float], None]]:
         return
     from rich.progress import Progress
 
-    with Progress(console=Console(stderr=True), transient=True, auto_refresh=False) as progress:
-        task = progress.add_task(label, total=1)
-        yield lambda share: progress.update(task, completed=share, refresh=True)
+    progress = Progress(console=Console(stderr=True), transient=True, auto_refresh=False)
+    task = progress.add_task(label, total=1)
+
+    def show(share: float) -> None:
+        with suppress(OSError):  # the terminal has gone
+            progress.update(task, completed=share, refresh=True)
+
+    progress.start()
+    try:
+        yield show
+    finally:
+        with suppress(OSError):
+            progress.stop()
 
 
 def print_table(evaluations: list[Evaluation]) -> None:
     exact = any(each.exact for each in evaluations)
     groups = [group for group in GROUPS if group != "stalled" or any(shares(each)[group] for each in evaluations)]
-    has_gap = any(each.optimum for each in evaluations)
+    has_gap = any(each.optimum is not None for each in evaluations)
 
     table = Table(box=box.SIMPLE_HEAD, show_edge=False, padding=0)
     table.add_column("agent", overflow="fold")
@@ -39,11 +50,9 @@ def print_table(evaluations: list[Evaluation]) -> None:
         table.add_column(title, justify="right", no_wrap=True)
     for each in evaluations:
         cells = ["no score"]
-        if each.mean_score is not None and each.ci95:
-            mean, digits = each.mean_score, 2 if exact else 1
-            cells = [f"{mean:.3f}" if exact else f"{mean:.1f} ± {each.ci95[1] - mean:.1f}"]
-            cells += [f"{(each.optimum or 0) - mean:.{digits}f}"] * has_gap
-            cells += [_percent(shares(each)[group], digits) for group in groups]
+        if each.games:
+            cells = [mean_in_words(each), *([gap_in_words(each)] if has_gap else [])]
+            cells += [_percent(shares(each)[group], 2 if exact else 1) for group in groups]
             cells += [f"{each.mean_actions:.1f}", duration(each.seconds_per_decision)]
         table.add_row(*map(Text, [one_line(each.agent), each.language, *cells]))
 
@@ -56,7 +65,9 @@ def print_table(evaluations: list[Evaluation]) -> None:
         console.width = 1000
     else:  # long names fold; figures are never cut
         console.width = max(console.width, needed - max(0, name_width - 12))
-    console.print(table)
+    with console.capture() as capture:
+        console.print(table)
+    echo(capture.get(), nl=False)
 
 
 def _percent(share: float, digits: int) -> str:

@@ -1,6 +1,8 @@
 """Writing to the terminal. File names and agents' words pass through here, and stay text."""
 
+import errno
 import json
+import os
 import re
 from collections.abc import Iterable, Mapping
 
@@ -26,7 +28,17 @@ def one_line(text: str) -> str:
 
 
 def say(text: str = "", colour: str | None = None, bold: bool = False, err: bool = False) -> None:
-    click.secho(plain(text), fg=colour, bold=bold or None, err=err)
+    echo(click.style(plain(text), fg=colour, bold=bold or None), err=err)
+
+
+def echo(text: str, nl: bool = True, err: bool = False) -> None:
+    """The work goes on if nobody reads any more, as after `| head`, or if the text cannot be written."""
+    try:
+        click.echo(text, nl=nl, err=err)
+    except OSError as error:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), 2 if err else 1)
+        if error.errno not in (errno.EPIPE, errno.EIO) and not err:
+            Output.failure = error
 
 
 def warn(warnings: Iterable[str]) -> None:
@@ -37,15 +49,16 @@ def warn(warnings: Iterable[str]) -> None:
         say(f"warning: and {len(warnings) - _MOST_WARNINGS:,} more", "yellow", err=True)
 
 
-class _Output:
+class Output:
     has_json = False
+    failure: OSError | None = None
 
 
 def say_json(fields: Mapping[str, object]) -> None:
     """Print the command's one JSON object. An error that comes after it goes to standard error alone."""
-    if not _Output.has_json:
-        _Output.has_json = True
-        click.echo(json.dumps({"format": FORMAT, **fields}))
+    if not Output.has_json:
+        Output.has_json = True
+        echo(json.dumps({"format": FORMAT, **fields}))
 
 
 def draw(world: World, indent: str = "") -> None:
@@ -56,5 +69,5 @@ def draw(world: World, indent: str = "") -> None:
         styled = [
             click.style(cell, fg=_COLOURS.get(cell[0]), bold=cell != ".") + " " * (width - len(cell)) for cell in row
         ]
-        click.echo(f"{indent}{y:>{margin}} | {' '.join(styled).rstrip()}")
-    click.echo(f"{indent}{'':{margin}}   {' '.join(f'{x:<{width}}' for x in range(1, world.width + 1)).rstrip()}")
+        echo(f"{indent}{y:>{margin}} | {' '.join(styled).rstrip()}")
+    echo(f"{indent}{'':{margin}}   {' '.join(f'{x:<{width}}' for x in range(1, world.width + 1)).rstrip()}")

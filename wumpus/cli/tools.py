@@ -10,9 +10,10 @@ import click
 from wumpus import paths
 from wumpus.agents.source import LANGUAGES, find_agent
 from wumpus.cli.options import PATH, SEED, choose_setting, dealing_options, program, rules_options, shell_line
-from wumpus.cli.terminal import one_line, say
+from wumpus.cli.terminal import echo, say
 from wumpus.errors import WumpusError
 from wumpus.evaluation.game_list import GameList
+from wumpus.formats.world_file import world_file_text
 from wumpus.game.rules import PRESETS
 from wumpus.grading.class_folder import find_agents
 from wumpus.wording import counted
@@ -37,11 +38,10 @@ def generate_command(seed: int | None, count: int, out: Path | None, **rules: An
     ).setup.game_list
 
     def text(index: int) -> str:
-        deal = game_list.deal(index)
-        return f"% Seed {deal.seed}, rules {one_line(deal.rules.name)}. North is up.\n{deal.world}"
+        return world_file_text(game_list.deal(index))
 
     if not out:
-        click.echo(text(0), nl=False)
+        echo(text(0), nl=False)
         return
     digits = len(str(game_list.seed + count - 1))
     paths = [out / f"world_{game_list.seed + index:0{digits}}.txt" for index in range(count)]

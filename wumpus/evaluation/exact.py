@@ -1,7 +1,10 @@
 """An agent's true mean score, over every world. The work itself is in `exact_walk`."""
 
 import threading
-from collections.abc import Callable
+from collections import deque
+from collections.abc import Callable, Collection
+from contextlib import suppress
+from dataclasses import replace
 from functools import partial
 from math import fsum
 from time import perf_counter
@@ -12,6 +15,7 @@ from wumpus.errors import WumpusError
 from wumpus.evaluation.exact_walk import Refusal, SavingFailed, Sums, walk
 from wumpus.evaluation.game_list import GameChoice, GameList
 from wumpus.evaluation.layouts import WorldSpace
+from wumpus.evaluation.playing import start_over
 from wumpus.evaluation.results import Evaluation
 from wumpus.evaluation.run import Run
 from wumpus.evaluation.sampled import SampledRun
@@ -27,10 +31,11 @@ _SAMPLE = 500  # games
 class ExactRun(Run):
     """An agent that does not load, or is refused, gets an evaluation with an error."""
 
-    def __init__(self, sources: list[Source], game_list: GameList) -> None:
+    def __init__(self, sources: list[Source], game_list: GameList, fresh: Collection[str] = ()) -> None:
         if game_list.worlds:
             raise WumpusError("An exact score is over every world, so it does not go with a list of worlds.")
-        super().__init__(sources, game_list)
+        super().__init__(sources, game_list, fresh)
+        self._warnings: list[str] = []
         self.rules = game_list.rules
         WorldSpace(self.rules)  # refuses too many worlds
         self._done: list[Evaluation] = []
@@ -41,31 +46,28 @@ class ExactRun(Run):
         return (len(self._done) + sum(self._shares)) / len(self.sources)
 
     def evaluations(self) -> list[Evaluation]:
-        return self._done + [Evaluation(s.name, s.language, exact=True) for s in self.sources[len(self._done) :]]
+        waiting = [Evaluation(s.name, s.language, exact=True) for s in self.sources[len(self._done) :]]
+        return [replace(each, partial=self.is_partial) for each in self._done + waiting]
 
     def first_faults(self) -> dict[str, GameChoice]:
         return self._faults
 
-    def description(self, partial: bool) -> str:
+    def description(self) -> str:
         worlds = max((each.games for each in self._done), default=0)
-        return (
-            f"{'Partial: interrupted. ' * partial}Exact, over {f'all {worlds:,} worlds' if worlds else 'every world'}"
-        )
+        which = f"all {worlds:,} worlds" if worlds else "every world"
+        return f"{'Partial: interrupted. ' * self.is_partial}Exact, over {which}"
 
     def sample(self, jobs: int) -> Run:
         scored = [source for source, result in zip(self.sources, self._done, strict=False) if result.games]
-        run = SampledRun(scored, GameList(self.rules, 0, _SAMPLE))
+        run = SampledRun(scored, GameList(self.rules, 0, _SAMPLE), self.fresh)
         run.play(jobs)
         return run
 
-    def play(self, jobs: int, meanwhile: Callable[[], None] = lambda: None) -> None:
+    def _play(self, jobs: int, meanwhile: Callable[[], None]) -> None:
         for source in self.sources:
             started = perf_counter()
             try:
-                try:
-                    parts = self._walk(source, jobs, meanwhile, may_save=True)
-                except SavingFailed:
-                    parts = self._walk(source, jobs, meanwhile, may_save=False)
+                parts = self._walk(source, jobs, meanwhile)
                 result = self._evaluation(source, parts, perf_counter() - started)
             except WumpusError as error:
                 why = str(error)
@@ -77,24 +79,45 @@ class ExactRun(Run):
             self._shares = []
             self._done.append(result)
 
-    def _walk(self, source: Source, jobs: int, meanwhile: Callable[[], None], may_save: bool) -> list[Sums]:
-        shares = self._shares = [0.0] * jobs
+    def _walk(self, source: Source, jobs: int, meanwhile: Callable[[], None]) -> list[Sums]:
+        """The first worker loads alone. If no other loads after it, it walks their shares too."""
+        self._shares, self._warnings = [0.0] * jobs, []
         results: dict[int, tuple[Sums, int]] = {}
+        shards, has_loaded = deque(range(jobs)), threading.Event()
 
-        def work(shard: int, stop: threading.Event) -> None:
+        def work(index: int, stop: threading.Event) -> None:
+            while index and not has_loaded.wait(0.05):
+                if stop.is_set():
+                    return
             with Worker(source, self.rules.time_limit, stop) as worker:
                 try:
-                    report = partial(shares.__setitem__, shard)
-                    results[shard] = worker.run(walk, report, self.rules, shard, jobs, may_save)
-                except WorkerLost as lost:
-                    raise Refusal(f"it hangs, or takes down its process. {lost.fault}") from None
-                self.warnings[source.name] = worker.warnings
+                    worker.start()
+                except LoadError:
+                    if index:
+                        return
+                    raise
+                self._warnings = worker.warnings
+                has_loaded.set()
+                with suppress(IndexError):  # no shard is left
+                    while True:
+                        shard = shards.popleft()
+                        results[shard] = self._walk_shard(worker, shard, jobs)
 
         run_together(jobs, work, meanwhile)
         parts, worlds = [results[shard][0] for shard in range(jobs)], results[0][1]
         if len({part.shared_moves for part in parts}) > 1 or sum(part.worlds for part in parts) != worlds:
             raise Refusal("it plays differently from one process to the next.")
         return parts
+
+    def _walk_shard(self, worker: Worker, shard: int, shards: int, may_save: bool = True) -> tuple[Sums, int]:
+        report, fresh = partial(self._shares.__setitem__, shard), worker.source.name in self.fresh
+        try:
+            start_over(worker)
+            return worker.run(walk, report, self.rules, shard, shards, may_save, fresh)
+        except SavingFailed:
+            return self._walk_shard(worker, shard, shards, may_save=False)
+        except WorkerLost as lost:
+            raise Refusal(f"it hangs, or takes down its process. {lost.fault}") from None
 
     def _evaluation(self, source: Source, parts: list[Sums], seconds: float) -> Evaluation:
         weight = fsum(part.weight for part in parts)
@@ -114,5 +137,6 @@ class ExactRun(Run):
             seconds_per_decision=fsum(p.thinking for p in parts) / max(1, sum(p.decisions for p in parts)),
             optimum=optimum(self.rules),
             exact=True,
+            warnings=self._warnings,
             error=fault and str(fault[0]),
         )

@@ -28,7 +28,7 @@ from wumpus.game.game import Game
 from wumpus.game.rules import Rules, public_rules
 from wumpus.game.vocabulary import Action, Outcome
 from wumpus.game.world import World
-from wumpus.workers.game_loop import GameLoop
+from wumpus.workers.game_loop import GameLoop, NeedsNewProcess
 
 MAX_DECISIONS = 100_000_000
 MAX_SECONDS = 2 * 3600  # on one core
@@ -60,7 +60,7 @@ class Sums:
     fault: tuple[Fault, World] | None = None
     decisions: int = 0
     thinking: float = 0.0
-    shared_moves: int = 0  # a hash of the moves that every worker made
+    shared_moves: int = 0  # a hash of the moves that every worker made, in whatever order
 
 
 class _Branch(NamedTuple):
@@ -68,6 +68,7 @@ class _Branch(NamedTuple):
     game: Game | None  # as it stands after `actions`; None before the reset
     actions: tuple[Action | None, ...]
     slot: int  # where the agent's state is saved
+    path: int  # a hash of the parts that were taken at each split
 
 
 @cache
@@ -80,17 +81,18 @@ def _all_worlds(rules: Rules) -> WorldSet:
     return WorldSet(space, layouts)
 
 
-def walk(loop: GameLoop, rules: Rules, shard: int, shards: int, may_save: bool) -> tuple[Sums, int]:
+def walk(loop: GameLoop, rules: Rules, shard: int, shards: int, may_save: bool, fresh: bool) -> tuple[Sums, int]:
     """The sums of this worker's share, and the number of all worlds. Sends its share's progress meanwhile."""
     everything = _all_worlds(rules)
-    walker = _Walker(loop, rules, everything)
+    walker = _Walker(loop, rules, everything, fresh)
     walker.prepare(may_save)
     walker.refuse_if_too_long()
     return walker.walk(shard, shards), everything.size()[0]
 
 
 class _Walker:
-    def __init__(self, loop: GameLoop, rules: Rules, everything: WorldSet) -> None:
+    def __init__(self, loop: GameLoop, rules: Rules, everything: WorldSet, fresh: bool) -> None:
+        self._fresh = fresh
         space = WorldSpace(rules)
         self._loop, self._rules, self._everything = loop, rules, everything
         self._public = public_rules(rules, space.width, space.height, space.held)
@@ -99,14 +101,14 @@ class _Walker:
         self._seed = 0
         self._sums = Sums()
         self._waiting: list[_Branch] = []
-        self._shard, self._shards, self._dealt_out = 0, 1, 0
+        self._shard, self._shards = 0, 1
         self._games = 0
         self._first_games: list[tuple[Game, list[Action | None]]] = []
         # The game under way:
         self._world_set = everything
         self._actions: list[Action | None] = []
         self._known: tuple[Action | None, ...] = ()
-        self._slot = 0
+        self._slot = self._path = 0
 
     def prepare(self, may_save: bool) -> None:
         def look_at_state() -> None:
@@ -158,7 +160,8 @@ class _Walker:
         self._audit_first_games()
         loop.decisions, loop.thinking = 0, 0.0
         self._waiting = [
-            _Branch(p, None, (), 0) for p in self._mine(self._everything, self._everything.split_at_home())
+            _Branch(part, None, (), 0, path)
+            for part, path in self._mine(self._everything, self._everything.split_at_home())
         ]
         next_report = 0.0
         while self._waiting:
@@ -175,7 +178,7 @@ class _Walker:
         return sums
 
     def _take_up(self, branch: _Branch) -> None:
-        self._world_set, self._slot, game = branch.world_set, branch.slot, branch.game
+        self._world_set, game, _, self._slot, self._path = branch
         try:
             if game and self._saver:
                 self._actions, self._known = list(branch.actions), ()
@@ -207,36 +210,38 @@ class _Walker:
                 raise self._doubt()
         elif parts := self._world_set.split(game, action):
             if len(self._world_set.layouts) > _SHARED_ABOVE:
-                self._sums.shared_moves = hash((self._sums.shared_moves, *map(str, self._actions)))
-            if not (parts := self._mine(self._world_set, parts)):
+                self._sums.shared_moves ^= hash((self._path, *map(str, self._actions)))
+            if not (mine := self._mine(self._world_set, parts)):
                 raise _NotMine
-            if len(parts) > 1:
-                self._branch_off(parts[1:], game)
-            self._go_on_in(parts[0], game)
+            if len(mine) > 1:
+                self._branch_off(mine[1:], game)
+            part, self._path = mine[0]
+            self._go_on_in(part, game)
         return action
 
-    def _branch_off(self, parts: list[WorldSet], game: Game) -> None:
+    def _branch_off(self, parts: list[tuple[WorldSet, int]], game: Game) -> None:
         self._slot += 1
         if self._saver:
             self._saver.save(self._slot)
         actions = tuple(self._actions)
-        self._waiting += [_Branch(part, game.moved_to(part.example()), actions, self._slot) for part in parts]
+        self._waiting += [
+            _Branch(part, game.moved_to(part.example()), actions, self._slot, path) for part, path in parts
+        ]
 
     def _go_on_in(self, world_set: WorldSet, game: Game) -> None:
         self._world_set = world_set
         game.move_to(world_set.example())
 
-    def _mine(self, whole: WorldSet, parts: list[WorldSet]) -> list[WorldSet]:
-        """Every worker meets the small parts of large sets in the same order, and takes its turn at them."""
+    def _mine(self, whole: WorldSet, parts: list[WorldSet]) -> list[tuple[WorldSet, int]]:
+        """This worker's parts, with their paths. The path alone says whose a small part of a large set is."""
+        paths = [(part, hash((self._path, index))) for index, part in enumerate(parts)]
         if len(whole.layouts) <= _SHARED_ABOVE and whole is not self._everything:
-            return parts
-        mine = []
-        for part in parts:
-            small = len(part.layouts) <= _SHARED_ABOVE
-            self._dealt_out += small
-            if not small or hash((self._dealt_out,)) % 8191 % self._shards == self._shard:
-                mine.append(part)
-        return mine
+            return paths
+        return [
+            (p, path)
+            for p, path in paths
+            if len(p.layouts) > _SHARED_ABOVE or path % 8191 % self._shards == self._shard
+        ]
 
     def _count(self, game: Game, fault: Fault | None) -> None:
         sums, (worlds, weight) = self._sums, self._world_set.size()
@@ -290,10 +295,16 @@ class _Walker:
             return SavingFailed()
         return Refusal(
             "it answers the same percepts differently from game to game. It is random, or its reset forgets "
-            "something; `wumpus check` can tell."
+            "something; `wumpus check` can tell, and --fresh starts each game anew."
         )
 
     def _deal(self, world: World) -> Deal:
+        """The next game, for which the agent is made ready."""
+        try:
+            if self._fresh:
+                self._loop.start_over()
+        except NeedsNewProcess:
+            raise Refusal("it would need a new process for each game. --no-fresh lets its state carry over.") from None
         self._seed += 1
         return Deal(self._rules, world, self._public, self._seed)
 

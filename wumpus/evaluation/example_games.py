@@ -1,14 +1,14 @@
 """The games of a comparison in which the agents differ most, recorded."""
 
 from collections import defaultdict
+from collections.abc import Iterator
 from contextlib import suppress
 from heapq import nlargest
 from itertools import islice
-from pathlib import Path
 from typing import NamedTuple
 
 from wumpus.agents.faults import LoadError
-from wumpus.evaluation.game_list import GameList
+from wumpus.evaluation.playing import play_games, start_over
 from wumpus.evaluation.results import Comparison, shares
 from wumpus.evaluation.run import Run
 from wumpus.evaluation.tally import Tally
@@ -26,6 +26,7 @@ class ExampleGames(NamedTuple):
 
     name: str
     games: list[Recording]
+    notes: list[str]  # on the agents whose game cannot be shown
 
 
 def find_example_games(run: Run, result: Comparison, jobs: int) -> list[ExampleGames]:
@@ -39,17 +40,38 @@ def find_example_games(run: Run, result: Comparison, jobs: int) -> list[ExampleG
         tallies = working
     chosen = {game: _worth_showing(tallies, game) for game in _most_varied(tallies)}
 
-    recordings = {}
-    for tally in tallies:  # one that does not load a second time is left out
+    recordings: dict[tuple[int, Tally], Recording] = {}
+    for tally in tallies:
+        games = sorted(game for game, agents in chosen.items() if tally in agents and game < tally.played)
         with suppress(LoadError), Worker(tally.source, batch.game_list.rules.time_limit) as worker:
-            for game in (game for game, agents in chosen.items() if tally in agents):
-                recordings[game, tally] = record(worker, batch.game_list.deal(game))
-    shown = {game: [recordings[game, t] for t in agents if (game, t) in recordings] for game, agents in chosen.items()}
-    return [ExampleGames(_name(batch.game_list, game), games) for game, games in shown.items() if games]
+            recordings |= {(game, tally): each for game, each in scored_games(worker, tally, games)}
+    return [
+        ExampleGames(
+            batch.game_list.name(game),
+            [recordings[game, tally] for tally in agents if (game, tally) in recordings],
+            [_why_not_shown(tally, game) for tally in agents if (game, tally) not in recordings],
+        )
+        for game, agents in chosen.items()
+    ]
 
 
-def _name(game_list: GameList, game: int) -> str:
-    return Path(game_list.worlds[game].name).name if game_list.worlds else f"Seed {game_list.seed + game}"
+def scored_games(worker: Worker, tally: Tally, games: list[int]) -> Iterator[tuple[int, Recording]]:
+    """These games again, each after those that it depends on. One that does not go as it was scored is left out."""
+    reached = 0
+    for game in games:
+        if tally.repeatable:
+            start_over(worker)
+        while reached < game and not tally.repeatable:
+            reached += len(play_games(worker, tally.game_list.part(range(reached, game)), False).rows)
+        recording, reached = record(worker, tally.game_list.deal(game)), game + 1
+        if (recording.end.outcome, recording.end.score, recording.end.actions) == tally.row(game)[:3]:
+            yield game, recording
+
+
+def _why_not_shown(tally: Tally, game: int) -> str:
+    row = tally.row(game)
+    why = "It had been stopped, and did not play." if game >= tally.played else "The game could not be repeated."
+    return f"{tally.source.name} scored {row.score} here ({row.outcome}). {why}"
 
 
 def _most_varied(tallies: list[Tally]) -> list[int]:

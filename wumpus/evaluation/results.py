@@ -26,6 +26,9 @@ class Evaluation:
     exact: bool = False
     error: str | None = None
     scores: Sequence[int] = field(default=(), repr=False)  # game by game; empty for an exact result
+    repeatable: bool = True  # false once a game is seen to depend on earlier ones
+    partial: bool = False  # the run was cut short
+    warnings: list[str] = field(default_factory=list)
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,7 @@
 """Agents against the same games, sampled or exact: the one job behind `eval` and `compare`."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from typing import TYPE_CHECKING
 
 from wumpus.agents.source import Source
@@ -17,15 +17,21 @@ if TYPE_CHECKING:
 class Run(ABC):
     """Its results grow as `play` goes on, and keep what was finished if that is interrupted."""
 
-    def __init__(self, sources: list[Source], game_list: GameList) -> None:
+    def __init__(self, sources: list[Source], game_list: GameList, fresh: Collection[str] = ()) -> None:
         self.sources, self.game_list = sources, game_list
+        self.fresh = fresh  # the names of the agents that start each game afresh
         self.tallies: list[Tally] = []  # the single games, where there are any
-        self.warnings: dict[str, list[str]] = {}  # of each agent
+        self.is_partial = True
         self.setup_error: WumpusError | None = None  # SWI-Prolog is missing
+        self.stop_error: WumpusError | None = None  # a game could not be dealt
 
-    @abstractmethod
     def play(self, jobs: int, meanwhile: Callable[[], None] = lambda: None) -> None:
         """`meanwhile` is called ten times a second."""
+        self._play(jobs, meanwhile)
+        self.is_partial = self.stop_error is not None
+
+    @abstractmethod
+    def _play(self, jobs: int, meanwhile: Callable[[], None]) -> None: ...
 
     @abstractmethod
     def progress(self) -> float: ...
@@ -38,7 +44,7 @@ class Run(ABC):
         """For each agent with a fault, a game that shows it."""
 
     @abstractmethod
-    def description(self, partial: bool) -> str:
+    def description(self) -> str:
         """Which games these are, for a heading."""
 
     @abstractmethod
@@ -46,7 +52,4 @@ class Run(ABC):
         """A run with single games of these agents, from which to take examples."""
 
     def comparison(self) -> Comparison:
-        return comparison(self.evaluations(), self.game_list.rules)
-
-    def all_warnings(self) -> list[str]:
-        return [warning for source in self.sources for warning in self.warnings.get(source.name, ())]
+        return comparison(self.evaluations(), self.game_list.rules, self.game_list.score_range)

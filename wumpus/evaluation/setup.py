@@ -2,19 +2,22 @@
 
 import os
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import replace
+from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
 from wumpus.agents.outline import course_agents
 from wumpus.agents.source import Source
 from wumpus.errors import WumpusError
-from wumpus.evaluation.game_list import GameList
+from wumpus.evaluation.game_list import GameList, GivenWorld
 from wumpus.evaluation.run import Run
 from wumpus.formats.grid import inline
 from wumpus.formats.rules_file import changed, load_rules
 from wumpus.formats.world_file import WorldFile, dropped_pits_warning, parse_world, read_world_files
-from wumpus.game.rules import Rules
+from wumpus.game.rules import PRESETS, Rules
 from wumpus.game.world import World
+from wumpus.inference.solvable import is_solvable
 
 RulesLike = str | os.PathLike[str] | Rules
 WorldLike = str | os.PathLike[str] | World
@@ -25,31 +28,65 @@ class Setup(NamedTuple):
     game_list: GameList
     warnings: list[str]
     from_course: str | None  # the file for whose sake the rules are the textbook's
+    course_agents: Callable[[], list[Source]]
 
-    def run(self, exact: bool) -> Run:
+    def run(self, exact: bool, fresh: bool | None = None) -> Run:
+        """Course agents start each game afresh, unless `fresh` says otherwise."""
         from wumpus.evaluation.exact import ExactRun
         from wumpus.evaluation.sampled import SampledRun
 
-        return (ExactRun if exact else SampledRun)(self.sources, self.game_list)
+        afresh = self.course_agents() if fresh is None else self.sources * fresh
+        return (ExactRun if exact else SampledRun)(self.sources, self.game_list, {each.name for each in afresh})
 
 
 def set_up(
     sources: list[Source],
     rules: RulesLike | None,
     files: Sequence[WorldFile] = (),
-    seed: int = 0,
+    seed: int | None = None,
     games: int = 1,
     changes: Mapping[str, object] | None = None,
     name_of: Callable[[str], str] = str,
 ) -> Setup:
     """A game in each of `files`, or else `games` dealt ones. `name_of` names the key of a change in an error."""
-    from_course = None
-    if rules is None:
-        from_course = next((file.name for file in files if file.from_course), None)
-        from_course = from_course or next((source.name for source in course_agents(sources)), None)
-        rules = "aima" if from_course else "projog"
-    game_list = GameList(changed(load_rules(rules), changes or {}, name_of), seed, len(files) or games, tuple(files))
-    return Setup(sources, game_list, [*filter(None, [dropped_pits_warning(list(files))])], from_course)
+    from_course, changes = None, changes or {}
+    find_course_agents = cache(lambda: course_agents(sources))
+    asked = None if rules is None else load_rules(rules)
+    if not (asked or (files and all(file.rules for file in files))):
+        from_course = next((file.name for file in files if file.from_course and not file.rules), None)
+        from_course = from_course or next((source.name for source in find_course_agents()), None)
+    plain = changed(asked or PRESETS["aima" if from_course else "projog"], changes, name_of)
+
+    @cache
+    def rules_for(recorded: Rules | None) -> tuple[Rules, bool]:
+        """The rules of a file, and whether they tell pit odds."""
+        if recorded and not asked:
+            return changed(recorded, changes, name_of), True
+        if recorded and asked and _is_like(asked, recorded):
+            timed = replace(recorded, name=asked.name, time_limit=asked.time_limit, game_time=asked.game_time)
+            return changed(timed, changes, name_of), True
+        return plain, changes.get("pits") is not None
+
+    worlds = []
+    for index, file in enumerate(files):
+        if not index or file.rules is not files[index - 1].rules:
+            usual, tells_odds = rules_for(file.rules)
+        own = usual
+        if own.solvable and not is_solvable(file.world):
+            if plain.solvable:
+                raise WumpusError(f"{file.name} cannot be won without risking death. To play it, turn `solvable` off.")
+            own = replace(own, solvable=False)  # it was changed after it was dealt
+        own_seed = file.seed if seed is None and file.seed is not None else (seed or 0) + index
+        worlds.append(GivenWorld(file.name, file.world, own, own_seed, tells_odds))
+    game_list = GameList(worlds[0].rules if worlds else plain, seed or 0, len(worlds) or games, tuple(worlds))
+    warnings = [*filter(None, [dropped_pits_warning(list(files))])]
+    return Setup(sources, game_list, warnings, from_course, find_course_agents)
+
+
+def _is_like(asked: Rules, recorded: Rules) -> bool:
+    """Whether to ask for these rules is to ask for none other than those recorded."""
+    timeless = replace(asked, name=recorded.name, time_limit=recorded.time_limit, game_time=recorded.game_time)
+    return timeless in (recorded, PRESETS[recorded.name])
 
 
 def world_files(worlds: WorldLike | Iterable[WorldLike] | None) -> list[WorldFile]:

@@ -1,6 +1,7 @@
 """One agent's games in a batch, as raw rows. Statistics come from these."""
 
 from array import array
+from dataclasses import replace
 from typing import NamedTuple
 
 from wumpus.agents.faults import Fault
@@ -31,12 +32,19 @@ class Tally:
 
     def __init__(self, source: Source, game_list: GameList) -> None:
         self.source, self.game_list = source, game_list
-        self.scores, self.actions, self.outcomes = array("q"), array("L"), bytearray()
-        self.decisions, self.thinking, self.seconds = 0, 0.0, 0.0
+        self.seconds = 0.0
         self.load_error: str | None = None
-        self.first_fault: int | None = None  # the index of a game
-        self.stop_note: str | None = None
+        self.warnings: list[str] = []
+        self.repeatable = True
+        self.clear()
+
+    def clear(self) -> None:
         self._fault_numbers = array("H")
+        self.scores, self.actions, self.outcomes = array("q"), array("L"), bytearray()
+        self.played = 0  # games; the rest were forfeited
+        self.decisions, self.thinking = 0, 0.0
+        self.first_fault: int | None = None  # the index of a game
+        self._stop_note: str | None = None
         self._faults: list[Fault | None] = [None]
         self._numbers: dict[Fault | None, int] = {None: 0}
         self._early: dict[int, list[Row]] = {}
@@ -53,35 +61,46 @@ class Tally:
         fault = self._faults[self._fault_numbers[index]]
         return Row(OUTCOMES[self.outcomes[index]], self.scores[index], self.actions[index], fault)
 
-    def evaluation(self) -> Evaluation:
-        source, games = self.source, len(self)
-        if self.load_error or not games:
-            return Evaluation(source.name, source.language, seconds=self.seconds, error=self.load_error)
-        mean, ci95 = interval(scores := self.scores[:games], self.game_list.rules)
+    def evaluation(self, games: int, partial: bool) -> Evaluation:
+        """Of the first `games`, if it has played any."""
+        game_list = self.game_list
+        blank = Evaluation(self.source.name, self.source.language, seconds=self.seconds, error=self.load_error)
+        blank = replace(blank, repeatable=self.repeatable, partial=partial, warnings=self.warnings)
+        if self.load_error or not len(self):
+            return blank
+        mean, ci95 = interval(scores := self.scores[:games], game_list.rules, game_list.score_range)
         fault = None if self.first_fault is None else str(self.row(self.first_fault).fault)
-        return Evaluation(
-            agent=source.name,
-            language=source.language,
+        return replace(
+            blank,
             games=games,
             mean_score=mean,
             ci95=ci95,
             outcomes={outcome: self.outcomes.count(code, 0, games) / games for code, outcome in enumerate(OUTCOMES)},
-            mean_actions=sum(self.actions) / games,
-            seconds=self.seconds,
+            mean_actions=sum(self.actions[:games]) / games,
             seconds_per_decision=self.thinking / self.decisions if self.decisions else None,
-            optimum=None if self.game_list.worlds else optimum(self.game_list.rules),
-            error=" ".join(filter(None, [fault, self.stop_note])) or None,
+            optimum=None if game_list.worlds else optimum(game_list.rules),
+            error=" ".join(filter(None, [fault, self._stop_note])) or None,
             scores=scores,
         )
 
     def add(self, first: int, rows: list[Row]) -> None:
         """Take the rows of the games from `first` on."""
-        self._early[first] = rows
+        if rows:
+            self._early[first] = rows
         while not self.is_closed and len(self) in self._early:
             for row in self._early.pop(len(self)):
                 self._append(row)
-                if row.fault and self._gives_up_after(row.fault):
+                self.played += 1
+                if row.fault and (why := self._reason_to_stop(row.fault)):
+                    self.forfeit(row.fault, why)
                     return
+
+    def forfeit(self, fault: Fault, why: str) -> None:
+        """The remaining games count as lost by this fault."""
+        if left := self.game_list.games - len(self):
+            self._stop_note = f"Stopped after {why}; the remaining {left:,} of its games count as `{fault.outcome}`."
+            unplayed = Fault(fault.kind, self.source.place(), f"not played: stopped after {why}.")
+            self._append(Row(fault.outcome, score(self.game_list.rules, 0, True, fault.outcome), 0, unplayed), left)
 
     def _append(self, row: Row, times: int = 1) -> None:
         fault = row.fault
@@ -95,20 +114,13 @@ class Tally:
         self.outcomes.extend([OUTCOMES.index(row.outcome)] * times)
         self._fault_numbers.extend([self._numbers[fault]] * times)
 
-    def _gives_up_after(self, fault: Fault) -> bool:
+    def _reason_to_stop(self, fault: Fault) -> str | None:
         if self.first_fault is None:
             self.first_fault = len(self) - 1
         self._timeouts += fault.outcome is Outcome.TIMEOUT
         self._costly += fault.needs_new_process
         if self._timeouts == MAX_TIMEOUTS:
-            why = f"{MAX_TIMEOUTS} time-outs"
-        elif self._costly == len(self) == MAX_OPENING_CRASHES:
-            why = f"its first {MAX_OPENING_CRASHES} games all took down its process or used up its memory"
-        else:
-            return False
-        if left := self.game_list.games - len(self):
-            self.stop_note = f"Stopped after {why}; the remaining {left:,} of its games count as `{fault.outcome}`."
-            forfeit = score(self.game_list.rules, 0, True, fault.outcome)
-            unplayed = Fault(fault.kind, self.source.place(), f"not played: stopped after {why}.")
-            self._append(Row(fault.outcome, forfeit, 0, unplayed), left)
-        return True
+            return f"{MAX_TIMEOUTS} time-outs"
+        if self._costly == len(self) == MAX_OPENING_CRASHES:
+            return f"its first {MAX_OPENING_CRASHES} games all took down its process or used up its memory"
+        return None

@@ -1,12 +1,61 @@
-"""A comparison in plain sentences."""
+"""Results in plain words, for the terminal and the report alike."""
 
-from wumpus.evaluation.results import Comparison, Pair
+from operator import sub
+
+from wumpus.evaluation.results import Comparison, Evaluation, Pair
 from wumpus.wording import listed
 
 _MOST_VERDICTS = 6
 
 
-def verdicts(result: Comparison) -> list[str]:
+def verdicts(result: Comparison, on_given_worlds: bool = False) -> list[str]:
+    """On a list of worlds, what happened there comes first, and then what that says of other worlds."""
+    if not (on_given_worlds and result.pairs):
+        return _by_intervals(result)
+    leader, *others = result.agents[: 1 + min(len(result.pairs), _MOST_VERDICTS)]
+    return [
+        *(_on_these_worlds(leader, other) for other in others),
+        "On other worlds like these:",
+        *_by_intervals(result),
+    ]
+
+
+def _on_these_worlds(leader: Evaluation, other: Evaluation) -> str:
+    leads = list(map(sub, leader.scores, other.scores))
+    more, less = sum(lead > 0 for lead in leads), sum(lead < 0 for lead in leads)
+    if len(leads) == 1:
+        return f"On this world, {leader.agent} scored {leader.scores[0]}, and {other.agent} {other.scores[0]}."
+    return (
+        f"On these {len(leads):,} worlds, {leader.agent} scored {sum(leads) / len(leads):.1f} a game more than "
+        f"{other.agent}: more in {more:,}, less in {less:,}, and the same in {len(leads) - more - less:,}."
+    )
+
+
+def mean_in_words(result: Evaluation) -> str:
+    assert result.mean_score is not None and result.ci95
+    return f"{result.mean_score:.3f}" if result.exact else _with_margin(result.mean_score, *result.ci95)
+
+
+def gap_in_words(result: Evaluation) -> str:
+    """The distance to the optimum. A sampled one is as uncertain as the mean."""
+    assert result.mean_score is not None and result.ci95 and result.optimum is not None
+    gap, low, high = (result.optimum - score for score in (result.mean_score, *result.ci95[::-1]))
+    return f"{gap:.2f}" if result.exact else _with_margin(gap, low, high)
+
+
+def optimum_in_words(result: Comparison) -> str | None:
+    if (best := result.agents[0].optimum) is None:
+        return None
+    is_lucky = (result.agents[0].mean_score or 0) > best and not result.agents[0].exact
+    return f"The gap is to the optimum, {best}: no agent's true mean is higher." + " A gap below 0 is luck." * is_lucky
+
+
+def _with_margin(value: float, low: float, high: float) -> str:
+    below, above = f"{value - low:.1f}", f"{high - value:.1f}"
+    return f"{value:.1f} ± {above}" if below == above else f"{value:.1f} +{above}/-{below}"
+
+
+def _by_intervals(result: Comparison) -> list[str]:
     """The pairs as plain sentences. Many pairs are summed up."""
     sentences = [_verdict(pair, result.agents[0].exact) for pair in result.pairs]
     if len(sentences) <= _MOST_VERDICTS:

@@ -1,6 +1,5 @@
 """The world files of UC Irvine's and Larry Holder's simulators. Both put home at the bottom left."""
 
-import re
 from collections.abc import Iterator
 
 from wumpus.errors import WumpusError
@@ -14,10 +13,10 @@ _HOLDER_WORDS = ("size", "wumpus", "gold", "pit")
 
 def parse_course_world(lines: list[Line], name: str) -> tuple[World, int] | None:
     """The world, and how many of its pits lay off the board. None if the lines are in neither format."""
-    first = next(text.split()[0].lower() for _, text in lines if text.strip())
+    first = next((text.split()[0].lower() for _, text in lines if text.strip()), "")
     if first in _HOLDER_WORDS:
         return _holder(_Reader(lines, name, origin=1))
-    if re.fullmatch(r"-?\d+", first):
+    if first.removeprefix("-").isdecimal():
         return _irvine(_Reader(lines, name, origin=0))
     return None
 
@@ -26,7 +25,7 @@ class _Reader:
     """Hands out a file's words, and knows the line that it has come to."""
 
     def __init__(self, lines: list[Line], name: str, origin: int) -> None:
-        self._words = ((number, word) for number, text in lines for word in text.split())
+        self._words = iter([(number, word) for number, text in lines for word in text.split()])
         self._name, self._origin, self._line = name, origin, 1
 
     def __iter__(self) -> Iterator[str]:
@@ -38,10 +37,10 @@ class _Reader:
         return WumpusError(f"{self._name}:{self._line}: {problem}")
 
     def number(self, what: str) -> int:
-        word = next(iter(self), None)
+        self._line, word = next(self._words, (self._line, None))
         if word is None:
             raise self.error(f"the file ends where {what} should be.")
-        if not re.fullmatch(r"-?\d{1,9}", word):
+        if not word.removeprefix("-").isdecimal() or len(word) > 10:
             raise self.error(f"{what} must be a whole number, not `{shorten(word)}`.")
         return int(word)
 
@@ -53,7 +52,7 @@ class _Reader:
 
     def square(self, thing: str) -> tuple[Square, int]:
         """The next square, in our numbering, and its line."""
-        x, y = (self.number(f"{thing}'s {axis}") + 1 - self._origin for axis in "xy")
+        x, y = self.number(thing + "'s x") + 1 - self._origin, self.number(thing + "'s y") + 1 - self._origin
         if (x, y) == (1, 1) and thing != "the gold":
             raise self.error(f"{thing} is on the square where the agent starts.")
         return (x, y), self._line

@@ -1,6 +1,7 @@
 """Our own world format: a grid of letters, as people type it or a spreadsheet saves it."""
 
 import re
+from functools import lru_cache
 
 from wumpus.errors import WumpusError
 from wumpus.game.vocabulary import Square
@@ -8,29 +9,40 @@ from wumpus.game.world import MAX_SIDE, World, cells
 from wumpus.wording import counted, shorten
 
 Line = tuple[int, str]  # a line's number and its text
-Row = tuple[int, list[str]]  # a line's number and its cells
+Row = tuple[int, tuple[str, ...]]  # a line's number and its cells
 
 _ONLY_ONE = {"H": "home", "W": "wumpus", "G": "gold"}
 
 
 def parse_grid(lines: list[Line], name: str) -> World:
     """The world in these lines, which are free of comments. `name` is the file's, for errors."""
-    if sum(bool(text.strip(" \t,;")) for _, text in lines) > MAX_SIDE:
+    if len(lines) > MAX_SIDE and sum(bool(text.strip(" \t,;")) for _, text in lines) > MAX_SIDE:
         raise WumpusError(f"{name}: too many rows; a world may have {MAX_SIDE} at most.")
     rows = _rows(lines)
     first_number, first = rows[0]
-    for number, row in rows:
-        if max(len(row), len(rows)) > MAX_SIDE:
+    places: dict[str, list[Square]] = {letter: [] for letter in "#PWGH"}
+    for down, (number, row) in enumerate(rows):
+        if len(row) > MAX_SIDE or len(rows) > MAX_SIDE:
             raise WumpusError(f"{name}:{number}: too large; a world's sides may be {MAX_SIDE} at most.")
-        for column, cell in enumerate(row, 1):
-            if cell != "." and (problem := _problem_with(cell)):
-                raise WumpusError(f"{name}:{number}: cell {column} {problem}.")
+        things, problem = _things_in(row)
+        if problem:
+            raise WumpusError(f"{name}:{number}: {problem}.")
         if len(row) != len(first):
             raise WumpusError(
                 f"{name}:{number}: this row has {counted(len(row), 'cell')}, but the row on line "
                 f"{first_number} has {len(first)}. Rows must be equally long; write . for an empty square."
             )
-    return _world(rows, name)
+        for x, letter in things:
+            if places[letter] and letter in _ONLY_ONE:
+                raise WumpusError(
+                    f"{name}:{number}: a second {_ONLY_ONE[letter]} ({letter}); the first is on line "
+                    f"{rows[-places[letter][0][1]][0]}. A world has only one."
+                )
+            places[letter].append((x, len(rows) - down))
+    if not places["H"]:
+        raise WumpusError(f"{name}:{first_number}: this world has no home. Mark the square to start on with H.")
+    wumpus, gold = next(iter(places["W"]), None), next(iter(places["G"]), None)
+    return World(len(first), len(rows), places["H"][0], wumpus, gold, frozenset(places["P"]), frozenset(places["#"]))
 
 
 def inline(world: World) -> str:
@@ -39,22 +51,28 @@ def inline(world: World) -> str:
 
 
 def _rows(lines: list[Line]) -> list[Row]:
-    separator = next((mark for mark in ";,\t" if any(mark in text.strip() for _, text in lines)), None)
-    if separator is None and any(text.startswith("\t") for _, text in lines):
-        separator = "\t"  # a spreadsheet whose rows each have one filled cell at most
-    if separator and (rows := _sheet_rows(lines, separator)):
-        return rows
-    words = [(number, re.sub("[,;]", " ", text).upper().split()) for number, text in lines if text.strip()]
+    whole = "\n".join([text for _, text in lines])
+    if ";" in whole or "," in whole or "\t" in whole:
+        separator = next((mark for mark in ";,\t" if any(mark in text.strip() for _, text in lines)), None)
+        if separator is None and any(text.startswith("\t") for _, text in lines):
+            separator = "\t"  # a spreadsheet whose rows each have one filled cell at most
+        if separator and (rows := _sheet_rows(lines, separator)):
+            return [(number, tuple(row)) for number, row in rows]
+    words = [(number, _words(text)) for number, text in lines if text.strip()]
     if all(len(row) == 1 and _is_one_cell(row[0]) for _, row in words):
         return words  # a single column, so `HG` alone is one square
-    return [(number, list(row[0]) if len(row) == 1 else row) for number, row in words]
+    return [(number, tuple(row[0]) if len(row) == 1 else row) for number, row in words]
+
+
+def _words(text: str) -> tuple[str, ...]:
+    return tuple(text.replace(",", " ").replace(";", " ").upper().split())
 
 
 def _is_one_cell(word: str) -> bool:
     return word == "." or not _problem_with(word)
 
 
-def _sheet_rows(lines: list[Line], separator: str) -> list[Row] | None:
+def _sheet_rows(lines: list[Line], separator: str) -> list[tuple[int, list[str]]] | None:
     """The rows of a spreadsheet, where an empty cell is an empty square. None if these lines are not one."""
     split = [
         (number, [cell.strip().strip('"').strip().upper() for cell in text.split(separator)])
@@ -95,27 +113,10 @@ def _problem_with(cell: str) -> str | None:
     return None
 
 
-def _world(rows: list[Row], name: str) -> World:
-    places: dict[str, list[Square]] = {letter: [] for letter in ".#PWGH"}
-    first_seen: dict[str, int] = {}
-    for down, (number, row) in enumerate(rows):
-        for x, cell in enumerate(row, 1):
-            for letter in cell:
-                if letter in _ONLY_ONE and places[letter]:
-                    raise WumpusError(
-                        f"{name}:{number}: a second {_ONLY_ONE[letter]} ({letter}); the first is on line "
-                        f"{first_seen[letter]}. A world has only one."
-                    )
-                first_seen.setdefault(letter, number)
-                places[letter].append((x, len(rows) - down))
-    if not places["H"]:
-        raise WumpusError(f"{name}:{rows[0][0]}: this world has no home. Mark the square to start on with H.")
-    return World(
-        width=len(rows[0][1]),
-        height=len(rows),
-        home=places["H"][0],
-        wumpus=next(iter(places["W"]), None),
-        gold=next(iter(places["G"]), None),
-        pits=frozenset(places["P"]),
-        walls=frozenset(places["#"]),
+@lru_cache(maxsize=4096)  # a folder of small worlds has the same rows again and again
+def _things_in(row: tuple[str, ...]) -> tuple[list[tuple[int, str]], str | None]:
+    """Each letter with its column, and what is wrong with the row."""
+    problems = (
+        f"cell {x} {problem}" for x, cell in enumerate(row, 1) if cell != "." and (problem := _problem_with(cell))
     )
+    return [(x, letter) for x, cell in enumerate(row, 1) for letter in cell if letter != "."], next(problems, None)

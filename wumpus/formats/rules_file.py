@@ -81,10 +81,15 @@ def parse_rules(text: str, name: str) -> Rules:
         line = f":{text.count(chr(10), 0, found.start()) + 1}" if found else ""
         return f"{name}{line}: `{shorten(key)}`"
 
+    return rules_of_table(table, name, place_of)
+
+
+def rules_of_table(table: dict[str, Any], name: str | None, place_of: Callable[[str], str]) -> Rules:
+    """Without a name, they have their base's."""
     base = table.pop("base", "projog")
     if not isinstance(base, str) or base.lower() not in PRESETS:
         raise WumpusError(f"{place_of('base')} must be {listed(PRESETS, 'or')}, not {shorten(repr(base))}.")
-    return changed(replace(PRESETS[base.lower()], name=name), table, place_of)
+    return changed(replace(PRESETS[base.lower()], name=name or base.lower()), table, place_of)
 
 
 def _whole(least: int, most: int) -> Callable[[object], int]:
@@ -172,6 +177,7 @@ KEYS: dict[str, Callable[[object], Any]] = {
     "score_death": _whole(-MAX_POINTS, 0),
     "max_steps": _whole(1, MAX_STEPS),
     "time_limit": _seconds,
+    "game_time": _seconds,
     "solvable": _flag,
     "blind": _flag,
 }

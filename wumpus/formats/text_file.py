@@ -1,10 +1,13 @@
 """Reading the text files and folders that users hand us."""
 
-import io
+import os
 import re
 from pathlib import Path
 
 from wumpus.errors import WumpusError
+
+_USUAL_BYTES = 4096
+_NUMBER = re.compile("[0-9]+")
 
 
 class UnreadableFile(WumpusError):
@@ -13,14 +16,15 @@ class UnreadableFile(WumpusError):
         self.why = why
 
 
-def read_text(path: Path, what: str, most_bytes: int) -> str:
+def read_text(path: str | Path, what: str, most_bytes: int) -> str:
     """The text of a `what` ("world file"), or an error that says why there is none."""
     try:
-        if path.is_dir():
-            raise UnreadableFile(path, f"this is a folder, where the {what} should be.")
-        with path.open("rb") as file:
-            data = file.read(most_bytes + 1)
+        with open(path, "rb") as file:  # noqa: PTH123 - to make a Path takes as long as to read a small file
+            data = file.read(_USUAL_BYTES)
+            data += file.read(max(0, most_bytes + 1 - _USUAL_BYTES)) if len(data) == _USUAL_BYTES else b""
     except OSError as error:
+        if os.path.isdir(path):  # noqa: PTH112
+            raise UnreadableFile(path, f"this is a folder, where the {what} should be.") from None
         raise UnreadableFile(path, f"cannot read this {what}: {error.strerror}.") from None
     if len(data) > most_bytes:
         raise UnreadableFile(path, f"too large; the {what} may have {most_bytes // 1024:,} KiB at most.")
@@ -30,17 +34,17 @@ def read_text(path: Path, what: str, most_bytes: int) -> str:
 def decoded(data: bytes, name: str, what: str) -> str:
     if b"\0" in data:
         raise UnreadableFile(name, f"this {what} is binary or UTF-16. Save it as plain text, in UTF-8.")
-    return io.TextIOWrapper(io.BytesIO(data), "utf-8-sig", errors="replace").read()  # any line ending becomes \n
+    return data.decode("utf-8-sig", errors="replace").replace("\r\n", "\n").replace("\r", "\n")
 
 
-def natural_order(path: Path) -> list[tuple[str, int]]:
+def natural_order(name: str) -> str:
     """A sort key under which `world_2` comes before `world_10`."""
-    return [(word, int(digits or 0)) for word, digits in re.findall(r"(\D*)(\d*)", str(path).casefold())]
+    return _NUMBER.sub(lambda found: f"\0{int(found[0]):020}", name.casefold())
 
 
-def is_clutter(path: Path) -> bool:
+def is_clutter(name: str) -> bool:
     """Whether this is something that an operating system, an archiver or an editor left behind."""
-    name = path.name.lower()
+    name = name.lower()
     return (
         name.startswith((".", "~$"))
         or name.endswith("~")

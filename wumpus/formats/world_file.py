@@ -2,17 +2,24 @@
 
 import os
 import re
+from dataclasses import replace
+from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
 from wumpus.errors import WumpusError
 from wumpus.formats.course_worlds import parse_course_world
 from wumpus.formats.grid import parse_grid
+from wumpus.formats.rules_file import rules_of_table
+from wumpus.formats.rules_text import base_and_changes
 from wumpus.formats.text_file import is_clutter, natural_order, read_text
+from wumpus.game.dealing import Deal, check_seed
+from wumpus.game.rules import Odds, Rules
 from wumpus.game.world import World
 from wumpus.wording import counted
 
 MAX_FILE_BYTES = 1024 * 1024
+RULES_MARK = "% wumpus-world rules:"
 
 
 class WorldFile(NamedTuple):
@@ -20,6 +27,20 @@ class WorldFile(NamedTuple):
     world: World
     from_course: bool = False
     dropped_pits: int = 0
+    rules: Rules | None = None  # as the file records them
+    seed: int | None = None
+
+
+def world_file_text(deal: Deal, tells_odds: bool = True) -> str:
+    """A world file that plays as this deal does."""
+    rules = deal.rules if tells_odds or not isinstance(deal.rules.pits, Odds) else replace(deal.rules, pits=0)
+    return f"% North is up.\n{rules_line(rules)}, seed = {deal.seed}\n{deal.world}"
+
+
+def rules_line(rules: Rules) -> str:
+    """The limits of time are left to the machine that plays the file."""
+    base, changes = base_and_changes(replace(rules, time_limit=Rules.time_limit, game_time=None))
+    return f'{RULES_MARK} base = "{base}"' + "".join(f", {key} = {value}" for key, value in changes.items())
 
 
 def parse_world(text: str) -> World:
@@ -36,15 +57,46 @@ def parse_world_file(text: str, name: str) -> WorldFile:
     lines = text.removeprefix("\ufeff").splitlines()
     if len(lines) == 1 and not lines[0].startswith("%"):
         lines = lines[0].split("/")
-    numbered = [(number, line) for number, line in enumerate(lines, 1) if not re.match(r'[\s"]*%', line)]
-    if not any(line.replace(",", "").replace(";", "").strip() for _, line in numbered):
+    numbered, rules, seed = [], None, None
+    for number, line in enumerate(lines, 1):
+        if "%" not in line or not line.lstrip(' \t"').startswith("%"):
+            numbered.append((number, line))
+        elif RULES_MARK in line:
+            try:
+                rules, seed = _recorded(line)
+            except WumpusError as error:
+                raise WumpusError(f"{name}:{number}: {error} Without this line, the file is a plain world.") from None
+    if not any(line.strip(",; \t\xa0") for _, line in numbered):
         raise WumpusError(f"{name}:1: there is no world here; the file is empty, or has only comments.")
     if course := parse_course_world(numbered, name):
-        return WorldFile(name, course[0], from_course=True, dropped_pits=course[1])
-    return WorldFile(name, parse_grid(numbered, name))
+        return WorldFile(name, course[0], True, course[1], rules, seed)
+    return WorldFile(name, parse_grid(numbered, name), False, 0, rules, seed)
 
 
-def read_world_file(path: Path) -> WorldFile:
+def _recorded(line: str) -> tuple[Rules, int | None]:
+    """A spreadsheet may have split the line at its commas, doubled its quotes, and padded it with empty cells."""
+    text = line.partition(RULES_MARK)[2].replace(";", ",").replace("\t", ",").rstrip(', "')
+    rules, _, seed = text.partition("seed =")
+    if seed and not seed.strip().isdecimal():
+        raise WumpusError(f"the seed must be a whole number, not `{seed.strip()}`.")
+    return _recorded_rules(rules), check_seed(int(seed)) if seed else None
+
+
+@lru_cache(maxsize=64)
+def _recorded_rules(text: str) -> Rules:
+    import tomllib
+
+    quoted = re.sub(
+        r"(\d+x[\dx.]+|[a-z]+(?=\s*(?:,|$))(?<!true)(?<!false))", r'"\1"', text.replace('"', "").rstrip(", ")
+    )
+    try:
+        table = tomllib.loads(f"rules = {{ {quoted} }}")["rules"]
+    except (ValueError, RecursionError):
+        raise WumpusError('the recorded rules should read like: base = "aima", pits = 0.1.') from None
+    return rules_of_table(table, None, "`{}`".format)
+
+
+def read_world_file(path: str | Path) -> WorldFile:
     return parse_world_file(read_text(path, "world file", MAX_FILE_BYTES), str(path))
 
 
@@ -53,13 +105,14 @@ def read_world_files(path: Path) -> list[WorldFile]:
     if not os.path.isdir(path):  # noqa: PTH112 - Path.is_dir raises on a name that is too long
         return [read_world_file(path)]
     try:
-        files = [each for each in path.iterdir() if each.is_file() and not is_clutter(each)]
+        names = [each.name for each in os.scandir(path) if each.is_file() and not is_clutter(each.name)]
     except OSError as error:
         raise WumpusError(f"{path}: cannot read this folder: {error.strerror}.") from None
-    files = [each for each in files if each.stem.lower() != "readme"]
-    if not files:
+    names = [name for name in names if name.lower().partition(".")[0] != "readme"]
+    if not names:
         raise WumpusError(f"{path}: this folder has no world files.")
-    return [read_world_file(each) for each in sorted(files, key=natural_order)]
+    folder = str(path / "_")[:-1]
+    return [read_world_file(folder + name) for name in sorted(names, key=natural_order)]
 
 
 def dropped_pits_warning(files: list[WorldFile]) -> str | None:

@@ -28,9 +28,9 @@ class Deal(NamedTuple):
     seed: int
 
 
-def given(rules: Rules, world: World, seed: int) -> Deal:
+def given(rules: Rules, world: World, seed: int, tells_odds: bool = False) -> Deal:
     """The deal of a world that the user supplied."""
-    return Deal(rules, world, public_rules_of(rules, world), seed)
+    return Deal(rules, world, public_rules_of(rules, world, tells_odds), seed)
 
 
 def check_seed(seed: int) -> int:

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 from fractions import Fraction
+from functools import lru_cache
 from typing import NamedTuple
 
 from wumpus.errors import WumpusError
@@ -52,6 +53,7 @@ class Rules:
     score_death: int = -1000
     max_steps: int | None = None
     time_limit: float = 2.0
+    game_time: float | None = None
     solvable: bool = False
     blind: bool = False
 
@@ -93,7 +95,7 @@ def optimum(rules: Rules) -> float | None:
     """The best possible mean score, if these rules are an unchanged preset."""
     for name, preset in PRESETS.items():
         spelt_out = [
-            replace(each, name="", time_limit=0, max_steps=step_limit(each, 16), pits=0, walls=0)
+            replace(each, name="", time_limit=0, game_time=None, max_steps=step_limit(each, 16), pits=0, walls=0)
             for each in (rules, preset)
         ]
         if spelt_out[0] == spelt_out[1] and contents(rules, 4, 4) == contents(preset, 4, 4):
@@ -103,6 +105,12 @@ def optimum(rules: Rules) -> float | None:
 
 def step_limit(rules: Rules, area: int) -> int:
     return rules.max_steps or max(1000, 20 * area)
+
+
+def score_range(rules: Rules, area: int) -> tuple[int, int]:
+    """No game scores less than the first, or more than the second."""
+    worst = rules.score_death + rules.score_arrow + step_limit(rules, area) * rules.score_action
+    return worst, max(rules.score_gold + 2 * rules.score_action, rules.score_action, rules.score_death)
 
 
 class Contents(NamedTuple):
@@ -193,17 +201,26 @@ def public_rules(rules: Rules, width: int, height: int, held: Contents) -> Publi
     )
 
 
-def rules_that_allow(rules: Rules, world: World) -> Rules:
-    """These rules, without any promise about dealing that this world breaks."""
-    return replace(
-        rules,
-        home_in_corner=rules.home_in_corner and world.home == (1, 1),
-        gold_at_home=rules.gold_at_home or world.gold == world.home,
-        pits_share=rules.pits_share or world.gold in world.pits or world.wumpus in world.pits,
+def public_rules_of(rules: Rules, world: World, tells_odds: bool = False) -> PublicRules:
+    """What an agent is told of a world that is given, not dealt: its pit count, or else the odds in these rules."""
+    odds = rules.pits.chance if tells_odds and isinstance(rules.pits, Odds) else None
+    pits = len(world.pits) if odds is None else None
+    held = Contents(pits, odds, len(world.walls), int(bool(world.wumpus)), int(bool(world.gold)))
+    has_shared_pit = world.gold in world.pits or world.wumpus in world.pits
+    return _told_of(
+        rules, world.width, world.height, held, world.home == (1, 1), world.gold == world.home, has_shared_pit
     )
 
 
-def public_rules_of(rules: Rules, world: World) -> PublicRules:
-    """What an agent is told of a world that was drawn by a user, not dealt."""
-    held = Contents(len(world.pits), None, len(world.walls), int(bool(world.wumpus)), int(bool(world.gold)))
-    return public_rules(rules_that_allow(rules, world), world.width, world.height, held)
+@lru_cache(maxsize=1024)
+def _told_of(
+    rules: Rules, width: int, height: int, held: Contents, in_corner: bool, gold_at_home: bool, pits_share: bool
+) -> PublicRules:
+    """Without any promise about dealing that the world breaks."""
+    kept = replace(
+        rules,
+        home_in_corner=rules.home_in_corner and in_corner,
+        gold_at_home=rules.gold_at_home or gold_at_home,
+        pits_share=rules.pits_share or pits_share,
+    )
+    return public_rules(kept, width, height, held)

@@ -26,6 +26,10 @@ class World:
     pits: frozenset[Square]
     walls: frozenset[Square]
 
+    def __reduce__(self) -> tuple[type["World"], tuple[object, ...]]:
+        """Several times as quick as the default, which counts where thousands are sent to a worker."""
+        return World, (self.width, self.height, self.home, self.wumpus, self.gold, self.pits, self.walls)
+
     @property
     def map(self) -> list[str]:
         """The rows, north first, with one space between cells."""

@@ -76,7 +76,9 @@ def _submissions(folder: Path) -> list[Source]:
 
 def _entries(folder: Path) -> list[Path]:
     try:
-        return sorted((path for path in folder.iterdir() if not is_clutter(path)), key=natural_order)
+        return sorted(
+            (path for path in folder.iterdir() if not is_clutter(path.name)), key=lambda path: natural_order(path.name)
+        )
     except OSError as error:
         raise UnreadableFile(folder, f"cannot read this folder: {error.strerror}.") from None
 

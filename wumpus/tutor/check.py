@@ -15,7 +15,9 @@ from wumpus.tutor.judge import Kind, Remark, judge
 from wumpus.tutor.leaks import GAMES_WITH_STATE, leak_findings
 from wumpus.tutor.shrinking import shrink
 from wumpus.tutor.trials import Finding, Trials
+from wumpus.wording import counted
 from wumpus.workers.game_loop import GameLoop
+from wumpus.workers.limits import SLEEP_FACTOR
 from wumpus.workers.recording import Recording, record
 from wumpus.workers.worker import Worker, WorkerLost
 
@@ -26,6 +28,7 @@ _USUAL_LOAD_SECONDS = 0.4  # where loading is slower, the two times above stretc
 _QUICK_TIME_LIMIT = 0.2  # while a hang is shrunk; the result is confirmed with the real limit
 _MOST_FAULTS = 3
 _FEW_STEPS = 100
+_ENOUGH_GAMES = 30
 
 Sighting = tuple[Recording, Remark]
 
@@ -39,6 +42,13 @@ class Report:
     rash: int = 0  # other gambles that lost, but broke no plain rule
     warnings: list[str] = field(default_factory=list)
     found: dict[Hashable, Finding] = field(default_factory=dict)
+
+    @property
+    def too_few_games(self) -> str | None:
+        """A warning, if the games were too few for their lack of a mistake to mean much."""
+        if self.games >= _ENOUGH_GAMES or any(each.kind is Kind.LOAD for each in self.findings):
+            return None
+        return f"It finished {counted(self.games, 'game')} in the time. That is too few to rule out any mistake."
 
     @property
     def findings(self) -> list[Finding]:
@@ -56,6 +66,9 @@ def check(source: Source, game_list: GameList, report: Report) -> None:
             played, sightings, unfinished = _play(trials, worker, game_list, report)
         if unfinished and Kind.LOOP not in report.found:
             _look_for_slow_loop(trials, unfinished, report)
+        if unfinished and not report.games:
+            message = "its first game had not ended when the time was up, so nothing else could be checked."
+            report.found[Kind.SLOW] = Finding(Kind.SLOW, message, 0, unfinished, is_dealt=True)
         with trials.for_at_most(patience * _LEAK_SECONDS):
             for finding in leak_findings(trials, played):
                 report.found[Kind.STATE_LEAK] = finding
@@ -74,7 +87,7 @@ def _play(
     counts: dict[Hashable, int] = defaultdict(int)
     unfinished = None
     deadline = perf_counter() + _PLAY_SECONDS
-    with trials.for_at_most(_PLAY_SECONDS + 1 + game_list.rules.time_limit):
+    with trials.for_at_most(_PLAY_SECONDS + 1 + SLEEP_FACTOR * game_list.rules.time_limit):
         for index in range(game_list.games):
             unfinished = game_list.deal(index)
             recording, unfinished = record(worker, unfinished, memory=index < GAMES_WITH_STATE), None

@@ -30,6 +30,7 @@ class Kind(StrEnum):
     LOOP = "loop"
     AVOIDABLE_DEATH = "avoidable_death"
     MISSED_GOLD = "missed_gold"
+    SLOW = "slow"
 
 
 @dataclass(frozen=True)

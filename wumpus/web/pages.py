@@ -6,7 +6,7 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from wumpus.evaluation.example_games import ExampleGames
 from wumpus.evaluation.results import GROUPS, Comparison, Evaluation, rank, shares
-from wumpus.evaluation.verdicts import verdicts
+from wumpus.evaluation.verdicts import gap_in_words, optimum_in_words
 from wumpus.web.frames import Json, replay
 from wumpus.wording import duration
 from wumpus.workers.recording import Recording
@@ -26,22 +26,24 @@ def app_page(choices: Json) -> str:
     return _templates.get_template("app.html").render(choices=choices)
 
 
-def replay_page(recording: Recording) -> str:
-    return _templates.get_template("replay.html").render(replay=replay(recording))
+def replay_page(recording: Recording, heading: str) -> str:
+    return _templates.get_template("replay.html").render(replay=replay(recording), heading=heading)
 
 
-def report_page(result: Comparison, heading: str, examples: list[ExampleGames]) -> str:
+def report_page(result: Comparison, heading: str, verdicts: list[str], examples: list[ExampleGames]) -> str:
     played = [each for each in result.agents if each.games]
     return _templates.get_template("report.html").render(
         heading=heading,
         agents=result.agents,
         played=played,
-        verdicts=verdicts(result),
+        verdicts=verdicts,
+        gap=gap_in_words,
+        on_optimum=optimum_in_words(result),
         axis=_Axis(played),
         shares=shares,
         rank=rank,
         groups=GROUPS,
-        examples=[(name, [replay(game, marks=False) for game in games]) for name, games in examples],
+        examples=[(name, [replay(game, marks=False) for game in games], notes) for name, games, notes in examples],
     )
 
 

@@ -18,9 +18,15 @@ from wumpus.agents.faults import Fault, FaultKind, Place
 from wumpus.agents.source import BUNDLED, Source, find_agent
 from wumpus.errors import WumpusError
 from wumpus.evaluation.game_list import GameList
-from wumpus.formats.rules_file import changed
+from wumpus.evaluation.setup import set_up
 from wumpus.formats.text_file import decoded
-from wumpus.formats.world_file import MAX_FILE_BYTES, dropped_pits_warning, parse_world_file
+from wumpus.formats.world_file import (
+    MAX_FILE_BYTES,
+    dropped_pits_warning,
+    parse_world_file,
+    rules_line,
+    world_file_text,
+)
 from wumpus.game.dealing import Deal
 from wumpus.game.game import Game
 from wumpus.game.rules import PRESETS, Rules
@@ -78,7 +84,7 @@ def _app(games: "_Games", port: int) -> Flask:
     app.add_url_rule("/", "page", lambda: app_page(games.choices()).encode(errors="replace"))
     app.add_url_rule("/_/watch", "watch", lambda: games.watch(_asked()), methods=["POST"])
     app.add_url_rule("/_/hand", "hand", lambda: games.by_hand(_asked()), methods=["POST"])
-    app.add_url_rule("/_/world", "world", lambda: _world_form(games.deal(_asked())), methods=["POST"])
+    app.add_url_rule("/_/world", "world", lambda: _world_form(games.game(_asked()).deal(0)), methods=["POST"])
     app.add_url_rule(
         "/_/open", "open", lambda: _opened(request.data, request.args.get("name", "file")), methods=["POST"]
     )
@@ -93,7 +99,7 @@ def _asked() -> dict[str, str]:
 
 
 def _world_form(deal: Deal) -> Json:
-    return {"cells": cells(deal.world), "text": str(deal.world)}
+    return {"cells": cells(deal.world), "text": world_file_text(deal, deal.public.pit_odds is not None)}
 
 
 def _opened(data: bytes, name: str) -> Json:
@@ -101,7 +107,14 @@ def _opened(data: bytes, name: str) -> Json:
     _check_sides(file.world.width, file.world.height)
     return {
         "cells": cells(file.world),
-        "rules": "aima" if file.from_course else None,
+        "rules": file.rules.name if file.rules else "aima" if file.from_course else None,
+        "dealt": file.rules
+        and {
+            "line": rules_line(file.rules),
+            "seed": file.seed,
+            "blind": file.rules.blind,
+            "solvable": file.rules.solvable,
+        },
         "warnings": [*filter(None, [dropped_pits_warning([file])])],
     }
 
@@ -130,37 +143,40 @@ class _Games:
             "most": MAX_SIDE,
         }
 
-    def deal(self, asked: dict[str, str]) -> Deal:
+    def game(self, asked: dict[str, str]) -> GameList:
+        """`dealt` is the line of rules from the file that the map came from, if it had one."""
         changes: dict[str, Any] = {flag: bool(asked.get(flag)) for flag in ("blind", "solvable")}
-        worlds = (parse_world_file(asked["map"], "The cave"),) if asked.get("map") else ()
-        if not worlds:
+        text = "\n".join([asked.get("dealt", ""), *asked.get("map", "").split("/")])
+        files = [parse_world_file(text if asked.get("dealt") else asked["map"], "The cave")] if asked.get("map") else []
+        if not files:
             changes |= {key: asked.get(key) or None for key in ("size", "pits")}
-        rules = changed(_pick(self._rules, asked, "rules"), changes, str.capitalize)
-        if worlds:
-            _check_sides(worlds[0].world.width, worlds[0].world.height)
-        else:
-            _check_sides(*(side[-1] for sizes in rules.size for side in (sizes.widths, sizes.heights)))
         seed = asked.get("seed", "").strip()
         if not (seed.isdecimal() and len(seed) < 20):
             raise WumpusError(f"The seed must be a whole number, 0 or more, not {seed!r}.")
-        return GameList(rules, int(seed), 1, worlds).deal(0)
+        game = set_up([], _pick(self._rules, asked, "rules"), files, int(seed), 1, changes, str.capitalize).game_list
+        if files:
+            _check_sides(files[0].world.width, files[0].world.height)
+        else:
+            _check_sides(*(side[-1] for sizes in game.rules.size for side in (sizes.widths, sizes.heights)))
+        return game
 
     def watch(self, asked: dict[str, str]) -> Json:
         """Each game gets a new worker, which reads the agent's file afresh."""
-        source, deal, stop = _pick(self._agents, asked, "agent"), self.deal(asked), threading.Event()
+        source, game, stop = _pick(self._agents, asked, "agent"), self.game(asked), threading.Event()
+        deal = game.deal(0)
         timer = threading.Timer(MAX_GAME_SECONDS, stop.set)
         timer.daemon = True
         timer.start()
         try:
             with Worker(source, deal.rules.time_limit, stop) as worker:
-                return replay(record(worker, deal, facts=True)) | {"warnings": worker.warnings}
+                return replay(record(worker, deal, facts=True)) | {"warnings": worker.warnings, "setting": game.setting}
         except Stopped:
             raise WumpusError(f"The game took more than {MAX_GAME_SECONDS} s. Try a smaller cave.") from None
         finally:
             timer.cancel()
 
     def by_hand(self, asked: dict[str, str]) -> Json:
-        deal = self.deal(asked)
+        deal = self.game(asked).deal(0)
         game, fault = Game(deal.world, deal.rules), None
         opening, steps = RecordedStep(game.state), []
         for word in asked.get("actions", "").split():

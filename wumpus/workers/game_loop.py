@@ -2,20 +2,26 @@
 
 import os
 from collections.abc import Callable
-from time import perf_counter
+from math import inf
+from time import perf_counter, process_time
 
-from wumpus.agents.faults import AgentError, Fault, FaultKind, Place, timeout
+from wumpus.agents.faults import AgentError, Fault, FaultKind, Place, over_budget, timeout
 from wumpus.agents.player import Player
+from wumpus.errors import WumpusError
 from wumpus.game.dealing import Deal
 from wumpus.game.game import Game
 from wumpus.game.vocabulary import Action, Outcome
-from wumpus.workers.status import ACTIONS, HAS_ARROW, STARTED, SharedFiles
+from wumpus.workers.status import ACTIONS, GAME, GAME_TIME, HAS_ARROW, STARTED, SharedFiles
 
 Decide = Callable[[Game], Action | None]
 
 
+class NeedsNewProcess(WumpusError):
+    """The agent's state cannot be put back in this one."""
+
+
 class GameLoop:
-    """Plays one agent's games. Every call to it is timed, and shows in the status that the parent watches."""
+    """Plays one agent's games. Every call is judged by its CPU time, and shows in the status for the parent."""
 
     def __init__(
         self, player: Player, place: Place, time_limit: float, shared: SharedFiles, send: Callable[[object], None]
@@ -28,22 +34,41 @@ class GameLoop:
         self._place, self._time_limit, self._status = place, time_limit, shared.status
         self._decide = player.decide
         self._nowhere = os.open(os.devnull, os.O_WRONLY)
+        self._has_snapshot = self.has_played = False
+        self._seconds_left = inf  # of this game's budget
+
+    def start_over(self) -> None:
+        """Bring the agent back to just after loading. The first call must come before any game."""
+        if not self.has_played and not self._has_snapshot:
+            self.player.take_snapshot()
+            self._has_snapshot = True
+        elif self.has_played and not (self._has_snapshot and self.player.restore_snapshot()):
+            raise NeedsNewProcess
+        self.has_played = False
+
+    def reset(self, game: Game, deal: Deal) -> Fault | None:
+        self.has_played = True
+        try:
+            self._timed(game, self.player.begin, deal.public, deal.seed)
+        except AgentError as error:
+            game.outcome = error.fault.outcome
+            return error.fault
+        return None
 
     def play(
         self, deal: Deal, decide: Decide | None = None, after_reset: Callable[[], None] | None = None
     ) -> tuple[Game, Fault | None]:
         game = Game(deal.world, deal.rules)
-        try:
-            self._timed(game, self.player.begin, deal.public, deal.seed)
-        except AgentError as error:
-            game.outcome = error.fault.outcome
-            return game, error.fault
+        if fault := self.reset(game, deal):
+            return game, fault
         if after_reset:
             after_reset()
         return game, self.play_on(game, decide or self.decide)
 
     def play_on(self, game: Game, decide: Decide, action: Action | None = None) -> Fault | None:
         """Play until the game ends; `action` was its last so far. The result is the fault that ended it, if any."""
+        self._status[GAME], self._status[GAME_TIME] = perf_counter(), game.rules.game_time or 0
+        self._seconds_left = game.rules.game_time or inf
         try:
             while game.outcome is None:
                 action = decide(game)
@@ -56,6 +81,8 @@ class GameLoop:
             game.actions += error.fault.kind is FaultKind.UNKNOWN_ACTION
             game.outcome = error.fault.outcome
             return error.fault
+        finally:
+            self._status[GAME] = 0
         return None
 
     def decide(self, game: Game) -> Action | None:
@@ -63,15 +90,19 @@ class GameLoop:
         status[ACTIONS] = game.actions
         status[HAS_ARROW] = game.has_arrow
         status[STARTED] = started = perf_counter()
+        cpu = process_time()
         try:
             return self._decide(game.senses)
         finally:
             status[STARTED] = 0
-            took = perf_counter() - started
+            cpu = process_time() - cpu
             self.decisions += 1
-            self.thinking += took
-            if took > self._time_limit:  # late, but back before the parent came to kill it
+            self.thinking += perf_counter() - started
+            self._seconds_left -= cpu
+            if cpu > self._time_limit:  # late, but back before the parent came to kill it
                 raise AgentError(timeout(self._place, self._time_limit))
+            if self._seconds_left < 0:
+                raise AgentError(over_budget(self._place, status[GAME_TIME]))
 
     def listen(self, listening: bool) -> None:
         """Send what the agent prints to the shared file, or nowhere."""
@@ -83,10 +114,10 @@ class GameLoop:
         status = self._status
         status[ACTIONS] = game.actions
         status[HAS_ARROW] = game.has_arrow
-        status[STARTED] = started = perf_counter()
+        status[STARTED], cpu = perf_counter(), process_time()
         try:
             call(*arguments)
         finally:
             status[STARTED] = 0
-        if perf_counter() - started > self._time_limit:
+        if process_time() - cpu > self._time_limit:
             raise AgentError(timeout(self._place, self._time_limit))

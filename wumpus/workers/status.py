@@ -1,22 +1,27 @@
-"""What a worker and its parent share beside their pipes: a few numbers, the agent's output, and a stack dump.
+"""What a worker and its parent share beside their pipes: a few numbers, the agent's output, results and a stack dump.
 
 A worker that hangs or dies can send no message. These files tell the parent what it was doing.
 """
 
+import io
 import mmap
 import os
+import pickle
 import re
+from contextlib import suppress
 from pathlib import Path
+from typing import Any
 
 MAX_STEP_OUTPUT = 4_000  # bytes that are kept of what an agent prints in one step
 CUT_NOTE = "\n[output cut]\n"
 
 # The slots of the status.
 STARTED = 0  # when the current call to the agent began, by `time.perf_counter`; 0 between calls
-GAME = 1  # the index of the game in its batch
+GAME = 1  # when the current game began; 0 between games
 ACTIONS = 2  # so far in this game
 HAS_ARROW = 3
-_SLOTS = 4
+GAME_TIME = 4  # its budget of seconds; 0 if it has none
+_SLOTS = 5
 
 
 class SharedFiles:
@@ -24,6 +29,7 @@ class SharedFiles:
         self.stack_dump_path = folder / "stack_dump"
         flags = os.O_RDWR | os.O_CREAT | getattr(os, "O_BINARY", 0)
         self.output = os.open(folder / "output", flags | os.O_APPEND)
+        self.finished = os.open(folder / "finished", flags | os.O_APPEND)  # the pickled results of a job so far
         self._stack_dump = os.open(self.stack_dump_path, flags)
         with (folder / "status").open("a+b") as file:
             if not file.tell():
@@ -45,6 +51,13 @@ class SharedFiles:
         if os.fstat(self.output).st_size > 100 * MAX_STEP_OUTPUT:
             os.ftruncate(self.output, MAX_STEP_OUTPUT + 1)
 
+    def finished_so_far(self) -> list[Any]:
+        data, results = io.BytesIO(_read_start(self.finished, os.fstat(self.finished).st_size)), []
+        with suppress(EOFError, pickle.UnpicklingError):
+            while True:
+                results.append(pickle.load(data))
+        return results
+
     def stack(self) -> list[tuple[str, int]]:
         """The files and lines in the dump, innermost first. Its format is `faulthandler`'s, which escapes accents."""
         frames = re.findall(rb'File "(.*)", line (\d+)', _read_start(self._stack_dump, 100_000))
@@ -54,6 +67,7 @@ class SharedFiles:
         self.status.release()
         self._memory.close()
         os.close(self.output)
+        os.close(self.finished)
         os.close(self._stack_dump)
 
 

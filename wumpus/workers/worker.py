@@ -1,6 +1,6 @@
 """A worker process, as its parent sees it: start it, give it jobs, and kill it if the agent runs away.
 
-Prolog has one database a process and cannot be forked or reset, so each agent gets processes of its own.
+Prolog has one database a process and cannot be reset, so each agent gets processes of its own.
 The pool libraries do not serve: they time whole tasks rather than decisions, or break when a worker halts, and
 `multiprocessing` imports the user's script again. A plain process with two pipes has none of those troubles.
 """
@@ -13,29 +13,29 @@ import subprocess
 import sys
 import tempfile
 import threading
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from queue import Empty, SimpleQueue
 from time import perf_counter, sleep
 from typing import IO, Any, Concatenate, ParamSpec, Self, TypeVar
 
-from wumpus.agents.faults import Fault, FaultKind, LoadError, Place, timeout
+from wumpus.agents.faults import Fault, FaultKind, LoadError, Place, asleep, over_budget, timeout
 from wumpus.agents.prolog.installing import missing_prolog
 from wumpus.agents.source import PROLOG, Source
 from wumpus.errors import WumpusError
 from wumpus.wording import shorten
 from wumpus.workers.game_loop import GameLoop
-from wumpus.workers.status import ACTIONS, GAME, HAS_ARROW, STARTED, SharedFiles
+from wumpus.workers.limits import MAX_MEMORY, SLEEP_FACTOR, Meter
+from wumpus.workers.status import ACTIONS, GAME, GAME_TIME, HAS_ARROW, STARTED, SharedFiles
 from wumpus.workers.worker_main import ERROR, NEWS
 
-MAX_MEMORY = 1024**3
 MIN_LOAD_SECONDS = 8.0  # or four times the time limit, if that is more
 
 _WATCH_SECONDS = 0.04
 # The modules with jobs come first: once an agent's folder is on the path, its select.py could stand in for Python's.
 _BOOT = (
-    "import sys; sys.path[:] = sys.argv[2:]; import wumpus.evaluation.sampled, wumpus.workers.recording; "
+    "import sys; sys.path[:] = sys.argv[2:]; import wumpus.evaluation.playing, wumpus.workers.recording; "
     "wumpus.workers.worker_main.main(sys.argv.pop(1))"
 )
 
@@ -53,19 +53,27 @@ class WorkerLost(Exception):
     def __init__(self, fault: Fault, shared: SharedFiles, output: str) -> None:
         super().__init__(fault)
         self.fault, self.output = fault, output
-        self.game, self.actions = int(shared.status[GAME]), int(shared.status[ACTIONS])
+        self.finished, self.actions = shared.finished_so_far(), int(shared.status[ACTIONS])
         self.has_arrow = bool(shared.status[HAS_ARROW])
 
 
 class Worker:
     """One agent in one process at a time. Use it in a `with`, and on one thread: it dies with that thread."""
 
-    def __init__(self, source: Source, time_limit: float, stop: threading.Event | None = None) -> None:
-        self.source = source
+    def __init__(
+        self,
+        source: Source,
+        time_limit: float,
+        stop: threading.Event | None = None,
+        give_way: Callable[["Worker"], None] = lambda _: None,
+    ) -> None:
+        """`give_way` is called often while the worker is busy, and may pause it."""
+        self.source, self._give_way = source, give_way
+        self.paused_seconds = 0.0
         self.warnings: list[str] = []
         self.load_output = ""
         self._time_limit = time_limit
-        self._stop = stop or threading.Event()
+        self.stop = stop or threading.Event()
         self._process: subprocess.Popen[bytes] | None = None
 
     def __enter__(self) -> Self:
@@ -104,11 +112,22 @@ class Worker:
         **_: P.kwargs,
     ) -> T:
         """Call `job(loop, *args)` in the worker. `on_news` gets what the job passes to `loop.send`."""
-        if self._stop.is_set():
+        if self.stop.is_set():
             raise Stopped
         self.start()
+        os.ftruncate(self._shared.finished, 0)
         result: T = self._ask((job, args), self._time_limit, on_news)
         return result
+
+    @contextmanager
+    def paused(self) -> Iterator[None]:
+        started = perf_counter()
+        self._meter.set_paused(True)
+        try:
+            yield
+        finally:
+            self._meter.set_paused(False)
+            self.paused_seconds += perf_counter() - started
 
     def close(self) -> None:
         if not self._process:
@@ -150,6 +169,7 @@ class Worker:
             start_new_session=True,  # Ctrl-C is for the parent
             creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
         )
+        self._meter = Meter(self._process.pid)
         self._replies: SimpleQueue[tuple[int, Any] | None] = SimpleQueue()
         threading.Thread(target=_read_replies, args=(self._process.stdout, self._replies), daemon=True).start()
 
@@ -171,21 +191,26 @@ class Worker:
                     return value
                 if on_news:
                     on_news(value)
-                if perf_counter() < next_watch or not (self._replies.empty() or self._stop.is_set()):
+                if perf_counter() < next_watch or not (self._replies.empty() or self.stop.is_set()):
                     continue
             self._watch(time_limit)
             next_watch = perf_counter() + _WATCH_SECONDS
 
     def _watch(self, time_limit: float) -> None:
         assert self._process
-        if self._stop.is_set():
+        if self.stop.is_set():
             raise Stopped
         self._shared.trim_output()
-        now = perf_counter()
-        started = self._shared.status[STARTED]
-        if started and now - started > time_limit and self._replies.empty():
+        self._give_way(self)
+        meter, status = self._meter, self._shared.status
+        meter.read(status[STARTED], status[GAME])
+        if meter.call_cpu > time_limit:
             raise self._lose(lambda place: timeout(place, time_limit))
-        if _memory_of(self._process.pid) > MAX_MEMORY:
+        if meter.call_sleep > SLEEP_FACTOR * time_limit:
+            raise self._lose(lambda place: asleep(place, SLEEP_FACTOR * time_limit))
+        if 0 < (budget := status[GAME_TIME]) < meter.game_seconds:
+            raise self._lose(lambda place: over_budget(place, budget))
+        if meter.memory > MAX_MEMORY:
             message = f"the agent took more than {MAX_MEMORY >> 20} MiB of memory."
             raise self._lose(lambda place: Fault(FaultKind.MEMORY, place, message))
         if self._process.poll() is not None:  # dead, but a child of the agent's may hold the pipe open
@@ -225,12 +250,3 @@ def _read_replies(pipe: IO[bytes], replies: SimpleQueue[tuple[int, Any] | None])
         while True:
             replies.put(pickle.load(pipe))
     replies.put(None)
-
-
-def _memory_of(pid: int) -> int:
-    import psutil
-
-    try:
-        return psutil.Process(pid).memory_info().rss
-    except psutil.Error:
-        return 0

@@ -39,6 +39,7 @@ class CS664(Agent):
         self.pit_free: set[Square] = set()
         self.wumpus_free: set[Square] = set()
         self.has_arrow = self.wumpus_alive = True
+        self.percepts: Percepts = ()
         self.actions = self.play()
 
     def process(self, percepts: Percepts) -> Action:

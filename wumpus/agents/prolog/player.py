@@ -70,6 +70,15 @@ class PrologPlayer(Player):
     def memory(self) -> Memory:
         return [(name, text) for name, text in bridge.call(_HARNESS, "memory", answers=True) or []]
 
+    def fingerprint(self) -> str | None:
+        return bridge.call(_HARNESS, "fingerprint", answers=True) or None
+
+    def take_snapshot(self) -> None:
+        bridge.call(_HARNESS, "take_snapshot")
+
+    def restore_snapshot(self) -> bool:
+        return bool(bridge.call(_HARNESS, "restore_snapshot"))
+
     def drew_random(self) -> bool:
         return bool(bridge.call(_HARNESS, "drew_random"))
 

@@ -12,6 +12,7 @@ from wumpus.agents.faults import AgentError, Place, unknown_action
 from wumpus.agents.player import Memory, Player
 from wumpus.agents.python.errors import fault_of
 from wumpus.agents.python.seeding import Seeding
+from wumpus.agents.python.snapshot import Snapshot, fingerprint
 from wumpus.agents.source import Source
 from wumpus.game.rules import PublicRules
 from wumpus.game.vocabulary import ACTIONS, PERCEPTS, Action
@@ -78,6 +79,15 @@ class PythonPlayer(Player):
 
     def drew_random(self) -> bool:
         return self._seeding.was_used()
+
+    def fingerprint(self) -> str | None:
+        return fingerprint(self.agent)
+
+    def take_snapshot(self) -> None:
+        self._snapshot = Snapshot(self.agent)
+
+    def restore_snapshot(self) -> bool:
+        return self._snapshot.restore()
 
     def memory(self) -> Memory:
         return [(name, f"{name} = {shorten(_shown(value), 2000)}") for name, value in self._variables()]

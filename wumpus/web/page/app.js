@@ -8,11 +8,11 @@ const editor = new Editor(() => {
   useMap(editor.map);
 });
 const watchHint = viewer.hint;
-const state = { mode: "watch", map: "", actions: [], yourScore: null, newest: 0 };
+const state = { mode: "watch", map: "", dealt: "", actions: [], yourScore: null, newest: 0 };
 
 function chosenGame() {
   const values = fields.map((field) => [field.name, field.type === "checkbox" ? (field.checked ? "1" : "") : field.value.trim()]);
-  return { ...Object.fromEntries(values), map: state.map };
+  return { ...Object.fromEntries(values), map: state.map, dealt: state.dealt };
 }
 
 function writeAddress() {
@@ -33,7 +33,7 @@ function readAddress() {
       field.value = value;
     }
   }
-  state.map = address.get("map") ?? "";
+  Object.assign(state, { map: address.get("map") ?? "", dealt: address.get("dealt") ?? "" });
   return enter(["hand", "edit"].includes(address.get("mode")) ? address.get("mode") : "watch", Number(address.get("step")) || 0);
 }
 
@@ -68,10 +68,12 @@ async function enter(mode, step = 0) {
   if (mode === "hand") byId("cave-figure").classList.add("veiled");
   for (const tab of document.querySelectorAll("nav [data-mode]")) tab.ariaPressed = tab.dataset.mode === mode;
   useMap(state.map);
+  byId("setting").textContent = "";
   if (mode === "hand") return playByHand();
   const answer = await ask(mode === "edit" ? "world" : "watch", mode === "edit" ? { ...chosenGame(), ...(state.map && { solvable: "" }) } : chosenGame());
   if (!answer) return;
   if (mode === "edit") return editor.load(answer.cells);
+  byId("setting").textContent = answer.setting;
   viewer.hint = watchHint;
   viewer.lastWords = state.yourScore === null ? "" : ` In this cave you scored ${state.yourScore}, and ${answer.agent} scores ${answer.score}.`;
   viewer.load(answer, step);
@@ -89,7 +91,7 @@ function useMap(map) {
 // The browser's Back button brings a drawn cave back.
 function dropMap() {
   if (state.map) history.pushState(null, "", location.hash);
-  Object.assign(state, { map: "", yourScore: null });
+  Object.assign(state, { map: "", dealt: "", yourScore: null });
 }
 
 function deal() {
@@ -139,12 +141,12 @@ byId("rival").onclick = async () => {
   viewer.transport.play();
 };
 byId("try").onclick = () => {
-  pickers.elements.solvable.checked = false;
-  Object.assign(state, { map: editor.map, yourScore: null });
+  if (state.map) pickers.elements.solvable.checked = false;
+  state.yourScore = null;
   enter("watch");
 };
 byId("download").onclick = async () => {
-  const world = await ask("world", { ...chosenGame(), map: editor.map, solvable: "" });
+  const world = await ask("world", { ...chosenGame(), ...(state.map && { solvable: "" }) });
   if (!world) return;
   const link = Object.assign(html("a"), { href: URL.createObjectURL(new Blob([world.text])), download: "cave.txt" });
   link.click();
@@ -155,9 +157,14 @@ byId("file").onchange = async ({ target }) => {
   const world = file && (await ask(`open?${new URLSearchParams({ name: file.name })}`, file));
   target.value = "";
   if (!world) return;
+  state.dealt = world.dealt?.line ?? "";
+  if (world.dealt) {
+    pickers.elements.seed.value = world.dealt.seed ?? 0;
+    for (const flag of ["blind", "solvable"]) pickers.elements[flag].checked = world.dealt[flag];
+  }
   if (world.rules && world.rules !== pickers.elements.rules.value) {
     pickers.elements.rules.value = world.rules;
-    notify([`This world is from a course simulator, so the rules are now ${world.rules}.`, ...world.warnings].join("\n"), "warn");
+    notify([`This world comes with its rules, so they are now ${world.rules}.`, ...world.warnings].join("\n"), "warn");
   }
   editor.change(world.cells);
 };

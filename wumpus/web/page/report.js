@@ -17,13 +17,14 @@ function showExamples(examples) {
     };
   }
 
-  const tabs = examples.map(([name, replays]) => {
+  const tabs = examples.map(([name, replays, notes]) => {
     const tab = html("button", "", name);
     tab.onclick = () => {
       for (const each of tabs) each.ariaPressed = each === tab;
       byId("games").replaceChildren();
       views = replays.map(view);
-      const last = Math.max(...replays.map((replay) => replay.frames.length - 1));
+      byId("games").append(...notes.map((note) => html("figure", "", html("p", "banner warn", note))));
+      const last = Math.max(0, ...replays.map((replay) => replay.frames.length - 1));
       transport.load(last, last);
     };
     return tab;

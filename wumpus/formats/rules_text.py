@@ -1,0 +1,59 @@
+"""From `Rules` back to text: for a world file to record, and for a heading."""
+
+import json
+from fractions import Fraction
+
+from wumpus.formats.rules_file import KEYS
+from wumpus.game.rules import PRESETS, Odds, Rules, contents
+from wumpus.wording import counted
+
+DEALING_KEYS = ("size", "pits", "walls")
+
+
+def base_and_changes(rules: Rules) -> tuple[str, dict[str, str]]:
+    """The closest preset, and the keys in which these rules differ from it, with their values in TOML."""
+
+    def changed_keys(name: str) -> list[str]:
+        return [key for key in KEYS if getattr(rules, key) != getattr(PRESETS[name], key)]
+
+    is_scaled = Fraction in (type(rules.pits), type(rules.walls))  # no rules file can say that
+    base = (
+        "projog"
+        if is_scaled
+        else rules.name
+        if rules.name in PRESETS
+        else min(PRESETS, key=lambda n: len(changed_keys(n)))
+    )
+    return base, {key: _toml(getattr(rules, key)) for key in changed_keys(base)}
+
+
+def describe(rules: Rules, dealt: bool = True) -> str:
+    """All that changes the game. Worlds that are not `dealt` have their own size, pits and walls."""
+    base, changes = base_and_changes(rules)
+    parts = [f"rules {rules.name}" + f" ({base})" * (base != rules.name), *(_cave(rules) if dealt else ())]
+    words = {"max_steps": "at most {} steps", "time_limit": "{} s a decision", "game_time": "{} s a game"}
+    for key, value in changes.items():
+        if key not in DEALING_KEYS:
+            parts.append(key if value == "true" else words.get(key, key + " = {}").format(value.removesuffix(".0")))
+    return ", ".join(parts)
+
+
+def _cave(rules: Rules) -> list[str]:
+    sizes, *others = rules.size
+    has_one_size = not others and len(sizes.widths) == len(sizes.heights) == 1
+    held = contents(rules, sizes.widths[0], sizes.heights[0])
+
+    def amount(rule: object, count: int | None, noun: str) -> str:
+        if isinstance(rule, Fraction) and not has_one_size:
+            return f"a {noun} in {1 / rule} squares"
+        return f"pit odds {held.pit_odds}" if count is None else counted(count, noun)
+
+    size = " or ".join(f"{each}{f' (weight {each.weight})' * bool(others)}" for each in rules.size)
+    return [size, amount(rules.pits, held.pits, "pit"), *[amount(rules.walls, held.walls, "wall")] * bool(rules.walls)]
+
+
+def _toml(value: object) -> str:
+    if isinstance(value, tuple):
+        weights = ", ".join(f'"{sizes}" = {sizes.weight}' for sizes in value)
+        return f"{{ {weights} }}" if len(value) > 1 else f'"{value[0]}"'
+    return json.dumps(value.chance if isinstance(value, Odds) else value)
