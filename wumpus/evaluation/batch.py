@@ -7,7 +7,8 @@ to the other. If not, the batch begins again, in one worker.
 
 import threading
 from collections import deque
-from functools import partial
+from collections.abc import Iterator
+from random import Random
 from time import perf_counter
 
 from wumpus.agents.faults import LoadError
@@ -16,8 +17,7 @@ from wumpus.evaluation.playing import CHUNK_SECONDS, Chunk, Fingerprint, play_ga
 from wumpus.evaluation.tally import Row, Tally
 from wumpus.workers.worker import Worker
 
-_AUDIT_GAMES = 200  # or a tenth of the batch
-_AUDIT_SECONDS = 3.0  # or a quarter of its time
+_AUDIT_SECONDS = 2.0  # or a quarter of the batch's time
 
 
 class Batch:
@@ -34,7 +34,7 @@ class Batch:
         self._only: Worker | None = None  # the one that must play all games
         self._may_share = True
         self._borders: dict[int, Fingerprint] = {}  # of which one side has been seen
-        self._state_varies = False
+        self._state_varies = self._is_audited = False
         self._lock = threading.Lock()
 
     def seconds_a_worker(self) -> float:
@@ -57,7 +57,7 @@ class Batch:
         with self._lock:
             self._playing.append(worker)
         try:
-            if self._play_share(worker) and self._state_varies:
+            if self._play_share(worker) and self._state_varies and not self._is_audited:
                 self._audit(worker)
         except LoadError as error:
             with self._lock:
@@ -134,29 +134,39 @@ class Batch:
                 self.tally.clear()
 
     def _audit(self, worker: Worker) -> None:
-        """A state that varies may do no harm. Play some games again, each from the start, to see."""
-        tally, count = self.tally, self.tally.played
-        deadline = perf_counter() + max(_AUDIT_SECONDS, self._busy / 4)
-        again = partial(self._fresh_row, worker)
-        for game in range(count - 1, 0, -max(1, count // max(_AUDIT_GAMES, count // 10))):
-            scored = tally.row(game)
+        """A state that varies may do no harm. Play the games again, each from the start, for as long as there is time."""
+        self._is_audited = True
+        tally, deadline = self.tally, perf_counter() + max(_AUDIT_SECONDS, self._busy / 4)
+        size = max(1, int(CHUNK_SECONDS * self._played / self._busy))
+        parts = [range(start, min(start + size, tally.played)) for start in range(1, tally.played, size)]
+        Random(0).shuffle(parts)
+        for done, part in enumerate(parts):
             if perf_counter() > deadline:
+                tally.warnings.append(
+                    f"Its reset leaves something from earlier games. That made no difference in the {done / len(parts):.0%} "
+                    "of its games that were played again, but may in others. --fresh rules it out."
+                )
                 return
-            if (scored.fault and scored.fault.needs_new_process) or (alone := again(game))[:3] == scored[:3]:
-                continue
-            which = (
-                f"the game of {self._games.name(game)} scored {scored.score} here, and {alone.score} as a first game"
-            )
-            tally.repeatable = False
-            tally.warnings.append(
-                f"Its games depend on earlier ones: {which}. The figure is for all games in order, in one process. "
-                "--fresh starts each game anew, and `wumpus check` can tell what the reset forgets."
-                if again(game)[:3] == alone[:3]
-                else f"Its games do not repeat: {which}. Does it ask the clock or the system, or keep a file?"
-            )
-            return
+            games = [game for game in part if not ((fault := tally.row(game).fault) and fault.needs_new_process)]
+            for game, alone in zip(games, self._fresh_rows(worker, games), strict=True):
+                if alone[:3] != tally.row(game)[:3]:
+                    self._warn_of(game, alone, *self._fresh_rows(worker, [game]))
+                    return
 
-    def _fresh_row(self, worker: Worker, game: int) -> Row:
-        while not (rows := play_games(worker, self._games.part(range(game, game + 1)), True).rows):
-            pass  # it needed a new process
-        return rows[0]
+    def _warn_of(self, game: int, alone: Row, alone_again: Row) -> None:
+        scored = self.tally.row(game).score
+        which = f"the game of {self._games.name(game)} scored {scored} here, and {alone.score} as a first game"
+        self.tally.repeatable = False
+        self.tally.warnings.append(
+            f"Its games depend on earlier ones: {which}. The figure is for all games in order, in one process. "
+            "--fresh starts each game anew, and `wumpus check` can tell what the reset forgets."
+            if alone_again[:3] == alone[:3]
+            else f"Its games do not repeat: {which}. Does it ask the clock or the system, or keep a file?"
+        )
+
+    def _fresh_rows(self, worker: Worker, games: list[int]) -> Iterator[Row]:
+        while games:
+            in_a_row = sum(game == games[0] + place for place, game in enumerate(games))
+            rows = play_games(worker, self._games.part(range(games[0], games[0] + in_a_row)), True).rows
+            yield from rows
+            games = games[len(rows) :]

@@ -2,6 +2,7 @@
 
 import os
 import pickle
+from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cache
@@ -12,13 +13,14 @@ from wumpus.evaluation.game_list import GameList
 from wumpus.evaluation.tally import Row
 from wumpus.game.dealing import Deal
 from wumpus.game.game import Game, score
+from wumpus.game.rules import PublicRules
 from wumpus.game.vocabulary import Outcome
 from wumpus.workers.game_loop import GameLoop, NeedsNewProcess
 from wumpus.workers.worker import Worker, WorkerLost
 
 CHUNK_SECONDS = 0.1  # how long a worker should play between reports
 
-_FIRST_GAMES, _THEN_EVERY = 8, 97  # the games after whose reset the agent's state is looked at
+_FIRST_GAMES, _THEN_EVERY = 5, 97  # of the games with each outcome, those after which the state is looked at
 
 Fingerprint = str | None
 
@@ -74,26 +76,25 @@ class _History:
     """What a worker has seen of its agent's state.
 
     A crash in the middle of an update can leave something that no reset expects. So the agent starts over after one,
-    unless its first two resets showed that it keeps something on purpose.
+    unless it has been seen to keep something from games that did not crash.
     """
 
     def __init__(self, loop: GameLoop) -> None:
-        self.state_varies = self.has_crashed = False
-        self._loop, self._games, self._learns = loop, 0, False
-        self._first_state: Fingerprint = None
+        self.state_varies = False
+        self.last_outcome: Outcome | None = None
+        self._loop, self._endings = loop, Counter[Outcome | None]()
+        self._first_states: dict[PublicRules, Fingerprint] = {}
 
     def prepare(self, fresh: bool) -> None:
-        if fresh or not self._loop.has_played or (self.has_crashed and not self._learns):
+        if fresh or not self._loop.has_played or (self.last_outcome is Outcome.CRASHED and not self.state_varies):
             self._loop.start_over()
-        self.has_crashed = False
 
-    def after_reset(self) -> None:
-        self._games += 1
-        if not self.state_varies and (self._games <= _FIRST_GAMES or self._games % _THEN_EVERY == 0):
+    def after_reset(self, deal: Deal) -> None:
+        self._endings[self.last_outcome] += 1
+        count = self._endings[self.last_outcome]
+        if not self.state_varies and (count <= _FIRST_GAMES or count % _THEN_EVERY == 0):
             state = self._loop.player.fingerprint()
-            self._first_state = self._first_state or state
-            self.state_varies = state is None or state != self._first_state
-            self._learns = self.state_varies and self._games <= 2
+            self.state_varies = state is None or state != self._first_states.setdefault(deal.public, state)
 
 
 _history = cache(_History)
@@ -107,14 +108,14 @@ def _play(loop: GameLoop, games: GameList, fresh: bool, tell_first_state: bool) 
         if tell_first_state and not chunk.rows:
             loop.send(loop.player.fingerprint())
         if not fresh:
-            history.after_reset()
+            history.after_reset(deal)
 
     try:
         while len(chunk.rows) < games.games and not chunk.needs_new_process:
             deal = games.deal(len(chunk.rows))
             history.prepare(fresh)
             game, fault = loop.play(deal, None, after_reset)
-            history.has_crashed = game.outcome is Outcome.CRASHED
+            history.last_outcome = game.outcome
             chunk.needs_new_process = bool(fault and fault.needs_new_process)
             if loop.player.missed_its_seed():
                 continue

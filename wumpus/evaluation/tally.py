@@ -67,7 +67,7 @@ class Tally:
         blank = Evaluation(self.source.name, self.source.language, seconds=self.seconds, error=self.load_error)
         blank = replace(blank, repeatable=self.repeatable, partial=partial, warnings=self.warnings)
         if self.load_error or not len(self):
-            return blank
+            return replace(blank, error=self.load_error or "it had finished no game when the batch was stopped.")
         mean, ci95 = interval(scores := self.scores[:games], game_list.rules, game_list.score_range)
         fault = None if self.first_fault is None else str(self.row(self.first_fault).fault)
         return replace(

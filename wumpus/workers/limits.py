@@ -13,7 +13,7 @@ MAX_MEMORY = 1024**3
 SLEEP_FACTOR = 4  # a call may sleep this many times as long as it may compute
 
 _LONGEST_GAP = 0.2  # between two readings; a longer one means that the parent was suspended
-_READINGS_A_SEARCH = 12  # to find the agent's processes is slow, so quick calls do not bring a new search
+_READINGS_A_SEARCH = 12  # to find the agent's processes is slow, so it is done seldom unless a call is long
 
 
 class Meter:
@@ -30,7 +30,7 @@ class Meter:
         """`call` and `game` tell those under way from earlier ones. They are 0 if there is none."""
         is_same_call, is_same_game = call and call == self._call, game and game == self._game
         self._readings += 1
-        if is_same_call or self._readings % _READINGS_A_SEARCH == 0:
+        if self._readings % (_READINGS_A_SEARCH // 4 if is_same_call else _READINGS_A_SEARCH) == 0:
             with suppress(psutil.Error):
                 self.processes[1:] = self.processes[0].children(recursive=True)
         cpu, is_asleep, self.memory = 0.0, True, 0
