@@ -53,7 +53,8 @@ def serving(*agents):
     words = [*WUMPUS, "ui", *agents, "--port", "0", "--no-browser"]
     with subprocess.Popen(words, stdout=subprocess.PIPE, text=True) as process:
         try:
-            yield process, int(re.search(r":(\d+)/", process.stdout.readline())[1])
+            port, process.token = re.search(r":(\d+)/\?token=(\S+)", process.stdout.readline()).groups()
+            yield process, int(port)
         finally:
             process.terminate()
 

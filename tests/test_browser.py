@@ -6,7 +6,7 @@ import shutil
 from pathlib import Path
 
 import pytest
-from helpers import EXAMPLES, cli, python_agent, safe_starter, serving, starter
+from helpers import CASES, EXAMPLES, cli, python_agent, safe_starter, serving, starter
 from playwright.sync_api import Error, expect, sync_playwright
 
 from wumpus import parse_world, read_world
@@ -205,3 +205,36 @@ def test_every_view_fits_a_projector_and_a_phone_in_light_and_dark(visit, server
     light = page.evaluate("getComputedStyle(document.body).backgroundColor")
     page.emulate_media(color_scheme="dark")
     expect(page.locator("body")).not_to_have_css("background-color", light)
+
+
+def test_why_a_step_a_query_and_a_square(visit):
+    with serving(str(CASES / "student" / "wrong_rule.pl")) as (process, port):
+        page = visit(f"http://127.0.0.1:{port}/?token={process.token}#{TEXTBOOK}&step=7")
+        page.locator("#log li", has_text="stench").get_by_text("Why?").click()
+        expect(page.locator("#why-tree summary", has_text="new_plan([forward])")).to_contain_text(
+            "new_plan(P) :- setof"
+        )
+        page.fill("#goal", "safe([1,3])")
+        page.keyboard.press("Enter")
+        expect(page.locator("#why-tree summary", has_text="wrong_rule.pl:42")).to_contain_text("no_wumpus([1, 3])")
+        page.select_option("[name=agent]", "careful")
+        status(page, "move").to_have_text("0 / 22")
+        page.click("#step")
+        page.click("#step")
+        page.locator("#proof g", has_text="(2, 2): ").last.click()
+        expect(page.locator("#why-tree .failed").first).to_contain_text("safe([2, 2]")
+        released = visit(f"http://127.0.0.1:{port}/#agent=careful&{TEXTBOOK}&step=1")
+        released.click("#why-open")
+        expect(released.locator("#why-tree")).to_contain_text("choose([forward]")
+        released.fill("#goal", "true")
+        released.keyboard.press("Enter")
+        expect(released.locator("#why-tree")).to_contain_text("needs the token")
+
+
+def test_a_replay_carries_its_proofs(visit):
+    cli("run", "--world", EXAMPLES / "textbook.txt", "--rules", "aima", "--html", "game.html")
+    page = visit("game.html")
+    page.locator("#timeline").fill("8")
+    page.click("#why-open")
+    page.locator("#why-tree p").get_by_text("step 7").click()
+    expect(page.locator("#why-tree")).to_contain_text("no_breeze([1, 2])")

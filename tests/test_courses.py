@@ -51,7 +51,13 @@ def test_an_irvine_agents_other_answers_cost_a_point(write):
 
 def test_a_cheat_has_nothing_to_read(write):
     game = play(write("a.pl", "init_agent.\nrun_agent(_, climb) :- gold(_, _)."))
-    assert "gold/2 is not defined" in game.error
+    assert "gold/2 is not defined. It belongs to the course's simulator" in game.error
+    assert "dynamic" not in game.error
+
+
+def test_an_agent_that_waits_for_the_keyboard(write):
+    write("Agent.py", "class Agent:\n  def Process(self, percept):\n    while input() != 'f': pass")
+    assert play("Agent.py").error.startswith("Agent.py:3: EOFError: the agent waits for the keyboard")
 
 
 def test_python_2_is_named(write):

@@ -45,6 +45,8 @@ def test_the_tutorial_leads_to_a_safe_agent():
         elif kind == "diff":
             old, new = (line[1:] for line in block.splitlines())
             Path("mine.pl").write_text(Path("mine.pl").read_text().replace(old, new))
+        elif "%" in block:
+            assert block in printed + "\n"
         else:  # which small world is found depends on how many games fit into the time
             assert re.findall(r"^\d\. \w+", printed, re.MULTILINE) == block.splitlines()[:1]
     mine, before = cli_json("compare", "mine.pl", "before.pl")["agents"]

@@ -24,7 +24,7 @@ def prolog_agent(goal):
 
 def assert_only_that_game_is_lost(agent, outcome, message, rules):
     result = evaluate(agent, worlds=[CALM, SMELLY, CALM], rules=rules, jobs=1)
-    assert result.outcomes[outcome] == pytest.approx(1 / 3), result.error
+    assert outcome == "any" or result.outcomes[outcome] == pytest.approx(1 / 3), result.error
     assert list(result.scores) == [-1, -1001 if outcome == "illegal" else -1000, -1]
     assert result.error.startswith(f"{agent}:")
     assert message in result.error
@@ -33,7 +33,7 @@ def assert_only_that_game_is_lost(agent, outcome, message, rules):
 @pytest.mark.parametrize(
     ("goal", "outcome", "message"),
     [
-        ("fail", "crashed", ":2: process/2 failed for the percepts [stench]"),
+        ("fail", "crashed", ":3: process/2 failed for the percepts [stench], because fail has no answer"),
         ("throw(oops)", "crashed", ":3: process/2 threw oops"),
         ("atom_length(_, _)", "crashed", ":3: process/2 threw an error: atom_length/2: Arguments"),
         ("visited(_)", "crashed", ":3: visited/1 is not defined. If it is a fact that starts out empty, add `:- dyn"),
@@ -45,7 +45,10 @@ def assert_only_that_game_is_lost(agent, outcome, message, rules):
         ("repeat, fail", "timeout", ":3: no answer within 0.5 s"),
         ("repeat, writeln(again), fail", "timeout", ":3: no answer"),
         ("repeat, catch(sleep(100), _, true), fail", "timeout", ":3: no answer after 2 s of sleep"),
-        ("read(Action)", "illegal", "chose `end_of_file`"),
+        ("read(Action)", "illegal", "chose `end_of_file`, which is not an action. It asked the keyboard"),
+        ("repeat, read(X), X == go", "timeout", "It asked the keyboard"),
+        ("assertz(deeper(1))", "crashed", "add `:- dynamic deeper/1.` above it"),
+        ("member(P, _), P == breeze", "any", ":3: "),
         ("trace, Action = jump", "illegal", "chose `jump`"),
         ("Action = grab", "illegal", ":2: process/2 chose `grab`, which is not an action. Did you mean `take`?"),
         ("true", "illegal", "an unbound variable"),
@@ -55,7 +58,7 @@ def assert_only_that_game_is_lost(agent, outcome, message, rules):
     ],
 )
 def test_a_prolog_fault(write, goal, outcome, message):
-    rules = QUICK if outcome == "timeout" else PATIENT
+    rules = QUICK if outcome in ("timeout", "any") else PATIENT
     assert_only_that_game_is_lost(write("a.pl", prolog_agent(goal)), outcome, message, rules)
 
 

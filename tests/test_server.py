@@ -16,10 +16,10 @@ def port():
         yield port
 
 
-def watch(port, headers=(), **changes):
+def watch(port, headers=(), route="watch", **changes):
     connection = HTTPConnection("127.0.0.1", port)
     body = json.dumps({"agent": "cs664", "rules": "projog", "seed": "1"} | changes)
-    connection.request("POST", "/_/watch", body, {"Content-Type": "application/json", **dict(headers)})
+    connection.request("POST", f"/_/{route}", body, {"Content-Type": "application/json", **dict(headers)})
     with connection.getresponse() as response:
         return response.status, json.load(response)
 
@@ -45,6 +45,16 @@ def test_bad_input_gets_a_message(port, changes):
     status, answer = watch(port, **changes)
     assert status == 400
     assert answer["error"]
+
+
+def test_a_query_needs_the_token_and_a_decisions_proof_does_not():
+    with serving() as (process, port):
+        step = {"route": "why", "agent": "careful", "map": "H,G", "rules": "aima", "answers": "forward"}
+        assert watch(port, **step)[0] == 200
+        for token in ("", "wrong", "é"):
+            assert watch(port, {"X-Token": token}, goal="tell(ran), told", **step)[0] == 403
+        status, answer = watch(port, {"X-Token": process.token}, goal="safe([2, 1])", **step)
+        assert (status, answer["replies"][0]["answers"][0]["goal"]) == (200, "safe([2, 1])")
 
 
 def test_a_busy_port_is_explained(port):

@@ -19,6 +19,8 @@ COMMANDS = {
     "eval": f"agent {BATCH}",
     "compare": f"agents {BATCH} --summary --html",
     "check": f"agent --seed --json {PLAY}",
+    "why": f"agent goal --step --depth --seed --world --map --after --json {PLAY}",
+    "debug": f"agent --step --seed --world --map --after {PLAY}",
     "ui": f"agents --port --no-browser {PLAY}",
     "generate": f"--seed --count --out {RULES}",
     "new": "file",

@@ -12,6 +12,7 @@ from wumpus.evaluation.setup import RulesLike, Setup, WorldLike, set_up, world_f
 from wumpus.formats.rules_file import load_rules
 from wumpus.game.world import World
 from wumpus.grading.class_folder import find_agents
+from wumpus.workers.observing import diagnosed
 from wumpus.workers.recording import GameResult, record
 from wumpus.workers.threads import job_count
 from wumpus.workers.worker import Worker
@@ -39,9 +40,9 @@ def play(
     if game_list.games > 1:
         raise WumpusError(f"{world}: this is a folder. `play` takes one world, and `evaluate` many.")
     with Worker(source, game_list.rules.time_limit) as worker:
-        result = record(worker, game_list.deal(0)).result
+        recording = record(worker, game_list.deal(0))
     _warn(notes + worker.warnings)
-    return result
+    return diagnosed(source, recording).result
 
 
 def evaluate(

@@ -83,12 +83,14 @@ fact_text(Fact, Text) :-
 
 %!  memory(-Facts) is det.
 %
-%   All that the agent remembers: its dynamic facts, global variables, flags and records, each as [Name, Text].
+%   All that the agent remembers: its dynamic facts, global variables, flags, records and tables, each as [Name, Text].
 memory(Pairs) :-
     dynamic_predicates(Predicates),
     maplist(plain_facts, Predicates, Lists),
     findall(Store, other_store(Store), Stores),
-    append([Stores|Lists], Facts),
+    findall(table(Name/Arity), ( agent_module(M), current_table(M:Goal, _), functor(Goal, Name, Arity) ), Tabled),
+    sort(Tabled, Tables),
+    append([Stores, Tables|Lists], Facts),
     maplist(named_text, Facts, Pairs).
 
 named_text(Fact, [Name, Text]) :-

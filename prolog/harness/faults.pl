@@ -6,7 +6,8 @@
             note_trouble/1,             % +Trouble
             take_trouble/2,             % -Trouble, -Role
             explain_trouble/6,          % +Trouble, +Entry, -Kind, -File:Line, -Text, -Subject
-            place_of_choice/3,          % +Word, +Entry, -File:Line
+            place_of_choice/2,          % +Word, -File:Line
+            chosen_at/1, failed_at/2,   % what explaining.pl saw of the last decision
             message_text/2              % +Message, -Text
           ]).
 
@@ -17,12 +18,17 @@ A trouble is one of failed(Occasion), threw(Ball), halted and chose(NoAction).
 
 :- set_module(base(system)).
 
+:- use_module(holder).
 :- use_module(introspection).
 
 :- meta_predicate guarded(0, +).
 
 :- dynamic
     trouble/2,                  % trouble(Trouble, Role)
+    watching/0,
+    chosen_at/1,                % chosen_at(File:Line)
+    failed_at/2,                % failed_at(GoalText, File:Line)
+    deep_at/1,                  % deep_at(File:Line): where the agent was when its stacks had grown large
     thrown_at/1,                % thrown_at(File:Line)
     halted_at/1.                % halted_at(File:Line)
 
@@ -32,6 +38,7 @@ A trouble is one of failed(Occasion), threw(Ball), halted and chose(NoAction).
 watch_agent(StackDumpPath) :-
     open(StackDumpPath, append, _, [alias(wumpus_stack_dump), encoding(utf8)]),
     catch(on_signal(usr1, _, dump_place), _, true),         % Windows has no such signal
+    assertz(watching),
     at_halt(refuse_halt),
     set_prolog_gc_thread(false),                                % a worker keeps to one core
     thread_create(watch_stack, _, [detached(true)]).
@@ -42,7 +49,10 @@ dump_place(_Signal) :-
     prolog_current_frame(Frame),
     agent_place(Frame, File:Line),
     format(wumpus_stack_dump, '  File "~w", line ~d in prolog~n', [File, Line]),
+    (   has_read_keyboard -> format(wumpus_stack_dump, '  File "<keyboard>", line 0~n', []) ; true ),
     flush_output(wumpus_stack_dump).
+
+has_read_keyboard :- \+ stream_property(user_input, end_of_stream(not)).
 
 refuse_halt :-
     prolog_current_frame(Frame),
@@ -56,7 +66,7 @@ place_of_halt(Place) :-
 
 :- multifile user:prolog_trace_interception/4, user:message_hook/3.
 
-user:prolog_trace_interception(_Port, _Frame, _Choice, nodebug).
+user:prolog_trace_interception(_Port, _Frame, _Choice, nodebug) :- watching.
 
 user:message_hook(cancel_halt(wumpus), _, _).
 
@@ -70,10 +80,23 @@ keep_frames :-
 watch_stack :-
     repeat,
     sleep(0.02),
-    thread_statistics(main, localused, Bytes),
-    Bytes > 4_000_000,
-    thread_signal(main, set_prolog_flag(last_call_optimisation, true)),
+    thread_statistics(main, localused, Local),
+    thread_statistics(main, globalused, Global),
+    ( Local > 4_000_000 ; Global > 16_000_000 ),
+    thread_signal(main, note_depth),
     fail.
+
+:- public note_depth/0.
+
+note_depth :-
+    (   current_prolog_flag(last_call_optimisation, false)
+    ->  set_prolog_flag(last_call_optimisation, true),
+        prolog_current_frame(Frame),
+        agent_place(Frame, Place),
+        retractall(deep_at(_)),
+        assertz(deep_at(Place))
+    ;   true
+    ).
 
 %!  guarded(:Goal, +Occasion) is semidet.
 %
@@ -131,8 +154,29 @@ agent_place(Frame, Place) :-
     agent_clause(Clause),
     !,
     goal_place(Clause, Counter, Place).
+agent_place(Frame, Place) :-
+    place_under_library(Frame, Place),
+    !.
 agent_place(_, Place) :-
     (   source_location(File, Line) -> Place = File:Line ; Place = '':0 ).
+
+% A loop in a library buries the agent's frame too deep to walk to. But Prolog can search the stack for a predicate: so
+% take the agent's innermost one, and the only goal of its clauses that is running inside it.
+place_under_library(Frame, Place) :-
+    aggregate_all(max(Caller, Module:Head), ( agent_predicate(Module:Head), is_running(Frame, Module:Head, Caller) ),
+                  max(Outer, Module:Head)),
+    findall(Clause-Index,
+            ( clause(Module:Head, Body, Clause), body_goals(Body, Goals), nth1(Index, Goals, Goal),
+              is_running(Frame, Module:Goal, Inner), Inner > Outer ),
+            [Clause-Index]),
+    agent_clause(Clause),
+    (   written_goal(Clause, Index, _, _, Place) -> true ; clause_place(Clause, Place) ).
+
+is_running(Frame, Module:Goal, Caller) :-
+    callable(Goal),
+    functor(Goal, Name, Arity),
+    functor(Any, Name, Arity),
+    catch(Module:prolog_frame_attribute(Frame, parent_goal(Caller), Module:Any), _, fail).
 
 %!  explain_trouble(+Trouble, +Entry, -Kind, -Place, -Text, -Subject) is det.
 %
@@ -140,12 +184,38 @@ agent_place(_, Place) :-
 explain_trouble(Trouble, Entry, Kind, Place, Text, Subject) :-
     Entry = _:Indicator,
     once(words(Trouble, Indicator, Kind, Format-Arguments)),
-    format(string(Text), Format, Arguments),
+    format(string(Plain), Format, Arguments),
+    (   hint(Trouble, Entry, Hint) -> string_concat(Plain, Hint, Text) ; Text = Plain ),
     once(subject(Trouble, Subject)),
-    once(( place(Trouble, Entry, Place), Place \= '':_ ; predicate_place(Entry, Place) )),
+    once(( place(Trouble, Entry, Place), Place \= '':_ ; default_place(Trouble, Entry, Place) )),
     retractall(thrown_at(_)),
+    retractall(deep_at(_)),
     retractall(halted_at(_)).
 
+% No line is better than a wrong one.
+default_place(Trouble, Entry, Place) :-
+    (   Trouble = failed(_) -> predicate_place(Entry, Place) ; Place = '':0 ).
+
+% What is probably meant.
+hint(_, _, ' It asked the keyboard, where nobody is typing.') :- has_read_keyboard.
+hint(failed(process(_)), _:process/2, ' Percepts is a list of those that hold, such as [stench, breeze] or [], not five slots.') :-
+    agent_predicate(Module:Head),
+    compound(Head),
+    catch(clause(Module:Head, _), _, fail),
+    arg(1, Head, Slots),
+    is_list(Slots),
+    length(Slots, 5),
+    \+ ground(Slots).
+hint(threw(error(permission_error(_, Type, Culprit), _)), _, Hint) :-
+    memberchk(Type, [static_procedure, private_procedure]),
+    strip_module(Culprit, _, Name/Arity),
+    (   current_predicate(system:Name/Arity)
+    ->  format(string(Hint), '. ~q is built in, so give your fact another name.', [Name/Arity])
+    ;   format(string(Hint), '. To change a fact that is written in the file, add `:- dynamic ~q.` above it.', [Name/Arity])
+    ).
+
+words(failed(process(Percepts)), Entry, failed, '~w failed for the percepts ~q, because ~w has no answer.'-[Entry, Percepts, Goal]) :-
+    failed_at(Goal, _).
 words(failed(reset), Entry, failed, '~w failed. It must succeed before every game.'-[Entry]).
 words(failed(process(Percepts)), Entry, failed,
       '~w failed for the percepts ~q. It must give an action for any percepts.'-[Entry, Percepts]).
@@ -160,7 +230,7 @@ words(threw(Ball), Entry, exit, '~w called abort.'-[Entry]) :-
 words(threw(error(resource_error(_), Details)), _, memory,
       '~w used up the stack. Is the recursion endless?'-[Culprit]) :-
     recursive_predicate(Details, _:Culprit).
-words(threw(error(resource_error(_), _)), Entry, memory, '~w ran out of memory.'-[Entry]).
+words(threw(error(resource_error(_), _)), Entry, memory, '~w ran out of memory. Is there an endless loop?'-[Entry]).
 words(threw(error(existence_error(procedure, Missing), _)), _, undefined, '~w'-[Text]) :-
     strip_module(Missing, _, Indicator),
     undefined_message(Indicator, Text).
@@ -183,7 +253,9 @@ place(threw(error(resource_error(_), Details)), _, Place) :-
     recursive_predicate(Details, Predicate),
     predicate_place(Predicate, Place).
 place(threw(_), _, Place) :- thrown_at(Place).
-place(chose(Action), Entry, Place) :- nonvar(Action), place_of_choice(Action, Entry, Place).
+place(threw(error(resource_error(_), _)), _, Place) :- deep_at(Place).
+place(failed(process(_)), _, Place) :- failed_at(_, Place).
+place(chose(Action), _, Place) :- place_of_choice(Action, Place).
 
 recursive_predicate(Details, Module:Name/Arity) :-
     is_dict(Details),
@@ -194,20 +266,21 @@ recursive_predicate(Details, Module:Name/Arity) :-
     functor(Head, Name, Arity),
     agent_predicate(Module:Head).
 
-%!  place_of_choice(+Word, +Entry, -Place) is det.
+%!  place_of_choice(+Word, -Place) is semidet.
 %
-%   Place is the first clause of Entry that has Word in it, else any clause with it, else Entry's own.
-place_of_choice(Word, Entry, Place) :-
-    (   (   clause_with(Word, Clause), clause_property(Clause, predicate(Entry))
-        ;   clause_with(Word, Clause)
-        ),
-        clause_place(Clause, Place)
+%   The clause that was seen to choose Word, or else the only one that has it.
+place_of_choice(Word, Place) :-
+    (   chosen_at(Place)
     ->  true
-    ;   predicate_place(Entry, Place)
+    ;   nonvar(Word), findall(Clause, clause_with(Word, Clause), [Only]), clause_place(Only, Place)
     ).
 
 :- public undefined_message/2.
 
+undefined_message(Indicator, Text) :-
+    simulators_own(Indicator),
+    !,
+    format(string(Text), '~q is not defined. It belongs to the course''s simulator: an agent has only its percepts.', [Indicator]).
 undefined_message(Indicator, Text) :-
     (   similar_predicate(Indicator, _:Similar), Similar \== Indicator
     ->  format(string(Hint), ' Did you mean ~q?', [Similar])

@@ -25,25 +25,40 @@ its own idea of member/2.
 
 :- dynamic
     entry/2,                    % entry(Role, Module:Name/Arity)
+    is_observed/0,
     agent_reset/0,
     agent_process/2,            % agent_process(Percepts, Action)
     action_word/2,              % action_word(Word, Code): the actions in the agent's dialect
     percepts/2.                 % percepts(Senses, Percepts)
 
-%!  load(+Path, +Text, +StackDumpPath, +StackLimit, -Problems) is det.
+%!  load(+Path, +Text, +StackDumpPath, +StackLimit, +Observed, -Problems) is det.
 %
-%   Load the agent. Each problem is [Severity, File, Line, Column, Message].
-load(Path, Text, StackDumpPath, StackLimit, Problems) :-
+%   Load the agent in a worker. If Observed is 1, its decisions go through the interpreter, which keeps their proofs.
+load(Path, Text, StackDumpPath, StackLimit, Observed, Problems) :-
     set_prolog_flag(stack_limit, StackLimit),
     prepare_streams,
-    set_rules([]),                                      % no game has begun
     watch_agent(StackDumpPath),
+    (   Observed == 1 -> observe ; true ),
+    load_and_connect(Path, Text, _, Problems).
+
+%!  load_and_connect(+Path, +Text, -Module, -Problems) is det.
+%
+%   Each problem is [Severity, File, Line, Column, Message].
+load_and_connect(Path, Text, Module, Problems) :-
+    set_rules([]),                                      % no game has begun
     set_random(seed(0)),                                % for numbers that are drawn while it loads
     outline(Path, Text, Outline),
     expect_holder_agent(Outline),
     load_agent(Path, Text, Outline, Module),
     connect(Module),
     load_problems(Problems).
+
+observe :-
+    create_prolog_flag(clpfd_goal_expansion, false, []),        % so that a proof shows constraints as they were written
+    module_property(wumpus_harness, file(Here)),
+    absolute_file_name(explaining, File, [relative_to(Here), file_type(prolog), access(read)]),
+    use_module(File, []),
+    assertz(is_observed).
 
 prepare_streams :-
     catch(setlocale(ctype, _, 'C.UTF-8'), _, true),     % accents in file names
@@ -87,9 +102,14 @@ connect_entry(Module, Role, Name, Head) :-
     (   defines(Module, Name/Arity, Owner)
     ->  Goal =.. [Name|Arguments],
         assertz(entry(Role, Owner:Name/Arity)),
-        assertz((Head :- Owner:Goal))
+        entry_body(Role, Owner:Goal, Body),
+        assertz((Head :- Body))
     ;   note_missing_entry(Name/Arity)
     ).
+
+entry_body(_, Goal, Goal) :- \+ is_observed, !.
+entry_body(reset, Goal, (Goal, wumpus_explaining:begin_observing)).
+entry_body(process, Owner:Goal, wumpus_explaining:observed(Owner:Goal, Action)) :- arg(2, Goal, Action).
 
 defines(Module, Name/Arity, Owner) :-
     functor(Head, Name, Arity),
@@ -115,13 +135,19 @@ begin(Seed) :-
 step(Senses, Code) :-
     percepts(Senses, Percepts),
     guarded(agent_process(Percepts, Action), process(Percepts)),
-    (   atom(Action),
-        (   action_word(Action, Code)
-        ;   downcase_atom(Action, Word), action_word(Word, Code)
-        )
-    ->  true
-    ;   note_trouble(chose(Action))
-    ).
+    (   action_code(Action, Code) -> true ; note_trouble(chose(Action)) ).
+
+action_code(Action, Code) :-
+    atom(Action),
+    (   action_word(Action, Code) -> true ; downcase_atom(Action, Word), action_word(Word, Code) ).
+
+%!  decision_goal(+Senses, -Goal, -Action) is det.
+decision_goal(Senses, Goal, Action) :-
+    percepts(Senses, Percepts),
+    clause(agent_process(Percepts, Action), Goal).
+
+%!  agents_module(-Module) is det.
+agents_module(Module) :- entry(process, Module:_).
 
 %!  trouble(-Trouble) is det.
 %
@@ -140,10 +166,9 @@ vocabulary([Decider|Words]) :-
 
 %!  place_of_word(+Word, -Place) is det.
 %
-%   Place is the [File, Line] that is most likely to have chosen Word as its action.
+%   Place is the [File, Line] that chose Word as its action, or ['', 0] if that is not known.
 place_of_word(Word, [File, Line]) :-
-    entry(process, Entry),
-    place_of_choice(Word, Entry, File:Line).
+    (   place_of_choice(Word, File:Line) -> true ; File:Line = '':0 ).
 
 %!  listen(+Listening) is det.
 %

@@ -2,6 +2,7 @@
           [ holder_action/2,            % +Action, -Word
             holder_percepts/2,          % +Percepts, -Answers
             expect_holder_agent/1,      % +Outline
+            simulators_own/1,           % +Indicator
             supply_holder_helpers/0
           ]).
 
@@ -64,6 +65,15 @@ supply(Indicator) :-
 
 helper(display_world/0, display_world).
 helper(random2/2, (random2(Max, Value) :- Value is random(Max))).
+
+%!  simulators_own(+Indicator) is semidet.
+%
+%   The agent is one of theirs, and this is where their simulator keeps the world.
+simulators_own(Indicator) :-
+    expected,
+    memberchk(Indicator, [ agent_location/2, agent_orientation/1, agent_gold/1, agent_arrows/1, agent_health/1,
+                           agent_in_cave/1, agent_score/1, gold/2, pit/2, wumpus_location/2, wumpus_health/1,
+                           wumpus_world_extent/1, execute/2 ]).
 
 :- multifile user:exception/3, user:prolog_load_file/2.
 

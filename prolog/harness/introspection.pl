@@ -2,6 +2,11 @@
           [ mark_known_predicates/0,
             agent_module/1,             % ?Module
             agent_predicate/1,          % ?Module:Head
+            is_our_library/1,           % +File
+            body_goals/2,               % +Body, -Goals
+            goals//2,                   % +Body, -Frame
+            has_part/2,                 % +Term, +Part
+            written_goal/5,             % +Clause, +Index, -Body, -Names, -File:Line
             agent_clause/1,             % +Clause
             mentions/1,                 % ?Word
             clause_with/2,              % +Term, -Clause
@@ -36,6 +41,7 @@ agent_module(Module) :-
     \+ ours(Module).
 
 ours(wumpus_rules).
+ours(wumpus_commands).
 ours(prolog).
 ours(Module) :-
     module_property(Module, file(File)),
@@ -58,7 +64,8 @@ agent_predicate(Module:Head) :-
 agent_clause(Clause) :-
     clause_property(Clause, predicate(Module:_)),
     agent_module(Module),
-    clause_property(Clause, file(_)).
+    clause_property(Clause, file(File)),
+    \+ is_our_library(File).
 
 code(Head, Body, Clause) :-
     agent_predicate(Module:Head),
@@ -80,6 +87,9 @@ mentions(Word) :-
 
 in_our_library(Clause) :-
     clause_property(Clause, file(File)),
+    is_our_library(File).
+
+is_our_library(File) :-
     module_property(wumpus_rules, file(Rules)),
     file_directory_name(Rules, Folder),
     file_directory_name(File, Folder).
@@ -98,7 +108,11 @@ part_of(Term, Part) :-
 clause_with(Term, Clause) :-
     code(Head, Body, Clause),
     clause_property(Clause, file(_)),
-    once(( part_of(Head-Body, Part), nonvar(Part), subsumes_term(Term, Part) )).
+    has_part(Head-Body, Term).
+
+%!  has_part(+Term, +Wanted) is semidet.
+has_part(Term, Wanted) :-
+    once(( part_of(Term, Part), nonvar(Part), subsumes_term(Wanted, Part) )).
 
 %!  clause_place(+Clause, -Place) is semidet.
 clause_place(Clause, File:Line) :-
@@ -110,15 +124,51 @@ clause_place(Clause, File:Line) :-
 %   The line of one goal, or else that of its clause. The library's own line is one too low on a last line
 %   without a newline, so the lines are counted here.
 goal_place(Clause, Counter, File:Line) :-
-    catch(( prolog_stack:subgoal_position(Clause, Counter, File, Offset, _),
-            setup_call_cleanup(open(File, read, In, [encoding(utf8)]),
-                               ( set_stream(In, newline(detect)), line_at(In, Offset, Line) ),
-                               close(In))
-          ),
-          _, fail),
+    catch(( prolog_stack:subgoal_position(Clause, Counter, File, Offset, _), line_of(File, Offset, Line) ), _, fail),
     !.
 goal_place(Clause, _, Place) :-
     clause_place(Clause, Place).
+
+%!  written_goal(+Clause, +Index, -Body, -Names, -Place) is semidet.
+%
+%   Body is the clause's, with the Names that its variables have in the source. Place is that of its goal number Index.
+written_goal(Clause, Index, Body, Names, File:Line) :-
+    catch(clause_info(Clause, File, Position, _, [body(Body), variable_names(Names)]), _, fail),
+    Position = term_position(_, _, _, _, [_, BodyPosition]),
+    phrase(goal_offsets(Body, BodyPosition), Offsets),
+    nth1(Index, Offsets, Offset),
+    line_of(File, Offset, Line).
+
+goal_offsets(Body, Position) -->
+    (   { nonvar(Position), Position = parentheses_term_position(_, _, Inner) }
+    ->  goal_offsets(Body, Inner)
+    ;   { is_control(Body) }
+    ->  { nonvar(Position), Position = term_position(_, _, _, _, [First, Second]), Body =.. [_, A, B] },
+        goal_offsets(A, First), goal_offsets(B, Second)
+    ;   { nonvar(Position), arg(1, Position, Offset), integer(Offset) }, [Offset]
+    ).
+
+%!  body_goals(+Body, -Goals) is det.
+%
+%   The goals of Body from left to right, without its control structures.
+body_goals(Body, Goals) :- phrase(goals(Body, _), Pairs), pairs_keys(Pairs, Goals).
+
+%!  goals(+Body, -Frame)// is det.
+%
+%   Each Goal-Hole is a goal of Body, and its place in Frame.
+goals(Body, Frame) -->
+    (   { is_control(Body) }
+    ->  { Body =.. [Name, A, B], Frame =.. [Name, FrameA, FrameB] },
+        goals(A, FrameA), goals(B, FrameB)
+    ;   [Body-Frame]
+    ).
+
+is_control(Body) :- compound(Body), compound_name_arity(Body, Name, 2), memberchk(Name, [',', ;, ->, *->]).
+
+line_of(File, Offset, Line) :-
+    setup_call_cleanup(open(File, read, In, [encoding(utf8)]),
+                       ( set_stream(In, newline(detect)), line_at(In, Offset, Line) ),
+                       close(In)).
 
 line_at(In, Offset, Line) :-
     line_count(In, Current),

@@ -62,8 +62,24 @@ declare_function(Function) :-
     format(string(Directive), ':- arithmetic_function(~w).', [Function]),
     load_text(Name, Directive).
 
-:- multifile user:term_expansion/2, user:message_hook/3.
-:- dynamic user:term_expansion/2.
+:- multifile user:term_expansion/2, user:goal_expansion/2, user:message_hook/3.
+:- dynamic user:term_expansion/2, user:goal_expansion/2.
+
+% A worker has no terminal to trace on, and neither it nor `wumpus debug` has a window.
+user:goal_expansion(Goal, Instead) :-
+    loading,
+    callable(Goal),
+    functor(Goal, Name, Arity),
+    memberchk(Name/Arity, [trace/0, spy/1, gtrace/0, guitracer/0]),
+    prolog_load_context(module, Module),
+    agent_module(Module),
+    (   current_prolog_flag(wumpus_debugging, true)
+    ->  memberchk(Name-Instead, [gtrace-trace, guitracer-true])
+    ;   source_location(File, Line),
+        format(string(Text), '~q does nothing here. To trace your agent, use `wumpus debug`.', [Name/Arity]),
+        note(warning, File:Line:0, Text),
+        memberchk(Name-Instead, [gtrace-true, guitracer-true])
+    ).
 
 % Projog writes a directive as `?- Goal`, which SWI-Prolog runs, but does not expand.
 user:term_expansion((?- Goal), (:- Goal)) :-

@@ -138,4 +138,5 @@ fingerprint(Hash) :-
     stores(Stores),
     findall(Module:Goal, ( agent_module(Module), current_table(Module:Goal, _) ), Tables),
     (   loaded_settings(Loaded) -> settings(Now), ord_subtract(Now, Loaded, Settings) ; Settings = [] ),
-    catch(variant_sha1([Clauses, Stores, Tables, Settings], Hash), error(_, _), fail).
+    findall(File, ( source_file(File), \+ loaded_file(File), is_agents(File) ), Files),
+    catch(variant_sha1([Files, Clauses, Stores, Tables, Settings], Hash), error(_, _), fail).

@@ -4,6 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Sequence
 
 from wumpus.agents.faults import Fault, Place
+from wumpus.agents.proofs import Reply
 from wumpus.game.rules import PublicRules
 from wumpus.game.vocabulary import Action
 
@@ -29,7 +30,7 @@ class Player(ABC):
 
     @abstractmethod
     def place_of_choice(self, action: Action) -> Place:
-        """Where this action was chosen."""
+        """Where this action was chosen. It may have no line, unless the agent is observed."""
 
     @abstractmethod
     def listen(self, listening: bool) -> None:
@@ -66,9 +67,22 @@ class Player(ABC):
         """A fault for each name that the code uses and never defines."""
         return []
 
+    def explainer(self) -> "Explainer":
+        """Of a Prolog agent that is observed."""
+        raise NotImplementedError
+
     def prepare_saving(self) -> "Saver | None":
         """Just after `begin`: a way to save and restore the agent's state, if it is all within reach."""
         return None
+
+
+class Explainer(ABC):
+    @abstractmethod
+    def last_decision(self) -> Reply: ...
+
+    @abstractmethod
+    def ask(self, goal: str) -> Reply:
+        """This runs the goal, so the agent may not be the same afterwards."""
 
 
 class Saver(ABC):

@@ -37,6 +37,7 @@ class Source:
     class_name: str | None = None
     pickled: bytes = b""
     problem: Fault | None = None  # why this submission has nothing to load
+    observed: bool = False  # it is to be watched as it decides, which is slow
 
     def text(self) -> str:
         assert self.path
@@ -49,6 +50,11 @@ class Source:
             return False
         ours = path.is_relative_to(paths.PACKAGE)
         return path == self.path or not (ours or "site-packages" in path.relative_to(self.path.parent).parts)
+
+    def real_path(self, shown: str) -> Path:
+        """The way back from the file of a `place`."""
+        path = Path(shown)
+        return self.path.parent / path.relative_to(self.shown.parent) if self.path and not path.is_absolute() else path
 
     def place(self, file: str = "", line: int = 0, column: int = 0) -> Place:
         """With the file named as the user would. By default it is the agent's own."""

@@ -11,6 +11,7 @@ from wumpus.cli.run import run_command
 from wumpus.cli.scoring import compare_command, eval_command
 from wumpus.cli.terminal import BAD_INPUT, INTERRUPTED, Output, say, say_json
 from wumpus.cli.tools import doctor_command, generate_command, new_command, ui_command
+from wumpus.cli.why import debug_command, why_command
 from wumpus.errors import WumpusError
 
 
@@ -20,6 +21,8 @@ from wumpus.errors import WumpusError
         eval_command,
         compare_command,
         check_command,
+        why_command,
+        debug_command,
         ui_command,
         new_command,
         generate_command,

@@ -96,14 +96,16 @@ def ui_command(agents: tuple[str, ...], port: int, no_browser: bool, **rules: An
 
     The page can run the bundled agents, and those named here.
     """
+    import secrets
     import threading
     import webbrowser
 
     from wumpus.web.server import make_server
 
     sources = find_agents(list(agents))
-    with make_server(sources, choose_setting(rules, sources).rules, port) as server:
-        address = f"http://127.0.0.1:{server.port}/"
+    token = secrets.token_urlsafe(16)
+    with make_server(sources, choose_setting(rules, sources).rules, port, token) as server:
+        address = f"http://127.0.0.1:{server.port}/?token={token}"
         say(f"The game is at {address} (Ctrl-C stops the server).")
         if not no_browser:
             threading.Thread(target=webbrowser.open, args=(address,), daemon=True).start()

@@ -15,6 +15,7 @@ from wumpus.agents.faults import LoadError
 from wumpus.errors import WumpusError
 from wumpus.evaluation.playing import CHUNK_SECONDS, Chunk, Fingerprint, play_games, start_over, state_before
 from wumpus.evaluation.tally import Row, Tally
+from wumpus.workers.observing import diagnosis
 from wumpus.workers.worker import Worker
 
 _AUDIT_SECONDS = 2.0  # or a quarter of the batch's time
@@ -64,6 +65,13 @@ class Batch:
                 if worker in self._playing:
                     self._playing.remove(worker)
                     self.tally.forfeit(error.faults[0], f"it failed to load a second time ({error.faults[0]})")
+
+    def find_first_faults_line(self, stop: threading.Event) -> None:
+        tally, game = self.tally, self.tally.first_fault
+        if game is not None and tally.is_closed and not self._playing and (fault := tally.row(game).fault):
+            tally.set_fault(
+                game, diagnosis(tally.source, [self._games.deal(game)], fault, tally.row(game).actions, stop)
+            )
 
     def _play_share(self, worker: Worker) -> bool:
         """The result is whether this worker was the last to finish."""
@@ -134,7 +142,7 @@ class Batch:
                 self.tally.clear()
 
     def _audit(self, worker: Worker) -> None:
-        """A state that varies may do no harm. Play the games again, each from the start, for as long as there is time."""
+        """A state that varies may do no harm. Play the games again, each from the start, while there is time."""
         self._is_audited = True
         tally, deadline = self.tally, perf_counter() + max(_AUDIT_SECONDS, self._busy / 4)
         size = max(1, int(CHUNK_SECONDS * self._played / self._busy))
@@ -143,8 +151,9 @@ class Batch:
         for done, part in enumerate(parts):
             if perf_counter() > deadline:
                 tally.warnings.append(
-                    f"Its reset leaves something from earlier games. That made no difference in the {done / len(parts):.0%} "
-                    "of its games that were played again, but may in others. --fresh rules it out."
+                    f"Its reset leaves something from earlier games. That made no difference in the "
+                    f"{done / len(parts):.0%} of its games that were played again, but may in others. "
+                    "--fresh rules it out."
                 )
                 return
             games = [game for game in part if not ((fault := tally.row(game).fault) and fault.needs_new_process)]

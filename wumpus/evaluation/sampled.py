@@ -65,6 +65,7 @@ class SampledRun(Run):
             try:
                 with worker:
                     batch.play(worker)
+                batch.find_first_faults_line(stop)
             finally:
                 with self._lock:
                     batch.workers -= 1

@@ -102,6 +102,10 @@ class Tally:
             unplayed = Fault(fault.kind, self.source.place(), f"not played: stopped after {why}.")
             self._append(Row(fault.outcome, score(self.game_list.rules, 0, True, fault.outcome), 0, unplayed), left)
 
+    def set_fault(self, index: int, fault: Fault) -> None:
+        self._fault_numbers[index] = len(self._faults)
+        self._faults.append(fault)
+
     def _append(self, row: Row, times: int = 1) -> None:
         fault = row.fault
         if fault and fault not in self._numbers and len(self._faults) > _MAX_FAULTS:

@@ -18,6 +18,7 @@ from wumpus.tutor.trials import Finding, Trials
 from wumpus.wording import counted
 from wumpus.workers.game_loop import GameLoop
 from wumpus.workers.limits import SLEEP_FACTOR
+from wumpus.workers.observing import NEED_WATCHING
 from wumpus.workers.recording import Recording, record
 from wumpus.workers.worker import Worker, WorkerLost
 
@@ -147,9 +148,15 @@ def _plainness(sighting: Sighting) -> tuple[int, int]:
 def _make_smaller(trials: Trials, report: Report, key: Hashable, seen: Sighting, seconds: float) -> None:
     recording, remark = seen
     finding = report.found[key]
+    if remark.fault and remark.fault.kind in NEED_WATCHING:  # it must stay on the same line, so all is observed
+        trials = trials.observing()
+        with trials.for_at_most(2 + SLEEP_FACTOR * trials.rules.time_limit):
+            remark = next((r for r in judge(trials.fresh_games(recording.deal)[0]) if r.fault), remark)
+            report.found[key] = finding = replace(finding, message=str(remark))
 
     def same_mistake(game: Recording) -> Sighting | None:
-        return next(((game, r) for r in judge(game) if _key(r) == key and r.variety <= remark.variety), None)
+        wanted = _key(remark), remark.variety, remark.subject
+        return next(((game, r) for r in judge(game) if (_key(r), r.variety, r.subject) == wanted), None)
 
     smallest = None
     hangs = recording.end.outcome is Outcome.TIMEOUT

@@ -4,6 +4,7 @@ The judge knows what the agent could know: the percepts and the public rules. It
 only, and only to excuse: a safe square that turns out to be a wall or off the board is held against nobody.
 """
 
+from collections.abc import Hashable
 from dataclasses import dataclass
 from enum import StrEnum
 
@@ -42,6 +43,7 @@ class Remark:
     text: str
     variety: int = 0  # tells the mistakes of one kind apart, the plainest first
     fault: Fault | None = None
+    subject: Hashable = None  # what else must be equal for it to be the same mistake
     is_bad_luck: bool = False  # a fair gamble that lost
 
     def __str__(self) -> str:
@@ -102,10 +104,10 @@ def _on_death(known: Knowledge, world: World, end: State, step: int) -> Remark:
     if taken.claim:
         kind = Kind.AVOIDABLE_DEATH if taken.clues else None
         if kind or not (end.has_gold or _plainly_safe(offers)):
-            return Remark(kind, step, f"entered {end.square}, which {proof_in_words(taken)}")
+            return Remark(kind, step, f"entered {end.square}, which {proof_in_words(taken)}", subject=taken.claim)
     gambled = f"gambled on {end.square} and met {'a pit' if end.outcome is Outcome.FELL else 'the wumpus'}"
     if safe := _plainly_safe(offers):
-        return Remark(Kind.AVOIDABLE_DEATH, step, f"{gambled}, while {safe}", variety=1)
+        return Remark(Kind.AVOIDABLE_DEATH, step, f"{gambled}, while {safe}", variety=1, subject=end.outcome)
     if end.has_gold:
         return Remark(Kind.AVOIDABLE_DEATH, step, f"{gambled}, with the gold in hand and a safe way home", variety=2)
     if taken.risk is None:
@@ -149,7 +151,7 @@ def _on_stalling(recording: Recording) -> Remark:
             cycle = ", ".join(lap[:8]) + (", ..." if len(lap) > 8 else "")
             cycle += "`" + " (an answer that is no action)" * (PASS in lap)
             text = f"from {states[start].square} it repeats `{cycle} until the limit of {counted(len(moves), 'step')}"
-            return Remark(Kind.LOOP, start + 1, text)
+            return Remark(Kind.LOOP, start + 1, text, subject=tuple(sorted(lap)))
     return Remark(
         Kind.LOOP, len(moves), f"it was still wandering at the limit of {counted(len(moves), 'step')}", variety=1
     )

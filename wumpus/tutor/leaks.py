@@ -96,6 +96,8 @@ def _message(clean: Recording, dirty: Recording, when: str) -> str:
     message = f"step {step}: as the first game it {first_does}, but {when} it {then_does}."
     kept = list(Counter(dirty.memory) - Counter(clean.memory))
     lost = list(Counter(clean.memory) - Counter(dirty.memory))
+    if tables := [(name, text) for name, text in kept if name == "table"]:
+        return f"{message} The reset leaves the answers of {_examples(tables)}. Call abolish_all_tables in it."
     if kept:
         return f"{message} The reset leaves {_examples(kept)} from before."
     if lost:

@@ -3,7 +3,7 @@
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from wumpus.agents.source import Source
 from wumpus.game.dealing import Deal, given
@@ -31,6 +31,9 @@ class Trials:
     def __init__(self, source: Source, rules: Rules) -> None:
         self.source, self.rules = source, rules
         self._stop = threading.Event()
+
+    def observing(self) -> "Trials":
+        return Trials(replace(self.source, observed=True), self.rules)
 
     def worker(self, time_limit: float | None = None) -> Worker:
         return Worker(self.source, time_limit or self.rules.time_limit, self._stop)

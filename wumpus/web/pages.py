@@ -4,10 +4,14 @@ from pathlib import Path
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
+from wumpus.agents.source import PROLOG, Source
 from wumpus.evaluation.example_games import ExampleGames
 from wumpus.evaluation.results import GROUPS, Comparison, Evaluation, rank, shares
 from wumpus.evaluation.verdicts import gap_in_words, optimum_in_words
+from wumpus.game.dealing import Deal
+from wumpus.tutor.why import all_decisions
 from wumpus.web.frames import Json, replay
+from wumpus.web.proofs import with_sources
 from wumpus.wording import duration
 from wumpus.workers.recording import Recording
 
@@ -26,8 +30,11 @@ def app_page(choices: Json) -> str:
     return _templates.get_template("app.html").render(choices=choices)
 
 
-def replay_page(recording: Recording, heading: str) -> str:
-    return _templates.get_template("replay.html").render(replay=replay(recording), heading=heading)
+def replay_page(source: Source, deals: list[Deal], recording: Recording, heading: str) -> str:
+    proofs = (
+        with_sources(source, all_decisions(source, deals, recording.answers)) if source.language == PROLOG else None
+    )
+    return _templates.get_template("replay.html").render(replay=replay(recording), proofs=proofs, heading=heading)
 
 
 def report_page(result: Comparison, heading: str, verdicts: list[str], examples: list[ExampleGames]) -> str:

@@ -5,8 +5,11 @@ The routes under /_/ belong to the page, and are private.
 
 import errno
 import logging
+import secrets
 import socket
 import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from typing import Any
 
@@ -15,7 +18,7 @@ from werkzeug import serving
 from werkzeug.exceptions import HTTPException
 
 from wumpus.agents.faults import Fault, FaultKind, Place
-from wumpus.agents.source import BUNDLED, Source, find_agent
+from wumpus.agents.source import BUNDLED, PROLOG, Source, find_agent
 from wumpus.errors import WumpusError
 from wumpus.evaluation.game_list import GameList
 from wumpus.evaluation.setup import set_up
@@ -32,8 +35,11 @@ from wumpus.game.game import Game
 from wumpus.game.rules import PRESETS, Rules
 from wumpus.game.vocabulary import ACTIONS, Action
 from wumpus.game.world import cells
+from wumpus.tutor.why import explain
 from wumpus.web.frames import Json, replay, replay_in_the_dark
 from wumpus.web.pages import app_page
+from wumpus.web.proofs import with_sources
+from wumpus.workers.observing import diagnosed
 from wumpus.workers.recording import RecordedStep, Recording, record
 from wumpus.workers.worker import Stopped, Worker
 
@@ -41,7 +47,7 @@ MAX_SIDE = 64
 MAX_GAME_SECONDS = 60
 
 
-def make_server(sources: list[Source], rules: Rules, port: int) -> serving.BaseWSGIServer:
+def make_server(sources: list[Source], rules: Rules, port: int, token: str) -> serving.BaseWSGIServer:
     try:
         listener = socket.create_server(("127.0.0.1", port))
     except OSError as error:
@@ -51,11 +57,11 @@ def make_server(sources: list[Source], rules: Rules, port: int) -> serving.BaseW
     with listener:
         port = listener.getsockname()[1]
         return serving.make_server(
-            "127.0.0.1", port, _app(_Games(sources, rules), port), threaded=True, fd=listener.fileno()
+            "127.0.0.1", port, _app(_Games(sources, rules), port, token), threaded=True, fd=listener.fileno()
         )
 
 
-def _app(games: "_Games", port: int) -> Flask:
+def _app(games: "_Games", port: int, token: str) -> Flask:
     app = Flask(__name__, static_folder=None)
     app.config["MAX_CONTENT_LENGTH"] = MAX_FILE_BYTES
     hosts = {f"{name}:{port}".removesuffix(":80") for name in ("127.0.0.1", "localhost")}
@@ -80,6 +86,13 @@ def _app(games: "_Games", port: int) -> Flask:
     @app.errorhandler(HTTPException)
     def refusal(error: HTTPException) -> tuple[Json, int]:
         return {"error": error.description}, error.code or 500
+
+    @app.post("/_/why")
+    def why() -> Json:
+        asked = _asked()
+        if "goal" in asked and not secrets.compare_digest(request.headers.get("X-Token", "").encode(), token.encode()):
+            abort(403, "A query runs code, so it needs the token. Open the address that `wumpus ui` printed.")
+        return games.why(asked)
 
     app.add_url_rule("/", "page", lambda: app_page(games.choices()).encode(errors="replace"))
     app.add_url_rule("/_/watch", "watch", lambda: games.watch(_asked()), methods=["POST"])
@@ -162,18 +175,23 @@ class _Games:
 
     def watch(self, asked: dict[str, str]) -> Json:
         """Each game gets a new worker, which reads the agent's file afresh."""
-        source, game, stop = _pick(self._agents, asked, "agent"), self.game(asked), threading.Event()
+        source, game = _pick(self._agents, asked, "agent"), self.game(asked)
         deal = game.deal(0)
-        timer = threading.Timer(MAX_GAME_SECONDS, stop.set)
-        timer.daemon = True
-        timer.start()
-        try:
+        with _time_limit() as stop:
             with Worker(source, deal.rules.time_limit, stop) as worker:
-                return replay(record(worker, deal, facts=True)) | {"warnings": worker.warnings, "setting": game.setting}
-        except Stopped:
-            raise WumpusError(f"The game took more than {MAX_GAME_SECONDS} s. Try a smaller cave.") from None
-        finally:
-            timer.cancel()
+                recording = record(worker, deal, facts=True)
+            recording = diagnosed(source, recording, (), stop)
+        # How far our own agents' squares are from the map's.
+        origin = (0, 0) if deal.public.home_in_corner else deal.world.home
+        asking = {"origin": origin if source.path in BUNDLED.values() else None} if source.language == PROLOG else None
+        return replay(recording) | {"warnings": worker.warnings, "setting": game.setting, "asking": asking}
+
+    def why(self, asked: dict[str, str]) -> Json:
+        """`answers` has those of the game on the page, up to the step in question, one a line."""
+        source, deal = _pick(self._agents, asked, "agent"), self.game(asked).deal(0)
+        answers = [answer or None for answer in asked.get("answers", "").split("\n")]
+        with _time_limit() as stop:
+            return with_sources(source, [explain(source, [deal], answers, asked.get("goal"), stop)])
 
     def by_hand(self, asked: dict[str, str]) -> Json:
         deal = self.game(asked).deal(0)
@@ -190,6 +208,20 @@ class _Games:
                 FaultKind.IMPOSSIBLE_ACTION, Place("You"), f"chose `{steps[-1].answer}`, but {game.objection}."
             )
         return (replay if game.outcome else replay_in_the_dark)(Recording("you", deal, opening, steps, fault))
+
+
+@contextmanager
+def _time_limit() -> Iterator[threading.Event]:
+    stop = threading.Event()
+    timer = threading.Timer(MAX_GAME_SECONDS, stop.set)
+    timer.daemon = True
+    timer.start()
+    try:
+        yield stop
+    except Stopped:
+        raise WumpusError(f"The game took more than {MAX_GAME_SECONDS} s. Try a smaller cave.") from None
+    finally:
+        timer.cancel()
 
 
 def _pick(offers: dict[str, Any], asked: dict[str, str], key: str) -> Any:

@@ -1,7 +1,8 @@
 """The game loop. It runs inside a worker, next to the agent."""
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from math import inf
 from time import perf_counter, process_time
 
@@ -103,6 +104,15 @@ class GameLoop:
                 raise AgentError(timeout(self._place, self._time_limit))
             if self._seconds_left < 0:
                 raise AgentError(over_budget(self._place, status[GAME_TIME]))
+
+    @contextmanager
+    def watched(self) -> Iterator[None]:
+        """For work that is no decision, but has the same limits."""
+        self._status[STARTED] = perf_counter()
+        try:
+            yield
+        finally:
+            self._status[STARTED] = 0
 
     def listen(self, listening: bool) -> None:
         """Send what the agent prints to the shared file, or nowhere."""

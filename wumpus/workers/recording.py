@@ -66,6 +66,10 @@ class Recording:
         return [step.state for step in (self.opening, *self.steps)]
 
     @property
+    def answers(self) -> list[str | None]:
+        return [step.answer for step in self.steps]
+
+    @property
     def end(self) -> State:
         return (self.steps or [self.opening])[-1].state
 

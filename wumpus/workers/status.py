@@ -15,6 +15,8 @@ from typing import Any
 MAX_STEP_OUTPUT = 4_000  # bytes that are kept of what an agent prints in one step
 CUT_NOTE = "\n[output cut]\n"
 
+KEYBOARD = "<keyboard>", 0  # in a stack dump: the agent has tried to read it
+
 # The slots of the status.
 STARTED = 0  # when the current call to the agent began, by `time.perf_counter`; 0 between calls
 GAME = 1  # when the current game began; 0 between games

@@ -27,7 +27,7 @@ from wumpus.errors import WumpusError
 from wumpus.wording import shorten
 from wumpus.workers.game_loop import GameLoop
 from wumpus.workers.limits import MAX_MEMORY, SLEEP_FACTOR, Meter
-from wumpus.workers.status import ACTIONS, GAME, GAME_TIME, HAS_ARROW, STARTED, SharedFiles
+from wumpus.workers.status import ACTIONS, GAME, GAME_TIME, HAS_ARROW, KEYBOARD, STARTED, SharedFiles
 from wumpus.workers.worker_main import ERROR, NEWS
 
 MIN_LOAD_SECONDS = 8.0  # or four times the time limit, if that is more
@@ -164,8 +164,7 @@ class Worker:
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=self._shared.output,
-            # A fixed hash seed makes an agent that depends on the order of a set repeat its games.
-            env=os.environ | {"PYTHONHASHSEED": "0", "PYTHONUTF8": "1", "PYTHONIOENCODING": "utf-8:replace"},
+            env=worker_environment(),
             start_new_session=True,  # Ctrl-C is for the parent
             creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
         )
@@ -229,7 +228,10 @@ class Worker:
                 sleep(0.01)
             sleep(0.01)
         own = [frame for frame in self._shared.stack() if self.source.owns(frame[0]) or self.source.path is None]
-        lost = WorkerLost(fault_at(self.source.place(*own[0]) if own else self.source.place()), self._shared, output)
+        fault = fault_at(self.source.place(*own[0]) if own else self.source.place())
+        if KEYBOARD in self._shared.stack():
+            fault = fault._replace(message=f"{fault.message} It asked the keyboard, where nobody is typing.")
+        lost = WorkerLost(fault, self._shared, output)
         self.close()
         return lost
 
@@ -243,6 +245,11 @@ class Worker:
         else:
             message = f"the agent ended its process, with exit status {status}."
         return Fault(FaultKind.PROCESS_ENDED, place, message)
+
+
+def worker_environment() -> dict[str, str]:
+    """A fixed hash seed makes an agent that depends on the order of a set repeat its games."""
+    return os.environ | {"PYTHONHASHSEED": "0", "PYTHONUTF8": "1", "PYTHONIOENCODING": "utf-8:replace"}
 
 
 def _read_replies(pipe: IO[bytes], replies: SimpleQueue[tuple[int, Any] | None]) -> None:

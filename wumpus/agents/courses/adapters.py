@@ -1,11 +1,12 @@
 """Adapters for Python agents from UC Irvine's and Larry Holder's simulators. docs/other-simulators.md has more."""
 
 import sys
+from collections.abc import Callable
 from types import ModuleType, SimpleNamespace
 from typing import Any
 
 from wumpus.agents.agent import Agent
-from wumpus.agents.courses.stand_ins import HOLDER_WORDS, IRVINE_WORDS, IrvineAgent
+from wumpus.agents.courses.stand_ins import HOLDER_WORDS, IRVINE_WORDS, IrvineAgent, Keyboard
 from wumpus.agents.python.player import PythonPlayer
 from wumpus.agents.python.seeding import Seeding
 from wumpus.agents.source import Source
@@ -31,7 +32,13 @@ def course_player(source: Source, seeding: Seeding, module: ModuleType) -> Pytho
     return None
 
 
-class _Irvine(PythonPlayer):
+class _CoursePlayer(PythonPlayer):
+    def guarded(self, function: Callable[[Any], Action | None], argument: object) -> Action | None:
+        Keyboard.asked = 0
+        return super().guarded(function, argument)
+
+
+class _Irvine(_CoursePlayer):
     method = "getAction"
 
     def __init__(self, source: Source, seeding: Seeding, kind: Any) -> None:
@@ -48,7 +55,7 @@ class _Irvine(PythonPlayer):
         return self._actions.get(id(self.agent.getAction(*_FLAGS[senses])))  # any other answer passes
 
 
-class _Holder(PythonPlayer):
+class _Holder(_CoursePlayer):
     def action(self, answer: object) -> Action:
         if isinstance(answer, int) and 0 <= answer < len(ACTIONS):
             return ACTIONS[answer]

@@ -16,6 +16,8 @@ from wumpus.game.vocabulary import Percept
 IRVINE_WORDS = ("FORWARD", "TURN_LEFT", "TURN_RIGHT", "GRAB", "SHOOT", "CLIMB")
 HOLDER_WORDS = ("GOFORWARD", "TURNLEFT", "TURNRIGHT", "GRAB", "SHOOT", "CLIMB")
 
+_MOST_INPUTS = 1000  # in one decision; an agent that asks more often is waiting for a real answer
+
 
 class IrvineAgent(ABC):
     Action = enum.Enum("Action", ["TURN_LEFT", "TURN_RIGHT", "FORWARD", "SHOOT", "GRAB", "CLIMB"])
@@ -40,10 +42,18 @@ class _StandInFinder(MetaPathFinder, Loader):
         vars(module).update(_MODULES[module.__name__])
 
 
-def _press_enter(prompt: object = "", /) -> str:
-    """Course agents are often handed in with an `input()` that paused them for debugging."""
-    print(prompt, end="")
-    return ""
+class Keyboard:
+    """Course agents are often handed in with an `input()` that paused them for debugging. It gets an empty line."""
+
+    asked = 0  # in this decision
+
+    @classmethod
+    def input(cls, prompt: object = "", /) -> str:
+        cls.asked += 1
+        if cls.asked > _MOST_INPUTS:
+            raise EOFError
+        print(prompt, end="")
+        return ""
 
 
 def supply_stand_ins(source: Source) -> None:
@@ -52,7 +62,7 @@ def supply_stand_ins(source: Source) -> None:
     finder, base = _StandInFinder(), source.path.with_name("Agent.py")
     sys.meta_path.append(finder)
     if course_agents([source]):
-        builtins.input = _press_enter
+        builtins.input = Keyboard.input
         found = outlines([source.path, base])
         if "MyAI" in found[source.path].defines and found[base].dialect:  # that is a classmate's agent
             finder.exec_module(sys.modules.setdefault("Agent", ModuleType("Agent")))

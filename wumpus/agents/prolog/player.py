@@ -1,11 +1,12 @@
 """A Prolog agent as a player. The other half of this is prolog/harness/."""
 
-from dataclasses import asdict
 from pathlib import Path
 
 from wumpus.agents.faults import AgentError, Fault, FaultKind, LoadError, Place, load_error, unknown_action
-from wumpus.agents.player import FactChanges, Memory, Player, Saver
+from wumpus.agents.player import Explainer, FactChanges, Memory, Player, Saver
 from wumpus.agents.prolog import bridge
+from wumpus.agents.prolog.explainer import PrologExplainer
+from wumpus.agents.prolog.values import rule_pairs, seed_number
 from wumpus.agents.source import Source
 from wumpus.game.rules import PublicRules
 from wumpus.game.vocabulary import ACTIONS, Action
@@ -22,7 +23,7 @@ class PrologPlayer(Player):
     def __init__(self, source: Source, text: str, stack_dump: Path) -> None:
         assert source.path
         self._source = source
-        arguments = source.path.as_posix(), text, stack_dump.as_posix(), STACK_BYTES
+        arguments = source.path.as_posix(), text, stack_dump.as_posix(), STACK_BYTES, int(source.observed)
         problems = bridge.call(_HARNESS, "load", *arguments, answers=True)
         if problems is None:
             raise load_error(source.place(), "a directive called abort while the file was loading.")
@@ -40,10 +41,8 @@ class PrologPlayer(Player):
     def begin(self, rules: PublicRules, seed: int) -> None:
         if rules is not self._rules:
             self._rules = rules
-            told = [(name, value) for name, value in asdict(rules).items() if value is not None]
-            pairs: list[bridge.Value] = [[n, str(v).lower() if isinstance(v, bool) else v] for n, v in told]
-            bridge.call(_HARNESS, "set_rules", pairs)
-        if not self._begin(seed % 2**31):  # a C long may have only 32 bits
+            bridge.call(_HARNESS, "set_rules", rule_pairs(rules))
+        if not self._begin(seed_number(seed)):
             raise self._trouble()
 
     def decide(self, senses: int) -> Action:
@@ -97,6 +96,9 @@ class PrologPlayer(Player):
     def undefined_names(self) -> list[Fault]:
         rows = bridge.call(_HARNESS, "undefined_predicates", answers=True) or []
         return [Fault(FaultKind.UNDEFINED, self._source.place(file, line), *said) for file, line, *said in rows]
+
+    def explainer(self) -> Explainer:
+        return PrologExplainer(self._source)
 
     def prepare_saving(self) -> Saver | None:
         return _FactSaver() if bridge.call(_HARNESS, "prepare_saving") else None

@@ -28,7 +28,7 @@ def fault_of(error: BaseException, source: Source) -> Fault:
     elif isinstance(error, SystemExit):
         kind, what = FaultKind.EXIT, f"the agent called exit({'' if error.code is None else repr(error.code)})"
     elif isinstance(error, EOFError):
-        what = "EOFError: the agent asked for input(), but nobody is there to type"
+        what = "EOFError: the agent waits for the keyboard, with input(), but nobody is there to type"
     else:
         what = " ".join("".join(traceback.format_exception_only(error)).split())
     what = shorten(what, 400) + "." * (not what.endswith((".", "?", "!")))

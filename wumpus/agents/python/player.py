@@ -1,11 +1,11 @@
 """A Python agent as a player."""
 
-import inspect
 import re
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
-from types import FunctionType, ModuleType
+from pathlib import Path
+from types import FrameType, FunctionType, ModuleType
 from typing import Any
 
 from wumpus.agents.faults import AgentError, Place, unknown_action
@@ -16,6 +16,7 @@ from wumpus.agents.python.snapshot import Snapshot, fingerprint
 from wumpus.agents.source import Source
 from wumpus.game.rules import PublicRules
 from wumpus.game.vocabulary import ACTIONS, PERCEPTS, Action
+from wumpus.paths import PACKAGE
 from wumpus.wording import shorten
 
 _NAMED = {action.value: action for action in Action}
@@ -29,6 +30,9 @@ class PythonPlayer(Player):
     def __init__(self, source: Source, seeding: Seeding, agent: Any) -> None:
         self.source, self.agent, self._seeding = source, agent, seeding
         self.decider = f"{self.method}()"
+        self._returned_at = "", 0
+        self._returned: object = None
+        self._returned_to: FrameType | None = None
 
     def start(self, rules: PublicRules) -> None:
         self.agent.game_rules = rules
@@ -41,6 +45,7 @@ class PythonPlayer(Player):
         raise self.unknown(answer, ACTIONS)
 
     def unknown(self, answer: object, words: Sequence[str]) -> AgentError:
+        sys.setprofile(None)
         text = answer if isinstance(answer, str) else repr(answer)
         hint = " Does every path end in a `return`?" if answer is None else ""
         return AgentError(unknown_action(self.place_of_choice(text), self.decider, text, words, hint))
@@ -50,7 +55,14 @@ class PythonPlayer(Player):
         self.guarded(self.start, rules)
 
     def decide(self, senses: int) -> Action | None:
-        return self.guarded(self.choose, senses)
+        if not self.source.observed:
+            return self.guarded(self.choose, senses)
+        self._returned_at, self._returned_to = ("", 0), None
+        sys.setprofile(self._watch_returns)
+        try:
+            return self.guarded(self.choose, senses)
+        finally:
+            sys.setprofile(None)
 
     def guarded(self, function: Callable[[Any], Action | None], argument: object) -> Action | None:
         try:
@@ -60,17 +72,16 @@ class PythonPlayer(Player):
         except BaseException as error:
             raise AgentError(fault_of(error, self.source)) from None
 
-    def place_of_choice(self, word: str) -> Place:
-        """Blames the line of the deciding function that has the word in quotes, or else its first line."""
-        code = getattr(getattr(self.agent, self.method, None), "__code__", None)
-        if code is None:
-            return self.source.place()
-        line = code.co_firstlineno
-        with suppress(OSError):
-            lines, first = inspect.getsourcelines(code)
-            spellings = f'"{word}"', f"'{word}'", f".{word.upper()}"
-            line = next((n for n, text in enumerate(lines, first) if any(s in text for s in spellings)), line)
-        return self.source.place(code.co_filename, line)
+    def place_of_choice(self, _: str) -> Place:
+        return self.source.place(*self._returned_at)
+
+    def _watch_returns(self, frame: FrameType, event: str, value: object) -> None:
+        """An answer was chosen where it was first returned, before the callers passed it on."""
+        if event == "return" and not Path(frame.f_code.co_filename).is_relative_to(PACKAGE / "agents"):
+            is_passed_on = value is self._returned and frame is self._returned_to and value is not None
+            if not is_passed_on and (self.source.path is None or self.source.owns(frame.f_code.co_filename)):
+                self._returned_at = frame.f_code.co_filename, frame.f_lineno
+            self._returned, self._returned_to = value, frame.f_back
 
     def listen(self, listening: bool) -> None:
         for stream in (sys.__stdout__, sys.__stderr__):

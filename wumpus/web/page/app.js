@@ -41,18 +41,26 @@ function notify(text, tone) {
   Object.assign(byId("notice"), { hidden: !text, textContent: text, className: `banner ${tone}` });
 }
 
+async function post(route, body) {
+  const isFile = body instanceof Blob;
+  const headers = { "Content-Type": isFile ? "application/octet-stream" : "application/json", "X-Token": new URLSearchParams(location.search).get("token") ?? "" };
+  try {
+    return await (await fetch(`/_/${route}`, { method: "POST", headers, body: isFile ? body : JSON.stringify(body) })).json();
+  } catch {
+    return { error: "The server does not answer. Is `wumpus ui` still running?" };
+  }
+}
+
+// The proofs are of this very game, whatever the pickers say by then.
+function explainer(game, { frames }) {
+  return (step, goal) => post("why", { ...game, goal, answers: frames.slice(1, step + 1).map((frame) => frame.action ?? "").join("\n") });
+}
+
 // The server's answer, or null if it is an error, which is then shown, or if a newer request has been made.
 async function ask(route, body) {
   const mine = ++state.newest;
-  const type = body instanceof Blob ? "application/octet-stream" : "application/json";
-  let answer;
   document.body.ariaBusy = true;
-  try {
-    const request = { method: "POST", headers: { "Content-Type": type }, body: body instanceof Blob ? body : JSON.stringify(body) };
-    answer = await (await fetch(`/_/${route}`, request)).json();
-  } catch {
-    answer = { error: "The server does not answer. Is `wumpus ui` still running?" };
-  }
+  const answer = await post(route, body);
   if (mine !== state.newest) return null;
   document.body.ariaBusy = false;
   document.body.classList.toggle("stale", Boolean(answer.error));
@@ -69,11 +77,12 @@ async function enter(mode, step = 0) {
   for (const tab of document.querySelectorAll("nav [data-mode]")) tab.ariaPressed = tab.dataset.mode === mode;
   useMap(state.map);
   byId("setting").textContent = "";
-  if (mode === "hand") return playByHand();
+  if (mode === "hand") return viewer.explainWith(null), playByHand();
   const answer = await ask(mode === "edit" ? "world" : "watch", mode === "edit" ? { ...chosenGame(), ...(state.map && { solvable: "" }) } : chosenGame());
   if (!answer) return;
   if (mode === "edit") return editor.load(answer.cells);
   byId("setting").textContent = answer.setting;
+  viewer.explainWith(answer.asking && explainer(chosenGame(), answer));
   viewer.hint = watchHint;
   viewer.lastWords = state.yourScore === null ? "" : ` In this cave you scored ${state.yourScore}, and ${answer.agent} scores ${answer.score}.`;
   viewer.load(answer, step);
@@ -135,6 +144,12 @@ pickers.onchange = ({ target }) => {
   if (target.name === "agent" && state.mode !== "watch") writeAddress();
   else enter(state.mode);
 };
+for (const board of [byId("cave"), byId("proof")]) {
+  board.onclick = (event) => {
+    const origin = state.mode === "watch" && viewer.replay?.asking?.origin;
+    if (origin) viewer.why.open(`safe([${squareAt(board, event).map((value, axis) => value - origin[axis]).join(", ")}])`);
+  };
+}
 byId("new").onclick = deal;
 byId("rival").onclick = async () => {
   await enter("watch");

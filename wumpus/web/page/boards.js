@@ -20,6 +20,12 @@ function svg(tag, attributes, ...children) {
 const icon = (name, size, x = 0, y = 0) =>
   svg("use", { href: `#${name}`, x: x - size / 2, y: y - size / 2, width: size, height: size });
 const onSquare = (x, y, ...children) => svg("g", { transform: `translate(${100 * x} ${-100 * y})` }, ...children);
+
+function squareAt(board, event) {
+  const point = new DOMPoint(event.clientX, event.clientY).matrixTransform(board.getScreenCTM().inverse());
+  return [Math.round(point.x / 100), Math.round(-point.y / 100)];
+}
+
 const ANGLES = { north: 0, east: 90, south: 180, west: 270 };
 
 class Board {

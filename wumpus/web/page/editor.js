@@ -14,10 +14,7 @@ class Editor {
     choose(tools[0]);
 
     const draft = byId("draft");
-    draft.onclick = (event) => {
-      const point = new DOMPoint(event.clientX, event.clientY).matrixTransform(draft.getScreenCTM().inverse());
-      this.place(Math.round(point.x / 100), Math.round(-point.y / 100));
-    };
+    draft.onclick = (event) => this.place(...squareAt(draft, event));
     draft.onkeydown = (event) => this.onKey(event);
     byId("width").onchange = byId("height").onchange = () => this.resize();
     byId("clear").onclick = () => this.change(this.cells.map((row) => row.map((cell) => (cell.includes("H") ? "H" : "."))));

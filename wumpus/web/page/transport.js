@@ -18,7 +18,7 @@ document.addEventListener("click", (event) => event.detail && event.target.close
 let byPointer = false;
 for (const type of ["pointerdown", "keydown"]) document.addEventListener(type, () => (byPointer = type === "pointerdown"), true);
 document.addEventListener("change", ({ target }) => target.matches("select") && byPointer && target.blur());
-document.addEventListener("keydown", ({ key, target }) => key === "Enter" && target.matches("input, select") && target.blur());
+document.addEventListener("keydown", ({ key, target }) => key === "Enter" && target.matches("input:not(#goal), select") && target.blur());
 
 class Transport {
   constructor(show) {

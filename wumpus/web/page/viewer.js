@@ -13,7 +13,17 @@ class Viewer {
     this.isHidden = false;
     byId("hide").onclick = () => this.toggleCave();
     byId("filter").oninput = () => this.show(this.transport.step);
-    onKeys(() => this.replay && this.isActive() && { ...this.transport.keys, h: () => this.toggleCave() });
+    byId("why-open").onclick = () => this.why?.open();
+    onKeys(() => this.replay && this.isActive() && { ...this.transport.keys, h: () => this.toggleCave(), w: byId("why-open").onclick });
+  }
+
+  // See WhyPanel. Without `explain`, the agent has no proofs.
+  explainWith(explain) {
+    const jump = (step) => this.transport.jump(step);
+    this.why?.cancel();
+    if (!explain) this.why?.close();
+    this.why = explain && new WhyPanel(explain, jump);
+    byId("why-open").hidden = !explain;
   }
 
   load(replay, step = 0) {
@@ -56,6 +66,7 @@ class Viewer {
     if (step === replay.frames.length - 1) byId("remark").append(this.lastWords);
     this.showLog(step);
     this.facts?.show(byId("facts"), step, byId("filter").value);
+    this.why?.show(step);
     this.onStep(step);
   }
 
@@ -64,7 +75,9 @@ class Viewer {
     const entries = this.replay.frames.slice(first, step + 1).map((frame, index) => {
       const move = frame.got ? [`${frame.got.join(", ") || "no percepts"} → `, html("b", "", frame.action ?? "no answer")] : ["start"];
       const words = frame.output?.trimEnd();
-      return html("li", "", html("span", "number", first + index), ...move, ...(words ? [html("pre", "", words)] : []));
+      const why = this.why && frame.got && html("button", "link", "Why?");
+      if (why) why.onclick = () => (this.transport.jump(first + index), this.why.open());
+      return html("li", "", html("span", "number", first + index), ...move, why || "", ...(words ? [html("pre", "", words)] : []));
     });
     byId("log").replaceChildren(...entries);
     byId("log").scrollTop = byId("log").scrollHeight;

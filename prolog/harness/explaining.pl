@@ -1,0 +1,268 @@
+:- module(wumpus_explaining,
+          [ begin_observing/0,
+            observed/2,                 % +Module:Goal, ?Action
+            last_decision/1,            % -Decision
+            last_proof/1,               % -Proof
+            ask/3                       % +Module, +Text, -Result
+          ]).
+
+/** <module> Proofs and failures, as lists of text for Python
+
+  | a proof   | [Goal, File, Line, Step, Folded, Chose, Children] |
+  | a failure | [Goal, File, Line, Note, Failures]                |
+
+They are `Proof` and `Failure` in wumpus/agents/proofs.py. Step is -1 unless Goal is an asserted fact.
+*/
+
+:- set_module(base(system)).
+
+:- use_module(faults).
+:- use_module(interpreter).
+:- use_module(introspection).
+
+:- dynamic
+    step/1,
+    plan_made_at/3.             % plan_made_at(Step, Predicate, Origin): Step only followed a plan from Origin
+
+limit(answers, 20).
+limit(inferences, 20_000_000).
+limit(nodes, 3000).
+limit(children, 40).
+limit(levels, 40).
+limit(recursion, 3).
+
+%!  begin_observing is det.
+%
+%   Just after the reset.
+begin_observing :-
+    retractall(plan_made_at(_, _, _)),
+    set_step(0).
+
+set_step(Step) :- retractall(step(_)), assertz(step(Step)), date_facts(Step).
+
+%!  observed(+Goal, ?Action) is semidet.
+%
+%   Make a decision through the interpreter.
+observed(Goal, Action) :-
+    step(Last),
+    Step is Last + 1,
+    retractall(chosen_at(_)),
+    retractall(failed_at(_, _)),
+    nb_setval('$wumpus_decision', none),
+    Tried = tried(_),
+    nb_setarg(1, Tried, []),
+    (   prove(Goal, Action, Tried, [Node])
+    ->  nb_setval('$wumpus_decision', proved(Node)),
+        note_choice(Node, Action, Step),
+        set_step(Step)
+    ;   nb_setval('$wumpus_decision', failed(Tried)),
+        set_step(Step),
+        last_proof([_, Failures]),
+        only_failure(Failures, [Text, File, Line|_]),
+        assertz(failed_at(Text, File:Line)),
+        fail
+    ).
+
+% The action is from the clause that has it in its text and bound it; or else from a stored plan, if one has it next.
+note_choice(Node, Action, Step) :-
+    (   var(Action), Node = node(_, clause(Clause), _, _)
+    ->  forall(clause_place(Clause, Place), assertz(chosen_at(Place)))
+    ;   binder(Node, none, Clause), clause(Head, Body, Clause), has_part(Head-Body, Action)
+    ->  forall(clause_place(Clause, Place), assertz(chosen_at(Place)))
+    ;   descendant(Node, node(Goal, fact(Asserted), Binds, _)), Asserted < Step,
+        ( Goal = retract(Fact) -> true ; Fact = Goal ),
+        ( Binds == true ; compound(Fact), arg(_, Fact, Plan), nonvar(Plan), Plan = [Next|_], Next == Action )
+    ->  functor(Fact, Name, _),
+        (   plan_made_at(Asserted, Name, Origin) -> true ; Origin = Asserted ),
+        assertz(plan_made_at(Step, Name, Origin))
+    ;   true
+    ).
+
+binder(node(_, How, Binds, Children), Parent, Clause) :-
+    (   Binds == true
+    ->  ( How = clause(Clause) ; How \= fact(_), Parent = clause(Clause) )
+    ;   member(Child, Children), binder(Child, How, Clause)
+    ).
+
+descendant(Node, Node).
+descendant(node(_, _, _, Children), Node) :- member(Child, Children), descendant(Child, Node).
+
+%!  last_decision(-Decision) is det.
+%
+%   Decision is the step whose plan the last one only followed, or else -1.
+last_decision(Origin) :-
+    (   step(Step), plan_made_at(Step, _, Origin) -> true ; Origin = -1 ).
+
+%!  last_proof(-Proof) is det.
+%
+%   Proof is [Proofs, Failures] of the last decision. Both are empty if it threw an error.
+last_proof([Proofs, Failures]) :-
+    nb_getval('$wumpus_decision', Decision),
+    (   Decision = proved(Node) -> exported([Node], Proofs), Failures = []
+    ;   Decision = failed(Tried) -> Proofs = [], query_failures(Tried, [], Failures)
+    ;   Proofs = [], Failures = []
+    ).
+
+% The deepest goal that is to blame without a choice between clauses.
+only_failure(Failures, Failure) :-
+    findall(Each, ( member(Each, Failures), Each = [_, _, _, '', _] ), [Only]),
+    last(Only, Deeper),
+    (   only_failure(Deeper, Failure) -> true ; Failure = Only ).
+
+
+                 /*******************************
+                 *            ASKING            *
+                 *******************************/
+
+%!  ask(+Module, +Text, -Result) is det.
+%
+%   Result is [Ending, Detail, Answers, Failures], where each answer is [Goal, Proofs], and Ending is `done`, `more`,
+%   `endless`, `malformed` or `error`. Equal answers are given once.
+ask(Module, Text, Result) :-
+    catch(term_string(Goal, Text, [module(Module), variable_names(Names)]), Error, true),
+    (   nonvar(Error)
+    ->  Error = error(Formal, _), message_text(error(Formal, _), Detail), Result = [malformed, Detail, [], []]
+    ;   \+ callable(Goal)
+    ->  Result = [malformed, 'A goal starts with a small letter, as in safe([1, 2]).', [], []]
+    ;   answers(Module:Goal, Names, Result)
+    ).
+
+answers(Module:Goal, Names, [Ending, Detail, Answers, Failures]) :-
+    Found = found(_), Tried = tried(_),
+    nb_setarg(1, Found, []), nb_setarg(1, Tried, []),
+    limit(inferences, Most),
+    catch(( call_with_inference_limit(collect(Module:Goal, Tried, Found, Stop), Most, Limit),
+            ( Limit == inference_limit_exceeded -> Ending = endless ; Ending = Stop ),
+            Detail = ''
+          ),
+          Ball,
+          trouble(Ball, Ending, Detail)),
+    arg(1, Found, Answers),
+    (   Answers == [], Ending == done -> query_failures(Tried, Goal-Names, Failures) ; Failures = [] ).
+
+collect(Module:Goal, Tried, Found, Stop) :-
+    (   ground(Goal) -> Enough = 1, Full = done ; limit(answers, Enough), Full = more ),
+    (   prove(Module:Goal, done, Tried, Nodes),
+        goal_text(Goal, Text),
+        arg(1, Found, Old),
+        \+ memberchk([Text, _], Old),
+        exported(Nodes, Proofs),
+        append(Old, [[Text, Proofs]], New),
+        nb_setarg(1, Found, New),
+        length(New, Enough)
+    ->  Stop = Full
+    ;   Stop = done
+    ).
+
+trouble(error(resource_error(_), _), endless, '') :- !.
+trouble(error(existence_error(procedure, Missing), _), error, Text) :- !,
+    strip_module(Missing, _, Indicator),
+    (   similar_predicate(Indicator, _:Similar), Similar \== Indicator
+    ->  format(string(Text), '~q is not defined. Did you mean ~q?', [Indicator, Similar])
+    ;   format(string(Text), '~q is not defined.', [Indicator])
+    ).
+trouble(Ball, error, Text) :-
+    (   Ball = error(Formal, _) -> Message = error(Formal, _) ; Message = format('It threw ~q.', [Ball]) ),
+    message_text(Message, Text).
+
+
+                 /*******************************
+                 *            PROOFS            *
+                 *******************************/
+
+exported(Nodes, Proofs) :-
+    flag('$wumpus_nodes', _, 0),
+    maplist(exported(1), Nodes, Proofs).
+
+exported(Level, Node, [Text, File, Line, Step, Folded, Chose, Proofs]) :-
+    Node = node(Goal, How, _, All),
+    (   Goal = follow_plan(_, _, _) -> exclude(is_bookkeeping, All, Children) ; Children = All ),
+    (   descendant(Node, node(_, _, true, _)) -> Chose = 1 ; Chose = 0 ),
+    goal_text(Goal, Text),
+    (   How = clause(Clause), clause_place(Clause, File:Line) -> true ; How = erased(File:Line) -> true ; File:Line = '':0 ),
+    (   How = fact(Step) -> true ; Step = -1 ),
+    shown_children(Level, Node, Children, Shown, Folded),
+    Deeper is Level + 1,
+    maplist(exported(Deeper), Shown, Proofs).
+
+is_bookkeeping(node(Goal, How, _, _)) :- ( How == library ; Goal = reason(_) ), Goal \= tell_kb(_, _).
+
+shown_children(Level, Node, Children, Shown, Folded) :-
+    length(Children, Count),
+    flag('$wumpus_nodes', Nodes, Nodes + Count),
+    (   ( arg(2, Node, deep) ; Count > 0, Level > 3, ( limit(levels, Level) ; limit(nodes, Most), Nodes > Most ) )
+    ->  Shown = [], Folded = 'too much to show'
+    ;   recursion(Node, Calls), limit(recursion, Most), Calls > Most
+    ->  Shown = [], format(string(Folded), 'a recursion of ~D calls', [Calls])
+    ;   limit(children, Most), Count > Most
+    ->  length(Shown, Most), append(Shown, Left, Children), length(Left, More),
+        format(string(Folded), 'and ~D more goals', [More])
+    ;   Shown = Children, Folded = ''
+    ).
+
+recursion(node(Goal, _, _, Children), Calls) :-
+    functor(Goal, Name, Arity),
+    (   member(Child, Children), arg(1, Child, Inner), functor(Inner, Name, Arity)
+    ->  recursion(Child, More), Calls is More + 1
+    ;   Calls = 1
+    ).
+
+goal_text(Goal, Text) :-
+    copy_term(Goal, Copy, _),
+    numbervars(Copy, 0, _, [singletons(true)]),
+    format(string(Text), '~W', [Copy, [quoted(true), numbervars(true), spacing(next_argument), max_depth(14), portray(false)]]).
+
+
+                 /*******************************
+                 *           FAILURES           *
+                 *******************************/
+
+% For one goal, its clauses' failures. For several, the one that gave up.
+query_failures(tried(Entries), Query, Failures) :-
+    (   Entries = [gave_up(query, Index, Goal, Inner)]
+    ->  failures(Goal, Inner, Deeper),
+        (   Query = Body-Names, body_goals(Body, [_, _|_])
+        ->  named_text(Body, Index, Names, Goal, Text), Failures = [[Text, '', 0, '', Deeper]]
+        ;   Failures = Deeper
+        )
+    ;   Failures = []
+    ).
+
+failures(Goal, tried(Entries), Failures) :-
+    maplist(failure, Entries, Tried),
+    findall(Failure, mismatch(Goal, Failure), Mismatches),
+    append(Tried, Mismatches, All),
+    map_list_to_pairs(nth1(3), All, ByLine),
+    keysort(ByLine, Sorted),
+    pairs_values(Sorted, Failures).
+
+failure(gave_up(Clause, Index, Goal, Inner), [Text, File, Line, '', Deeper]) :-
+    (   written_goal(Clause, Index, Body, Names, File:Line), named_text(Body, Index, Names, Goal, Text)
+    ->  true
+    ;   goal_text(Goal, Text), ( clause_place(Clause, File:Line) -> true ; File:Line = '':0 )
+    ),
+    failures(Goal, Inner, Deeper).
+
+% The goal with the values that it had, and else with the names of its variables in the source.
+named_text(Body, Index, Names, Goal, Text) :-
+    body_goals(Body, Goals),
+    nth1(Index, Goals, Written),
+    copy_term(Written-Names, Named-Bindings, _),
+    copy_term(Goal, Named, _),
+    maplist(name_variable, Bindings),
+    goal_text(Named, Text).
+
+name_variable(Name = Variable) :- ignore(Variable = '$VAR'(Name)).
+
+% A clause in a file whose head does not fit the goal. A long table of facts is not listed.
+mismatch(Goal, [Text, File, Line, 'the head does not match', []]) :-
+    callable(Goal),
+    functor(Goal, Name, Arity),
+    functor(Head, Name, Arity),
+    once(agent_predicate(Module:Head)),
+    predicate_property(Module:Head, number_of_clauses(Count)),
+    Count =< 12,
+    clause(Module:Head, _, Clause),
+    Head \= Goal,
+    clause_place(Clause, File:Line),
+    goal_text(Head, Text).

@@ -1,0 +1,284 @@
+:- module(wumpus_interpreter,
+          [ prove/4,                    % +Module:Goal, ?Watched, +Tried, -Nodes
+            date_facts/1,               % +Step
+            fact_step/2                 % +Clause, -Step
+          ]).
+
+/** <module> A meta-interpreter that runs the agent's own clauses, and keeps the proof
+
+It makes the same calls in the same order as Prolog would, side effects included. A proof is a list of
+
+    node(Goal, How, Binds, Children)
+
+How is clause(Ref), fact(Step) for an asserted fact, `library` for a call that was not looked into, or `deep` for one
+that was too deep to. Binds is `true` where the watched variable got its value.
+
+Near the top it also notes where clauses give up. That must outlive backtracking, so it goes into a term tried(List),
+where each is gave_up(Clause, Index, Goal, Tried): the furthest goal of the body that failed, and the same for that goal.
+*/
+
+:- set_module(base(system)).
+
+:- use_module(facts).
+:- use_module(introspection).
+
+:- dynamic asserted_at/2, dated/2, step/1.
+
+% Below the top levels, calls are no longer looked into once there have been too many.
+limit(top_levels, 7).
+limit(depth, 300).
+limit(calls, 100_000).
+
+%!  prove(+Goal, ?Watched, +Tried, -Nodes) is nondet.
+%
+%   Tried starts as tried([]). Goal itself counts as the body of a clause called `query`.
+prove(Module:Goal, Watched, Tried, Nodes) :-
+    flag('$wumpus_calls', _, 0),
+    numbered(Goal, query, Tried, Body),
+    opaque(Body, Module, context(0, Watched, untracked, []), Nodes, []).
+
+% A context is context(Depth, Watched, Tried, TabledAncestors). Cut is the choice point that `!` goes back to.
+opaque(Goal, Module, Context) -->
+    { prolog_current_choice(Cut) },
+    solve(Goal, Module, Cut, Context).
+
+solve(Goal, _, _, _) --> { var(Goal) }, !, { instantiation_error(Goal) }.
+solve(true, _, _, _) --> !.
+solve(!, _, Cut, _) --> !, { prolog_cut_to(Cut) }.
+solve((A, B), M, Cut, C) --> !, solve(A, M, Cut, C), solve(B, M, Cut, C).
+solve((If -> Then ; Else), M, Cut, C) --> !, ( opaque(If, M, C) -> solve(Then, M, Cut, C) ; solve(Else, M, Cut, C) ).
+solve((If *-> Then ; Else), M, Cut, C) --> !, ( opaque(If, M, C) *-> solve(Then, M, Cut, C) ; solve(Else, M, Cut, C) ).
+solve((A ; B), M, Cut, C) --> !, ( solve(A, M, Cut, C) ; solve(B, M, Cut, C) ).
+solve((If -> Then), M, Cut, C) --> !, ( opaque(If, M, C) -> solve(Then, M, Cut, C) ).
+solve((If *-> Then), M, Cut, C) --> !, opaque(If, M, C), solve(Then, M, Cut, C).
+solve(M:Goal, _, Cut, C) --> { atom(M) }, !, solve(Goal, M, Cut, C).
+solve('$goal'(Clause, Index, Tried, Goal), M, Cut, context(Depth, Watched, _, Tabled)) --> !,
+    { Inner = tried(_), nb_setarg(1, Inner, []) },
+    (   solve(Goal, M, Cut, context(Depth, Watched, Inner, Tabled))
+    *-> []
+    ;   { gave_up(Tried, Clause, Index, Goal, Inner), fail }
+    ).
+solve(Goal, M, _, C) --> { is_interpreted(M:Goal, Owner) }, !, own_goal(Goal, M, Owner, C).
+solve(once(Goal), M, _, C) --> !, ( opaque(Goal, M, C) -> [] ).
+solve(ignore(Goal), M, _, C) --> !, ( opaque(Goal, M, C) -> [] ; [] ).
+solve(catch(Goal, Ball, Recovery), M, _, C, Nodes0, Nodes) :- !,
+    catch(opaque(Goal, M, C, Nodes0, Nodes), Ball, opaque(Recovery, M, C, Nodes0, Nodes)).
+solve(Goal, M, _, C) --> { called(Goal, M, Called) }, !, opaque(Called, M, C).
+solve(Goal, M, _, C) -->
+    [node(Goal, How, Binds, Children)],
+    { arg(2, C, Watched), watching(Watched, other_goal(Goal, M, C, How, Children), Binds) }.
+
+watching(Watched, Goal, Binds) :-
+    (   var(Watched)
+    ->  call(Goal), ( var(Watched) -> Binds = false ; Binds = true )
+    ;   Binds = false, call(Goal)
+    ).
+
+called(Goal, Module, Owner:Called) :-
+    compound(Goal),
+    compound_name_arguments(Goal, call, [Closure|More]),
+    strip_module(Module:Closure, Owner, Plain),
+    callable(Plain),
+    Plain =.. Start,
+    append(Start, More, Whole),
+    Called =.. Whole.
+
+% Of our own library, the rules and the agent's loop are shown, and the rest is folded like any library's.
+is_interpreted(Module:Goal, Owner) :-
+    callable(Goal),
+    functor(Goal, Name, Arity),
+    current_predicate(Module:Name/Arity),
+    predicate_property(Module:Goal, implementation_module(Owner)),
+    shown_module(Owner),
+    Owner:Name \== wumpus_kb:square,
+    \+ predicate_property(Owner:Goal, foreign),
+    \+ ( predicate_property(Owner:Goal, transparent), \+ predicate_property(Owner:Goal, meta_predicate(_)) ).
+
+:- dynamic is_shown/2.
+
+shown_module(Module) :-
+    (   is_shown(Module, Shown)
+    ->  true
+    ;   (   (   memberchk(Module, [wumpus_kb, wumpus_plan, wumpus_reasoning])
+            ;   agent_module(Module), \+ ( module_property(Module, file(File)), is_our_library(File) )
+            )
+        ->  Shown = true
+        ;   Shown = false
+        ),
+        assertz(is_shown(Module, Shown))
+    ),
+    Shown == true.
+
+
+                 /*******************************
+                 *       THE AGENT'S GOALS      *
+                 *******************************/
+
+own_goal(Goal, Module, Owner, context(Depth0, Watched, Tried, Tabled)) -->
+    [node(Goal, How, Binds, Children)],
+    { Depth is Depth0 + 1,
+      Context = context(Depth, Watched, Tried, Tabled),
+      (   is_too_deep(Depth)
+      ->  How = deep, Children = [], watching(Watched, Module:Goal, Binds)
+      ;   predicate_property(Owner:Goal, tabled)
+      ->  watching(Watched, Module:Goal, Binds), tabled_proof(Owner:Goal, Context, How, Children)
+      ;   qualified(Goal, Module, Owner, Head),
+          by_clauses(Owner:Head, Context, How, Binds, Children)
+      )
+    }.
+
+is_too_deep(Depth) :-
+    flag('$wumpus_calls', Calls, Calls + 1),
+    limit(top_levels, Top),
+    Depth > Top,
+    (   limit(depth, Most), Depth > Most -> true ; limit(calls, Most), Calls > Most ).
+
+qualified(Goal, Module, Owner, Head) :-
+    (   predicate_property(Owner:Goal, meta_predicate(Modes))
+    ->  Goal =.. [Name|Arguments0], Modes =.. [_|Kinds],
+        maplist(qualified_argument(Module), Kinds, Arguments0, Arguments),
+        Head =.. [Name|Arguments]
+    ;   Head = Goal
+    ).
+
+qualified_argument(Module, Kind, Argument, Qualified) :-
+    (   ( integer(Kind) ; memberchk(Kind, [:, ^, //]) )
+    ->  strip_module(Module:Argument, Owner, Plain), Qualified = Owner:Plain
+    ;   Qualified = Argument
+    ).
+
+by_clauses(Owner:Head, context(Depth, Watched, Tried, Tabled), How, Binds, Children) :-
+    prolog_current_choice(Cut),
+    watching(Watched, matching_clause(Owner:Head, Body0, Clause), Binds),
+    origin(Clause, How),
+    (   Tried \== untracked, limit(top_levels, Top), Depth =< Top -> numbered(Body0, Clause, Tried, Body) ; Body = Body0 ),
+    solve(Body, Owner, Cut, context(Depth, Watched, untracked, Tabled), Children, []).
+
+matching_clause(Owner:Head, Body, Clause) :-
+    \+ predicate_property(Owner:Head, ssu),
+    !,
+    clause(Owner:Head, Body, Clause).
+matching_clause(Owner:Head, (Guard, !, Body), Clause) :-
+    functor(Head, Name, Arity),
+    functor(Any, Name, Arity),
+    rule(Owner:Any, Rule, Clause),
+    (   Rule = ((Written, Guard) => Body) -> true ; Rule = (Written => Body), Guard = true ),
+    strip_module(Written, _, Pattern),
+    subsumes_term(Pattern, Head),
+    Pattern = Head.
+matching_clause(Owner:Head, _, _) :-
+    existence_error(matching_rule, Owner:Head).
+
+origin(Clause, How) :-
+    (   clause_property(Clause, file(_)) -> How = clause(Clause) ; fact_step(Clause, Step), How = fact(Step) ).
+
+% The table gives the answer. A proof of it is looked for afterwards, and must not rest on the answer itself.
+tabled_proof(Goal, context(Depth, _, _, Tabled), How, Children) :-
+    \+ ( member(Ancestor, Tabled), Ancestor =@= Goal ),
+    copy_term(Goal, Copy, _),
+    Search = by_clauses(Copy, context(Depth, done, untracked, [Goal|Tabled]), How, _, Children),
+    (   Tabled \== []
+    ->  once(Search)
+    ;   catch(call_with_inference_limit(snapshot(with_output_to(string(_), Search)), 500_000, Result), _, fail),
+        Result \== inference_limit_exceeded
+    ->  true
+    ;   How = library, Children = []
+    ).
+
+
+                 /*******************************
+                 *         OTHER GOALS          *
+                 *******************************/
+
+other_goal(findall(Template, Goal, List), M, C, library, Children) :- !,
+    findall(Template-Nodes, inner(Goal, M, C, Nodes), Pairs),
+    pairs_keys(Pairs, List),
+    proofs_of(Pairs, Children).
+other_goal(bagof(Template, Goal, List), M, C, library, Children) :- !,
+    bag(Template, Goal, M, C, Pairs),
+    pairs_keys(Pairs, List),
+    proofs_of(Pairs, Children).
+other_goal(setof(Template, Goal, List), M, C, library, Children) :- !,
+    bag(Template, Goal, M, C, Bag),
+    sort(1, @<, Bag, Pairs),
+    pairs_keys(Pairs, List),
+    proofs_of(Pairs, Children).
+other_goal(retract(Fact), M, _, How, []) :-
+    callable(Fact), Fact \= (_ :- _), Fact \= _:_, predicate_property(M:Fact, dynamic),
+    !,
+    clause(M:Fact, true, Clause),
+    origin(Clause, Origin),
+    (   Origin = clause(_), clause_place(Clause, Place) -> How = erased(Place) ; How = Origin ),
+    (   clause_property(Clause, erased) -> true ; erase(Clause) ).
+other_goal(Goal, M, _, library, []) :-
+    call(M:Goal).
+
+inner(Goal, Module, context(Depth, _, _, Tabled), Nodes) :-
+    opaque(Goal, Module, context(Depth, done, untracked, Tabled), Nodes, []).
+
+bag(Template, Goal, Module, context(Depth, _, _, Tabled), Pairs) :-
+    (   nonvar(Goal), Goal = Bound^Inner
+    ->  bag(Template, Bound, Inner, Module, Depth-Tabled, Pairs)
+    ;   bag(Template, [], Goal, Module, Depth-Tabled, Pairs)
+    ).
+
+bag(Template, Bound, Goal, Module, Depth-Tabled, Pairs) :-
+    (   nonvar(Goal), Goal = More^Inner
+    ->  bag(Template, Bound-More, Inner, Module, Depth-Tabled, Pairs)
+    ;   bagof(Template-Nodes, (Bound-Tabled)^inner(Goal, Module, context(Depth, _, _, Tabled), Nodes), Pairs)
+    ).
+
+proofs_of(Pairs, Children) :-
+    pairs_values(Pairs, Proofs),
+    append(Proofs, Children).
+
+
+                 /*******************************
+                 *     WHERE A CLAUSE GIVES UP  *
+                 *******************************/
+
+numbered(Body, Clause, Tried, Numbered) :-
+    phrase(goals(Body, Numbered), Pairs),
+    foldl(number_goal(Clause, Tried), Pairs, 1, _).
+
+number_goal(Clause, Tried, Goal-Hole, Index, Next) :-
+    (   ( Goal == ! ; Goal == true ) -> Hole = Goal ; Hole = '$goal'(Clause, Index, Tried, Goal) ),
+    Next is Index + 1.
+
+gave_up(Tried, Clause, Index, Goal, Inner) :-
+    arg(1, Tried, Old),
+    (   memberchk(gave_up(Clause, Further, _, _), Old), Further >= Index
+    ->  true
+    ;   exclude(is_about(Clause), Old, Others),
+        append(Others, [gave_up(Clause, Index, Goal, Inner)], New),
+        nb_setarg(1, Tried, New)
+    ).
+
+is_about(Clause, gave_up(Clause, _, _, _)).
+
+
+                 /*******************************
+                 *    WHEN A FACT WAS ASSERTED  *
+                 *******************************/
+
+%!  date_facts(+Step) is det.
+%
+%   Step is over, so the facts that have no step yet are from that one. The reset is step 0.
+date_facts(Step) :-
+    dynamic_predicates(Predicates),
+    forall(( member(Predicate, Predicates), has_changed(Predicate), clause(Predicate, _, Clause),
+             \+ asserted_at(Clause, _) ),
+           assertz(asserted_at(Clause, Step))),
+    Next is Step + 1,
+    retractall(step(_)),
+    assertz(step(Next)).
+
+has_changed(Predicate) :-
+    predicate_property(Predicate, last_modified_generation(Generation)),
+    \+ dated(Predicate, Generation),
+    retractall(dated(Predicate, _)),
+    assertz(dated(Predicate, Generation)).
+
+%!  fact_step(+Clause, -Step) is det.
+fact_step(Clause, Step) :-
+    (   asserted_at(Clause, Step) -> true ; step(Step) ).

@@ -1,0 +1,187 @@
+"""`wumpus why`, `wumpus debug`, and the messages that use a proof."""
+
+import pytest
+from course_agents import HOLDER_PROLOG
+from helpers import CASES, EXAMPLES, cli, cli_json, python_agent, starter
+
+from wumpus import load_rules, play
+from wumpus.agents.source import find_agent
+from wumpus.evaluation.game_list import GameList
+from wumpus.tutor.why import all_decisions
+from wumpus.workers.recording import record
+from wumpus.workers.worker import Worker
+
+STUDENT = CASES / "student"
+WRONG = STUDENT / "wrong_rule.pl"
+TEXTBOOK = "--world", EXAMPLES / "textbook.txt", "--rules", "aima"
+
+
+def nodes(proof):
+    yield proof
+    for child in proof["children"]:
+        yield from nodes(child)
+
+
+def lines(proof):
+    return {(node["goal"], node["line"]) for node in nodes(proof)}
+
+
+def test_a_decision_and_a_goal_lead_to_the_wrong_clause():
+    decision = cli_json("why", WRONG, *TEXTBOOK)
+    assert (decision["step"], decision["percepts"], decision["action"], decision["goal"]) == (
+        7,
+        ["stench"],
+        "forward",
+        None,
+    )
+    [answer] = cli_json("why", WRONG, "safe([1,3]).", *TEXTBOOK)["answers"]
+    for proof in (decision["answers"][0]["proof"], answer["proof"]):
+        assert ("no_wumpus([1, 3])", 42) in lines(proof)
+    [fact] = [node for node in nodes(answer["proof"]) if node["goal"] == "visited([1, 2])"]
+    assert (fact["file"], fact["line"], fact["step"]) == (None, None, 7)
+    shown = cli("why", WRONG, *TEXTBOOK).stdout
+    assert "wrong_rule.pl:42" in shown
+    assert "wrong_rule.pl:42" not in cli("why", WRONG, *TEXTBOOK, "--depth", 2).stdout
+
+
+@pytest.mark.parametrize("agent", [WRONG, "careful"])
+def test_a_stored_plan_leads_to_the_step_that_made_it(agent):
+    found = cli_json("why", agent, *TEXTBOOK, "--step", 5)
+    assert found["plan_step"] == 2
+    assert any("[left, left, forward, right, forward]" in node["goal"] for node in nodes(found["plan"]))
+
+
+def test_why_not_names_where_each_clause_gave_up():
+    [top] = cli_json("why", WRONG, "safe([3,1])", *TEXTBOOK)["failures"]
+    assert (top["goal"], top["line"]) == ("no_pit([3, 1])", 45)
+    assert [(each["goal"], each["line"]) for each in top["failures"]] == [
+        ("visited([3, 1])", 38),
+        ("\\+breeze([2, 1])", 39),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("goal", "status", "words"),
+    [
+        ("safe([1,", 2, "This is not a goal"),
+        ("Safe", 2, "This is not a goal"),
+        ("safe(1, 2)", 2, "safe/2 is not defined. Did you mean safe/1?"),
+        ("repeat, fail", 2, "did not end"),
+        ("sleep(100)", 2, "was stopped"),
+        ("halt", 0, "No answer"),
+        ("between(1, inf, N)", 0, "first 20 answers"),
+        ("visited(S), stench(S)", 0, "visited([1, 2]), stench([1, 2])"),
+    ],
+)
+def test_odd_goals(goal, status, words):
+    done = cli("why", WRONG, goal, *TEXTBOOK, "--time-limit", 0.1 if "sleep" in goal else 2, status=status)
+    assert words in done.stdout + done.stderr
+
+
+FEATURES = {
+    "cuts.pl": starter(".pl"),
+    "holder.pl": HOLDER_PROLOG,
+    "module.pl": """
+        :- module(mine, [process/2]).
+        :- meta_predicate twice(0).
+        reset_agent_state :- flag(n, _, 0).
+        twice(G) :- G, G.
+        word(N, A), N > 3 => A = climb.
+        word(_, A) => random_member(A, [left, right]).
+        process(_, A) :- twice(flag(n, N, N + 1) ; true), get_flag(n, M), catch(throw(x), x, true),
+            ( bagof(X, Y^member(X-Y, [1-a]), [1]) *-> word(M, A) ; fail ).
+    """,
+    "tabled.pl": """
+        :- use_module(library(clpfd)).
+        :- table path/2.
+        path(X, Y) :- path(X, Z), edge(Z, Y).
+        path(X, Y) :- edge(X, Y).
+        edge(1, 2). edge(2, 1). edge(2, 3).
+        down(0) :- !.
+        down(N) :- M is N - 1, down(M).
+        reset_agent_state.
+        process(_, climb) :- N #> 2, N #< 4, path(1, N), down(200000).
+    """,
+}
+
+
+@pytest.mark.parametrize("name", [*FEATURES, "hunter", WRONG])
+def test_the_interpreter_makes_the_same_moves(write, name):
+    source = find_agent(write(name, FEATURES[name]) if name in FEATURES else name)
+    with Worker(source, 30) as worker:
+        for deal in map(GameList(load_rules("aima", max_steps=60)).deal, (3, 44)):
+            answers = record(worker, deal).answers
+            assert [len(reply.answers) for reply in all_decisions(source, [deal], answers)] == [1] * len(answers)
+
+
+def test_tables_constraints_and_long_recursions(write):
+    proof = cli_json("why", write("a.pl", FEATURES["tabled.pl"]))["answers"][0]["proof"]
+    assert {("path(1, 3)", 3), ("path(1, 2)", 4), ("edge(2, 3)", 5)} <= lines(proof)
+    assert "#>" in proof["children"][0]["goal"]
+    assert proof["children"][-1]["folded"].startswith("a recursion of")
+
+
+def test_it_says_when_it_cannot_explain(write):
+    write("a.pl", "reset_agent_state.\nprocess(_, A) :- exists_file(ran) -> A = left ; tell(ran), told, A = climb.")
+    assert "at step 1 was `left`, not `climb`" in cli("why", "a.pl", status=2).stderr
+    assert "wumpus debug" in cli("why", "cs664", status=2).stderr
+    assert "no step 99" in cli("why", WRONG, *TEXTBOOK, "--step", 99, status=2).stderr
+
+
+def test_messages_use_the_proof(write):
+    assert (
+        "fails_deep.pl:8: process/2 failed for the percepts [], because dir(D) has no"
+        in play(STUDENT / "fails_deep.pl", seed=13).error
+    )
+    assert "not five slots" in play(STUDENT / "five_slots.pl").error
+    assert (
+        "calls_trace.pl:2: trace/0 does nothing here. To trace your agent, use `wumpus debug`"
+        in cli("run", STUDENT / "calls_trace.pl").stderr
+    )
+    write("a.pl", WRONG.read_text().replace("take", "grab"))
+    assert "a.pl:47: process/2 chose `grab`" in cli("run", "a.pl", "--map", "./HG", status=1).stdout
+    assert cli_json("eval", "a.pl", "--rules", "aima", "--games", 30)["error"].startswith("a.pl:47:")
+    write("a.py", python_agent("# never 'grab'\nreturn choose()", "def choose(): return 'gr' + 'ab'"))
+    assert play("a.py").error.startswith("a.py:2: process() chose `grab`")
+
+
+def test_a_table_that_outlives_the_reset_is_named(write):
+    agent = """
+        :- dynamic smelt/0.
+        :- table move/1.
+        move(A) :- smelt -> A = fire ; A = climb.
+        reset_agent_state :- retractall(smelt), flag(n, _, 0).
+        process(P, A) :- ( member(stench, P) -> assertz(smelt) ; true ), ( flag(n, 0, 1) -> move(A) ; A = climb ).
+    """
+    assert "`table move/1`. Call abolish_all_tables" in cli("check", write("a.pl", agent), status=1).stdout
+
+
+def test_a_loop_is_shrunk_to_the_same_loop(write):
+    mended = WRONG.read_text().replace("adjacent(S, N), \\+ stench", "adjacent(S, N), visited(N), \\+ stench")
+    write("a.pl", mended.replace("ask_kb(P, take)", "ask_kb(P, climb)"))
+    found = cli_json("check", "a.pl", "--rules", "aima", "--max-steps", 100, status=1)["findings"]
+    assert "repeats `climb`" in next(each["message"] for each in found if each["kind"] == "loop")
+
+
+def test_the_prolog_toplevel(write):
+    write("a.pl", WRONG.read_text() + "\n:- begin_tests(kb).\ntest(home) :- safe([1,1]).\n:- end_tests(kb).\n")
+    typed = "at(S).\nlisting(breeze/1).\ntests.\nspy(ask_kb/2).\nstep.\nn\nstep(5).\ncave.\n"
+    done = cli("debug", "a.pl", *TEXTBOOK, "--step", 6, input=typed)
+    shown = done.stdout + done.stderr
+    for words in (
+        "Before step 6: at (1, 1), facing north",
+        "S = [1, 1]",
+        "breeze([2, 1]).",
+        "Call: (",
+        "Step 6: forward",
+    ):
+        assert words in shown
+    assert "The game is over: eaten" in shown
+    assert "W^" in shown
+
+
+def test_pdb():
+    typed = "p self.trail\nc\ncave\np percepts\nq\n"
+    shown = cli("debug", EXAMPLES / "starter.py", *TEXTBOOK, "--step", 2, input=typed).stdout
+    for words in ("Before step 2", "process()", "[(0, 0), (0, 1)]", "Step 2: left", "Percept.BREEZE"):
+        assert words in shown

@@ -1,0 +1,54 @@
+"""`wumpus why` and `wumpus debug`."""
+
+from dataclasses import asdict
+from typing import Any
+
+import click
+
+from wumpus.cli.one_game import choose_game, game_options
+from wumpus.cli.options import json_option, rules_options
+from wumpus.cli.terminal import say, say_json
+from wumpus.tutor.proof_text import DEPTH, explanation_lines
+from wumpus.tutor.why import explain, step_number
+
+_step_option = click.option(
+    "--step", type=int, metavar="N", help="A row of the table that `run` prints. Default: the last."
+)
+
+
+@click.command("why", epilog="Example: wumpus why mine.pl 'safe([1,3])' --seed 7 --step 5")
+@click.argument("agent", default="careful")
+@click.argument("goal", required=False)
+@_step_option
+@click.option("--depth", type=click.IntRange(1), default=DEPTH, metavar="N", help=f"Levels to show. Default: {DEPTH}.")
+@game_options
+@json_option
+@rules_options
+def why_command(goal: str | None, step: int | None, depth: int, as_json: bool, **options: Any) -> None:
+    """Show the proof of a Prolog agent's decision.
+
+    With a GOAL, show its answers just after that decision, each with its proof; or why it has none.
+    """
+    game = choose_game(**options)
+    recording = game.record()
+    found = explain(game.source, game.deals, recording.answers[: step_number(recording, step)], goal)
+    if as_json:
+        say_json(asdict(found) | {"seed": recording.deal.seed})
+    else:
+        say(game.title, bold=True)
+        say("\n".join(explanation_lines(found, depth)).rstrip())
+
+
+@click.command("debug", epilog="Example: wumpus debug mine.pl --seed 7 --step 5")
+@click.argument("agent", default="careful")
+@_step_option
+@game_options
+@rules_options
+def debug_command(step: int | None, **options: Any) -> None:
+    """Open SWI-Prolog's toplevel, or pdb, just before a step."""
+    from wumpus.tutor.debugger import debug
+
+    game = choose_game(**options)
+    step = step_number(game.record(quietly=True), step)
+    say(game.title, bold=True)
+    debug(game.source, game.deals, step)

@@ -1,0 +1,131 @@
+"""`wumpus debug`: the agent in a process that has the terminal, with no limits, stopped just before a step.
+
+For a Python agent that process runs this module. For a Prolog agent it is `swipl`, and this module plays its game.
+"""
+
+import os
+import pickle
+import signal
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+from pdb import Pdb
+from typing import NamedTuple
+
+from wumpus import paths
+from wumpus.agents.faults import AgentError
+from wumpus.agents.loading import load
+from wumpus.agents.prolog.installing import missing_prolog
+from wumpus.agents.prolog.values import rule_pairs, seed_number
+from wumpus.agents.source import PROLOG, Source
+from wumpus.game.dealing import Deal
+from wumpus.game.game import Game
+from wumpus.game.vocabulary import ACTIONS, FACINGS, PERCEPTS, Outcome
+from wumpus.game.world import cells
+from wumpus.workers.worker import worker_environment
+
+_POINTERS = {"north": "^", "east": ">", "south": "v", "west": "<"}
+
+
+class _Request(NamedTuple):
+    source: Source
+    deals: list[Deal]  # the last is the one to stop in
+    step: int
+
+
+def debug(source: Source, deals: list[Deal], step: int) -> None:
+    assert source.path
+    with tempfile.TemporaryDirectory(prefix="wumpus-") as folder:
+        request = Path(folder, "request")
+        request.write_bytes(pickle.dumps(tuple(_Request(source, deals, step))))
+        words = [sys.executable, "-P", "-m", __name__, str(request)]
+        if source.language == PROLOG:
+            harness = str(paths.PROLOG / "harness" / "debugger.pl")
+            words = ["swipl", "-q", "-f", "none", "-g", "wumpus_debugger:start", harness, "--", words[0], words[-1]]
+        environment = worker_environment() | {"PYTHONPATH": os.pathsep.join(os.path.abspath(p) for p in sys.path)}  # noqa: PTH100
+        before = signal.signal(signal.SIGINT, lambda *_: None)  # Ctrl-C is for the debugger
+        try:
+            subprocess.run(words, cwd=source.path.parent, env=environment, check=False)
+        except FileNotFoundError as error:
+            raise missing_prolog(error) from None
+        finally:
+            signal.signal(signal.SIGINT, before)
+
+
+def _cave(game: Game) -> str:
+    rows, (x, y) = cells(game.world), game.square
+    rows[-y][x - 1] = rows[-y][x - 1].strip(".") + _POINTERS[FACINGS[game.heading]]
+    lines = [f"{len(rows) - down:3} | " + "".join(f"{cell:4}" for cell in row) for down, row in enumerate(rows)]
+    return "\n".join([*map(str.rstrip, lines), "      " + "".join(f"{x:<4}" for x in range(1, game.world.width + 1))])
+
+
+def _state(game: Game) -> str:
+    if game.outcome:
+        return f"The game is over: {game.outcome}, with a score of {game.score}."
+    place, percepts = f"{game.square}, facing {FACINGS[game.heading]}", ", ".join(PERCEPTS[game.senses])
+    return f"Before step {game.actions + 1}: at {place}, with the percepts [{percepts}]."
+
+
+def _serve_prolog(request: _Request) -> None:
+    """Text is sent as character codes, so that it stays text."""
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    deals = iter(request.deals)
+    assert request.source.path
+    for word in map(str.strip, sys.stdin):
+        if word == "agent":
+            texts = (list(map(ord, text)) for text in (request.source.path.as_posix(), request.source.text()))
+            reply = "agent({}, {}, {}, {})".format(*texts, len(request.deals), request.step)
+        elif word == "begin":
+            deal = next(deals)
+            game, reply = Game(deal.world, deal.rules), f"begin({rule_pairs(deal.public)}, {seed_number(deal.seed)})"
+        elif word in ("cave", "state"):
+            reply = f"text({list(map(ord, _cave(game) if word == 'cave' else _state(game)))})"
+        else:
+            if word == "fault":
+                game.outcome = Outcome.CRASHED
+            elif word != "look":
+                game.step(ACTIONS[int(word)])
+            reply = "over" if game.outcome else f"next({game.actions + 1}, {game.senses})"
+        print(reply + ".", flush=True)
+
+
+class _Debugger(Pdb):
+    game: Game
+
+    def do_cave(self, _: str) -> None:
+        """cave: draw the cave."""
+        self.message(_cave(self.game))
+
+
+def _debug_python(request: _Request, stack_dump: Path) -> None:
+    debugger = _Debugger(stdin=sys.stdin, stdout=sys.stdout, skip=["wumpus.*"], nosigint=True)
+    stack_dump.touch()
+    player = load(request.source, stack_dump)
+    for deal in request.deals:
+        game = debugger.game = Game(deal.world, deal.rules)
+        player.begin(deal.public, deal.seed)
+        while not game.outcome:
+            if deal is not request.deals[-1] or game.actions + 1 < request.step:
+                game.step(player.decide(game.senses))
+                continue
+            if game.actions + 1 == request.step:
+                print(f"{_cave(game)}\nThis is pdb. `c` goes on to the next step, `cave` draws the cave, and `q` ends.")
+            print(_state(game))
+            game.step(action := debugger.runcall(player.decide, game.senses))
+            print(f"Step {game.actions}: {action}")
+        player.end(game.score)
+    print(_state(game))
+
+
+def _main(file: Path) -> None:
+    request = _Request(*pickle.loads(file.read_bytes()))
+    try:
+        _serve_prolog(request) if request.source.language == PROLOG else _debug_python(request, file.with_name("stack"))
+    except AgentError as error:
+        if error.fault.subject != "BdbQuit":
+            print(error.fault)
+
+
+if __name__ == "__main__":
+    _main(Path(sys.argv[1]))

@@ -1,0 +1,58 @@
+"""An explanation as lines of text."""
+
+import os
+from collections.abc import Iterator, Sequence
+from itertools import count
+
+from wumpus.agents.proofs import Failure, Proof
+from wumpus.paths import PROLOG
+from wumpus.tutor.why import Explanation
+from wumpus.wording import counted, shorten
+
+DEPTH = 6
+
+_FEWER_LEVELS = 4  # are shown of the top goals that did not lead to the action
+
+
+def explanation_lines(found: Explanation, depth: int = DEPTH) -> list[str]:
+    percepts = ", ".join(found.percepts) or "no percepts"
+    lines = [f"Step {found.step}: {percepts} -> {found.action or 'no answer'}", ""]
+    if found.goal is not None:
+        lines += [
+            f"?- {found.goal.strip()}",
+            counted(len(found.answers), "answer").replace("0 answers", "No answer") + ".",
+            "",
+        ]
+    trees: list[Proof | Failure | str] = [answer.proof for answer in found.answers]
+    if found.failures:
+        trees += ["It gave up at:", *found.failures]
+    elif not found.answers and not found.note:
+        trees.append("No fact or clause fits it.")
+    if found.plan_step is not None:
+        made = f"at step {found.plan_step}" + ":" * bool(found.plan) if found.plan_step else "by the reset."
+        trees += [f"This move only follows a plan that was stored {made}", *filter(None, [found.plan])]
+    hidden = count()
+    for tree in trees:
+        lines += (
+            [tree] if isinstance(tree, str) else [*_tree(tree, "", "", depth, hidden), *[""] * isinstance(tree, Proof)]
+        )
+    lines += [found.note] if found.note else []
+    return lines + [f"Goals marked + have more below them: add --depth {depth + 4}."] * bool(next(hidden))
+
+
+def _tree(node: Proof | Failure, lead: str, indent: str, depth: int, hidden: Iterator[int]) -> Iterator[str]:
+    children = node.children if isinstance(node, Proof) else node.failures
+    notes = [f"{node.file.removeprefix(f'{PROLOG.parent}{os.sep}')}:{node.line}"] if node.file else []
+    if isinstance(node, Proof) and node.step is not None:
+        notes.append(f"asserted at step {node.step}" if node.step else "asserted before step 1")
+    notes += filter(None, [node.folded if isinstance(node, Proof) else node.note])
+    is_cut = bool(children) and depth == 1
+    if is_cut:
+        next(hidden)
+    yield f"{lead}{shorten(node.goal, 100)}{' +' * is_cut}{'   % ' * bool(notes)}{', '.join(notes)}"
+    shown: Sequence[Proof | Failure] = [] if is_cut else children
+    has_main_part = not lead and any(isinstance(child, Proof) and child.chose for child in children)
+    for number, child in enumerate(shown, 1):
+        is_aside = has_main_part and isinstance(child, Proof) and not child.chose
+        branch, below = ("└─ ", "   ") if number == len(children) else ("├─ ", "│  ")
+        yield from _tree(child, indent + branch, indent + below, max(1, depth - 1 - _FEWER_LEVELS * is_aside), hidden)

@@ -1,0 +1,154 @@
+"""`wumpus why`: the proof of a decision, or of any goal just after it.
+
+The game is played again by a new process, through an interpreter, and each move is checked against the real one. That
+process is then thrown away, so asking changes nothing.
+"""
+
+import json
+import threading
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import asdict, dataclass, replace
+
+from wumpus.agents.faults import AgentError, FaultKind
+from wumpus.agents.proofs import Answer, Failure, Proof, Reply
+from wumpus.agents.source import PROLOG, Source
+from wumpus.errors import WumpusError
+from wumpus.game.dealing import Deal
+from wumpus.game.game import Game
+from wumpus.game.vocabulary import PERCEPTS, Percept
+from wumpus.wording import counted, shorten
+from wumpus.workers.game_loop import GameLoop
+from wumpus.workers.observing import observer, without_budget
+from wumpus.workers.recording import Recording, record
+from wumpus.workers.worker import Stopped, WorkerLost
+
+MAX_GOAL = 10_000  # characters
+MAX_REPLAY_BYTES = 2_000_000  # of the proofs in a replay file
+MAX_REPLAY_SECONDS = 3.0  # to make them
+
+Answers = Sequence[str | None]  # the real game's, from its first step on
+
+
+@dataclass(frozen=True)
+class Explanation:
+    """`goal` is None for the step's own decision. If that only followed a stored plan, `plan` is its making."""
+
+    agent: str
+    step: int
+    percepts: tuple[Percept, ...]
+    action: str | None
+    goal: str | None
+    answers: list[Answer]
+    failures: list[Failure]
+    note: str | None = None
+    plan_step: int | None = None
+    plan: Proof | None = None
+
+
+def step_number(recording: Recording, step: int | None) -> int:
+    """`step`, checked. By default it is the last."""
+    if not recording.steps:
+        raise WumpusError(f"This game has no step. {recording.fault}")
+    if step is not None and not 1 <= step <= len(recording.steps):
+        raise WumpusError(f"There is no step {step}: this game has {counted(len(recording.steps), 'step')}.")
+    return step or len(recording.steps)
+
+
+def explain(
+    source: Source,
+    deals: Sequence[Deal],
+    answers: Answers,
+    goal: str | None = None,
+    stop: threading.Event | None = None,
+) -> Explanation:
+    """Of the step of the last of the `answers`, in the last of the `deals`."""
+    if source.language != PROLOG:
+        raise WumpusError(f"{source.name} is a Python agent, which has no proofs. `wumpus debug` stops in its code.")
+    if goal is not None and not 0 < len(goal.strip()) <= MAX_GOAL:
+        raise WumpusError(f"A goal must have from 1 to {MAX_GOAL:,} characters.")
+    with observer(source, deals[-1].rules.time_limit, stop) as worker:
+        for deal in deals[:-1]:
+            record(worker, without_budget(deal))
+        try:
+            senses, reply = worker.run(_play_to, None, without_budget(deals[-1]), answers, False)
+        except WorkerLost as lost:
+            raise WumpusError(f"There is no proof, since the agent did not come through: {lost.fault}") from None
+        try:
+            reply = reply if goal is None else worker.run(_ask, None, goal)
+        except WorkerLost as lost:
+            raise WumpusError(f"`{shorten(goal or '')}` was stopped: {lost.fault.message}") from None
+    made = explain(source, deals, answers[: reply.plan_step], None, stop).answers if reply.plan_step else []
+    return Explanation(
+        agent=source.name,
+        step=len(answers),
+        percepts=PERCEPTS[senses],
+        action=answers[-1],
+        goal=goal,
+        answers=reply.answers,
+        failures=reply.failures,
+        note=reply.note,
+        plan_step=reply.plan_step,
+        plan=made[0].proof if made else None,
+    )
+
+
+def all_decisions(source: Source, deals: Sequence[Deal], answers: Answers) -> list[Reply]:
+    """From the first step on, for as long as they fit into a replay file."""
+    replies: list[Reply] = []
+    stop, room = threading.Event(), MAX_REPLAY_BYTES
+    timer = threading.Timer(MAX_REPLAY_SECONDS, stop.set)
+
+    def keep(reply: Reply) -> None:
+        nonlocal room
+        if (room := room - len(json.dumps(asdict(reply)))) < 0:
+            raise Stopped
+        replies.append(reply)
+
+    if source.language == PROLOG and answers:
+        with suppress(Stopped, WorkerLost, WumpusError), observer(source, deals[-1].rules.time_limit, stop) as worker:
+            for deal in deals[:-1]:
+                record(worker, without_budget(deal))
+            worker.start()
+            timer.start()
+            worker.run(_play_to, keep, without_budget(deals[-1]), answers, True)
+        timer.cancel()
+    return replies
+
+
+def places_in(nodes: Sequence[Proof | Failure]) -> Iterator[tuple[str, int]]:
+    for node in nodes:
+        if node.file and node.line:
+            yield node.file, node.line
+        yield from places_in(node.children if isinstance(node, Proof) else node.failures)
+
+
+def _play_to(loop: GameLoop, deal: Deal, answers: Answers, send_each: bool) -> tuple[int, Reply]:
+    game, explainer = Game(deal.world, deal.rules), loop.player.explainer()
+    if fault := loop.reset(game, deal):
+        raise WumpusError(f"There is no proof, since the reset went wrong this time: {fault}")
+    for step, real in enumerate(answers, 1):
+        senses, answer, note = game.senses, None, None
+        try:
+            if not game.outcome:
+                game.step(action := loop.decide(game))
+                answer = str(action)
+        except AgentError as error:
+            answer = error.fault.subject if error.fault.kind is FaultKind.UNKNOWN_ACTION else None
+            note = error.fault.message
+        if answer != real:
+            raise WumpusError(
+                f"There is no proof of the move that was made. Played again, the agent's answer at step {step} was "
+                f"{f'`{answer}`' if answer else 'none'}, not {f'`{real}`' if real else 'none'}. "
+                + (note or "Has its file changed, or does it ask the clock, or look at its own stack?")
+            )
+        if send_each or step == len(answers):
+            reply = replace(explainer.last_decision(), note=note)
+        if send_each:
+            loop.send(reply)
+    return senses, reply
+
+
+def _ask(loop: GameLoop, goal: str) -> Reply:
+    with loop.watched():
+        return loop.player.explainer().ask(goal)

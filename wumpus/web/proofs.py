@@ -1,0 +1,38 @@
+"""Proofs as the page shows them, each beside the clauses that it used."""
+
+from collections.abc import Iterable
+from dataclasses import asdict
+from functools import cache
+from itertools import islice
+from typing import Any
+
+from wumpus.agents.proofs import Failure, Proof, Reply
+from wumpus.agents.source import MAX_FILE_BYTES, Source
+from wumpus.formats.text_file import UnreadableFile, read_text
+from wumpus.tutor.why import Explanation, places_in
+from wumpus.wording import shorten
+
+_MOST_LINES = 12  # of one clause
+
+
+def with_sources(source: Source, replies: Iterable[Reply | Explanation]) -> dict[str, Any]:
+    """`sources` has, for each `file:line`, the text from there to the end of the clause."""
+
+    @cache
+    def lines_of(file: str) -> list[str]:
+        try:
+            return read_text(source.real_path(file), "agent file", MAX_FILE_BYTES).split("\n")
+        except UnreadableFile:
+            return []
+
+    def clause_at(file: str, line: int) -> str:
+        lines = lines_of(file)[line - 1 : line - 1 + _MOST_LINES]
+        last = next((n for n, text in enumerate(lines, 1) if text.partition(" %")[0].rstrip().endswith(".")), None)
+        return "\n".join(shorten(text, 200) for text in islice(lines, last))
+
+    replies = list(replies)
+    trees: list[Proof | Failure] = [answer.proof for each in replies for answer in each.answers]
+    trees += [failure for each in replies for failure in each.failures]
+    trees += [each.plan for each in replies if isinstance(each, Explanation) and each.plan]
+    sources = {f"{file}:{line}": clause_at(file, line) for file, line in set(places_in(trees))}
+    return {"replies": list(map(asdict, replies)), "sources": sources}
