@@ -169,8 +169,8 @@ def world_files(folder: Path) -> Iterator[Figure]:
             yield Figure(f"world files against dealt worlds, {kind} {spread}", value, 1.2)
 
 
-def class_folder(folder: Path) -> Iterator[Figure]:
-    """Of 200 submissions, 20 are broken in five ways. An agent's own time is that of `wumpus eval` on it alone."""
+def submissions(folder: Path, students: int) -> Iterator[Path]:
+    """A tenth of them are broken, in five ways."""
     sound = [(f"agent{end}", (EXAMPLES / f"starter{end}").read_text("utf-8")) for end in (".pl", ".py")]
     broken = [
         ("agent.pl", ""),
@@ -179,12 +179,31 @@ def class_folder(folder: Path) -> Iterator[Figure]:
         ("agent.pl", "reset_agent_state.\nprocess(_, _) :- visited(_)."),
         ("agent.py", "import os, wumpus\nclass A(wumpus.Agent):\n def process(self, percepts): os._exit(1)"),
     ]
-    own_seconds = 0.0
-    for student in range(200):
+    for student in range(students):
         name, text = broken[student // 10 % 5] if student % 10 == 0 else sound[student % 2]
         path = folder / f"student_{student}" / name
-        path.parent.mkdir()
+        path.parent.mkdir(parents=True)
         path.write_text(text, "utf-8")
+        yield path
+
+
+def grading(folder: Path) -> Iterator[Figure]:
+    assignment = folder / "assignment.toml"
+    assignment.write_text('[[test]]\nname = "Score"\npoints = 1\ngames = 500\nmean_score = [0, 500]\n')
+    graded = {}
+    for students in (20, 200):
+        *_, last = submissions(folder / str(students), students)
+        work = last.parents[1]
+        graded[students] = wumpus(f"grade --jobs 2 --out {folder}/marks{students}", assignment, work, watch_memory=True)
+    ratio = graded[200].seconds / wumpus("compare --games 500 --jobs 2", work).seconds
+    yield Figure(f"grade against compare, 200 submissions ({graded[200].seconds:.0f} s)", ratio, 5)
+    yield Figure("peak memory of grade, 200 submissions against 20", graded[200].peak_mib / graded[20].peak_mib, 1.3)
+
+
+def class_folder(folder: Path) -> Iterator[Figure]:
+    """An agent's own time is that of `wumpus eval` on it alone."""
+    own_seconds = 0.0
+    for path in submissions(folder, 200):
         alone = subprocess.run([*WUMPUS, "eval", path, "--games", "2000", "--jobs", "1", "--json"], capture_output=True)
         own_seconds += json.loads(alone.stdout)["seconds"]
     with chdir(folder):
@@ -202,6 +221,7 @@ MEASURES: list[Callable[[Path], Iterator[Figure]]] = [
     fresh,
     world_files,
     class_folder,
+    grading,
 ]
 
 

@@ -84,6 +84,10 @@ need_prolog() {
     return 1
 }
 
+need_sandbox() {
+    has bwrap || ! has apt-get || apt_install bubblewrap
+}
+
 need_browser() {
     has chromium || has chromium-browser || has google-chrome || [ -e "$venv/has-browser" ] && return
     say "The browser tests need Chromium. Installing it:"

@@ -47,6 +47,13 @@ def test_siblings_load_from_the_agents_folder(write):
     assert actions(play(prolog, world=CAVE)) == actions(play(python, world=CAVE)) == ["climb"]
 
 
+def test_the_working_folder_is_the_agents(write):
+    write("mine/word.txt", "climb.")
+    assert actions(
+        play(write("mine/a.pl", "reset_agent_state.\nprocess(_, A) :- see('word.txt'), read(A), seen."))
+    ) == ["climb"]
+
+
 def test_an_agent_written_for_projog(write):
     agent = """
         reset_agent_state :- retractall(seen(_)).

@@ -1,9 +1,13 @@
 """Grading a folder of submissions."""
 
+import io
+import json
+import shutil
+import zipfile
 from pathlib import Path
 
 from course_agents import HOLDER_CLASS, IRVINE, IRVINE_BASE
-from helpers import cli, python_agent, rows_of
+from helpers import CASES, cli, python_agent, rows_of
 
 from wumpus import compare
 
@@ -83,3 +87,67 @@ def test_an_unfinished_agent_is_not_passed_over_for_a_sample(write):
     cli("compare", "class", "cs664", "--games", 1, "--summary", "grades.csv")
     rows = [(row["agent"], row["games"], Path(row["file"]).name) for row in rows_of("grades.csv")]
     assert rows == [("cs664", "1", "cs664"), ("al", "0", "my_agent.pl"), ("bo.java", "0", "")]
+
+
+def test_each_trouble_of_a_real_class():
+    shutil.copytree(CASES / "class", "class")
+    rows = {each.agent: each.error or each.mean_score for each in compare("class", games=2).agents}
+    errors = {"no_agent_at_all": "none was run", "stand_alone_game": "none was run", "work_is_in_java": "in Java"}
+    assert rows.keys() == {path.name for path in Path("class").iterdir()}
+    assert all(errors[name] in row if name in errors else row == -1 for name, row in rows.items())
+    assert not Path("class/stand_alone_game/it_ran.txt").exists()
+
+
+def test_what_gets_no_row_gets_a_line(write):
+    write("class/ana.pl", ":- [kb].\nreset_agent_state.\nprocess(_, climb).")
+    for name in ("kb.pl", "notes.pdf", ".DS_Store"):
+        write(f"class/{name}", "fact.")
+    said = cli("compare", "class", "--games", 1).stderr
+    assert all(f"no row for {name}" in said for name in ("kb.pl", "notes.pdf", ".DS_Store"))
+
+
+def test_holders_stock_forwarder(write):
+    forwarder = """
+        import Agent, Percept
+        def PyAgent_Constructor():
+            global agent
+            agent = Agent.Agent()
+        def PyAgent_Process(*senses):
+            percept = Percept.Percept()
+            percept.set_percept(*senses)
+            print(percept)
+            return agent.Process(percept)
+    """
+    write("class/al/PyAgent.py", forwarder)
+    write("class/al/Agent.py", HOLDER_CLASS)
+    one, other = compare(["class", "class/al/Agent.py"], games=20).agents
+    assert (one.error, one.scores) == (None, other.scores)
+
+
+def zipped(files):
+    data = io.BytesIO()
+    with zipfile.ZipFile(data, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, content in files.items():
+            archive.writestr(name, content)
+    return data.getvalue()
+
+
+def test_zips_from_moodle_and_canvas(write):
+    agent = ":- [kb].\nreset_agent_state.\nprocess(_, A) :- word(A)."
+    files = {
+        "Ana López_11_assignsubmission_file_/agent.pl": agent,
+        "Ana López_11_assignsubmission_file_/kb.pl": "word(climb).",
+        "Bo Li_12_assignsubmission_file/work.zip": zipped({"src/agent.pl": agent, "src/kb.pl": "word(climb)."}),
+        "Cy Wu_13_assignsubmission_file_agent.pl": agent,
+        "Cy Wu_13_assignsubmission_file_kb.pl": "word(climb).",
+        "doedi_LATE_21_901_agent.pl": agent,
+        "doedi_LATE_21_902_kb.pl": "word(jump).",
+        "doedi_LATE_21_903_kb-1.pl": "word(climb).",
+        "../escaped.pl": agent,
+    }
+    done = cli("compare", write("class.zip", zipped(files)), "--games", 2, "--json")
+    rows = {each["agent"]: each["mean_score"] for each in json.loads(done.stdout)["agents"]}
+    assert rows == dict.fromkeys(["Ana López", "Bo Li", "Cy Wu", "doedi"], -1)
+    assert "leads outside: ../escaped.pl" in done.stderr
+    write("class/big.zip", zipped({"a.pl": bytes(101 * 2**20)}))
+    assert "too large" in compare("class").agents[0].error

@@ -96,7 +96,7 @@ def test_files_are_written_though_nobody_reads_the_table():
 
 
 def test_games_before_a_world_that_cannot_be_dealt_are_kept(write):
-    write("rules.toml", 'base = "aima"\nsize = { "2x1" = 9, "256" = 1 }\npits = 0.6\nsolvable = true')
+    write("rules.toml", 'base = "aima"\nsize = { "3x3" = 9, "256" = 1 }\npits = 0.6\nsolvable = true')
     done = cli("eval", "cs664", "--rules", "rules.toml", "--seed", 4, "--csv", "games.csv", "--json", status=2)
     result = json.loads(done.stdout)
     assert f"(seed {4 + result['games']})" in done.stderr

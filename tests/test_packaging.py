@@ -18,7 +18,13 @@ def test_the_wheel_has_all_that_the_commands_need(tmp_path):
 
     where = run([sys.executable, "-c", "from wumpus import paths; print(paths.PROLOG)"], **installed).stdout
     assert Path(where.strip()).samefile("site/wumpus/prolog")
-    for command in ("new mine.pl", "new mine.py", "run hunter --html game.html"):
+    for command in (
+        "new mine.pl",
+        "new mine.py",
+        "new a.toml",
+        "grade a.toml --autograder a.zip",
+        "run hunter --html game.html",
+    ):
         run([*WUMPUS, *command.split()], **installed)
     toplevel = shlex.split(run([*WUMPUS, "doctor"], **installed).stdout.splitlines()[-1])
     assert "site" in toplevel[-1]

@@ -21,6 +21,7 @@ COMMANDS = {
     "check": f"agent --seed --json {PLAY}",
     "why": f"agent goal --step --depth --seed --world --map --after --json {PLAY}",
     "debug": f"agent --step --seed --world --map --after {PLAY}",
+    "grade": "assignment agents --out --gradescope --autograder --require-sandbox --jobs --json",
     "ui": f"agents --port --no-browser {PLAY}",
     "generate": f"--seed --count --out {RULES}",
     "new": "file",

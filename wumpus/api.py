@@ -11,7 +11,7 @@ from wumpus.evaluation.results import Comparison, Evaluation
 from wumpus.evaluation.setup import RulesLike, Setup, WorldLike, set_up, world_files
 from wumpus.formats.rules_file import load_rules
 from wumpus.game.world import World
-from wumpus.grading.class_folder import find_agents
+from wumpus.grading.class_folder import Finder
 from wumpus.workers.observing import diagnosed
 from wumpus.workers.recording import GameResult, record
 from wumpus.workers.threads import job_count
@@ -84,7 +84,9 @@ def compare(
 
     An agent that does not load comes last, with its `error`.
     """
-    sources = find_agents([agents] if isinstance(agents, str | os.PathLike) else list(agents))
+    sources = Finder(lambda note: _warn([note])).find_agents(
+        [agents] if isinstance(agents, str | os.PathLike) else list(agents)
+    )
     if not sources:
         raise WumpusError("There are no agents to compare.")
     return _compared(set_up(sources, rules, world_files(worlds), seed, games), exact, jobs, fresh)

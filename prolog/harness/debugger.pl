@@ -25,7 +25,7 @@ start :-
     atom_codes(Path, PathCodes),
     string_codes(Text, TextCodes),
     create_prolog_flag(wumpus_debugging, true, []),
-    wumpus_harness:load_and_connect(Path, Text, Module, _),
+    wumpus_harness:load_and_connect(Path, Text, [], Module, _),
     with_output_to(string(_), ( forall(between(2, Games, _), play_until(inf)), play_until(Stop) )),
     set_module(wumpus_commands:base(system)),
     forall(member(Command, [step, step(_), cave, tests]), assertz(wumpus_commands:(Command :- wumpus_debugger:Command))),

@@ -31,25 +31,30 @@ its own idea of member/2.
     action_word/2,              % action_word(Word, Code): the actions in the agent's dialect
     percepts/2.                 % percepts(Senses, Percepts)
 
-%!  load(+Path, +Text, +StackDumpPath, +StackLimit, +Observed, -Problems) is det.
+%!  load(+Path, +Text, +Companions, +StackDumpPath, +StackLimit, +Observed, -Problems) is det.
 %
 %   Load the agent in a worker. If Observed is 1, its decisions go through the interpreter, which keeps their proofs.
-load(Path, Text, StackDumpPath, StackLimit, Observed, Problems) :-
+load(Path, Text, Companions, StackDumpPath, StackLimit, Observed, Problems) :-
     set_prolog_flag(stack_limit, StackLimit),
     prepare_streams,
     watch_agent(StackDumpPath),
     (   Observed == 1 -> observe ; true ),
-    load_and_connect(Path, Text, _, Problems).
+    load_and_connect(Path, Text, Companions, _, Problems).
 
-%!  load_and_connect(+Path, +Text, -Module, -Problems) is det.
+%!  load_and_connect(+Path, +Text, +Companions, -Module, -Problems) is det.
 %
-%   Each problem is [Severity, File, Line, Column, Message].
-load_and_connect(Path, Text, Module, Problems) :-
+%   Companions are the files that complete the agent. Each problem is [Severity, File, Line, Column, Message].
+load_and_connect(Path, Text, Companions, Module, Problems) :-
+    file_directory_name(Path, Folder),
+    working_directory(_, Folder),
     set_rules([]),                                      % no game has begun
     set_random(seed(0)),                                % for numbers that are drawn while it loads
-    outline(Path, Text, Outline),
+    format(string(Directive), ':- ensure_loaded(~q).', [Companions]),
+    outline(Path, Text, Own),
+    outline(Path, Directive, Others),
+    append(Own, Others, Outline),
     expect_holder_agent(Outline),
-    load_agent(Path, Text, Outline, Module),
+    load_agent(Path, Text, Companions, Outline, Module),
     connect(Module),
     load_problems(Problems).
 

@@ -75,7 +75,8 @@ simulators_own(Indicator) :-
                            agent_in_cave/1, agent_score/1, gold/2, pit/2, wumpus_location/2, wumpus_health/1,
                            wumpus_world_extent/1, execute/2 ]).
 
-:- multifile user:exception/3, user:prolog_load_file/2.
+:- multifile user:exception/3, user:prolog_load_file/2, user:term_expansion/2.
+:- dynamic user:term_expansion/2.
 
 user:exception(undefined_predicate, Missing, retry) :-
     expected,
@@ -83,7 +84,10 @@ user:exception(undefined_predicate, Missing, retry) :-
     supply(Indicator).
 
 % The simulator's utils.pl is often not handed in.
-user:prolog_load_file(_:File, _) :-
+user:prolog_load_file(_:File, _) :- is_missing_utils(File).
+user:term_expansion((:- include(File)), []) :- is_missing_utils(File).
+
+is_missing_utils(File) :-
     expected,
     atomic(File),
     file_base_name(File, Name),

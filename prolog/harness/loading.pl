@@ -1,5 +1,5 @@
 :- module(wumpus_loading,
-          [ load_agent/4,               % +Path, +Text, +Outline, -Module
+          [ load_agent/5,               % +Path, +Text, +Companions, +Outline, -Module
             note_missing_entry/1,       % +Name/Arity
             load_problems/1             % -Problems
           ]).
@@ -19,12 +19,12 @@ names such as `a[1].pl`. So the text comes from Python, and the messages are col
     loading/0,
     problem/1.                  % problem([Severity, File, Line, Column, Message])
 
-%!  load_agent(+Path, +Text, +Outline, -Module) is det.
-load_agent(Path, Text, Outline, Module) :-
+%!  load_agent(+Path, +Text, +Companions, +Outline, -Module) is det.
+load_agent(Path, Text, Companions, Outline, Module) :-
     offer_library,
     mark_known_predicates,
     setup_call_cleanup(assertz(loading),
-                       catch(load_texts(Path, Text, Outline), Ball, note_escape(Ball)),
+                       catch(( load_texts(Path, Text, Outline), ensure_loaded(user:Companions) ), Ball, note_escape(Ball)),
                        retractall(loading)),
     nodebug,
     forall(retract(halted_at(File:Line)),

@@ -12,7 +12,7 @@
 %!  outline(+Path, +Text, -Items) is det.
 %
 %   Items are about the file and those that it loads. Each is [File, Kind, Name], all text, where Kind is `defines`
-%   (a predicate), `loads` (a file's base name) or `function` (as Projog declares one). A clause that cannot be read gives
+%   or `calls` (a predicate, or what looks like one), `loads` (a file's base name) or `function` (as Projog declares one). A clause that cannot be read gives
 %   an item of the kind `unreadable`.
 outline(Path, Text, Items) :-
     retractall(seen(_)),
@@ -51,6 +51,8 @@ item(Term, File, Module, Item) :-
         nonvar(Part),
         (   is_list(Part), Part == Goal -> load(Part, File, Module, Item) ; directive(Part, File, Module, Item) )
     ;   (   indicator(Term, Indicator), term_to_atom(Indicator, Name), Item = [File, defines, Name]
+        ;   Term = (_ :- Body), sub_term(Goal, Body), callable(Goal), \+ is_list(Goal), functor(Goal, Called, Arity),
+            term_to_atom(Called/Arity, Name), Item = [File, calls, Name]
         ;   sub_term(Part, Term), loads(Part, Files), load(Files, File, Module, Item)
         )
     ).

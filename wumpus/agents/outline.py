@@ -14,6 +14,7 @@ from typing import NamedTuple
 from wumpus.agents.source import BUNDLED, LANGUAGES, MAX_FILE_BYTES, PROLOG, Source
 from wumpus.formats.text_file import UnreadableFile, read_text
 
+_COURSE_DECIDERS = ("getAction", "Process", "PyAgent_Process")
 _MOST_LINES = 5000  # of a file with syntax errors
 
 Dialect = Enum("Dialect", ["OURS", "COURSE"])
@@ -24,6 +25,7 @@ _ENTRY_POINTS = (
     (Dialect.COURSE, {"run_agent/2"}),
     (Dialect.OURS, {"reset_agent_state/0"}),
     (Dialect.OURS, {"process/2"}),
+    (Dialect.COURSE, {"init_agent/0"}),
     (Dialect.OURS, {"wumpus.Agent"}),
     (Dialect.COURSE, {"MyAI"}),
     (Dialect.COURSE, {"PyAgent_Process"}),
@@ -40,6 +42,9 @@ class Outline(NamedTuple):
     loaded_definitions: frozenset[str] = frozenset()  # what the Prolog files that it loads define
     loaded_files: frozenset[Path] = frozenset()  # those files
     is_broken: bool = False
+    calls: frozenset[str] = frozenset()  # the predicates that it may call
+    bases: frozenset[str] = frozenset()  # the classes that its classes derive from
+    is_stub: bool = False  # a course agent that only ever gives one fixed answer
 
     @property
     def language(self) -> str:
@@ -102,6 +107,7 @@ def _prolog_outline(path: Path, items: list[list[str]]) -> Outline:
         names("defines", False),
         files,
         bool(names("unreadable", True)),
+        names("calls", True),
     )
 
 
@@ -128,10 +134,20 @@ def _python_outline(path: Path, text: str) -> Outline:
     imported += [node.module for node in nodes if isinstance(node, ast.ImportFrom) and node.module]
     loads = frozenset(part for name in imported for part in name.split(".") if part.isidentifier())
     defines = {node.name for node in nodes if isinstance(node, ast.FunctionDef | ast.ClassDef)}
+    bases: set[str] = set()
     for node in nodes:
         if isinstance(node, ast.ClassDef):
             methods = {each.name for each in node.body if isinstance(each, ast.FunctionDef)}
             defines |= {f"{node.name}.{method}" for method in methods}
-            if "wumpus" in loads and node.bases and "process" in methods:
+            own_bases = {getattr(base, "attr", None) or getattr(base, "id", "") for base in node.bases}
+            bases |= own_bases
+            if "wumpus" in loads and own_bases and ("process" in methods or "Agent" in own_bases or "bundled" in loads):
                 defines.add("wumpus.Agent")
-    return Outline(path, frozenset(defines), loads, is_broken=not tree)
+    deciders = [node for node in nodes if isinstance(node, ast.FunctionDef) and node.name in _COURSE_DECIDERS]
+    is_stub = bool(tree and deciders) and all(map(_gives_one_answer, deciders))
+    return Outline(path, frozenset(defines), loads, is_broken=not tree, bases=frozenset(bases), is_stub=is_stub)
+
+
+def _gives_one_answer(function: ast.FunctionDef) -> bool:
+    first = next((each for each in function.body if not isinstance(each, ast.Expr | ast.Pass)), None)
+    return first is None or (isinstance(first, ast.Return) and isinstance(first.value, ast.Attribute | ast.Constant))

@@ -1,7 +1,9 @@
 """What the game loop needs of a loaded agent, whatever its language or course."""
 
+import os
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
+from pathlib import Path
 
 from wumpus.agents.faults import Fault, Place
 from wumpus.agents.proofs import Reply
@@ -40,20 +42,30 @@ class Player(ABC):
     def memory(self) -> Memory:
         """All that the agent remembers."""
 
-    @abstractmethod
+    def redirect_output(self, file: int | None) -> None:
+        """Send all that this process prints to an open file, or nowhere."""
+        with Path(os.devnull).open("w") as nowhere:
+            for descriptor in (1, 2):
+                os.dup2(nowhere.fileno() if file is None else file, descriptor)
+
     def fingerprint(self) -> str | None:
         """Equal only for equal states of the agent, in any process. None if its state cannot be compared."""
+        return None
 
-    @abstractmethod
-    def take_snapshot(self) -> None: ...
+    def take_snapshot(self) -> None:  # noqa: B027
+        """Before any game."""
 
-    @abstractmethod
     def restore_snapshot(self) -> bool:
         """False if something has changed that cannot be put back."""
+        return False
+
+    def drew_random(self) -> bool:
+        """Whether this game may have drawn a random number that depends on its seed."""
+        return True
 
     @abstractmethod
-    def drew_random(self) -> bool:
-        """Whether this game has drawn a random number that depends on its seed."""
+    def uses_our_agents(self) -> bool:
+        """Whether it has loaded a bundled agent, or their library."""
 
     def missed_its_seed(self) -> bool:
         """Whether this game drew random numbers that were not seeded. The next one's will be."""

@@ -37,6 +37,10 @@ class Source:
     class_name: str | None = None
     pickled: bytes = b""
     problem: Fault | None = None  # why this submission has nothing to load
+    companions: tuple[str, ...] = ()  # Prolog files that are loaded after it, from its folder
+    folder: Path | None = None  # the student's own, if they have one
+    helpers: tuple[Path, ...] = ()  # or else the files beside it that it may have
+    is_in_class: bool = False  # those are its classmates', unless they are among its helpers
     observed: bool = False  # it is to be watched as it decides, which is slow
 
     def text(self) -> str:

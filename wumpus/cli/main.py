@@ -7,6 +7,7 @@ import sys
 import click
 
 from wumpus.cli.check import check_command
+from wumpus.cli.grade import grade_command
 from wumpus.cli.run import run_command
 from wumpus.cli.scoring import compare_command, eval_command
 from wumpus.cli.terminal import BAD_INPUT, INTERRUPTED, Output, say, say_json
@@ -23,6 +24,7 @@ from wumpus.errors import WumpusError
         check_command,
         why_command,
         debug_command,
+        grade_command,
         ui_command,
         new_command,
         generate_command,

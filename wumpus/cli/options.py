@@ -20,6 +20,7 @@ from wumpus.formats.rules_text import DEALING_KEYS
 from wumpus.formats.world_file import WorldFile
 from wumpus.game.dealing import MAX_SEED
 from wumpus.game.rules import Rules
+from wumpus.workers.threads import MAX_JOBS
 
 Command = TypeVar("Command", bound=Callable[..., None])
 
@@ -40,6 +41,9 @@ _PLAYING = (
     click.option("--game-time", metavar="SECONDS", help="The time for all decisions of a game. Default: no limit."),
 )
 
+jobs_option = click.option(
+    "--jobs", type=click.IntRange(1, MAX_JOBS), metavar="N", help="Worker processes. Default: one a core."
+)
 json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON object and nothing else.")
 
 

@@ -13,18 +13,19 @@ from wumpus.cli.options import (
     SEED,
     Command,
     choose_setting,
+    jobs_option,
     json_option,
     rules_options,
     with_options,
 )
 from wumpus.cli.outfiles import OutFile, refuse_overlap
-from wumpus.cli.terminal import INTERRUPTED, warn
+from wumpus.cli.terminal import INTERRUPTED, note, warn
 from wumpus.errors import WumpusError
 from wumpus.evaluation.game_list import MAX_GAMES
 from wumpus.evaluation.run import Run
 from wumpus.evaluation.setup import world_files
-from wumpus.grading.class_folder import find_agents
-from wumpus.workers.threads import MAX_JOBS, job_count
+from wumpus.grading.class_folder import Finder
+from wumpus.workers.threads import job_count
 
 
 def _shared_options(command: Command) -> Command:
@@ -33,9 +34,7 @@ def _shared_options(command: Command) -> Command:
         click.option("--seed", type=SEED, metavar="N", help="The first game's seed. Default: 0."),
         click.option("--worlds", type=PATH, metavar="FILE|FOLDER", help="Play these worlds, one game each."),
         click.option("--exact", is_flag=True, help="The true mean over every world, for agents without randomness."),
-        click.option(
-            "--jobs", type=click.IntRange(1, MAX_JOBS), metavar="N", help="Worker processes. Default: one a core."
-        ),
+        jobs_option,
         click.option(
             "--fresh/--no-fresh",
             default=None,
@@ -63,9 +62,9 @@ def eval_command(agent: str, **options: Any) -> None:
 def compare_command(agents: tuple[str, ...], **options: Any) -> None:
     """Rank agents on the same games.
 
-    A folder stands for the agents in it: one file each, or one subfolder each.
+    A folder or a zip stands for the agents in it: one file each, or one subfolder each.
     """
-    _score(find_agents(list(agents)), alone=False, **options)
+    _score(Finder(note).find_agents(list(agents)), alone=False, **options)
 
 
 def _score(

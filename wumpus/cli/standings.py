@@ -24,7 +24,9 @@ class Standings:
         self._game_list, self._partial = run.game_list, run.is_partial
         self._leader = self.result.agents[0]
         faults = run.first_faults()
-        self._commands = {s.name: setting.command(s, faults[s.name]) for s in run.sources if s.name in faults}
+        self._commands = {
+            s.name: setting.command(s, faults[s.name]) for s in run.sources if s.name in faults and s.spec
+        }
 
     def say(self) -> None:
         say(self.heading + "\n", bold=True)

@@ -41,6 +41,10 @@ def echo(text: str, nl: bool = True, err: bool = False) -> None:
             Output.failure = error
 
 
+def note(text: str) -> None:
+    say(text, err=True)
+
+
 def warn(warnings: Iterable[str]) -> None:
     warnings = list(dict.fromkeys(warnings))
     for warning in warnings[:_MOST_WARNINGS]:

@@ -10,12 +10,12 @@ import click
 from wumpus import paths
 from wumpus.agents.source import LANGUAGES, find_agent
 from wumpus.cli.options import PATH, SEED, choose_setting, dealing_options, program, rules_options, shell_line
-from wumpus.cli.terminal import echo, say
+from wumpus.cli.terminal import echo, note, say
 from wumpus.errors import WumpusError
 from wumpus.evaluation.game_list import GameList
 from wumpus.formats.world_file import world_file_text
 from wumpus.game.rules import PRESETS
-from wumpus.grading.class_folder import find_agents
+from wumpus.grading.class_folder import Finder
 from wumpus.wording import counted
 from wumpus.workers.game_loop import GameLoop
 from wumpus.workers.recording import record
@@ -57,12 +57,17 @@ def generate_command(seed: int | None, count: int, out: Path | None, **rules: An
 @click.command("new", epilog="Example: wumpus new mine.pl")
 @click.argument("file", type=PATH)
 def new_command(file: Path) -> None:
-    """Write a starter agent, in Prolog or Python.
+    """Write a starter agent, in Prolog or Python, or an assignment.
 
-    FILE ends in .pl or .py, and is never overwritten.
+    FILE ends in .pl, .py or .toml, and is never overwritten.
     """
+    if file.suffix.lower() == ".toml":
+        text = (paths.EXAMPLES / "starter.toml").read_text("utf-8")
+        _create(file, text.replace("seed = 0", f"seed = {random.SystemRandom().randrange(10**13, 10**14)}"))
+        say(f"Wrote {file}. Next:\n  {shell_line(*program(), 'grade', str(file), 'careful')}")
+        return
     if file.suffix.lower() not in LANGUAGES:
-        raise WumpusError(f"{file}: the name must end in .pl (Prolog) or .py (Python).")
+        raise WumpusError(f"{file}: the name must end in .pl (Prolog), .py (Python) or .toml (an assignment).")
     _create(file, (paths.EXAMPLES / f"starter{file.suffix.lower()}").read_text("utf-8"))
     say(f"Wrote {file}. Next:")
     for job in ("run", "check"):
@@ -102,7 +107,7 @@ def ui_command(agents: tuple[str, ...], port: int, no_browser: bool, **rules: An
 
     from wumpus.web.server import make_server
 
-    sources = find_agents(list(agents))
+    sources = Finder(note).find_agents(list(agents))
     token = secrets.token_urlsafe(16)
     with make_server(sources, choose_setting(rules, sources).rules, port, token) as server:
         address = f"http://127.0.0.1:{server.port}/?token={token}"

@@ -1,1 +1,1 @@
-"""Class folders."""
+"""Class folders, assignments, and marking them."""

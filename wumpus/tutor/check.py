@@ -5,13 +5,13 @@ from collections.abc import Hashable
 from dataclasses import dataclass, field, replace
 from time import perf_counter
 
-from wumpus.agents.faults import Fault, FaultKind, LoadError
+from wumpus.agents.faults import Fault, LoadError
 from wumpus.agents.source import Source
 from wumpus.evaluation.game_list import GameList
 from wumpus.game.dealing import Deal
 from wumpus.game.vocabulary import DEATHS, Outcome
 from wumpus.game.world import World
-from wumpus.tutor.judge import Kind, Remark, judge
+from wumpus.tutor.judge import Kind, Remark, fault_key, judge, mistake_of
 from wumpus.tutor.leaks import GAMES_WITH_STATE, leak_findings
 from wumpus.tutor.shrinking import shrink
 from wumpus.tutor.trials import Finding, Trials
@@ -97,7 +97,7 @@ def _play(
             for remark in judge(recording):
                 report.unlucky += remark.is_bad_luck
                 report.rash += recording.end.outcome in DEATHS and not (remark.kind or remark.is_bad_luck)
-                key = _key(remark)
+                key = mistake_of(remark)
                 faults = sum(seen.kind is Kind.FAULT for _, seen in best.values())
                 if not remark.kind or (key not in best and remark.kind is Kind.FAULT and faults == _MOST_FAULTS):
                     continue
@@ -109,8 +109,8 @@ def _play(
                 break
         try:
             for fault in worker.run(_undefined_names, None):  # a game that shows it is kept
-                seen = report.found.get(_fault_key(fault), Finding(Kind.LOAD, str(fault)))
-                report.found[_fault_key(fault)] = replace(seen, kind=Kind.LOAD)
+                seen = report.found.get(fault_key(fault), Finding(Kind.LOAD, str(fault)))
+                report.found[fault_key(fault)] = replace(seen, kind=Kind.LOAD)
         except WorkerLost:
             report.warnings = [*report.warnings, "The search for undefined predicates was cut short."]
     return played, best, unfinished
@@ -130,17 +130,6 @@ def _undefined_names(loop: GameLoop) -> list[Fault]:
     return loop.player.undefined_names()
 
 
-def _key(remark: Remark) -> Hashable:
-    """Equal for the same mistake in another game."""
-    return _fault_key(remark.fault) if remark.fault else remark.kind
-
-
-def _fault_key(fault: Fault) -> Hashable:
-    """A hang is caught at any line of its loop, and an undefined predicate is one mistake wherever it is called."""
-    has_one_place = fault.kind not in (FaultKind.TIMEOUT, FaultKind.UNDEFINED)
-    return fault.kind, fault.subject, has_one_place and fault.place
-
-
 def _plainness(sighting: Sighting) -> tuple[int, int]:
     return sighting[1].variety, sighting[1].step
 
@@ -155,8 +144,7 @@ def _make_smaller(trials: Trials, report: Report, key: Hashable, seen: Sighting,
             report.found[key] = finding = replace(finding, message=str(remark))
 
     def same_mistake(game: Recording) -> Sighting | None:
-        wanted = _key(remark), remark.variety, remark.subject
-        return next(((game, r) for r in judge(game) if (_key(r), r.variety, r.subject) == wanted), None)
+        return next(((game, each) for each in judge(game) if remark.is_like(each)), None)
 
     smallest = None
     hangs = recording.end.outcome is Outcome.TIMEOUT

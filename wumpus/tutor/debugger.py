@@ -23,7 +23,7 @@ from wumpus.game.dealing import Deal
 from wumpus.game.game import Game
 from wumpus.game.vocabulary import ACTIONS, FACINGS, PERCEPTS, Outcome
 from wumpus.game.world import cells
-from wumpus.workers.worker import worker_environment
+from wumpus.workers.process import worker_environment
 
 _POINTERS = {"north": "^", "east": ">", "south": "v", "west": "<"}
 

@@ -8,7 +8,7 @@ from collections.abc import Hashable
 from dataclasses import dataclass
 from enum import StrEnum
 
-from wumpus.agents.faults import Fault
+from wumpus.agents.faults import Fault, FaultKind
 from wumpus.game.game import State
 from wumpus.game.vocabulary import DEATHS, GLITTER, Outcome, Square
 from wumpus.game.world import World, is_floor
@@ -46,12 +46,30 @@ class Remark:
     subject: Hashable = None  # what else must be equal for it to be the same mistake
     is_bad_luck: bool = False  # a fair gamble that lost
 
+    def is_like(self, other: "Remark") -> bool:
+        """Whether it is the same mistake, made in the same way."""
+        return (mistake_of(self), self.variety, self.subject) == (mistake_of(other), other.variety, other.subject)
+
     def __str__(self) -> str:
         return f"step {self.step}: {self.text}" if self.step else self.text
 
 
-def judge(recording: Recording) -> list[Remark]:
-    """The remarks on a game, in the order of its steps. A game that was not won has at least one."""
+def mistake_of(remark: Remark) -> Hashable:
+    """Equal for the same mistake in another game."""
+    return fault_key(remark.fault) if remark.fault else remark.kind
+
+
+def fault_key(fault: Fault) -> Hashable:
+    """A hang is caught at any line of its loop, and an undefined predicate is one mistake wherever it is called."""
+    has_one_place = fault.kind not in (FaultKind.TIMEOUT, FaultKind.UNDEFINED)
+    return fault.kind, fault.subject, has_one_place and fault.place
+
+
+def judge(recording: Recording, with_risks: bool = True) -> list[Remark]:
+    """The remarks on a game, in the order of its steps. A game that was not won has at least one.
+
+    Risks take most of the time, and change only the remarks that blame nobody.
+    """
     end, last = recording.end, len(recording.steps)
     if end.outcome is Outcome.WON:
         return []
@@ -69,10 +87,9 @@ def judge(recording: Recording) -> list[Remark]:
         remarks.append(Remark(Kind.FAULT, last, str(recording.fault), fault=recording.fault))
     elif end.outcome is Outcome.STALLED:
         remarks.append(_on_stalling(recording))
-    elif end.outcome in DEATHS:
-        remarks.append(_on_death(known, recording.deal.world, end, last))
-    elif not remarks:
-        remarks.append(_on_leaving(known, recording.deal.world, last))
+    elif end.outcome in DEATHS or not remarks:
+        frontier, world = assess(known, Risks(known).now() if with_risks else {}), recording.deal.world
+        remarks.append((_on_death if end.outcome in DEATHS else _on_leaving)(known, frontier, world, end, last))
     return remarks
 
 
@@ -98,8 +115,7 @@ def _safe_by_counting(offers: Frontier) -> str | None:
     return f"counting the pits would have proved {listed(squares[:3])} safe" if squares else None
 
 
-def _on_death(known: Knowledge, world: World, end: State, step: int) -> Remark:
-    frontier = assess(known, Risks(known).now())
+def _on_death(known: Knowledge, frontier: Frontier, world: World, end: State, step: int) -> Remark:
     taken, offers = frontier.get(end.square, Assessment(None, [], None)), _on_offer(known, frontier, world, end.square)
     if taken.claim:
         kind = Kind.AVOIDABLE_DEATH if taken.clues else None
@@ -127,8 +143,8 @@ def _lower_risks(taken: float, offers: Frontier) -> str | None:
     return f"the risk was {listed(lower[:3])}" if lower else None
 
 
-def _on_leaving(known: Knowledge, world: World, step: int) -> Remark:
-    offers = _on_offer(known, assess(known, Risks(known).now()), world, world.home)
+def _on_leaving(known: Knowledge, frontier: Frontier, world: World, end: State, step: int) -> Remark:
+    offers = _on_offer(known, frontier, world, end.square)
     if safe := _plainly_safe(offers):
         return Remark(Kind.MISSED_GOLD, step, f"climbed out while {safe}", variety=1)
     text = "it left when no unexplored square was plainly safe"

@@ -28,7 +28,7 @@ def leak_findings(trials: Trials, played: list[Recording]) -> Iterator[Finding]:
     if _moves(clean) != _moves(trials.fresh_games(deal)[0]):
         return  # it follows the clock or an unseeded generator, and nothing can be concluded
     # No command can show this one, so two games that do are looked for next.
-    vague = Finding(Kind.STATE_LEAK, f"seed {deal.seed}, {_message(clean, dirty, 'after other games')}")
+    vague = Finding(Kind.STATE_LEAK, f"seed {deal.seed}, {leak_message(clean, dirty, 'after other games')}")
     if clean.memory != dirty.memory:
         yield vague
 
@@ -69,7 +69,7 @@ def _leak_between(trials: Trials, before: Deal, deal: Deal) -> Finding | None:
     if _moves(clean) == _moves(dirty):
         return None
     when = "the second time" if before == deal else "after another game"
-    return Finding(Kind.STATE_LEAK, _message(clean, dirty, when), deal=deal, after=before)
+    return Finding(Kind.STATE_LEAK, leak_message(clean, dirty, when), deal=deal, after=before)
 
 
 def _smaller(trials: Trials, finding: Finding, clean: Recording) -> Iterator[Finding]:
@@ -88,7 +88,7 @@ def _moves(game: Recording) -> list[str | None]:
     return [*(step.answer for step in game.steps), None, game.end.outcome]
 
 
-def _message(clean: Recording, dirty: Recording, when: str) -> str:
+def leak_message(clean: Recording, dirty: Recording, when: str) -> str:
     pairs = enumerate(zip_longest(_moves(clean), _moves(dirty)), 1)
     step, (first, then) = next((step, pair) for step, pair in pairs if pair[0] != pair[1])
     then_does = f"chooses `{then}`" if then else f"ends as `{dirty.end.outcome}`"

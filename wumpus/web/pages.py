@@ -8,7 +8,11 @@ from wumpus.agents.source import PROLOG, Source
 from wumpus.evaluation.example_games import ExampleGames
 from wumpus.evaluation.results import GROUPS, Comparison, Evaluation, rank, shares
 from wumpus.evaluation.verdicts import gap_in_words, optimum_in_words
+from wumpus.formats.grid import inline
+from wumpus.formats.rules_text import describe
 from wumpus.game.dealing import Deal
+from wumpus.grading.assignment import Assignment
+from wumpus.grading.marking import Example, Marks
 from wumpus.tutor.why import all_decisions
 from wumpus.web.frames import Json, replay
 from wumpus.web.proofs import with_sources
@@ -51,6 +55,18 @@ def report_page(result: Comparison, heading: str, verdicts: list[str], examples:
         rank=rank,
         groups=GROUPS,
         examples=[(name, [replay(game, marks=False) for game in games], notes) for name, games, notes in examples],
+    )
+
+
+def feedback_page(assignment: Assignment, marks: Marks, examples: list[Example]) -> str:
+    games = [(f"{number}. {each.title}", each.game) for number, each in enumerate(examples, 1) if each.game]
+    return _templates.get_template("feedback.html").render(
+        title=assignment.title,
+        marks=marks,
+        examples=examples,
+        replays=[(name, [replay(game, marks=False) | {"seed": None}], []) for name, game in games],
+        inline=inline,
+        describe=describe,
     )
 
 

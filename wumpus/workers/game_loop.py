@@ -1,6 +1,5 @@
 """The game loop. It runs inside a worker, next to the agent."""
 
-import os
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from math import inf
@@ -34,7 +33,6 @@ class GameLoop:
         self.thinking = 0.0  # seconds, in those decisions
         self._place, self._time_limit, self._status = place, time_limit, shared.status
         self._decide = player.decide
-        self._nowhere = os.open(os.devnull, os.O_WRONLY)
         self._has_snapshot = self.has_played = False
         self._seconds_left = inf  # of this game's budget
 
@@ -117,8 +115,7 @@ class GameLoop:
     def listen(self, listening: bool) -> None:
         """Send what the agent prints to the shared file, or nowhere."""
         self.player.listen(listening)
-        for descriptor in (1, 2):
-            os.dup2(self.shared.output if listening else self._nowhere, descriptor)
+        self.player.redirect_output(self.shared.output if listening else None)
 
     def _timed(self, game: Game, call: Callable[..., None], *arguments: object) -> None:
         status = self._status

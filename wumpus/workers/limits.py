@@ -50,6 +50,11 @@ class Meter:
         self.game_seconds = self.game_seconds + (computed + slept) * bool(call) if is_same_game else 0
         self._call, self._game, self._cpu, self._time = call, game, cpu, now
 
+    def innermost(self) -> int:
+        """The pid of the last process that the first one started, as a sandbox starts the agent's; or else its own."""
+        self.processes[1:] = self.processes[0].children(recursive=True)
+        return self.processes[-1].pid
+
     def set_paused(self, paused: bool) -> None:
         for process in self.processes:
             with suppress(psutil.Error):

@@ -86,7 +86,7 @@ def record(worker: Worker, deal: Deal, facts: bool = False, memory: bool = False
     steps: list[RecordedStep] = []
     remembered: Memory = []
     try:
-        fault, remembered, missed_its_seed = worker.run(_play_and_send, steps.append, deal, facts, memory)
+        fault, remembered, missed_its_seed = worker.run(play_and_send, steps.append, deal, facts, memory)
         if missed_its_seed:
             return record(worker, deal, facts, memory)
     except WorkerLost as lost:
@@ -98,7 +98,7 @@ def record(worker: Worker, deal: Deal, facts: bool = False, memory: bool = False
     return Recording(worker.source.name, deal, opening, steps[1:], fault, remembered)
 
 
-def _play_and_send(loop: GameLoop, deal: Deal, facts: bool, memory: bool) -> tuple[Fault | None, Memory, bool]:
+def play_and_send(loop: GameLoop, deal: Deal, facts: bool, memory: bool) -> tuple[Fault | None, Memory, bool]:
     output_left, facts_left = MAX_GAME_OUTPUT, MAX_GAME_FACTS if facts else 0
     remembered: Memory = []
     answer: str | None = None

@@ -8,36 +8,32 @@ The pool libraries do not serve: they time whole tasks rather than decisions, or
 import os
 import pickle
 import shutil
-import signal
-import subprocess
-import sys
-import tempfile
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
-from pathlib import Path
 from queue import Empty, SimpleQueue
-from time import perf_counter, sleep
+from time import perf_counter
 from typing import IO, Any, Concatenate, ParamSpec, Self, TypeVar
 
-from wumpus.agents.faults import Fault, FaultKind, LoadError, Place, asleep, over_budget, timeout
-from wumpus.agents.prolog.installing import missing_prolog
-from wumpus.agents.source import PROLOG, Source
+from wumpus.agents.faults import Fault, LoadError
+from wumpus.agents.source import Source
 from wumpus.errors import WumpusError
-from wumpus.wording import shorten
 from wumpus.workers.game_loop import GameLoop
-from wumpus.workers.limits import MAX_MEMORY, SLEEP_FACTOR, Meter
-from wumpus.workers.status import ACTIONS, GAME, GAME_TIME, HAS_ARROW, KEYBOARD, STARTED, SharedFiles
+from wumpus.workers.process import (
+    WATCH_SECONDS,
+    AgentProcess,
+    FaultAt,
+    engine_failure,
+    python_words,
+    worker_environment,
+)
+from wumpus.workers.status import ACTIONS, HAS_ARROW, STARTED, SharedFiles
 from wumpus.workers.worker_main import ERROR, NEWS
 
 MIN_LOAD_SECONDS = 8.0  # or four times the time limit, if that is more
 
-_WATCH_SECONDS = 0.04
 # The modules with jobs come first: once an agent's folder is on the path, its select.py could stand in for Python's.
-_BOOT = (
-    "import sys; sys.path[:] = sys.argv[2:]; import wumpus.evaluation.playing, wumpus.workers.recording; "
-    "wumpus.workers.worker_main.main(sys.argv.pop(1))"
-)
+_JOBS = ("wumpus.evaluation.playing", "wumpus.workers.recording")
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -74,7 +70,7 @@ class Worker:
         self.load_output = ""
         self._time_limit = time_limit
         self.stop = stop or threading.Event()
-        self._process: subprocess.Popen[bytes] | None = None
+        self._process: AgentProcess | None = None
 
     def __enter__(self) -> Self:
         return self
@@ -88,21 +84,26 @@ class Worker:
             return
         if self.source.problem:
             raise LoadError(self.source.problem)
-        self._spawn()
-        load_seconds = max(MIN_LOAD_SECONDS, 4 * self._time_limit)
+        process = self._process = AgentProcess()
+        process.launch([*python_words("wumpus.workers.worker_main", *_JOBS), str(process.folder)], worker_environment())
+        self._replies: SimpleQueue[tuple[int, Any] | None] = SimpleQueue()
+        threading.Thread(target=_read_replies, args=(process.replies, self._replies), daemon=True).start()
         try:
-            self._start_engine()
-            self._shared.status[STARTED], self._shared.status[HAS_ARROW] = perf_counter(), True
-            self.warnings = self._ask((self.source, self._time_limit), load_seconds, None)
+            try:
+                self._ask(self.source.language, self._time_limit, None)
+            except WorkerLost as lost:
+                raise engine_failure(self.source, lost.output) from None
+            process.shared.status[STARTED], process.shared.status[HAS_ARROW] = perf_counter(), True
+            self.warnings = self._ask((self.source, self._time_limit), load_seconds(self._time_limit), None)
         except WorkerLost as lost:
             message = f"{lost.fault.message} This happened while the agent was loading."
             raise LoadError(lost.fault._replace(message=message)) from None
         except WumpusError:
             self.close()
             raise
-        self._shared.status[STARTED] = 0
-        self.load_output = self._shared.take_output()
-        shutil.rmtree(self._folder, ignore_errors=True)  # both sides have the files open; a kill now leaves none
+        process.shared.status[STARTED] = 0
+        self.load_output = process.shared.take_output()
+        shutil.rmtree(process.folder, ignore_errors=True)  # both sides have the files open; a kill now leaves none
 
     def run(
         self,
@@ -115,74 +116,39 @@ class Worker:
         if self.stop.is_set():
             raise Stopped
         self.start()
-        os.ftruncate(self._shared.finished, 0)
+        assert self._process
+        os.ftruncate(self._process.shared.finished, 0)
         result: T = self._ask((job, args), self._time_limit, on_news)
         return result
 
     @contextmanager
     def paused(self) -> Iterator[None]:
-        started = perf_counter()
-        self._meter.set_paused(True)
+        assert self._process
+        started, meter = perf_counter(), self._process.meter
+        meter.set_paused(True)
         try:
             yield
         finally:
-            self._meter.set_paused(False)
+            meter.set_paused(False)
             self.paused_seconds += perf_counter() - started
 
     def close(self) -> None:
-        if not self._process:
-            return
         process, self._process = self._process, None
-        with suppress(OSError):
-            if sys.platform == "win32":
-                process.kill()
-            else:
-                os.killpg(process.pid, signal.SIGKILL)
-        process.wait()
-        with suppress(OSError):
-            assert process.stdin
-            process.stdin.close()
-        self._shared.close()
-        shutil.rmtree(self._folder, ignore_errors=True)
-
-    def _start_engine(self) -> None:
-        """None of the agent's code has run, so a failure here is not the agent's."""
-        try:
-            self._ask(self.source.language, self._time_limit, None)
-        except WorkerLost as lost:
-            cause = shorten(" ".join(lost.output.split()), 200)
-            if self.source.language == PROLOG:
-                raise missing_prolog(cause) from None
-            raise WumpusError(f"A worker process did not start: {cause}") from None
-
-    def _spawn(self) -> None:
-        self._folder = Path(tempfile.mkdtemp(prefix="wumpus-"))
-        self._shared = SharedFiles(self._folder)
-        paths = [str(Path(each).absolute()) for each in sys.path]
-        self._process = subprocess.Popen(
-            [sys.executable, "-u", "-c", _BOOT, str(self._folder), *paths],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            stderr=self._shared.output,
-            env=worker_environment(),
-            start_new_session=True,  # Ctrl-C is for the parent
-            creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
-        )
-        self._meter = Meter(self._process.pid)
-        self._replies: SimpleQueue[tuple[int, Any] | None] = SimpleQueue()
-        threading.Thread(target=_read_replies, args=(self._process.stdout, self._replies), daemon=True).start()
+        if process:
+            process.close()
 
     def _ask(self, request: object, time_limit: float, on_news: Callable[[Any], None] | None) -> Any:
-        assert self._process and self._process.stdin
+        process = self._process
+        assert process
         with suppress(OSError):  # a dead worker shows below
-            self._process.stdin.write(pickle.dumps(pickle.dumps(request)))
-            self._process.stdin.flush()
-        next_watch = perf_counter() + _WATCH_SECONDS
+            process.requests.write(pickle.dumps(pickle.dumps(request)))
+            process.requests.flush()
+        next_watch = perf_counter() + WATCH_SECONDS
         while True:
             with suppress(Empty):
-                reply = self._replies.get(timeout=_WATCH_SECONDS)
+                reply = self._replies.get(timeout=WATCH_SECONDS)
                 if reply is None:
-                    raise self._lose(self._cause_of_death)
+                    raise self._lose(process, process.cause_of_death)
                 tag, value = reply
                 if tag == ERROR:
                     raise value
@@ -192,64 +158,24 @@ class Worker:
                     on_news(value)
                 if perf_counter() < next_watch or not (self._replies.empty() or self.stop.is_set()):
                     continue
-            self._watch(time_limit)
-            next_watch = perf_counter() + _WATCH_SECONDS
+            if self.stop.is_set():
+                raise Stopped
+            self._give_way(self)
+            if excess := process.excess(time_limit):
+                raise self._lose(process, excess)
+            if process.has_ended:  # but a child of the agent's may hold the pipe open
+                self._replies.put(None)
+            next_watch = perf_counter() + WATCH_SECONDS
 
-    def _watch(self, time_limit: float) -> None:
-        assert self._process
-        if self.stop.is_set():
-            raise Stopped
-        self._shared.trim_output()
-        self._give_way(self)
-        meter, status = self._meter, self._shared.status
-        meter.read(status[STARTED], status[GAME])
-        if meter.call_cpu > time_limit:
-            raise self._lose(lambda place: timeout(place, time_limit))
-        if meter.call_sleep > SLEEP_FACTOR * time_limit:
-            raise self._lose(lambda place: asleep(place, SLEEP_FACTOR * time_limit))
-        if 0 < (budget := status[GAME_TIME]) < meter.game_seconds:
-            raise self._lose(lambda place: over_budget(place, budget))
-        if meter.memory > MAX_MEMORY:
-            message = f"the agent took more than {MAX_MEMORY >> 20} MiB of memory."
-            raise self._lose(lambda place: Fault(FaultKind.MEMORY, place, message))
-        if self._process.poll() is not None:  # dead, but a child of the agent's may hold the pipe open
-            self._replies.put(None)
-
-    def _lose(self, fault_at: Callable[[Place], Fault]) -> WorkerLost:
-        """End the worker, after asking where in the agent's code it is."""
-        assert self._process
-        output = self._shared.take_output()
-        with suppress(subprocess.TimeoutExpired):
-            self._process.wait(0.02)
-        if self._process.returncode is None and sys.platform != "win32":
-            self._process.send_signal(signal.SIGUSR1)
-            deadline = perf_counter() + 0.5
-            while not self._shared.stack() and perf_counter() < deadline and self._process.poll() is None:
-                sleep(0.01)
-            sleep(0.01)
-        own = [frame for frame in self._shared.stack() if self.source.owns(frame[0]) or self.source.path is None]
-        fault = fault_at(self.source.place(*own[0]) if own else self.source.place())
-        if KEYBOARD in self._shared.stack():
-            fault = fault._replace(message=f"{fault.message} It asked the keyboard, where nobody is typing.")
-        lost = WorkerLost(fault, self._shared, output)
+    def _lose(self, process: AgentProcess, fault_at: FaultAt) -> WorkerLost:
+        output = process.shared.take_output()
+        lost = WorkerLost(process.located(fault_at, self.source), process.shared, output)
         self.close()
         return lost
 
-    def _cause_of_death(self, place: Place) -> Fault:
-        assert self._process
-        status = self._process.poll()
-        if status is None or (sys.platform != "win32" and status == -signal.SIGUSR1):
-            message = "the agent closed the pipe to the simulator."
-        elif status < 0:
-            message = f"the agent's process crashed: {signal.strsignal(-status)} (signal {-status})."
-        else:
-            message = f"the agent ended its process, with exit status {status}."
-        return Fault(FaultKind.PROCESS_ENDED, place, message)
 
-
-def worker_environment() -> dict[str, str]:
-    """A fixed hash seed makes an agent that depends on the order of a set repeat its games."""
-    return os.environ | {"PYTHONHASHSEED": "0", "PYTHONUTF8": "1", "PYTHONIOENCODING": "utf-8:replace"}
+def load_seconds(time_limit: float) -> float:
+    return max(MIN_LOAD_SECONDS, 4 * time_limit)
 
 
 def _read_replies(pipe: IO[bytes], replies: SimpleQueue[tuple[int, Any] | None]) -> None:

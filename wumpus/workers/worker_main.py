@@ -23,9 +23,9 @@ _exit = os._exit  # a Python agent's process has it wrapped
 
 
 def main(folder: str) -> None:
-    requests, replies = _take_over_pipes()
+    requests, replies = take_over_pipes()
     shared = SharedFiles(Path(folder))
-    _die_with_parent()
+    die_with_parent()
     jobs: SimpleQueue[bytes] = SimpleQueue()
     threading.Thread(target=_listen, args=(requests, jobs), daemon=True).start()
 
@@ -51,7 +51,7 @@ def main(folder: str) -> None:
             send(ERROR, error)
 
 
-def _take_over_pipes() -> tuple[BinaryIO, BinaryIO]:
+def take_over_pipes() -> tuple[BinaryIO, BinaryIO]:
     """Move the pipes out of the agent's reach. It reads nothing, and prints to the shared file, which is fd 2."""
     requests, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
@@ -69,7 +69,7 @@ def _listen(requests: BinaryIO, jobs: SimpleQueue[bytes]) -> None:
         _exit(1)
 
 
-def _die_with_parent() -> None:
+def die_with_parent() -> None:
     """`_listen` cannot run while an agent holds the interpreter's lock. Where the system can help, ask it to."""
     if sys.platform == "linux":
         import ctypes

@@ -2,11 +2,11 @@
 
 import sys
 from collections.abc import Callable
-from types import ModuleType, SimpleNamespace
+from types import ModuleType
 from typing import Any
 
 from wumpus.agents.agent import Agent
-from wumpus.agents.courses.stand_ins import HOLDER_WORDS, IRVINE_WORDS, IrvineAgent, Keyboard
+from wumpus.agents.courses.stand_ins import HOLDER_WORDS, IRVINE_WORDS, HolderPercept, IrvineAgent, Keyboard
 from wumpus.agents.python.player import PythonPlayer
 from wumpus.agents.python.seeding import Seeding
 from wumpus.agents.source import Source
@@ -96,7 +96,7 @@ class _HolderClass(_Holder):
         self.tell("Initialize")
 
     def choose(self, senses: int) -> Action:
-        return self.action(self.agent.Process(SimpleNamespace(**dict(zip(Percept, _FLAGS[senses], strict=True)))))
+        return self.action(self.agent.Process(HolderPercept(*_FLAGS[senses])))
 
     def end(self, score: int) -> None:
         self.guarded(lambda score: self.tell("GameOver", score), score)

@@ -26,10 +26,28 @@ class IrvineAgent(ABC):
     def getAction(self, stench: bool, breeze: bool, glitter: bool, bump: bool, scream: bool) -> object: ...
 
 
+class HolderPercept:
+    def __init__(self, *values: bool) -> None:
+        self.set_percept(*values)
+
+    def set_percept(
+        self,
+        stench: bool = False,
+        breeze: bool = False,
+        glitter: bool = False,
+        bump: bool = False,
+        scream: bool = False,
+    ) -> None:
+        self.stench, self.breeze, self.glitter, self.bump, self.scream = stench, breeze, glitter, bump, scream
+
+    def __str__(self) -> str:
+        return ", ".join(f"{name}={getattr(self, name)}" for name in Percept)
+
+
 _MODULES: dict[str, dict[str, object]] = {
     "Agent": {"Agent": IrvineAgent},
     "Action": {word: number for number, word in enumerate(HOLDER_WORDS)},
-    "Percept": {"Percept": type("Percept", (), dict.fromkeys(Percept, False))},
+    "Percept": {"Percept": HolderPercept},
     "Orientation": {word: number for number, word in enumerate(("RIGHT", "UP", "LEFT", "DOWN"))},
 }
 

@@ -23,7 +23,14 @@ class PrologPlayer(Player):
     def __init__(self, source: Source, text: str, stack_dump: Path) -> None:
         assert source.path
         self._source = source
-        arguments = source.path.as_posix(), text, stack_dump.as_posix(), STACK_BYTES, int(source.observed)
+        arguments = (
+            source.path.as_posix(),
+            text,
+            list[bridge.Value](source.companions),
+            stack_dump.as_posix(),
+            STACK_BYTES,
+            int(source.observed),
+        )
         problems = bridge.call(_HARNESS, "load", *arguments, answers=True)
         if problems is None:
             raise load_error(source.place(), "a directive called abort while the file was loading.")
@@ -77,6 +84,9 @@ class PrologPlayer(Player):
 
     def restore_snapshot(self) -> bool:
         return bool(bridge.call(_HARNESS, "restore_snapshot"))
+
+    def uses_our_agents(self) -> bool:
+        return bool(bridge.call("system", "current_module", "wumpus_kb"))
 
     def drew_random(self) -> bool:
         return bool(bridge.call(_HARNESS, "drew_random"))

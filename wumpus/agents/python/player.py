@@ -88,6 +88,9 @@ class PythonPlayer(Player):
             with suppress(ValueError, OSError):  # the agent may have closed it
                 stream.reconfigure(line_buffering=False, write_through=listening)  # type: ignore[union-attr]
 
+    def uses_our_agents(self) -> bool:
+        return "wumpus.agents.bundled" in sys.modules
+
     def drew_random(self) -> bool:
         return self._seeding.was_used()
 

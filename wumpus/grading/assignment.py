@@ -1,0 +1,226 @@
+"""An assignment file: its tests, each with its games and its standard. docs/teachers.md describes the keys."""
+
+import hashlib
+import re
+import tomllib
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import partial
+from math import isfinite
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from wumpus.errors import WumpusError
+from wumpus.evaluation.game_list import MAX_GAMES, GameList
+from wumpus.evaluation.setup import set_up
+from wumpus.formats.rules_file import KEYS, MAX_FILE_BYTES, load_rules
+from wumpus.formats.rules_text import DEALING_KEYS
+from wumpus.formats.text_file import read_text
+from wumpus.formats.world_file import parse_world_file, read_world_files
+from wumpus.game.dealing import MAX_SEED, Deal
+from wumpus.game.rules import PRESETS, Rules
+from wumpus.tutor.judge import Kind
+from wumpus.wording import did_you_mean, listed, shorten
+
+GAME_TIME = 10.0  # seconds, unless the rules say otherwise
+
+MEASURES = ("won", "died", "mean_score")
+_TOP_KEYS = ("title", "rules", "seed", "agent", "library", "test", *KEYS)
+_TEST_KEYS = ("name", "points", "hidden", "rules", "games", "worlds", "map", "without", *MEASURES, *KEYS)
+_KINDS = [kind for kind in Kind if kind is not Kind.SLOW]
+
+
+class Standard(NamedTuple):
+    """No points at `none`, and all at `full`. They are equal for a pass mark."""
+
+    measure: str
+    none: float
+    full: float
+
+    def share(self, value: float) -> float:
+        if self.none != self.full:
+            return min(1.0, max(0.0, (value - self.none) / (self.full - self.none)))
+        return float(value <= self.full + 1e-9 if self.measure == "died" else value >= self.full - 1e-9)
+
+
+@dataclass(frozen=True)
+class Test:
+    name: str
+    points: float
+    hidden: bool
+    games: GameList
+    standards: list[Standard]
+    without: list[Kind]
+
+    def deal(self, index: int) -> Deal:
+        """The agent's random numbers get a seed from which the world's does not follow."""
+        deal = self.games.deal(index)
+        secret = hashlib.sha256(f"{deal.seed} {index} {self.name}".encode(errors="replace")).digest()
+        return deal._replace(seed=int.from_bytes(secret[:3]))
+
+
+@dataclass(frozen=True)
+class Assignment:
+    path: Path
+    title: str
+    agent: str | None
+    allows_library: bool
+    tests: list[Test]
+    files: list[Path]  # the rules files and worlds that it names
+    digest: str
+
+
+def read_assignment(path: Path) -> Assignment:
+    text = read_text(path, "assignment", MAX_FILE_BYTES)
+    try:
+        top = _Table(tomllib.loads(text), path, text.split("\n"), 0, _TOP_KEYS)
+    except (ValueError, RecursionError) as error:
+        found = re.search(r"at line (\d+)", str(error))
+        line = f":{found[1]}" if found else ""
+        raise WumpusError(f"{path}{line}: not valid TOML: {error}. Words need straight quotes.") from None
+    tables = top.get("test", "one or more tables, each under a line [[test]]", _is_tables, None)
+    if not tables:
+        raise WumpusError(f"{path}:1: there is no test. Each starts with a line [[test]].")
+    headers = [n for n, line in enumerate(top.lines) if re.match(r"\s*\[\[\s*test\s*]]", line)] or [0] * len(tables)
+    seed = top.get("seed", f"a whole number from 0 to {MAX_SEED // 2:,}", partial(_is_whole, 0, MAX_SEED // 2), 0)
+    files: list[Path] = []
+    tests = [
+        _test(_Table(each, path, top.lines, n, _TEST_KEYS), top, seed, files)
+        for each, n in zip(tables, headers, strict=False)
+    ]
+    for index, (test, header) in enumerate(zip(tests, headers, strict=False)):
+        if test.name in [each.name for each in tests[:index]]:
+            raise WumpusError(f"{path}:{header + 1}: there is already a test called `{shorten(test.name)}`.")
+
+    past_visible = seed + max((each.games.games for each in tests if not (each.hidden or each.games.worlds)), default=0)
+    tests = [replace(t, games=replace(t.games, seed=past_visible)) if t.hidden else t for t in tests]
+    for test, header in zip(tests, headers, strict=False):
+        try:
+            for index in range(test.games.games if test.games.rules.solvable else 1):
+                test.games.deal(index)
+        except WumpusError as error:
+            raise WumpusError(f"{path}:{header + 1}: {error}") from None
+    title, agent = (top.get(key, "text in quotes", _is_text, None) for key in ("title", "agent"))
+    allowed = top.get("library", "true or false, without quotes", _is_flag, True)
+    digest = hashlib.sha256(repr((title, agent, allowed, tests)).encode(errors="replace")).hexdigest()
+    return Assignment(path, title or path.stem, agent, allowed, tests, files, digest)
+
+
+class _Table:
+    """The top of the file, or one test. It knows the line of each key."""
+
+    def __init__(self, values: dict[str, Any], path: Path, lines: list[str], start: int, keys: tuple[str, ...]) -> None:
+        self.values, self.path, self.lines, self._start = values, path, lines, start
+        for key in values.keys() - keys:
+            hint = did_you_mean(key, keys)
+            if key in _TOP_KEYS:
+                hint = " It belongs at the top, before the first [[test]]."
+            raise self.error(key, f"is not a key here.{hint}")
+
+    def place(self, key: str) -> str:
+        line = self._start
+        for number in range(self._start, len(self.lines)):
+            if re.match(rf"""\s*["']?{re.escape(key)}["']?\s*=""", self.lines[number]):
+                line = number
+            if line != self._start or (number > self._start and self.lines[number].lstrip().startswith("[[")):
+                break
+        return f"{self.path}:{line + 1}: `{shorten(key)}`"
+
+    def error(self, key: str, problem: str) -> WumpusError:
+        return WumpusError(f"{self.place(key)} {problem}")
+
+    def get(self, key: str, what: str, is_right: Callable[[Any], bool], default: Any = ...) -> Any:
+        if key not in self.values and default is ...:
+            raise self.error(key, f"is missing from this test. It must be {what}.")
+        if key in self.values and not is_right(self.values[key]):
+            raise self.error(key, f"must be {what}, not {shorten(repr(self.values[key]))}.")
+        return self.values.get(key, default)
+
+    def read(self, key: str, reader: Callable[[Any], Any], value: object) -> Any:
+        try:
+            return reader(value)
+        except WumpusError as error:
+            raise WumpusError(f"{self.place(key)}: {error}") from None
+
+
+def _test(table: _Table, top: _Table, seed: int, files: list[Path]) -> Test:
+    name = table.get("name", "text in quotes", _is_text)
+    points = table.get("points", "a number, 0 or more", lambda value: _is_number(value) and value >= 0)
+    hidden = table.get("hidden", "true or false, without quotes", _is_flag, False)
+    kinds = listed(_KINDS, "or")
+    without = table.get(
+        "without", f"a list of: {kinds}", lambda v: isinstance(v, list) and all(k in _KINDS for k in v), []
+    )
+    standards = [_standard(table, measure) for measure in table.values if measure in MEASURES]
+    if not (standards or without):
+        raise table.error("name", f"has no standard. Give this test {listed([*MEASURES, 'without'], 'or')}.")
+    return Test(name, points, hidden, _games(table, top, seed, files), standards, list(map(Kind, without)))
+
+
+def _standard(table: _Table, measure: str) -> Standard:
+    def ends(value: Any) -> list[Any]:
+        return value if isinstance(value, list) else [value, value]
+
+    def is_right(value: Any) -> bool:
+        pair = ends(value)
+        if len(pair) != 2 or not all(_is_number(end) and (measure == "mean_score" or 0 <= end <= 1) for end in pair):
+            return False
+        return not isinstance(value, list) or (pair[0] > pair[1] if measure == "died" else pair[0] < pair[1])
+
+    one = "a score" if measure == "mean_score" else "a share from 0 to 1"
+    return Standard(
+        measure,
+        *ends(table.get(measure, f"{one}, or a pair: the one for no points, then the better one for all", is_right)),
+    )
+
+
+def _games(table: _Table, top: _Table, seed: int, files: list[Path]) -> GameList:
+    given = [key for key in ("games", "worlds", "map") if key in table.values]
+    if len(given) != 1:
+        raise table.error(
+            given[-1] if given else "games", "or `worlds` or `map` says what is played. Give just one of them."
+        )
+    worlds = []
+    if "worlds" in given:
+        files.append(table.path.parent / table.get("worlds", "a file or a folder, in quotes", _is_text))
+        worlds = table.read("worlds", read_world_files, files[-1])
+    elif "map" in given:
+        worlds = [table.read("map", partial(parse_world_file, name="the map"), table.get("map", "text", _is_text))]
+    for key in DEALING_KEYS if worlds else ():
+        if key in table.values and not (key == "pits" and isinstance(table.values[key], float)):
+            raise table.error(key, "is for dealt worlds; a world that you give has its own.")
+
+    owner, rules = table if "rules" in table.values else top, None
+    if name := owner.get("rules", "a preset or a rules file, in quotes", _is_text, None):
+        files += [] if name.lower() in PRESETS else [table.path.parent / name]
+        rules = owner.read("rules", load_rules, name if name.lower() in PRESETS else files[-1])
+        rules = replace(rules, name=Path(name).name)
+    shared = {key: value for key, value in top.values.items() if not (worlds and key in DEALING_KEYS)}
+    changes = {key: value for key, value in (shared | table.values).items() if key in KEYS}
+    if not (isinstance(rules, Rules) and rules.game_time):
+        changes.setdefault("game_time", GAME_TIME)
+    games = table.get("games", f"a whole number from 1 to {MAX_GAMES:,}", partial(_is_whole, 1, MAX_GAMES), 1)
+    named = [world._replace(name=Path(world.name).name) for world in worlds]
+    return set_up(
+        [], rules, named, seed, games, changes, lambda key: (table if key in table.values else top).place(key)
+    ).game_list
+
+
+def _is_text(value: object) -> bool:
+    return isinstance(value, str) and bool(value.strip())
+
+
+def _is_flag(value: object) -> bool:
+    return isinstance(value, bool)
+
+
+def _is_number(value: Any) -> bool:
+    return type(value) in (int, float) and isfinite(value)
+
+
+def _is_whole(least: int, most: int, value: Any) -> bool:
+    return type(value) is int and least <= value <= most
+
+
+def _is_tables(value: object) -> bool:
+    return isinstance(value, list) and all(isinstance(each, dict) for each in value)

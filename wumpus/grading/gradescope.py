@@ -1,0 +1,58 @@
+"""Gradescope's results.json, and the zip that a teacher uploads there."""
+
+import os
+import zipfile
+from importlib.metadata import requires
+from pathlib import Path
+from typing import Any, BinaryIO
+
+from wumpus import paths
+from wumpus.errors import WumpusError
+from wumpus.grading.assignment import Assignment
+from wumpus.grading.marking import Example, Marks
+
+_SCRIPTS = Path(__file__).with_name("autograder")
+
+
+def results(marks: Marks, examples: list[Example]) -> dict[str, Any]:
+    lines = [*filter(None, [marks.error]), *marks.notes]
+    lines += [f"{each.title}: {each.message}\n{each.game.deal.world if each.game else ''}" for each in examples]
+    tests = [
+        {
+            "name": test.name,
+            "score": test.points,
+            "max_score": test.max_points,
+            "output": test.message,
+            "output_format": "text",
+            "visibility": "after_published" if test.hidden else "visible",
+        }
+        for test in marks.tests
+    ]
+    return {"output": "\n".join(lines), "output_format": "text", "tests": tests}
+
+
+def write_autograder(assignment: Assignment, file: BinaryIO) -> None:
+    """The assignment goes under `assignment/`, with the files that it names where it expects them."""
+    named = [assignment.path, *assignment.files]
+    root = Path(os.path.commonpath([os.path.abspath(path.parent) for path in named]))  # noqa: PTH100
+    if not assignment.path.is_absolute() and any(path.is_absolute() for path in assignment.files):
+        raise WumpusError(f"{assignment.path}: for Gradescope, its paths must be relative to it.")
+    with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, strict_timestamps=False) as archive:
+        contents = {Path("assignment", os.path.relpath(path, root)): path for path in named}
+        contents |= {Path("wumpus"): paths.PACKAGE, Path("wumpus", "prolog"): paths.PROLOG}
+        members = {
+            (inside / each.relative_to(path)).as_posix(): each
+            for inside, path in contents.items()
+            for each in [path, *sorted(path.rglob("*"))]
+            if each.is_file() and "__pycache__" not in each.parts
+        }
+        for name, path in members.items():
+            archive.write(path, name)
+        archive.writestr("assignment.path", Path("assignment", os.path.relpath(assignment.path, root)).as_posix())
+        archive.writestr(
+            "requirements.txt", "".join(f"{r}\n" for r in requires("wumpus-world") or () if "extra ==" not in r)
+        )
+        for script in sorted(_SCRIPTS.iterdir()):
+            member = zipfile.ZipInfo(script.name)
+            member.create_system, member.external_attr = 3, 0o100755 << 16  # Unix, executable
+            archive.writestr(member, script.read_text("utf-8"))

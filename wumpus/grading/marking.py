@@ -1,0 +1,232 @@
+"""One submission against an assignment: its points, the reason for each loss, and games that show them."""
+
+import threading
+from collections import Counter
+from collections.abc import Hashable
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+
+from wumpus.agents.faults import LoadError, Place, load_error
+from wumpus.agents.source import Source
+from wumpus.evaluation.results import shares
+from wumpus.evaluation.tally import Row, Tally
+from wumpus.game.dealing import given
+from wumpus.game.vocabulary import Outcome
+from wumpus.game.world import World
+from wumpus.grading.assignment import Assignment, Standard, Test
+from wumpus.grading.remote import RemoteAgent
+from wumpus.grading.sandbox import Sandbox
+from wumpus.inference.solvable import is_solvable
+from wumpus.tutor.judge import Kind, Remark, judge, main_remark, mistake_of
+from wumpus.tutor.leaks import leak_message
+from wumpus.tutor.shrinking import shrink
+from wumpus.wording import counted, listed, percent
+from wumpus.workers.observing import NEED_WATCHING
+from wumpus.workers.recording import Recording
+
+_JUDGED = 100  # games of a test whose standard does not ask for the judge
+_TRIED_FOR_LEAKS = 30  # of the same
+_SHRINKING_STEPS = 3000  # for each finding
+_MOST_FAULTS = 3
+
+
+@dataclass
+class TestResult:
+    name: str
+    points: float
+    max_points: float
+    message: str
+    hidden: bool
+
+
+@dataclass
+class Marks:
+    name: str
+    points: float
+    max_points: float
+    error: str | None
+    tests: list[TestResult]
+    notes: list[str] = field(default_factory=list)
+
+
+@dataclass
+class Example:
+    """Something that went wrong in a test that is not hidden, and a game that shows it."""
+
+    title: str
+    message: str
+    game: Recording | None
+
+
+def mark(
+    assignment: Assignment, source: Source, sandbox: Sandbox, stop: threading.Event
+) -> tuple[Marks, list[Example]]:
+    """Hidden tests come last, so that nothing that the agent shows can depend on them."""
+    marking, error, may_tell = _Marking(source, sandbox, stop), None, True
+    results: dict[str, TestResult] = {}
+    try:
+        with marking.agent:
+            marking.load(assignment)
+            results |= {test.name: marking.play(test) for test in assignment.tests if not test.hidden}
+            marking.make_findings_small()
+            marking.check_library(assignment)
+            may_tell = False
+            results |= {test.name: marking.play(test) for test in assignment.tests if test.hidden}
+            may_tell = True
+            marking.check_library(assignment)
+    except LoadError as refusal:
+        error, marking.examples = str(refusal) if may_tell else "It failed to load again, in a hidden test.", []
+        results = {
+            t.name: TestResult(t.name, 0, t.points, "The agent was not played.", t.hidden) for t in assignment.tests
+        }
+    tests = [results[test.name] for test in assignment.tests]
+    points, most = (round(sum(each), 2) for each in zip(*((t.points, t.max_points) for t in tests), strict=True))
+    return Marks(source.name, points, most, error, tests, marking.notes), marking.examples
+
+
+class _Marking:
+    def __init__(self, source: Source, sandbox: Sandbox, stop: threading.Event) -> None:
+        self.agent = RemoteAgent(source, sandbox, stop)
+        self.notes: list[str] = []
+        self.examples: list[Example] = []
+        self._observed = RemoteAgent(replace(source, observed=True), sandbox, stop)
+        self._sightings: dict[Hashable, tuple[Recording, Remark]] = {}
+        self._undefined: list[str] = []
+        self._leak: Example | None = None
+        self._has_tried_leaks = False
+
+    def load(self, assignment: Assignment) -> None:
+        player = self.agent.player(assignment.tests[0].games.rules.time_limit)
+        self.notes += player.warnings
+        self.check_library(assignment)
+        self._undefined = list(map(str, player.undefined_names()))
+
+    def check_library(self, assignment: Assignment) -> None:
+        note = "It uses the library of the bundled agents"
+        if self.agent.uses_our_agents():
+            if not assignment.allows_library:
+                raise load_error(
+                    Place(self.agent.source.name), f"{note.lower()}, which this assignment does not allow."
+                )
+            self.notes += [f"{note}."] * (f"{note}." not in self.notes)
+
+    def play(self, test: Test) -> TestResult:
+        tally, kinds = Tally(self.agent.source, test.games), Counter[Kind]()
+        worst: Recording | None = None
+        fresh_moves: list[int] = []
+        while not tally.is_closed:
+            index = len(tally)
+            game = self.agent.record(test.deal(index))
+            assert game.end.outcome
+            tally.add(index, [Row(game.end.outcome, game.end.score, game.end.actions, game.fault)])
+            fresh_moves.append(0 if game.fault and game.fault.needs_new_process else hash(tuple(game.answers)))
+            worst = game if worst is None or _badness(game) > _badness(worst) else worst
+            if test.without or (index < _JUDGED and not test.hidden):
+                remarks = [remark for remark in judge(game, with_risks=False) if remark.kind]
+                kinds.update({remark.kind for remark in remarks if remark.kind})
+                for remark in [] if test.hidden else remarks:
+                    self._sight(game, remark)
+        if Kind.STATE_LEAK in test.without:
+            kinds[Kind.STATE_LEAK] += self._find_leak(test, fresh_moves)
+        elif not (test.hidden or self._has_tried_leaks) and len(fresh_moves) > 1:
+            self._find_leak(test, fresh_moves[:_TRIED_FOR_LEAKS])
+        kinds[Kind.LOAD] += len(self._undefined)
+
+        share, message = _assess(test, tally, kinds)
+        if share < 1 and worst and not test.hidden and (test.games.worlds or not kinds.total()):
+            game = self._shown(worst)
+            said = main_remark(judge(game))
+            self.examples.append(Example(test.name, str(said or f"It scored {game.end.score}."), game))
+            message += f" {'Its worst game' if len(tally) > 1 else 'Why'}: {said}" * bool(said)
+        return TestResult(test.name, round(share * test.points, 2), test.points, message, test.hidden)
+
+    def _sight(self, game: Recording, remark: Remark) -> None:
+        key = mistake_of(remark)
+        if key in self._sightings:
+            self._sightings[key] = min(self._sightings[key], (game, remark), key=lambda s: (s[1].variety, s[1].step))
+        elif not remark.fault or sum(bool(seen.fault) for _, seen in self._sightings.values()) < _MOST_FAULTS:
+            self._sightings[key] = game, remark
+
+    def _find_leak(self, test: Test, fresh_moves: list[int]) -> bool:
+        """Play the same games again, each with what the last one left."""
+        self._has_tried_leaks = True
+        for turn, index in enumerate(i for i in [*range(len(fresh_moves)), 0] if fresh_moves[i]):
+            dirty = self.agent.record(test.deal(index), fresh=not turn, memory=not test.hidden and not self._leak)
+            if hash(tuple(dirty.answers)) != fresh_moves[index]:
+                clean = self.agent.record(test.deal(index), memory=True)
+                if hash(tuple(clean.answers)) != fresh_moves[index]:
+                    return False  # it does not repeat even afresh, so nothing can be concluded
+                if not (test.hidden or self._leak):
+                    self._leak = Example(Kind.STATE_LEAK, leak_message(clean, dirty, "after other games"), dirty)
+                return True
+        return False
+
+    def make_findings_small(self) -> None:
+        found = [Example(Kind.LOAD, message, None) for message in self._undefined] + [*filter(None, [self._leak])]
+        for game, remark in self._sightings.values():
+            small = self._shown(self._smallest(game, remark))
+            said = next((each for each in judge(small) if each.kind is remark.kind), remark)
+            found.append(Example(str(remark.kind), str(said), small))
+        self.examples += sorted(found, key=lambda each: list(Kind).index(Kind(each.title)))
+
+    def _smallest(self, game: Recording, remark: Remark) -> Recording:
+        steps_left, rules = _SHRINKING_STEPS, game.deal.rules
+
+        def shown_in(world: World) -> Recording | None:
+            nonlocal steps_left
+            if steps_left <= 0 or (rules.solvable and not is_solvable(world)):
+                return None
+            other = self.agent.record(given(rules, world, game.deal.seed))
+            steps_left -= _SHRINKING_STEPS if other.fault and other.fault.needs_new_process else len(other.steps) + 5
+            return other if any(remark.is_like(each) for each in judge(other, with_risks=False)) else None
+
+        if not (game.fault and game.fault.needs_new_process):
+            *_, game = game, *shrink(game.deal.world, {state.square for state in game.states}, shown_in)
+        return game
+
+    def _shown(self, game: Recording) -> Recording:
+        """The same game with what the agent printed, and with the line of its fault."""
+        if not (game.fault and game.fault.needs_new_process):
+            with self._observed, suppress(LoadError):
+                agent = self._observed if game.fault and game.fault.kind in NEED_WATCHING else self.agent
+                again = agent.record(game.deal, output=True)
+                return again if (again.answers, again.end) == (game.answers, game.end) else game
+        return game
+
+
+def _badness(game: Recording) -> tuple[bool, int]:
+    return game.end.outcome is not Outcome.WON, -game.end.score
+
+
+def _assess(test: Test, tally: Tally, kinds: Counter[Kind]) -> tuple[float, str]:
+    """The share of the test's points, which is the least that any of its standards gives, and why."""
+    result = tally.evaluation(len(tally), False)
+    groups = shares(result)
+    values = {"won": groups["won"], "died": groups["died"] + groups["faults"], "mean_score": result.mean_score or 0}
+    earned = [standard.share(values[standard.measure]) for standard in test.standards]
+    sentences = [_in_words(standard, values[standard.measure], result.games) for standard in test.standards]
+    if test.without:
+        found = [f"`{kind}`" for kind in test.without if kinds[kind]]
+        earned.append(float(not found))
+        sentences.append(f"Found: {listed(found)}." if found else f"No {listed(test.without, 'or')} was found.")
+    if groups["faults"]:
+        sentences.append(f"{counted(round(groups['faults'] * result.games), 'game')} ended in a fault of the agent's.")
+    if tally.played < result.games:
+        sentences.append(f"It was stopped after {counted(tally.played, 'game')}, and the rest count as lost.")
+    return min(earned), " ".join(sentences)
+
+
+def _in_words(standard: Standard, value: float, games: int) -> str:
+    if standard.measure == "mean_score":
+        what, none, full = (
+            f"Its mean score over {counted(games, 'game')} was {value:.1f}",
+            f"{standard.none:g}",
+            f"{standard.full:g}",
+        )
+    else:
+        verb = "won" if standard.measure == "won" else "died or had a fault in"
+        what = f"It {verb} {round(value * games):,} of {counted(games, 'game')} ({percent(value)})"
+        none, full = (f"{100 * end:g}%" for end in standard[1:])
+    if standard.none == standard.full:
+        return f"{what}; the pass mark is {'at most' if standard.measure == 'died' else 'at least'} {full}."
+    return f"{what}; {none} gives no points, and {full} all."
