@@ -4,6 +4,7 @@ Run it on an idle machine with two cores or more: .venv/bin/python benchmarks/sp
 """
 
 import json
+import random
 import subprocess
 import sys
 import tempfile
@@ -16,6 +17,7 @@ from statistics import median
 from time import perf_counter, sleep
 from typing import Any, NamedTuple
 
+import gymnasium
 import psutil
 
 from wumpus import read_world
@@ -169,6 +171,24 @@ def world_files(folder: Path) -> Iterator[Figure]:
             yield Figure(f"world files against dealt worlds, {kind} {spread}", value, 1.2)
 
 
+def steps_a_second(name: str, **options: str) -> float:
+    """Of random actions, with the resets that they bring."""
+    env, actions = gymnasium.make(name, **options), random.Random(0)  # type: ignore[arg-type]
+    env.reset(seed=0)
+    chosen, started = actions.choices(range(getattr(env.action_space, "n", 0)), k=50_000), perf_counter()
+    for action in chosen:
+        if any(env.step(action)[2:4]):
+            env.reset()
+    return len(chosen) / (perf_counter() - started)
+
+
+def gym(_: Path) -> Iterator[Figure]:
+    for rules, observation in (("aima", "percepts"), ("projog", "percepts"), ("aima", "map")):
+        ours = partial(steps_a_second, "wumpus.gym:Wumpus-v0", rules=rules, observation=observation)
+        spread, value = rounds(lambda ours=ours: ours() / steps_a_second("FrozenLake-v1"))  # type: ignore[misc]
+        yield Figure(f"steps against FrozenLake, {rules}, {observation} {spread}", value, least=1)
+
+
 def submissions(folder: Path, students: int) -> Iterator[Path]:
     """A tenth of them are broken, in five ways."""
     sound = [(f"agent{end}", (EXAMPLES / f"starter{end}").read_text("utf-8")) for end in (".pl", ".py")]
@@ -220,6 +240,7 @@ MEASURES: list[Callable[[Path], Iterator[Figure]]] = [
     start_up,
     fresh,
     world_files,
+    gym,
     class_folder,
     grading,
 ]

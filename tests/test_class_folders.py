@@ -106,6 +106,12 @@ def test_what_gets_no_row_gets_a_line(write):
     assert all(f"no row for {name}" in said for name in ("kb.pl", "notes.pdf", ".DS_Store"))
 
 
+def test_an_agent_that_is_passed_over_is_named(write):
+    for name in ("agent.py", "agent_final.py"):
+        write(f"class/al/{name}", python_agent("return 'climb'"))
+    assert "agent.py was played, and not agent_final.py" in cli("compare", "class", "--games", 1).stderr
+
+
 def test_holders_stock_forwarder(write):
     forwarder = """
         import Agent, Percept
@@ -148,6 +154,7 @@ def test_zips_from_moodle_and_canvas(write):
     done = cli("compare", write("class.zip", zipped(files)), "--games", 2, "--json")
     rows = {each["agent"]: each["mean_score"] for each in json.loads(done.stdout)["agents"]}
     assert rows == dict.fromkeys(["Ana López", "Bo Li", "Cy Wu", "doedi"], -1)
+    assert "doedi: Handed in late." in done.stderr
     assert "leads outside: ../escaped.pl" in done.stderr
     write("class/big.zip", zipped({"a.pl": bytes(101 * 2**20)}))
     assert "too large" in compare("class").agents[0].error

@@ -40,6 +40,13 @@ NAMES = {
     "play": "agent world seed rules",
     "evaluate": "agent games seed worlds exact rules jobs fresh",
     "compare": "agents games seed worlds exact rules jobs fresh",
+    "check": "agent seed rules",
+    "why": "agent goal step world seed rules",
+    "save": "result path",
+    "Game": "world seed rules",
+    "PrologAgent": "text name",
+    "Finding": "kind message world",
+    "Explanation": "agent step percepts action goal answers failures note plan_step plan",
     "World": "width height home wumpus gold pits walls",
     "GameResult": "agent world seed steps outcome score error",
     "Step": "percepts action output",
@@ -66,6 +73,19 @@ def test_the_python_names():
         assert " ".join(inspect.signature(getattr(wumpus, name)).parameters) == parameters
     for name, words in WORDS.items():
         assert " ".join(getattr(wumpus, name)) == words
+
+
+def test_the_game_and_the_environment():
+    import gymnasium
+
+    from wumpus import gym
+
+    assert (
+        " ".join(name for name in dir(wumpus.Game) if name[0] != "_") == "game_rules outcome percepts result score step"
+    )
+    assert (gym.__all__, *inspect.signature(gym.PolicyAgent).parameters) == (["PolicyAgent"], "policy", "env")
+    env = gymnasium.make("Wumpus-v0", rules="aima", observation="map", render_mode="ansi")
+    assert (env.observation_space.shape, env.action_space.n) == ((13, 6, 6), 6)
 
 
 def test_the_commands_and_their_options():

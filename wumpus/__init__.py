@@ -13,10 +13,13 @@ from wumpus.game.vocabulary import Action, Outcome, Percept
 from wumpus.game.world import World
 
 if _TYPE_CHECKING:
-    from wumpus.api import compare, deal, evaluate, play
+    from wumpus.agents.source import PrologAgent
+    from wumpus.api import Finding, check, compare, deal, evaluate, play, save, why
     from wumpus.evaluation.results import Comparison, Evaluation, Pair
     from wumpus.formats.rules_file import load_rules
     from wumpus.formats.world_file import parse_world, read_world
+    from wumpus.stepping import Game
+    from wumpus.tutor.why import Explanation
     from wumpus.workers.recording import GameResult, Step
 
 __all__ = [
@@ -24,15 +27,20 @@ __all__ = [
     "Agent",
     "Comparison",
     "Evaluation",
+    "Explanation",
+    "Finding",
+    "Game",
     "GameResult",
     "Outcome",
     "Pair",
     "Percept",
+    "PrologAgent",
     "PublicRules",
     "Rules",
     "Step",
     "World",
     "WumpusError",
+    "check",
     "compare",
     "deal",
     "evaluate",
@@ -40,17 +48,28 @@ __all__ = [
     "parse_world",
     "play",
     "read_world",
+    "save",
+    "why",
 ]
 
 # Every worker imports this package, and needs none of these modules. So they wait until they are asked for.
-_LAZY = ("formats.rules_file", "formats.world_file", "workers.recording", "evaluation.results", "api")
+_LAZY = {
+    "agents.source": ["PrologAgent"],
+    "api": ["Finding", "check", "compare", "deal", "evaluate", "play", "save", "why"],
+    "evaluation.results": ["Comparison", "Evaluation", "Pair"],
+    "formats.rules_file": ["load_rules"],
+    "formats.world_file": ["parse_world", "read_world"],
+    "stepping": ["Game"],
+    "tutor.why": ["Explanation"],
+    "workers.recording": ["GameResult", "Step"],
+}
 
 if not _TYPE_CHECKING:
 
     def __getattr__(name: str) -> object:
-        for module in _LAZY if name in __all__ else ():
-            if found := getattr(_import_module(f"wumpus.{module}"), name, None):
-                return found
+        for module, names in _LAZY.items():
+            if name in names:
+                return getattr(_import_module(f"wumpus.{module}"), name)
         raise AttributeError(f"module 'wumpus' has no attribute {name!r}")
 
     def __dir__() -> list[str]:

@@ -3,17 +3,25 @@
 import os
 import warnings
 from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from functools import partial
+from pathlib import Path
 
-from wumpus.agents.source import AgentLike, find_agent
+from wumpus.agents.source import AgentLike, Source, find_agent
+from wumpus.display import page_of, with_page
 from wumpus.errors import WumpusError
+from wumpus.evaluation.example_games import find_example_games
 from wumpus.evaluation.game_list import GameList
 from wumpus.evaluation.results import Comparison, Evaluation
+from wumpus.evaluation.run import Run
 from wumpus.evaluation.setup import RulesLike, Setup, WorldLike, set_up, world_files
 from wumpus.formats.rules_file import load_rules
 from wumpus.game.world import World
 from wumpus.grading.class_folder import Finder
+from wumpus.tutor import check as checking
+from wumpus.tutor.why import Explanation, explain, step_number
 from wumpus.workers.observing import diagnosed
-from wumpus.workers.recording import GameResult, record
+from wumpus.workers.recording import GameResult, Recording, record
 from wumpus.workers.threads import job_count
 from wumpus.workers.worker import Worker
 
@@ -35,14 +43,59 @@ def play(
     `agent` is a bundled name, a file, or a `wumpus.Agent`, of which a copy plays.
     `rules` is a preset, a rules file or `Rules`: by default `projog`, or `aima` for a course's agent or world.
     """
-    source = find_agent(agent)
-    _, game_list, notes, *_ = set_up([source], rules, world_files(world), seed)
-    if game_list.games > 1:
-        raise WumpusError(f"{world}: this is a folder. `play` takes one world, and `evaluate` many.")
-    with Worker(source, game_list.rules.time_limit) as worker:
-        recording = record(worker, game_list.deal(0))
-    _warn(notes + worker.warnings)
-    return diagnosed(source, recording).result
+    source, game_list, recording = _played(agent, world, seed, rules)
+
+    def page() -> str:
+        from wumpus.web.pages import replay_page
+
+        with Worker(source, game_list.rules.time_limit) as worker:
+            again = record(worker, recording.deal, facts=True)
+        shown = replace(again, fault=recording.fault) if again.states == recording.states else recording
+        return replay_page(source, [recording.deal], shown, game_list.heading)
+
+    return with_page(recording.result, page)
+
+
+def why(
+    agent: AgentLike = "careful",
+    goal: str | None = None,
+    *,
+    step: int | None = None,
+    world: WorldLike | None = None,
+    seed: int | None = None,
+    rules: RulesLike | None = None,
+) -> Explanation:
+    """The proof of a step's decision, by default the last; or the answers to `goal` just after it."""
+    source, _, recording = _played(agent, world, seed, rules)
+    return explain(source, [recording.deal], recording.answers[: step_number(recording, step)], goal)
+
+
+@dataclass(frozen=True)
+class Finding:
+    """A mistake, of a kind that `wumpus check` knows. `world` shows it, if any does."""
+
+    kind: str
+    message: str
+    world: World | None
+
+
+def check(agent: AgentLike, *, seed: int = 0, rules: RulesLike | None = None) -> list[Finding]:
+    """An agent's mistakes, worst first. This takes about ten seconds."""
+    source, report = find_agent(agent), checking.Report()
+    checking.check(source, set_up([source], rules, (), seed, checking.GAMES).game_list, report)
+    _warn(filter(None, [*report.warnings, report.too_few_games]))
+    return [Finding(str(each.kind), each.message, each.deal and each.deal.world) for each in report.findings]
+
+
+def save(result: GameResult | Evaluation | Comparison, path: str | os.PathLike[str]) -> None:
+    """Write a game's replay, or the report of an evaluation or a comparison, as one page that works offline."""
+    page = page_of(result)
+    if page is None:
+        raise WumpusError("Only a result just as `play`, `Game`, `evaluate` or `compare` gave it can be saved.")
+    try:
+        Path(path).write_text(page, "utf-8", "replace")
+    except OSError as error:
+        raise WumpusError(f"{path}: cannot write this file: {error.strerror}.") from None
 
 
 def evaluate(
@@ -92,6 +145,17 @@ def compare(
     return _compared(set_up(sources, rules, world_files(worlds), seed, games), exact, jobs, fresh)
 
 
+def _played(
+    agent: AgentLike, world: WorldLike | None, seed: int | None, rules: RulesLike | None
+) -> tuple[Source, GameList, Recording]:
+    source = find_agent(agent)
+    setup = set_up([source], rules, world_files(world), seed)
+    with Worker(source, setup.game_list.rules.time_limit) as worker:
+        recording = record(worker, setup.one_game().deal(0))
+    _warn(setup.warnings + worker.warnings)
+    return source, setup.game_list, diagnosed(source, recording)
+
+
 def _compared(setup: Setup, exact: bool, jobs: int | None, fresh: bool | None) -> Comparison:
     run = setup.run(exact, fresh)
     run.play(job_count(jobs))
@@ -100,7 +164,15 @@ def _compared(setup: Setup, exact: bool, jobs: int | None, fresh: bool | None) -
         raise run.stop_error
     _warn(setup.warnings + [str(run.stop_error)] * run.is_partial)
     _warn(warning for each in result.agents for warning in each.warnings)
-    return result
+    for each in result.agents:
+        with_page(each, partial(_report, run, Comparison([replace(each)], [])))
+    return with_page(result, partial(_report, run, replace(result)))
+
+
+def _report(run: Run, result: Comparison) -> str:
+    from wumpus.web.pages import report_page
+
+    return report_page(run, result, find_example_games(run, result, job_count(None)))
 
 
 def _warn(messages: Iterable[str]) -> None:

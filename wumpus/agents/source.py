@@ -2,7 +2,9 @@
 
 import os
 import pickle
+import sysconfig
 from dataclasses import dataclass, replace
+from functools import cache
 from pathlib import Path
 
 from wumpus import paths
@@ -24,7 +26,16 @@ BUNDLED = {
     "random": Path(__file__).resolve().parent / "bundled" / "random_mover.py",
 }
 
-AgentLike = str | os.PathLike[str] | Agent | type[Agent]
+
+@dataclass(frozen=True)
+class PrologAgent:
+    """A Prolog agent given as text, so that a script or a notebook's cell can hold one. Messages call it `name`."""
+
+    text: str
+    name: str = "agent.pl"
+
+
+AgentLike = str | os.PathLike[str] | Agent | type[Agent] | PrologAgent
 
 
 @dataclass(frozen=True)
@@ -41,6 +52,7 @@ class Source:
     folder: Path | None = None  # the student's own, if they have one
     helpers: tuple[Path, ...] = ()  # or else the files beside it that it may have
     is_in_class: bool = False  # those are its classmates', unless they are among its helpers
+    notes: tuple[str, ...] = ()  # on how it was found
     observed: bool = False  # it is to be watched as it decides, which is slow
 
     def text(self) -> str:
@@ -50,7 +62,9 @@ class Source:
     def owns(self, file: str) -> bool:
         """Whether this file is the agent's, or lies in its folder and is no installed package."""
         path = Path(file)
-        if self.path is None or not path.is_absolute() or not path.is_relative_to(self.path.parent):
+        if self.path is None:
+            return is_users_file(file)
+        if not path.is_absolute() or not path.is_relative_to(self.path.parent):
             return False
         ours = path.is_relative_to(paths.PACKAGE)
         return path == self.path or not (ours or "site-packages" in path.relative_to(self.path.parent).parts)
@@ -58,22 +72,43 @@ class Source:
     def real_path(self, shown: str) -> Path:
         """The way back from the file of a `place`."""
         path = Path(shown)
+        if self.path and path == self.shown:
+            return self.path
         return self.path.parent / path.relative_to(self.shown.parent) if self.path and not path.is_absolute() else path
 
     def place(self, file: str = "", line: int = 0, column: int = 0) -> Place:
         """With the file named as the user would. By default it is the agent's own."""
-        if self.path and file and Path(file).is_relative_to(self.path.parent):
+        if file and Path(file) == self.path:
+            file = str(self.shown)
+        elif self.path and file and Path(file).is_relative_to(self.path.parent):
             file = str(self.shown.parent / Path(file).relative_to(self.path.parent))
         if not self.path and file.startswith("<") and self.shown.name:  # copied code forgets its file
             file = str(self.shown)
+        if Path(file).parent.name.startswith("ipykernel_"):
+            file = "<cell>"
         return Place(file or str(self.shown if self.path else self.name), line, column)
+
+
+@cache
+def is_users_file(file: str) -> bool:
+    """Whether this Python file is neither Python's, nor an installed package's, nor ours."""
+    path, others = Path(file), (paths.PACKAGE, sysconfig.get_path("stdlib"), sysconfig.get_path("platstdlib"))
+    is_installed = {"site-packages", "dist-packages"} & set(path.parts) or any(
+        path.is_relative_to(str(o)) for o in others
+    )
+    return path in BUNDLED.values() or not (is_installed or file.startswith(("<frozen", "<string>")))
 
 
 def find_agent(agent: AgentLike) -> Source:
     """A bundled name, `file.pl`, `file.py`, `file.py:ClassName`, or an `Agent` object or class."""
+    if isinstance(agent, PrologAgent):
+        (path := paths.scratch_folder() / "agent.pl").write_text(agent.text, "utf-8", "replace")
+        return Source(agent.name, PROLOG, None, path, Path(agent.name))
     if not isinstance(agent, str | os.PathLike):
         return _from_object(agent)
     spec = os.fspath(agent)
+    if "\n" in spec or ":-" in spec:
+        raise WumpusError("This looks like Prolog, not a file's name. Give it as wumpus.PrologAgent(text).")
     if spec in BUNDLED:
         return replace(from_file(BUNDLED[spec]), name=spec, spec=spec)
     file, _, class_name = spec.rpartition(":")

@@ -9,11 +9,9 @@ from wumpus.cli.options import SEED, Setting, choose_setting, json_option, rules
 from wumpus.cli.terminal import INTERRUPTED, draw, say, say_json, warn
 from wumpus.evaluation.game_list import GameChoice
 from wumpus.formats.grid import inline
-from wumpus.tutor.check import Report, check
+from wumpus.tutor.check import GAMES, Report, check
 from wumpus.tutor.trials import Finding
 from wumpus.wording import counted
-
-_GAMES = 1000
 
 
 @click.command("check", epilog="Example: wumpus check mine.pl --rules aima")
@@ -27,7 +25,7 @@ def check_command(agent: str, seed: int, as_json: bool, **rules: Any) -> None:
     Takes about ten seconds at most. The exit status is 1 if there are findings.
     """
     source = find_agent(agent)
-    setting = choose_setting(rules, [source], seed=seed, games=_GAMES)
+    setting = choose_setting(rules, [source], seed=seed, games=GAMES)
     report, partial = Report(), False
     try:
         check(source, setting.setup.game_list, report)

@@ -57,6 +57,8 @@ def grade_command(
     if autograder or not agents or (gradescope and (len(agents) > 1 or out)):
         raise click.UsageError("Give agents or folders; or one folder and --gradescope; or only --autograder.")
 
+    if any(test.hidden and not test.games.worlds for test in task.tests) and task.seed == 0:
+        note(f"{assignment}: the seed is 0, so anyone can deal the hidden worlds. Set `seed` at the top.")
     sandbox = Sandbox([*inputs, *map(Path, agents), *filter(None, [out, gradescope])])
     if sandbox.problem and require_sandbox:
         raise WumpusError(f"The submissions cannot be isolated: {sandbox.problem}.")
@@ -102,6 +104,8 @@ def _grade_class(
             f"Partial: {len(grading.marks)} of {len(sources)} are marked.{' Run it again to go on.' * bool(out)}",
             err=True,
         )
+    if out and (stale := sorted({page.name for page in out.glob("*.html")} - {*grading.page_names.values()})):
+        note(f"{out}: these pages are of no student in this run: {shorten(', '.join(stale), 200)}")
     if grading.kept:
         say(f"Kept the marks of {counted(grading.kept, 'unchanged submission')} from an earlier run.", err=True)
     _say_marks(grading.marks, as_json, is_partial)

@@ -119,7 +119,7 @@ def _score(
             examples = [] if run.is_partial else find_example_games(run, result, jobs)
         except KeyboardInterrupt:
             examples, is_interrupted = [], True
-        file.write(report_page(result, standings.heading, standings.verdicts, examples))
+        file.write(report_page(run, result, examples))
 
     failures = [str(run.stop_error)] if run.stop_error else []
     for out, write in (

@@ -18,8 +18,7 @@ class Standings:
 
     def __init__(self, run: Run, setting: Setting) -> None:
         self.result = run.comparison()
-        afresh = ", each game afresh" + " for course agents" * (len(run.fresh) < len(run.sources))
-        self.heading = f"{run.description()}; {run.game_list.setting}{afresh * bool(run.fresh)}"
+        self.heading = run.heading()
         self.verdicts = verdicts(self.result, bool(run.game_list.worlds))
         self._game_list, self._partial = run.game_list, run.is_partial
         self._leader = self.result.agents[0]

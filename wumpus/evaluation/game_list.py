@@ -91,6 +91,12 @@ class GameList:
         kinds = [_given_setting(*kind) for kind in dict.fromkeys((w.rules, w.tells_odds) for w in self.worlds)]
         return kinds[0] if len(kinds) == 1 else f"by file: {'; or '.join(dict.fromkeys(kinds))}"
 
+    @property
+    def heading(self) -> str:
+        """Of its first game."""
+        world, _, _, seed = self.choice(0)
+        return f"{f'{world}; ' if world else ''}{self.setting}; seed {seed}"
+
     @cached_property
     def score_range(self) -> tuple[int, int]:
         sizes = {(each.rules, each.world.width * each.world.height) for each in self.worlds}

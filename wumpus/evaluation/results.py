@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
+from wumpus.display import Displayable
 from wumpus.game.vocabulary import DEATHS, FAULTS, Outcome
 
 #: The outcomes as tables and plots show them.
@@ -10,7 +11,7 @@ GROUPS = {"won": [Outcome.WON], "left": [Outcome.LEFT], "stalled": [Outcome.STAL
 
 
 @dataclass(frozen=True)
-class Evaluation:
+class Evaluation(Displayable):
     """One agent's results. If it played no game, `games` is 0, the figures are None, and `error` says why."""
 
     agent: str
@@ -42,7 +43,7 @@ class Pair:
 
 
 @dataclass(frozen=True)
-class Comparison:
+class Comparison(Displayable):
     """The agents, best first, and the leader against each other agent that played."""
 
     agents: list[Evaluation]

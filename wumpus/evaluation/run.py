@@ -51,5 +51,9 @@ class Run(ABC):
     def sample(self, jobs: int) -> "Run":
         """A run with single games of these agents, from which to take examples."""
 
+    def heading(self) -> str:
+        afresh = ", each game afresh" + " for course agents" * (len(self.fresh) < len(self.sources))
+        return f"{self.description()}; {self.game_list.setting}{afresh * bool(self.fresh)}"
+
     def comparison(self) -> Comparison:
         return comparison(self.evaluations(), self.game_list.rules, self.game_list.score_range)

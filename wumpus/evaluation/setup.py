@@ -30,6 +30,11 @@ class Setup(NamedTuple):
     from_course: str | None  # the file for whose sake the rules are the textbook's
     course_agents: Callable[[], list[Source]]
 
+    def one_game(self) -> GameList:
+        if self.game_list.games > 1:
+            raise WumpusError("These are several worlds. One game takes one, and `evaluate` many.")
+        return self.game_list
+
     def run(self, exact: bool, fresh: bool | None = None) -> Run:
         """Course agents start each game afresh, unless `fresh` says otherwise."""
         from wumpus.evaluation.exact import ExactRun

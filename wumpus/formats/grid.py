@@ -4,13 +4,15 @@ import re
 from functools import lru_cache
 
 from wumpus.errors import WumpusError
-from wumpus.game.vocabulary import Square
+from wumpus.game.game import Game
+from wumpus.game.vocabulary import FACINGS, Square
 from wumpus.game.world import MAX_SIDE, World, cells
 from wumpus.wording import counted, shorten
 
 Line = tuple[int, str]  # a line's number and its text
 Row = tuple[int, tuple[str, ...]]  # a line's number and its cells
 
+_POINTERS = {"north": "^", "east": ">", "south": "v", "west": "<"}
 _ONLY_ONE = {"H": "home", "W": "wumpus", "G": "gold"}
 
 
@@ -48,6 +50,14 @@ def parse_grid(lines: list[Line], name: str) -> World:
 def inline(world: World) -> str:
     """The world on one line, as `--map` takes it."""
     return "/".join(",".join(row) for row in cells(world))
+
+
+def picture(game: Game) -> str:
+    """The cave with its axes, and the agent as an arrow."""
+    rows, (x, y) = cells(game.world), game.square
+    rows[-y][x - 1] = rows[-y][x - 1].strip(".") + _POINTERS[FACINGS[game.heading]]
+    lines = [f"{len(rows) - down:3} | " + "".join(f"{cell:4}" for cell in row) for down, row in enumerate(rows)]
+    return "\n".join([*map(str.rstrip, lines), "      " + "".join(f"{x:<4}" for x in range(1, game.world.width + 1))])
 
 
 def _rows(lines: list[Line]) -> list[Row]:

@@ -56,13 +56,18 @@ class Dealer:
     def deals(self, seed: int) -> Iterator[Deal]:
         """The seed's world, and then without end those that it gives if that one is turned down."""
         draw = Random(f"world {seed}").random
-        size = width, height = self._size(draw)
+        size = self._size(draw)
+        while True:
+            yield self.drawn(draw, seed, size)
+
+    def drawn(self, draw: Draw, seed: int, size: tuple[int, int] | None = None) -> Deal:
+        """A world from these random numbers, which is no seed's own."""
+        size = width, height = size or self._size(draw)
         if size not in self._by_size:
             held = contents(self.rules, width, height)
             self._by_size[size] = held, public_rules(self.rules, width, height, held)
         held, public = self._by_size[size]
-        while True:
-            yield Deal(self.rules, self._world(draw, width, height, held), public, seed)
+        return Deal(self.rules, self._world(draw, width, height, held), public, seed)
 
     def _size(self, draw: Draw) -> tuple[int, int]:
         point = draw() * self._total_weight
@@ -80,7 +85,9 @@ class Dealer:
         wumpus = away[int(draw() * len(away))] if held.wumpuses else None
         gold_places = squares if rules.gold_at_home else away
         gold = gold_places[int(draw() * len(gold_places))] if held.golds else None
-        bare = [square for square in away if square != wumpus and square != gold]
+        bare = away.copy()
+        for square in {wumpus, gold} - {home, None}:
+            bare.remove(square)  # type: ignore[arg-type]
         walls = frozenset([_take(draw, bare) for _ in range(held.walls)])
         pit_places = [square for square in away if square not in walls] if rules.pits_share else bare
         if held.pit_odds is not None:

@@ -16,6 +16,7 @@ from wumpus.game.vocabulary import (
     Outcome,
     Square,
     ahead,
+    turned,
 )
 from wumpus.game.world import PIT, WUMPUS, World, arrow_path, look
 
@@ -72,10 +73,8 @@ class Game:
         self.senses &= ~(BUMP | SCREAM)
         if action is FORWARD:
             self._walk()
-        elif action is LEFT:
-            self.heading = -self.heading[1], self.heading[0]
-        elif action is RIGHT:
-            self.heading = self.heading[1], -self.heading[0]
+        elif action is LEFT or action is RIGHT:
+            self.heading = turned(self.heading, action)
         elif action is TAKE:
             self._take()
         elif action is FIRE:

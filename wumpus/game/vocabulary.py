@@ -65,5 +65,11 @@ def neighbours(square: Square) -> tuple[Square, Square, Square, Square]:
     return (x, y + 1), (x + 1, y), (x, y - 1), (x - 1, y)
 
 
+def turned(heading: Heading, action: Action | None) -> Heading:
+    """The heading after an action."""
+    dx, dy = heading
+    return (-dy, dx) if action is Action.LEFT else (dy, -dx) if action is Action.RIGHT else heading
+
+
 def ahead(square: Square, heading: Heading) -> Square:
     return square[0] + heading[0], square[1] + heading[1]

@@ -45,7 +45,9 @@ def choose_agent(folder: Path, outlines: list[Outline], files: list[Path], wante
         stub = f" {names([agents[0].path])} only gives one fixed answer, as the kit's starter does." if agents else ""
         raise NoAgent(f"the work seems to be in {languages} ({names(foreign)}), which cannot play here.{stub}")
     if not outlines:
-        raise NoAgent("this folder has no .pl or .py file.")
+        raise NoAgent(
+            "this folder has no .pl or .py file within four levels" + (f", only {names(files)}." if files else ".")
+        )
     if not agents:
         raise NoAgent(f"no file here defines an agent, so none was run: {names([each.path for each in outlines])}.")
 

@@ -1,9 +1,6 @@
 """Zips, and the names that Moodle and Canvas give to what students hand in."""
 
-import atexit
 import re
-import shutil
-import tempfile
 import zipfile
 import zlib
 from pathlib import Path, PurePosixPath
@@ -15,7 +12,7 @@ MAX_BYTES = 1024**3  # unpacked, of a class; a student's own zip has the limit o
 MAX_FILES = 50_000
 
 _MOODLE = re.compile(r"(?P<name>.+)_(?P<id>\d+)_assignsubmission_[a-z]+_?(?P<file>.*)")
-_CANVAS = re.compile(r"(?P<name>[^_]+)_(?:(?:LATE|late)_)?(?P<id>\d+)_(?P<upload>\d+)_(?P<file>.+)")
+_CANVAS = re.compile(r"(?P<name>[^_]+)_(?P<late>(?:LATE|late)_)?(?P<id>\d+)_(?P<upload>\d+)_(?P<file>.+)")
 
 
 class HandedIn(NamedTuple):
@@ -23,23 +20,16 @@ class HandedIn(NamedTuple):
     number: str
     upload: int  # a later one replaces an earlier one
     file: str  # as the student named it; empty for their folder
+    is_late: bool = False
 
 
 def handed_in(name: str) -> HandedIn | None:
     if found := _MOODLE.fullmatch(name):
         return HandedIn(found["name"], found["id"], 0, found["file"])
     if found := _CANVAS.fullmatch(name):
-        return HandedIn(
-            found["name"], found["id"], int(found["upload"]), re.sub(r"-\d{1,2}(?=\.\w+$)", "", found["file"])
-        )
+        file = re.sub(r"-\d{1,2}(?=\.\w+$)", "", found["file"])
+        return HandedIn(found["name"], found["id"], int(found["upload"]), file, bool(found["late"]))
     return None
-
-
-def scratch_folder() -> Path:
-    """It lasts as long as this program."""
-    folder = Path(tempfile.mkdtemp(prefix="wumpus-")).resolve()
-    atexit.register(shutil.rmtree, folder, ignore_errors=True)
-    return folder
 
 
 def unpack(archive: Path, target: Path, most_bytes: int = MAX_BYTES, most_files: int = MAX_FILES) -> list[str]:

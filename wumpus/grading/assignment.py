@@ -63,6 +63,7 @@ class Test:
 class Assignment:
     path: Path
     title: str
+    seed: int
     agent: str | None
     allows_library: bool
     tests: list[Test]
@@ -103,7 +104,7 @@ def read_assignment(path: Path) -> Assignment:
     title, agent = (top.get(key, "text in quotes", _is_text, None) for key in ("title", "agent"))
     allowed = top.get("library", "true or false, without quotes", _is_flag, True)
     digest = hashlib.sha256(repr((title, agent, allowed, tests)).encode(errors="replace")).hexdigest()
-    return Assignment(path, title or path.stem, agent, allowed, tests, files, digest)
+    return Assignment(path, title or path.stem, seed, agent, allowed, tests, files, digest)
 
 
 class _Table:

@@ -16,7 +16,8 @@ from wumpus.errors import WumpusError
 from wumpus.formats.text_file import UnreadableFile, is_clutter, natural_order
 from wumpus.grading import submission
 from wumpus.grading.agent_choice import OTHER_LANGUAGES, NoAgent, choose_agent, companions, is_agent
-from wumpus.grading.archives import handed_in, scratch_folder, unpack
+from wumpus.grading.archives import handed_in, unpack
+from wumpus.paths import scratch_folder
 from wumpus.wording import listed, shorten
 
 # Files that come with the course simulators, or that hold no agent by custom.
@@ -34,6 +35,7 @@ class Finder:
 
     def __init__(self, note: Callable[[str], None], wanted: str | None = None, ignored: tuple[Path, ...] = ()) -> None:
         self._note, self._wanted, self._ignored = note, wanted, {path.resolve() for path in ignored}
+        self._upload_notes: dict[str, tuple[str, ...]] = {}
 
     def find_agents(self, agents: list[AgentLike]) -> list[Source]:
         """The agents that these stand for, where a folder or a zip stands for those in it. Their names all differ."""
@@ -97,6 +99,10 @@ class Finder:
                 skipped["a helper"].append(each.path.name)
             else:
                 rows[each.path.name] = _of_file(each, given / each.path.name, beside, helpers)
+        for name, source in rows.items():
+            rows[name] = replace(source, notes=(*self._upload_notes.pop(name, ()), *source.notes))
+            for note in rows[name].notes:
+                self._note(f"{name}: {note}")
         for why, names in skipped.items():
             self._note(f"{given}: no row for {listed(names)}: {why}.")
         if not rows:
@@ -120,13 +126,17 @@ class Finder:
                 yield path.name, path
         namesakes = Counter(student for student, _ in groups)
         for (student, number), group in groups.items():
-            own = scratch_folder()
+            own, notes = scratch_folder(), list[str]()
             for named, path in sorted(group):
                 if path.is_dir():
                     shutil.copytree(path, own, dirs_exist_ok=True)
                 else:
-                    shutil.copyfile(path, own / (named.file.lstrip(".") or path.name))
-            yield student if namesakes[student] == 1 else f"{student} {number}", own
+                    target = own / (named.file.lstrip(".") or path.name)
+                    notes += [f"A later upload replaced {target.name}."] * target.exists()
+                    shutil.copyfile(path, target)
+            name = student if namesakes[student] == 1 else f"{student} {number}"
+            self._upload_notes[name] = (*["Handed in late."] * any(named.is_late for named, _ in group), *notes)
+            yield name, own
 
     def _unpacked(self, path: Path) -> Path:
         """One student's folder. If it has zips and no code of its own, they are unpacked."""
@@ -149,7 +159,11 @@ class Finder:
             return _without_agent(name, shown, str(why))
         with_it = tuple(os.path.relpath(path, agent.path.parent) for path in companions(agent, list(found.values())))
         source = _named(from_file(agent.path), shown / agent.path.relative_to(folder))
-        return replace(source, name=name, folder=folder.resolve(), companions=with_it)
+        others = [each.path for each in found.values() if each.dialect and each is not agent and not agent.uses(each)]
+        unused = [os.path.relpath(path, agent.path.parent) for path in (*others, *filter(_is_zip, _files_in(folder)))]
+        unused = [file for file in unused if file not in with_it]
+        notes = [f"{agent.path.name} was played, and not {listed(unused[:6])}."] if unused else []
+        return replace(source, name=name, folder=folder.resolve(), companions=with_it, notes=tuple(notes))
 
 
 def with_helpers(source: Source) -> Source:

@@ -87,7 +87,7 @@ def mark(
 class _Marking:
     def __init__(self, source: Source, sandbox: Sandbox, stop: threading.Event) -> None:
         self.agent = RemoteAgent(source, sandbox, stop)
-        self.notes: list[str] = []
+        self.notes = list(source.notes)
         self.examples: list[Example] = []
         self._observed = RemoteAgent(replace(source, observed=True), sandbox, stop)
         self._sightings: dict[Hashable, tuple[Recording, Remark]] = {}
@@ -206,11 +206,11 @@ def _assess(test: Test, tally: Tally, kinds: Counter[Kind]) -> tuple[float, str]
     earned = [standard.share(values[standard.measure]) for standard in test.standards]
     sentences = [_in_words(standard, values[standard.measure], result.games) for standard in test.standards]
     if test.without:
-        found = [f"`{kind}`" for kind in test.without if kinds[kind]]
+        found = [f"{kind}" for kind in test.without if kinds[kind]]
         earned.append(float(not found))
         sentences.append(f"Found: {listed(found)}." if found else f"No {listed(test.without, 'or')} was found.")
-    if groups["faults"]:
-        sentences.append(f"{counted(round(groups['faults'] * result.games), 'game')} ended in a fault of the agent's.")
+    if faults := round(groups["faults"] * result.games) - (result.games - tally.played):
+        sentences.append(f"{counted(faults, 'game')} ended in a fault of the agent's.")
     if tally.played < result.games:
         sentences.append(f"It was stopped after {counted(tally.played, 'game')}, and the rest count as lost.")
     return min(earned), " ".join(sentences)

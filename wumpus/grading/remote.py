@@ -95,7 +95,7 @@ class RemotePlayer(Player):
 
     def start(self, source: Source, sandbox: Sandbox, time_limit: float) -> None:
         if source.problem:
-            raise LoadError(source.problem)
+            raise LoadError(source.problem._replace(place=Place(source.name)))
         scratch, dump = self.process.folder / "work", self.process.shared.stack_dump_path
         self._source = source = copy_submission(source, scratch)
         self.process.launch(

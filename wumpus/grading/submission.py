@@ -47,7 +47,9 @@ def copy_submission(source: Source, target: Path) -> Source:
 
 def digest(source: Source) -> str:
     """Changes when the submission does."""
-    total = hashlib.sha256(repr((source.name, source.problem, source.class_name, source.companions)).encode())
+    total = hashlib.sha256(
+        repr((source.name, source.problem, source.class_name, source.companions, source.notes)).encode()
+    )
     if source.path:
         root, files = own_files(source)
         for file in [source.path, *files]:

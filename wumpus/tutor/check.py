@@ -22,6 +22,8 @@ from wumpus.workers.observing import NEED_WATCHING
 from wumpus.workers.recording import Recording, record
 from wumpus.workers.worker import Worker, WorkerLost
 
+GAMES = 1000  # at most
+
 _PLAY_SECONDS = 3.0
 _LEAK_SECONDS = 4.0
 _SHRINK_SECONDS = 3.0  # for all mistakes together

@@ -19,13 +19,11 @@ from wumpus.agents.loading import load
 from wumpus.agents.prolog.installing import missing_prolog
 from wumpus.agents.prolog.values import rule_pairs, seed_number
 from wumpus.agents.source import PROLOG, Source
+from wumpus.formats.grid import picture
 from wumpus.game.dealing import Deal
 from wumpus.game.game import Game
 from wumpus.game.vocabulary import ACTIONS, FACINGS, PERCEPTS, Outcome
-from wumpus.game.world import cells
 from wumpus.workers.process import worker_environment
-
-_POINTERS = {"north": "^", "east": ">", "south": "v", "west": "<"}
 
 
 class _Request(NamedTuple):
@@ -53,13 +51,6 @@ def debug(source: Source, deals: list[Deal], step: int) -> None:
             signal.signal(signal.SIGINT, before)
 
 
-def _cave(game: Game) -> str:
-    rows, (x, y) = cells(game.world), game.square
-    rows[-y][x - 1] = rows[-y][x - 1].strip(".") + _POINTERS[FACINGS[game.heading]]
-    lines = [f"{len(rows) - down:3} | " + "".join(f"{cell:4}" for cell in row) for down, row in enumerate(rows)]
-    return "\n".join([*map(str.rstrip, lines), "      " + "".join(f"{x:<4}" for x in range(1, game.world.width + 1))])
-
-
 def _state(game: Game) -> str:
     if game.outcome:
         return f"The game is over: {game.outcome}, with a score of {game.score}."
@@ -80,7 +71,7 @@ def _serve_prolog(request: _Request) -> None:
             deal = next(deals)
             game, reply = Game(deal.world, deal.rules), f"begin({rule_pairs(deal.public)}, {seed_number(deal.seed)})"
         elif word in ("cave", "state"):
-            reply = f"text({list(map(ord, _cave(game) if word == 'cave' else _state(game)))})"
+            reply = f"text({list(map(ord, picture(game) if word == 'cave' else _state(game)))})"
         else:
             if word == "fault":
                 game.outcome = Outcome.CRASHED
@@ -95,7 +86,7 @@ class _Debugger(Pdb):
 
     def do_cave(self, _: str) -> None:
         """cave: draw the cave."""
-        self.message(_cave(self.game))
+        self.message(picture(self.game))
 
 
 def _debug_python(request: _Request, stack_dump: Path) -> None:
@@ -110,7 +101,9 @@ def _debug_python(request: _Request, stack_dump: Path) -> None:
                 game.step(player.decide(game.senses))
                 continue
             if game.actions + 1 == request.step:
-                print(f"{_cave(game)}\nThis is pdb. `c` goes on to the next step, `cave` draws the cave, and `q` ends.")
+                print(
+                    f"{picture(game)}\nThis is pdb. `c` goes on to the next step, `cave` draws the cave, and `q` ends."
+                )
             print(_state(game))
             game.step(action := debugger.runcall(player.decide, game.senses))
             print(f"Step {game.actions}: {action}")

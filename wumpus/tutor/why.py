@@ -9,6 +9,7 @@ import threading
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import asdict, dataclass, replace
+from html import escape
 
 from wumpus.agents.faults import AgentError, FaultKind
 from wumpus.agents.proofs import Answer, Failure, Proof, Reply
@@ -44,6 +45,14 @@ class Explanation:
     note: str | None = None
     plan_step: int | None = None
     plan: Proof | None = None
+
+    def __str__(self) -> str:
+        from wumpus.tutor.proof_text import explanation_lines
+
+        return "\n".join(explanation_lines(self)).rstrip()
+
+    def _repr_html_(self) -> str:
+        return f"<pre>{escape(str(self))}</pre>"
 
 
 def step_number(recording: Recording, step: int | None) -> int:

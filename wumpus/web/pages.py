@@ -7,7 +7,8 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from wumpus.agents.source import PROLOG, Source
 from wumpus.evaluation.example_games import ExampleGames
 from wumpus.evaluation.results import GROUPS, Comparison, Evaluation, rank, shares
-from wumpus.evaluation.verdicts import gap_in_words, optimum_in_words
+from wumpus.evaluation.run import Run
+from wumpus.evaluation.verdicts import gap_in_words, optimum_in_words, verdicts
 from wumpus.formats.grid import inline
 from wumpus.formats.rules_text import describe
 from wumpus.game.dealing import Deal
@@ -34,20 +35,25 @@ def app_page(choices: Json) -> str:
     return _templates.get_template("app.html").render(choices=choices)
 
 
-def replay_page(source: Source, deals: list[Deal], recording: Recording, heading: str) -> str:
-    proofs = (
-        with_sources(source, all_decisions(source, deals, recording.answers)) if source.language == PROLOG else None
-    )
+def world_page(rows: list[list[str]]) -> str:
+    return _templates.get_template("world.html").render(rows=rows)
+
+
+def replay_page(source: Source | None, deals: list[Deal], recording: Recording, heading: str) -> str:
+    """A game by hand has no `source`."""
+    proofs = None
+    if source and source.language == PROLOG:
+        proofs = with_sources(source, all_decisions(source, deals, recording.answers))
     return _templates.get_template("replay.html").render(replay=replay(recording), proofs=proofs, heading=heading)
 
 
-def report_page(result: Comparison, heading: str, verdicts: list[str], examples: list[ExampleGames]) -> str:
+def report_page(run: Run, result: Comparison, examples: list[ExampleGames]) -> str:
     played = [each for each in result.agents if each.games]
     return _templates.get_template("report.html").render(
-        heading=heading,
+        heading=run.heading(),
         agents=result.agents,
         played=played,
-        verdicts=verdicts,
+        verdicts=verdicts(result, bool(run.game_list.worlds)),
         gap=gap_in_words,
         on_optimum=optimum_in_words(result),
         axis=_Axis(played),

@@ -17,7 +17,6 @@ from flask import Flask, Response, abort, request
 from werkzeug import serving
 from werkzeug.exceptions import HTTPException
 
-from wumpus.agents.faults import Fault, FaultKind, Place
 from wumpus.agents.source import BUNDLED, PROLOG, Source, find_agent
 from wumpus.errors import WumpusError
 from wumpus.evaluation.game_list import GameList
@@ -31,16 +30,15 @@ from wumpus.formats.world_file import (
     world_file_text,
 )
 from wumpus.game.dealing import Deal
-from wumpus.game.game import Game
 from wumpus.game.rules import PRESETS, Rules
-from wumpus.game.vocabulary import ACTIONS, Action
 from wumpus.game.world import cells
 from wumpus.tutor.why import explain
 from wumpus.web.frames import Json, replay, replay_in_the_dark
 from wumpus.web.pages import app_page
 from wumpus.web.proofs import with_sources
+from wumpus.workers.by_hand import GameByHand
 from wumpus.workers.observing import diagnosed
-from wumpus.workers.recording import RecordedStep, Recording, record
+from wumpus.workers.recording import record
 from wumpus.workers.worker import Stopped, Worker
 
 MAX_SIDE = 64
@@ -194,20 +192,11 @@ class _Games:
             return with_sources(source, [explain(source, [deal], answers, asked.get("goal"), stop)])
 
     def by_hand(self, asked: dict[str, str]) -> Json:
-        deal = self.game(asked).deal(0)
-        game, fault = Game(deal.world, deal.rules), None
-        opening, steps = RecordedStep(game.state), []
+        played = GameByHand(self.game(asked).deal(0))
         for word in asked.get("actions", "").split():
-            if word not in ACTIONS:
-                raise WumpusError(f"`{word}` is not an action.")
-            if not game.outcome:  # keys that were pressed after the end
-                game.step(Action(word))
-                steps.append(RecordedStep(game.state, word, Action(word)))
-        if game.objection:
-            fault = Fault(
-                FaultKind.IMPOSSIBLE_ACTION, Place("You"), f"chose `{steps[-1].answer}`, but {game.objection}."
-            )
-        return (replay if game.outcome else replay_in_the_dark)(Recording("you", deal, opening, steps, fault))
+            if not played.game.outcome:  # keys may have been pressed after the end
+                played.step(word)
+        return (replay if played.game.outcome else replay_in_the_dark)(played.recording)
 
 
 @contextmanager

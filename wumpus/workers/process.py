@@ -92,7 +92,7 @@ class AgentProcess:
                 sleep(0.01)
             sleep(0.01)
         stack = self.shared.stack()
-        own = [frame for frame in stack if source.owns(frame[0]) or source.path is None]
+        own = [frame for frame in stack if source.owns(frame[0])]
         fault = fault_at(source.place(*own[0]) if own else source.place())
         hint = " It asked the keyboard, where nobody is typing." * (KEYBOARD in stack)
         return fault._replace(message=fault.message + hint)

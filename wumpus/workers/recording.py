@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from wumpus.agents.faults import AgentError, Fault, FaultKind
 from wumpus.agents.player import FactChanges, Memory
+from wumpus.display import Displayable
 from wumpus.game.dealing import Deal
 from wumpus.game.game import Game, State
 from wumpus.game.vocabulary import PERCEPTS, Action, Outcome, Percept
@@ -29,7 +30,7 @@ class Step:
 
 
 @dataclass(frozen=True)
-class GameResult:
+class GameResult(Displayable):
     """One whole game. `error` says what went wrong if the outcome is the agent's fault."""
 
     agent: str

@@ -8,7 +8,6 @@ from typing import Any
 
 from wumpus.agents.faults import Fault, FaultKind
 from wumpus.agents.source import Source
-from wumpus.paths import PACKAGE
 from wumpus.wording import shorten
 
 _PYTHON_2_NAMES = ("xrange", "raw_input", "unicode", "has_key", "iteritems", "maxint", "Queue", "sets", "cPickle")
@@ -18,8 +17,6 @@ def fault_of(error: BaseException, source: Source) -> Fault:
     """An exception from the agent's code, at the agent's own file and line."""
     frames = [(frame.f_code.co_filename, line) for frame, line in traceback.walk_tb(error.__traceback__)]
     own = [frame for frame in frames if source.owns(frame[0])]
-    if source.path is None:  # an object: its code is whatever is not ours
-        own = [frame for frame in frames if not Path(frame[0]).is_relative_to(PACKAGE)][:1]
     place = source.place(*own[-1]) if own else source.place()
     kind = FaultKind.MEMORY if isinstance(error, MemoryError) else FaultKind.EXCEPTION
     if isinstance(error, SyntaxError) and error.filename:

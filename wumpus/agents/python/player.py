@@ -79,7 +79,7 @@ class PythonPlayer(Player):
         """An answer was chosen where it was first returned, before the callers passed it on."""
         if event == "return" and not Path(frame.f_code.co_filename).is_relative_to(PACKAGE / "agents"):
             is_passed_on = value is self._returned and frame is self._returned_to and value is not None
-            if not is_passed_on and (self.source.path is None or self.source.owns(frame.f_code.co_filename)):
+            if not is_passed_on and self.source.owns(frame.f_code.co_filename):
                 self._returned_at = frame.f_code.co_filename, frame.f_lineno
             self._returned, self._returned_to = value, frame.f_back
 
@@ -110,7 +110,7 @@ class PythonPlayer(Player):
         """The agent's attributes, and the data of its own modules and classes."""
         owners: list[tuple[str, object]] = [] if isinstance(self.agent, ModuleType) else [("self.", self.agent)]
         for module in list(sys.modules.values()):
-            if self.source.owns(getattr(module, "__dict__", {}).get("__file__") or ""):
+            if self.source.path and self.source.owns(getattr(module, "__dict__", {}).get("__file__") or ""):
                 classes = [each for each in vars(module).values() if isinstance(each, type)]
                 owners.append(("", module))
                 owners += [(f"{each.__name__}.", each) for each in classes if each.__module__ == module.__name__]

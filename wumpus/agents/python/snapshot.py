@@ -11,7 +11,6 @@ import logging
 import pickle
 import random
 import sys
-import sysconfig
 from array import array
 from collections import OrderedDict, deque
 from collections.abc import Callable, Iterable, Iterator
@@ -19,7 +18,6 @@ from contextlib import suppress
 from enum import Enum, EnumType
 from functools import cache, partial
 from operator import is_
-from pathlib import Path
 from types import (
     BuiltinFunctionType,
     CellType,
@@ -35,8 +33,7 @@ from types import (
 )
 from typing import Any
 
-from wumpus.agents.source import BUNDLED
-from wumpus.paths import PACKAGE
+from wumpus.agents.source import is_users_file
 
 Undo = Callable[[], bool | None]  # False if it cannot be done
 
@@ -105,7 +102,7 @@ def _parts(thing: Any) -> list[Any]:
     if isinstance(thing, type):
         return [*thing.__bases__, *_items(vars(thing).items())]
     if isinstance(thing, FunctionType):
-        shared = [thing.__globals__] if _is_own_file(thing.__code__.co_filename) else []
+        shared = [thing.__globals__] if is_users_file(thing.__code__.co_filename) else []
         return [thing.__name__, thing.__defaults__, thing.__kwdefaults__, thing.__closure__, vars(thing), *shared]
     if isinstance(thing, GeneratorType):
         return [
@@ -222,13 +219,4 @@ def _is_stateless(thing: object) -> bool:
 
 def _is_own(module: object) -> bool:
     file = getattr(module, "__dict__", {}).get("__file__")
-    return isinstance(file, str) and _is_own_file(file)
-
-
-@cache
-def _is_own_file(file: str) -> bool:
-    path, others = Path(file), (PACKAGE, sysconfig.get_path("stdlib"), sysconfig.get_path("platstdlib"))
-    is_installed = {"site-packages", "dist-packages"} & set(path.parts) or any(
-        path.is_relative_to(str(o)) for o in others
-    )
-    return path in BUNDLED.values() or not (is_installed or file.startswith("<frozen"))
+    return isinstance(file, str) and is_users_file(file)

@@ -1,0 +1,40 @@
+"""How results show in a notebook. They stay plain data: the way to each one's page is kept here, beside them."""
+
+import weakref
+from collections.abc import Callable
+from html import escape
+from typing import TypeVar
+
+T = TypeVar("T")
+
+_PAGES: dict[int, Callable[[], str]] = {}
+
+
+class Displayable:
+    __slots__ = ()
+
+    def _repr_html_(self) -> str | None:
+        page = page_of(self)
+        return page and framed(page, 640)
+
+
+def with_page(result: T, page: Callable[[], str]) -> T:
+    _PAGES[id(result)] = page
+    weakref.finalize(result, _PAGES.pop, id(result), None)
+    return result
+
+
+def page_of(result: object) -> str | None:
+    return _PAGES[id(result)]() if id(result) in _PAGES else None
+
+
+def framed(page: str, height: int) -> str:
+    """A frame of its own keeps a page's names and styles from those of the notebook, and of other pages."""
+    style = f"width:100%;height:{height}px;border:0"
+    return f'<iframe sandbox="allow-scripts" srcdoc="{escape(page)}" style="{style}"></iframe>'
+
+
+def world_html(rows: list[list[str]]) -> str:
+    from wumpus.web.pages import world_page
+
+    return framed(world_page(rows), min(600, 60 + 60 * len(rows)))

@@ -1,0 +1,98 @@
+"""The game as a Gymnasium environment. Importing this module registers `Wumpus-v0`."""
+
+from collections.abc import Callable
+from random import Random
+from typing import Any, ClassVar
+
+from wumpus.agents.agent import Agent
+from wumpus.errors import WumpusError
+from wumpus.evaluation.game_list import GameList
+from wumpus.evaluation.setup import RulesLike
+from wumpus.formats.grid import picture
+from wumpus.formats.rules_file import load_rules
+from wumpus.game.dealing import MAX_SEED, Dealer
+from wumpus.game.game import Game
+from wumpus.game.vocabulary import ACTIONS, PERCEPTS, Action, Outcome, Percept
+
+try:
+    import gymnasium
+except ImportError as error:
+    raise ImportError(
+        'wumpus.gym needs Gymnasium. Install the extra `gym`: in a clone, pip install ".[gym]"'
+    ) from error
+
+from wumpus.observations import OBSERVERS, Array
+
+__all__ = ["PolicyAgent"]
+
+_NUMBERS = dict(enumerate(ACTIONS))
+
+
+class WumpusEnv(gymnasium.Env[Array, int]):
+    """docs/library.md describes the observations."""
+
+    metadata: ClassVar[dict[str, Any]] = {"render_modes": ["ansi"], "render_fps": 4}  # type: ignore[misc]
+
+    def __init__(
+        self, rules: RulesLike = "projog", observation: str = "percepts", render_mode: str | None = None
+    ) -> None:
+        if observation not in OBSERVERS:
+            raise WumpusError(f'The observation must be "percepts" or "map", not {observation!r}.')
+        self._games = GameList(load_rules(rules))
+        self._dealer, self._draw = Dealer(self._games.rules), Random().random
+        self.observer = OBSERVERS[observation](self._games.rules)
+        self.observation_space = gymnasium.spaces.MultiBinary(self.observer.shape)
+        self.action_space = gymnasium.spaces.Discrete(len(ACTIONS))  # type: ignore[assignment]
+        self.render_mode = render_mode
+
+    def reset(self, *, seed: int | None = None, options: dict[str, Any] | None = None) -> tuple[Array, dict[str, Any]]:
+        super().reset(seed=seed)
+        if seed is not None:
+            deal, self._draw = self._games.deal(seed % MAX_SEED), Random(seed).random
+        elif self._games.rules.solvable:
+            deal = self._games.deal(int(self._draw() * MAX_SEED))
+        else:
+            deal = self._dealer.drawn(self._draw, 0)  # to seed a generator would take as long as the rest
+        self._game, self._score = Game(deal.world, deal.rules), 0
+        return self.observer.see(None, self._game.senses)
+
+    def step(self, action: int) -> tuple[Array, float, bool, bool, dict[str, Any]]:
+        game, before = self._game, self._score
+        game.step(chosen := _action(action))
+        self._score = game.score
+        observation, info = self.observer.see(chosen, game.senses)
+        if game.outcome is None:
+            return observation, float(self._score - before), False, False, info
+        is_cut = game.outcome is Outcome.STALLED
+        return observation, float(self._score - before), not is_cut, is_cut, info | {"outcome": game.outcome.value}
+
+    def render(self) -> Any:
+        return picture(self._game) if self.render_mode else None
+
+
+class PolicyAgent(Agent):
+    """An agent for `wumpus.compare`, which gets its actions' numbers from `policy(observation, info)`.
+
+    It sees what it would see in `env`.
+    """
+
+    def __init__(self, policy: Callable[[Array, dict[str, Any]], Any], env: gymnasium.Env[Array, int]) -> None:
+        self._policy, self._observer = policy, env.get_wrapper_attr("observer")
+
+    def reset(self) -> None:
+        self._last: Action | None = None
+        self._observer.see(None, 0)
+
+    def process(self, percepts: tuple[Percept, ...]) -> Action:
+        self._last = _action(self._policy(*self._observer.see(self._last, PERCEPTS.index(percepts))))
+        return self._last
+
+
+def _action(number: Any) -> Action:
+    try:
+        return _NUMBERS[number.__index__()]
+    except (KeyError, TypeError, AttributeError):
+        raise WumpusError(f"An action is a whole number from 0 to {len(ACTIONS) - 1}, not {number!r}.") from None
+
+
+gymnasium.register("Wumpus-v0", entry_point="wumpus.gym:WumpusEnv")

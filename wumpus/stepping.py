@@ -1,0 +1,67 @@
+"""A game that its caller steps, in the caller's own process."""
+
+import random
+
+from wumpus.display import with_page
+from wumpus.evaluation.game_list import GameList
+from wumpus.evaluation.setup import RulesLike, WorldLike, set_up, world_files
+from wumpus.game.rules import PublicRules
+from wumpus.game.vocabulary import PERCEPTS, Outcome, Percept
+from wumpus.workers.by_hand import GameByHand
+from wumpus.workers.recording import GameResult
+
+
+class Game:
+    """The game in `world`, or else in the one that `seed` deals. With neither, the seed is any.
+
+    >>> game = Game(seed=7, rules="aima")
+    >>> while game.outcome is None:
+    ...     reward = game.step("climb")
+    """
+
+    def __init__(
+        self, *, world: WorldLike | None = None, seed: int | None = None, rules: RulesLike | None = None
+    ) -> None:
+        seed = random.SystemRandom().randrange(1_000_000) if seed is None and world is None else seed
+        self._games: GameList = set_up([], rules, world_files(world), seed).one_game()
+        self._played = GameByHand(self._games.deal(0))
+
+    @property
+    def percepts(self) -> tuple[Percept, ...]:
+        return PERCEPTS[self._played.game.senses]
+
+    @property
+    def game_rules(self) -> PublicRules:
+        return self._played.deal.public
+
+    @property
+    def score(self) -> int:
+        return self._played.game.score
+
+    @property
+    def outcome(self) -> Outcome | None:
+        return self._played.game.outcome
+
+    @property
+    def result(self) -> GameResult | None:
+        """None until the game has ended, since it shows the world."""
+        if not self.outcome:
+            return None
+        recording, heading = self._played.recording, self._games.heading
+
+        def page() -> str:
+            from wumpus.web.pages import replay_page
+
+            return replay_page(None, [recording.deal], recording, heading)
+
+        return with_page(recording.result, page)
+
+    def step(self, action: str) -> int:
+        """Carry out an action. The result is its reward; the rewards add up to the score."""
+        before = self.score
+        self._played.step(action)
+        return self.score - before
+
+    def _repr_html_(self) -> str | None:
+        result = self.result
+        return result._repr_html_() if result else None
