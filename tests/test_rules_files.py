@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from wumpus import WumpusError, deal, load_rules, play
 from wumpus.formats.rules_file import KEYS, parse_rules
-from wumpus.game.rules import optimum
+from wumpus.game.rules import recorded_optimum as optimum
 
 
 def test_a_file_is_a_preset_with_changes():

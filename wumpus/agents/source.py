@@ -23,6 +23,7 @@ BUNDLED = {
     "careful": paths.PROLOG / "careful.pl",
     "hunter": paths.PROLOG / "hunter.pl",
     "cs664": Path(__file__).resolve().parent / "bundled" / "cs664.py",
+    "optimal": Path(__file__).resolve().parent / "bundled" / "optimal.py",
     "random": Path(__file__).resolve().parent / "bundled" / "random_mover.py",
 }
 

@@ -8,6 +8,7 @@ import click
 
 from wumpus.cli.check import check_command
 from wumpus.cli.grade import grade_command
+from wumpus.cli.optimum import review_command, solve_command
 from wumpus.cli.run import run_command
 from wumpus.cli.scoring import compare_command, eval_command
 from wumpus.cli.terminal import BAD_INPUT, INTERRUPTED, Output, say, say_json
@@ -24,6 +25,8 @@ from wumpus.errors import WumpusError
         check_command,
         why_command,
         debug_command,
+        review_command,
+        solve_command,
         grade_command,
         ui_command,
         new_command,
@@ -37,7 +40,7 @@ from wumpus.errors import WumpusError
 def wumpus() -> None:
     """Write, understand and compare Wumpus World agents.
 
-    An AGENT is careful, hunter, cs664 or random, or your own file.pl, file.py or file.py:ClassName.
+    An AGENT is careful, hunter, optimal, cs664 or random, or your own file.pl, file.py or file.py:ClassName.
     """
 
 

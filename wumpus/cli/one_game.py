@@ -49,12 +49,20 @@ class ChosenGame(NamedTuple):
 
 
 def choose_game(
-    agent: str, seed: int | None, world: Path | None, map_: str | None, after: str | None, **rules: Any
+    agent: str,
+    seed: int | None,
+    world: Path | None,
+    map_: str | None,
+    after: str | None,
+    default_rules: str | None = None,
+    **rules: Any,
 ) -> ChosenGame:
     if world and map_ is not None:
         raise click.UsageError("Give --world or --map, not both.")
     source = find_agent(agent)
     files = [read_world_file(world)] if world else [] if map_ is None else [parse_world_file(map_, "--map")]
+    if not (rules["rules"] or any(file.rules for file in files)):
+        rules["rules"] = default_rules
     setting = choose_setting(
         rules, [source], files, random.randrange(1_000_000) if seed is None and not files else seed
     )

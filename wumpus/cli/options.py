@@ -13,6 +13,7 @@ from typing import Any, TypeVar
 import click
 
 from wumpus.agents.source import Source
+from wumpus.cli.solving import solved
 from wumpus.cli.terminal import say, warn
 from wumpus.evaluation.game_list import GameChoice
 from wumpus.evaluation.setup import Setup, set_up
@@ -75,14 +76,14 @@ class Setting:
     def rules(self) -> Rules:
         return self.setup.game_list.rules
 
-    def command(self, source: Source, game: GameChoice) -> str:
+    def command(self, source: Source, game: GameChoice, *more: str) -> str:
         """The command that plays one game of this agent again."""
         words = [*program(), "run", _as_argument(source.spec or source.name)]
         for key, value in self.options.items():
             if value and not ((game.world or game.map) and _is_for_dealing(key, value)):
                 words += [_flag(key)] if value is True else [_flag(key), value]
         words += [word for key, value in game._asdict().items() if value is not None for word in (_flag(key), value)]
-        return shell_line(*map(str, words))
+        return shell_line(*map(str, words), *more)
 
 
 def choose_setting(
@@ -97,11 +98,13 @@ def choose_setting(
         if files and options[key] is not None and _is_for_dealing(key, options[key]):
             raise click.UsageError(f"{_flag(key)} is for dealt worlds; a world that you give has its own.")
     changes = {key: value for key, value in options.items() if key != "rules" and value is not False}
-    setup = set_up(sources, options["rules"], files, seed, games, changes, _flag)
+    setup = set_up(sources, options["rules"], files, seed, games, changes, _flag, solved)
     warn(setup.warnings)
     if cause := setup.from_course:
         say(f"Using the aima rules, since {cause} is from a course simulator. --rules chooses others.", err=True)
         options = options | {"rules": None if any(file.rules for file in files) else "aima"}
+    if any(source.spec == "optimal" for source in sources) and not (options["rules"] or files):
+        options = options | {"rules": "aima"}  # for its rivals' commands too
     return Setting(setup, options)
 
 

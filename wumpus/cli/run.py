@@ -1,6 +1,7 @@
 """`wumpus run`."""
 
 from dataclasses import asdict
+from itertools import zip_longest
 from pathlib import Path
 from typing import Any
 
@@ -9,9 +10,11 @@ import click
 from wumpus.cli.one_game import choose_game, game_options
 from wumpus.cli.options import PATH, json_option, rules_options
 from wumpus.cli.outfiles import OutFile, refuse_overlap
+from wumpus.cli.solving import solved
 from wumpus.cli.terminal import draw, say, say_json
 from wumpus.game.vocabulary import FACINGS, Outcome
 from wumpus.tutor.judge import Remark, judge, main_remark
+from wumpus.tutor.review import MoveReview, problem_of_deal, review_recording
 from wumpus.wording import counted
 from wumpus.workers.recording import Recording
 
@@ -20,30 +23,34 @@ from wumpus.workers.recording import Recording
 @click.argument("agent", default="careful")
 @game_options
 @click.option("--html", type=PATH, metavar="FILE", help="Write a replay that works offline.")
+@click.option("--review", is_flag=True, help="Give each move's loss against the best play. Default rules: aima.")
 @json_option
 @rules_options
-def run_command(html: Path | None, as_json: bool, **options: Any) -> None:
+def run_command(html: Path | None, review: bool, as_json: bool, **options: Any) -> None:
     """Play one game, and show each step."""
-    game = choose_game(**options)
+    game = choose_game(**options, default_rules="aima" if review else None)
+    solution = solved(problem_of_deal(game.deals[-1])) if review else None
     refuse_overlap([html], [game.source], [options["world"], options["rules"]])
     page = html and OutFile(html)
     recording = game.record(facts=bool(html))
     remark = main_remark(judge(recording))
+    reviews = review_recording(solution, recording) if solution else []
+    command = game.command + " --review" * review
     if as_json:
-        _say_json(recording, remark, game.command)
+        _say_json(recording, remark, reviews, command)
     else:
         say(game.title, bold=True)
-        _say_game(recording, remark, game.command)
+        _say_game(recording, remark, reviews, command)
     if page:
         from wumpus.web.pages import replay_page
 
         with page.writing() as file:
-            file.write(replay_page(game.source, game.deals, recording, game.heading))
+            file.write(replay_page(game.source, game.deals, recording, game.heading, reviews))
     if recording.fault:
         raise click.exceptions.Exit(1)
 
 
-def _say_json(recording: Recording, remark: Remark | None, command: str) -> None:
+def _say_json(recording: Recording, remark: Remark | None, reviews: list[MoveReview], command: str) -> None:
     result = recording.result
     say_json(
         {
@@ -52,7 +59,10 @@ def _say_json(recording: Recording, remark: Remark | None, command: str) -> None
             "seed": result.seed,
             "map": result.world.map,
             "opening_output": recording.opening.output,
-            "steps": list(map(asdict, result.steps)),
+            "steps": [
+                asdict(step) | ({"loss": review.loss, "best": review.best, "advice": review.advice} if review else {})
+                for step, review in zip_longest(result.steps, reviews)
+            ],
             "outcome": result.outcome,
             "score": result.score,
             "error": result.error,
@@ -62,7 +72,7 @@ def _say_json(recording: Recording, remark: Remark | None, command: str) -> None
     )
 
 
-def _say_game(recording: Recording, remark: Remark | None, command: str) -> None:
+def _say_game(recording: Recording, remark: Remark | None, reviews: list[MoveReview], command: str) -> None:
     result = recording.result
     draw(result.world, "  ")
     say("\n  H home   G gold   W wumpus   P pit   # wall\n")
@@ -72,7 +82,10 @@ def _say_game(recording: Recording, remark: Remark | None, command: str) -> None
     for number, (step, state) in enumerate(zip(result.steps, recording.states, strict=False), 1):
         percepts = " ".join(step.percepts) or "-"
         action = " ".join((step.action or "-").split())
-        rows.append((str(number), str(state.square), FACINGS[state.heading], percepts, action, step.output.rstrip()))
+        words = step.output.rstrip()
+        if reviews and (review := reviews[number - 1]).loss:
+            words = f"{words}\nLoss {review.loss:.1f}. {review.advice}".lstrip("\n")
+        rows.append((str(number), str(state.square), FACINGS[state.heading], percepts, action, words))
     widths = [max(len(row[column]) for row in rows) for column in range(5)]
     lines = []
     for first, *cells, words in rows:
@@ -86,6 +99,9 @@ def _say_game(recording: Recording, remark: Remark | None, command: str) -> None
         colour,
         bold=True,
     )
+    if reviews:
+        told = " Its pit count was told, which the review leaves out." * (recording.deal.public.pits is not None)
+        say(f"Review: its moves lose {sum(each.loss for each in reviews):.1f} points against the best play.{told}")
     if remark:
         say(f"Why: {remark}")
     say(f"See it again: {command}")

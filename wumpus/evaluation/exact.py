@@ -20,8 +20,9 @@ from wumpus.evaluation.results import Evaluation
 from wumpus.evaluation.run import Run
 from wumpus.evaluation.sampled import SampledRun
 from wumpus.formats.grid import inline
-from wumpus.game.rules import optimum
-from wumpus.game.vocabulary import Outcome
+from wumpus.game.game import State
+from wumpus.game.vocabulary import Action, Outcome
+from wumpus.game.world import World
 from wumpus.workers.threads import run_together
 from wumpus.workers.worker import Worker, WorkerLost
 
@@ -31,10 +32,14 @@ _SAMPLE = 500  # games
 class ExactRun(Run):
     """An agent that does not load, or is refused, gets an evaluation with an error."""
 
-    def __init__(self, sources: list[Source], game_list: GameList, fresh: Collection[str] = ()) -> None:
+    def __init__(
+        self, sources: list[Source], game_list: GameList, fresh: Collection[str] = (), keeps_games: bool = False
+    ) -> None:
         if game_list.worlds:
             raise WumpusError("An exact score is over every world, so it does not go with a list of worlds.")
         super().__init__(sources, game_list, fresh)
+        self._keeps_games = keeps_games
+        self.games: list[tuple[float, World, list[Action | None], State]] = []  # if they are kept
         self._warnings: list[str] = []
         self.rules = game_list.rules
         WorldSpace(self.rules)  # refuses too many worlds
@@ -113,13 +118,14 @@ class ExactRun(Run):
         report, fresh = partial(self._shares.__setitem__, shard), worker.source.name in self.fresh
         try:
             start_over(worker)
-            return worker.run(walk, report, self.rules, shard, shards, may_save, fresh)
+            return worker.run(walk, report, self.rules, shard, shards, may_save, fresh, self._keeps_games)
         except SavingFailed:
             return self._walk_shard(worker, shard, shards, may_save=False)
         except WorkerLost as lost:
             raise Refusal(f"it hangs, or takes down its process. {lost.fault}") from None
 
     def _evaluation(self, source: Source, parts: list[Sums], seconds: float) -> Evaluation:
+        self.games = [game for part in parts for game in part.games or ()]
         weight = fsum(part.weight for part in parts)
         mean = round(fsum(part.score for part in parts) / weight, 8)  # beyond that, the order of adding shows
         fault = next((part.fault for part in parts if part.fault), None)
@@ -135,7 +141,7 @@ class ExactRun(Run):
             mean_actions=round(fsum(part.actions for part in parts) / weight, 8),
             seconds=seconds,
             seconds_per_decision=fsum(p.thinking for p in parts) / max(1, sum(p.decisions for p in parts)),
-            optimum=optimum(self.rules),
+            optimum=self.game_list.optimum,
             exact=True,
             warnings=self._warnings,
             error=fault and str(fault[0]),

@@ -24,7 +24,7 @@ from wumpus.errors import WumpusError
 from wumpus.evaluation.layouts import WorldSpace
 from wumpus.evaluation.world_sets import WorldSet
 from wumpus.game.dealing import Deal
-from wumpus.game.game import Game
+from wumpus.game.game import Game, State
 from wumpus.game.rules import Rules, public_rules
 from wumpus.game.vocabulary import Action, Outcome
 from wumpus.game.world import World
@@ -58,6 +58,7 @@ class Sums:
     actions: float = 0.0
     outcomes: dict[Outcome, float] = field(default_factory=lambda: dict.fromkeys(Outcome, 0.0))
     fault: tuple[Fault, World] | None = None
+    games: list[tuple[float, World, list[Action | None], State]] | None = None  # weight, example, actions, end
     decisions: int = 0
     thinking: float = 0.0
     shared_moves: int = 0  # a hash of the moves that every worker made, in whatever order
@@ -81,13 +82,15 @@ def _all_worlds(rules: Rules) -> WorldSet:
     return WorldSet(space, layouts)
 
 
-def walk(loop: GameLoop, rules: Rules, shard: int, shards: int, may_save: bool, fresh: bool) -> tuple[Sums, int]:
+def walk(
+    loop: GameLoop, rules: Rules, shard: int, shards: int, may_save: bool, fresh: bool, keeps_games: bool = False
+) -> tuple[Sums, int]:
     """The sums of this worker's share, and the number of all worlds. Sends its share's progress meanwhile."""
     everything = _all_worlds(rules)
     walker = _Walker(loop, rules, everything, fresh)
     walker.prepare(may_save)
     walker.refuse_if_too_long()
-    return walker.walk(shard, shards), everything.size()[0]
+    return walker.walk(shard, shards, keeps_games), everything.size()[0]
 
 
 class _Walker:
@@ -154,9 +157,9 @@ class _Walker:
                 f"{seconds / 60:,.0f} minutes on one core. The limits are {MAX_DECISIONS:.0e} and {MAX_SECONDS // 60}."
             )
 
-    def walk(self, shard: int, shards: int) -> Sums:
+    def walk(self, shard: int, shards: int, keeps_games: bool) -> Sums:
         loop, sums = self._loop, self._sums
-        self._shard, self._shards = shard, shards
+        self._shard, self._shards, sums.games = shard, shards, [] if keeps_games else None
         self._audit_first_games()
         loop.decisions, loop.thinking = 0, 0.0
         self._waiting = [
@@ -251,6 +254,8 @@ class _Walker:
         sums.score += weight * game.score
         sums.actions += weight * game.actions
         sums.outcomes[game.outcome] += weight
+        if sums.games is not None:
+            sums.games.append((weight, self._world_set.whole_example(), self._actions, game.state))
         if fault and not sums.fault:
             sums.fault = fault, self._world_set.whole_example()
 

@@ -12,6 +12,7 @@ from wumpus.game.dealing import Deal, Dealer, check_seed, given
 from wumpus.game.rules import Odds, Rules, score_range
 from wumpus.game.world import World
 from wumpus.inference.solvable import is_solvable
+from wumpus.solver.solution import known_optimum
 from wumpus.wording import listed
 
 MAX_GAMES = 10_000_000
@@ -96,6 +97,10 @@ class GameList:
         """Of its first game."""
         world, _, _, seed = self.choice(0)
         return f"{f'{world}; ' if world else ''}{self.setting}; seed {seed}"
+
+    @cached_property
+    def optimum(self) -> float | None:
+        return None if self.worlds else known_optimum(self.rules)
 
     @cached_property
     def score_range(self) -> tuple[int, int]:

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from wumpus.agents.outline import course_agents
-from wumpus.agents.source import Source
+from wumpus.agents.source import BUNDLED, Source
 from wumpus.errors import WumpusError
 from wumpus.evaluation.game_list import GameList, GivenWorld
 from wumpus.evaluation.run import Run
@@ -18,6 +18,8 @@ from wumpus.formats.world_file import WorldFile, dropped_pits_warning, parse_wor
 from wumpus.game.rules import PRESETS, Rules
 from wumpus.game.world import World
 from wumpus.inference.solvable import is_solvable
+from wumpus.solver.problem import Problem, problem_of, problem_of_rules
+from wumpus.solver.solution import solution_of
 
 RulesLike = str | os.PathLike[str] | Rules
 WorldLike = str | os.PathLike[str] | World
@@ -52,15 +54,20 @@ def set_up(
     games: int = 1,
     changes: Mapping[str, object] | None = None,
     name_of: Callable[[str], str] = str,
+    solve: Callable[[Problem], object] = lambda problem: solution_of(problem).optimum(),
 ) -> Setup:
-    """A game in each of `files`, or else `games` dealt ones. `name_of` names the key of a change in an error."""
+    """A game in each of `files`, or else `games` dealt ones. `name_of` names the key of a change in an error.
+
+    If `optimal` is to play, the rules are `aima` by default, pit odds are told, and the game is solved by `solve`.
+    """
+    needs_solution = any(source.path == BUNDLED["optimal"] for source in sources)
     from_course, changes = None, changes or {}
     find_course_agents = cache(lambda: course_agents(sources))
     asked = None if rules is None else load_rules(rules)
-    if not (asked or (files and all(file.rules for file in files))):
+    if not (asked or needs_solution or (files and all(file.rules for file in files))):
         from_course = next((file.name for file in files if file.from_course and not file.rules), None)
         from_course = from_course or next((source.name for source in find_course_agents()), None)
-    plain = changed(asked or PRESETS["aima" if from_course else "projog"], changes, name_of)
+    plain = changed(asked or PRESETS["aima" if from_course or needs_solution else "projog"], changes, name_of)
 
     @cache
     def rules_for(recorded: Rules | None) -> tuple[Rules, bool]:
@@ -70,7 +77,7 @@ def set_up(
         if recorded and asked and _is_like(asked, recorded):
             timed = replace(recorded, name=asked.name, time_limit=asked.time_limit, game_time=asked.game_time)
             return changed(timed, changes, name_of), True
-        return plain, changes.get("pits") is not None
+        return plain, needs_solution or changes.get("pits") is not None
 
     worlds = []
     for index, file in enumerate(files):
@@ -84,6 +91,10 @@ def set_up(
         own_seed = file.seed if seed is None and file.seed is not None else (seed or 0) + index
         worlds.append(GivenWorld(file.name, file.world, own, own_seed, tells_odds))
     game_list = GameList(worlds[0].rules if worlds else plain, seed or 0, len(worlds) or games, tuple(worlds))
+    if needs_solution:
+        problems = {problem_of(game_list.deal(index).public) for index in range(len(worlds))}
+        for problem in problems or [problem_of_rules(plain)]:
+            solve(problem)
     warnings = [*filter(None, [dropped_pits_warning(list(files))])]
     return Setup(sources, game_list, warnings, from_course, find_course_agents)
 

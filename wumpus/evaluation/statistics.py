@@ -10,7 +10,7 @@ from wumpus.game.rules import Rules
 
 
 def interval(
-    values: Iterable[int], rules: Rules, possible: tuple[int, int], claims: int = 1
+    values: Iterable[float], rules: Rules, possible: tuple[float, float], claims: int = 1
 ) -> tuple[float, tuple[float, float]]:
     """The mean, and a 95% interval within the `possible` values, which holds for `claims` such intervals together.
 
@@ -23,14 +23,16 @@ def interval(
     """
     from statistics import NormalDist
 
-    games = total = squares = 0
+    games = 0
+    total: float = 0
+    squares: float = 0
     for value, times in Counter(values).items():
         games += times
         total += times * value
         squares += times * value * value
     z, joint = (NormalDist().inv_cdf(1 - 0.025 / count) for count in (1, claims))
     joint += (joint**3 - z**3) / (4 * max(1, games - 1))
-    spread = (games * squares - total * total) / max(1, games - 1)
+    spread = max(0, games * squares - total * total) / max(1, games - 1)
     mean = total / games
     padding = (z * max(rules.score_gold - mean, mean - rules.score_death)) ** 2
     half = sqrt(joint**2 * spread + z**2 * padding) / games

@@ -10,7 +10,6 @@ from wumpus.evaluation.game_list import GameList
 from wumpus.evaluation.results import Evaluation
 from wumpus.evaluation.statistics import interval
 from wumpus.game.game import score
-from wumpus.game.rules import optimum
 from wumpus.game.vocabulary import Outcome
 
 MAX_TIMEOUTS = 5  # then the agent is stopped
@@ -78,7 +77,7 @@ class Tally:
             outcomes={outcome: self.outcomes.count(code, 0, games) / games for code, outcome in enumerate(OUTCOMES)},
             mean_actions=sum(self.actions[:games]) / games,
             seconds_per_decision=self.thinking / self.decisions if self.decisions else None,
-            optimum=None if game_list.worlds else optimum(game_list.rules),
+            optimum=game_list.optimum,
             error=" ".join(filter(None, [fault, self._stop_note])) or None,
             scores=scores,
         )

@@ -91,7 +91,7 @@ PRESETS = {
 _OPTIMA = {"projog": 548.963, "aima": 345.674}
 
 
-def optimum(rules: Rules) -> float | None:
+def recorded_optimum(rules: Rules) -> float | None:
     """The best possible mean score, if these rules are an unchanged preset."""
     for name, preset in PRESETS.items():
         spelt_out = [

@@ -1,5 +1,6 @@
 """The three pages. Each is one file, with its styles, icons and scripts inside."""
 
+from collections.abc import Sequence
 from pathlib import Path
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
@@ -14,6 +15,7 @@ from wumpus.formats.rules_text import describe
 from wumpus.game.dealing import Deal
 from wumpus.grading.assignment import Assignment
 from wumpus.grading.marking import Example, Marks
+from wumpus.tutor.review import MoveReview
 from wumpus.tutor.why import all_decisions
 from wumpus.web.frames import Json, replay
 from wumpus.web.proofs import with_sources
@@ -39,12 +41,16 @@ def world_page(rows: list[list[str]]) -> str:
     return _templates.get_template("world.html").render(rows=rows)
 
 
-def replay_page(source: Source | None, deals: list[Deal], recording: Recording, heading: str) -> str:
+def replay_page(
+    source: Source | None, deals: list[Deal], recording: Recording, heading: str, reviews: Sequence[MoveReview] = ()
+) -> str:
     """A game by hand has no `source`."""
     proofs = None
     if source and source.language == PROLOG:
         proofs = with_sources(source, all_decisions(source, deals, recording.answers))
-    return _templates.get_template("replay.html").render(replay=replay(recording), proofs=proofs, heading=heading)
+    return _templates.get_template("replay.html").render(
+        replay=replay(recording), proofs=proofs, reviews=[each._asdict() for each in reviews], heading=heading
+    )
 
 
 def report_page(run: Run, result: Comparison, examples: list[ExampleGames]) -> str:

@@ -9,7 +9,7 @@ import secrets
 import socket
 import threading
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from dataclasses import replace
 from typing import Any
 
@@ -30,8 +30,12 @@ from wumpus.formats.world_file import (
     world_file_text,
 )
 from wumpus.game.dealing import Deal
+from wumpus.game.game import Game, State
 from wumpus.game.rules import PRESETS, Rules
+from wumpus.game.vocabulary import ACTIONS, FAULTS, Action, Outcome
 from wumpus.game.world import cells
+from wumpus.solver.solution import solution_of
+from wumpus.tutor.review import problem_of_deal, review_game
 from wumpus.tutor.why import explain
 from wumpus.web.frames import Json, replay, replay_in_the_dark
 from wumpus.web.pages import app_page
@@ -94,6 +98,7 @@ def _app(games: "_Games", port: int, token: str) -> Flask:
 
     app.add_url_rule("/", "page", lambda: app_page(games.choices()).encode(errors="replace"))
     app.add_url_rule("/_/watch", "watch", lambda: games.watch(_asked()), methods=["POST"])
+    app.add_url_rule("/_/review", "review", lambda: games.review(_asked()), methods=["POST"])
     app.add_url_rule("/_/hand", "hand", lambda: games.by_hand(_asked()), methods=["POST"])
     app.add_url_rule("/_/world", "world", lambda: _world_form(games.game(_asked()).deal(0)), methods=["POST"])
     app.add_url_rule(
@@ -144,6 +149,7 @@ class _Games:
         name = rules.name if PRESETS.get(rules.name, plain) == plain else f"{rules.name} with your options"
         self._rules = {name: plain} | {key: preset for key, preset in PRESETS.items() if key != name}
         self._first = rules
+        self._solver = threading.Lock()  # a search is for one thread at a time
 
     def choices(self) -> Json:
         return {
@@ -154,7 +160,7 @@ class _Games:
             "most": MAX_SIDE,
         }
 
-    def game(self, asked: dict[str, str]) -> GameList:
+    def game(self, asked: dict[str, str], *sources: Source) -> GameList:
         """`dealt` is the line of rules from the file that the map came from, if it had one."""
         changes: dict[str, Any] = {flag: bool(asked.get(flag)) for flag in ("blind", "solvable")}
         text = "\n".join([asked.get("dealt", ""), *asked.get("map", "").split("/")])
@@ -164,7 +170,9 @@ class _Games:
         seed = asked.get("seed", "").strip()
         if not (seed.isdecimal() and len(seed) < 20):
             raise WumpusError(f"The seed must be a whole number, 0 or more, not {seed!r}.")
-        game = set_up([], _pick(self._rules, asked, "rules"), files, int(seed), 1, changes, str.capitalize).game_list
+        game = set_up(
+            list(sources), _pick(self._rules, asked, "rules"), files, int(seed), 1, changes, str.capitalize
+        ).game_list
         if files:
             _check_sides(files[0].world.width, files[0].world.height)
         else:
@@ -173,7 +181,9 @@ class _Games:
 
     def watch(self, asked: dict[str, str]) -> Json:
         """Each game gets a new worker, which reads the agent's file afresh."""
-        source, game = _pick(self._agents, asked, "agent"), self.game(asked)
+        source = _pick(self._agents, asked, "agent")
+        with self._solver if source.path == BUNDLED["optimal"] else nullcontext():
+            game = self.game(asked, source)
         deal = game.deal(0)
         with _time_limit() as stop:
             with Worker(source, deal.rules.time_limit, stop) as worker:
@@ -190,6 +200,23 @@ class _Games:
         answers = [answer or None for answer in asked.get("answers", "").split("\n")]
         with _time_limit() as stop:
             return with_sources(source, [explain(source, [deal], answers, asked.get("goal"), stop)])
+
+    def review(self, asked: dict[str, str]) -> Json:
+        """Of the game on the page: `answers` has its answers, one a line, and `outcome` its end."""
+        deal = self.game(asked).deal(0)
+        game, steps = Game(deal.world, deal.rules), list[tuple[Action | None, State]]()
+        start, answers = game.state, asked.get("answers", "").split("\n")
+        for number, answer in enumerate(answers, 1):
+            if number == len(answers) and asked.get("outcome") in FAULTS:
+                end = game.state._replace(actions=game.actions + bool(answer))
+                steps.append((None, end.forfeited(deal.rules, Outcome(asked["outcome"]))))
+            else:
+                game.step(action := Action(answer) if answer in ACTIONS else None)
+                steps.append((action, game.state))
+        with self._solver:
+            solution = solution_of(problem_of_deal(deal))
+            solution.optimum()
+            return {"reviews": [each._asdict() for each in review_game(solution, deal, start, steps)]}
 
     def by_hand(self, asked: dict[str, str]) -> Json:
         played = GameByHand(self.game(asked).deal(0))

@@ -1,0 +1,140 @@
+"""The best expected score from a belief on.
+
+Most moves are never valued exactly. The value of an easier game, in which turns and revisits are free, is an upper
+bound, and a move is dropped as soon as its bound is no better than what another is known to give.
+"""
+
+from collections.abc import Callable
+from functools import cache
+from math import inf
+
+from wumpus.solver.beliefs import SHOT, Belief, Beliefs, Outcomes
+from wumpus.solver.problem import Problem
+
+EPSILON = 1e-9
+
+
+class Search:
+    """`recall` fills a belief with what an earlier search learnt of it."""
+
+    def __init__(self, problem: Problem, recall: Callable[[Belief], None]) -> None:
+        self.problem, self.beliefs, self._recall = problem, Beliefs(problem), recall
+        self.grid = grid = self.beliefs.grid
+        self.cost, self.gold, self.death = problem.action_cost, problem.gold, problem.death_cost
+        self.with_gold = cache(self._with_gold)
+        # At best, what it is worth to have found the gold on each square: take it, walk home, and climb.
+        arrivals = [pose for pose in grid.ahead if pose is not None]
+        walks = [min(grid.way_home(grid.all, p) for p in arrivals if p >> 2 == square) for square in range(grid.area)]
+        self._prize = [self.gold - self.cost * (walk + 2) for walk in walks]
+        self._safe_steps_pay = min(self._prize) >= self.cost * grid.area
+
+    def cost_of(self, move: int) -> int:
+        return self.cost + self.problem.arrow_cost * (move >= SHOT)
+
+    def leaving(self, belief: Belief, pose: int) -> float:
+        return -self.cost * (self.grid.way_home(belief.pits.visited, pose) + 1)
+
+    def value(self, belief: Belief, pose: int, floor: float = -inf) -> float:
+        """With the gold not yet seen. It is exact if it is above `floor`, and else only an upper bound."""
+        best, cost = self.leaving(belief, pose), self.cost
+        if not belief.pits.hope and best >= -3 * cost:  # not even a short cut home is to be had
+            return best
+        if not (moves := self.beliefs.moves(belief)):
+            return best
+        walks, bound = self.grid.distances(belief.pits.visited, pose), self.upper_bound(belief)
+        if belief.values is None:
+            if (at_most := max(best, bound - cost * min([walks[move % SHOT] for move in moves]))) <= floor:
+                return at_most
+            belief.values = [bound] * len(moves)
+        values = belief.values
+        for deficit, index in sorted([(cost * walks[m % SHOT] - values[i], i) for i, m in enumerate(moves)]):
+            if -deficit <= max(floor, best) + EPSILON:
+                return max(best, min(-deficit, floor))
+            walk = cost * walks[moves[index] % SHOT]
+            best = max(best, self.move_value(belief, index, max(floor, best) + walk) - walk)
+        return best
+
+    def move_value(self, belief: Belief, index: int, floor: float) -> float:
+        """Of one of the belief's moves, without its walk. Exact above `floor`, as for `value`."""
+        if belief.values is None:
+            belief.values = [self.upper_bound(belief)] * len(self.beliefs.moves(belief))
+        if not belief.is_exact >> index & 1 and belief.values[index] > floor:
+            value = self.expected(belief, self.beliefs.moves(belief)[index], floor)
+            if value > floor + EPSILON:
+                belief.is_exact |= 1 << index
+                belief.values[index] = value
+            else:
+                belief.values[index] = min(value, belief.values[index])
+        return belief.values[index]
+
+    def expected(self, belief: Belief, move: int, floor: float = -inf) -> float:
+        """The sum over what any move may bring. Each outcome starts as a bound, made exact while that matters."""
+        pose, death, outcomes = self.beliefs.after(belief, move)
+        finds = 0 if move >= SHOT else 1 / belief.pits.unvisited
+        if (value := self._ceiling(death, finds, outcomes)) <= floor + EPSILON:
+            return value
+        value = -self.cost_of(move) - self.death * death
+        if finds:
+            value += finds * sum([chance * (self.with_gold(then, pose) - self.cost) for chance, then in outcomes])
+        bounds = [(chance * (1 - finds), then, self.value(then, pose, inf)) for chance, then in outcomes if finds < 1]
+        value += sum([chance * bound for chance, _, bound in bounds])
+        for chance, then, bound in bounds:
+            if value > floor + EPSILON:
+                value += chance * (self.value(then, pose, bound - (value - floor) / chance) - bound)
+        return value
+
+    def upper_bound(self, belief: Belief) -> float:
+        """The value of the easier game. There a safe step comes first, if the gold is rich enough to pay for any."""
+        if belief.bound is None:
+            self._recall(belief)
+        if belief.bound is not None:
+            return belief.bound
+        pits, ahead, in_line = belief.pits, self.grid.ahead, self.grid.in_line
+        steps, shots = {}, {}  # one move for each square, and for each set of squares in the line of fire
+        for move in self.beliefs.moves(belief) if pits.hope else ():
+            if move < SHOT:
+                steps[(ahead[move] or 0) >> 2] = move
+            else:
+                shots[in_line[move - SHOT] & belief.wumpus] = move
+        safe = [move for square, move in steps.items() if not (pits.possible | belief.wumpus) >> square & 1]
+        best = float(-self.cost)
+        for move in safe[:1] if safe and self._safe_steps_pay else (*steps.values(), *shots.values()):
+            pose, death, outcomes = self.beliefs.after(belief, move)
+            finds = 0 if move >= SHOT else 1 / pits.unvisited
+            if self._ceiling(death, finds, outcomes) > best:
+                value = -self.cost_of(move) - self.death * death + (1 - death) * finds * self._prize[pose >> 2]
+                best = max(best, value + (1 - finds) * sum([p * self.upper_bound(then) for p, then in outcomes]))
+        belief.bound = best
+        return best
+
+    def _ceiling(self, death: float, finds: float, outcomes: Outcomes) -> float:
+        """A quick bound on a move: all gold that no pit bars is won, for nothing."""
+        won = sum([chance * (finds + (1 - finds) * then.pits.hope) for chance, then in outcomes])
+        return self.gold * won - (self.death + self.cost) * death
+
+    def _with_gold(self, belief: Belief, pose: int, lies_on: int | None = None) -> float:
+        """With the gold in hand, or else seen on a square. A step onto a new square may be a short cut."""
+        best, walks = self.fetching(belief.pits.visited, pose, lies_on), self.grid.distances(belief.pits.visited, pose)
+        floor = self.grid.all & ~belief.pits.certain
+        if best == self.fetching(floor, pose, lies_on):
+            return best
+        if lies_on is not None:
+            for there in range(4 * lies_on, 4 * lies_on + 4):
+                best = max(best, self.with_gold(belief, there) - self.cost * (walks[there] + 1))
+        for move in self.beliefs.moves(belief):
+            spent = self.cost * walks[move % SHOT] + self.cost_of(move)
+            then = move - SHOT if move >= SHOT else self.grid.ahead[move] or 0
+            if (at_best := self.fetching(floor, then, lies_on)) - spent > best:
+                _, death, outcomes = self.beliefs.after(belief, move)
+                if (1 - death) * at_best - spent - self.death * death > best:
+                    value = sum([chance * self.with_gold(each, then, lies_on) for chance, each in outcomes])
+                    best = max(best, value - spent - self.death * death)
+        return best
+
+    def fetching(self, floor: int, pose: int, lies_on: int | None) -> float:
+        """The worth of going home over these squares: with the gold, or by way of it if that pays."""
+        home = -self.cost * (self.grid.way_home(floor, pose) + 1)
+        if lies_on is None:
+            return self.gold + home
+        walks, theres = self.grid.distances(floor, pose), range(4 * lies_on, 4 * lies_on + 4)
+        return max(home, *(self.fetching(floor, there, None) - self.cost * (walks[there] + 1) for there in theres))
