@@ -4,6 +4,7 @@ Run it on an idle machine with two cores or more: .venv/bin/python benchmarks/sp
 """
 
 import json
+import os
 import random
 import subprocess
 import sys
@@ -16,6 +17,7 @@ from pathlib import Path
 from statistics import median
 from time import perf_counter, sleep
 from typing import Any, NamedTuple
+from unittest.mock import patch
 
 import gymnasium
 import psutil
@@ -231,6 +233,16 @@ def class_folder(folder: Path) -> Iterator[Figure]:
     yield Figure(f"200 submissions against their own times ({seconds:.0f} s)", seconds / (own_seconds / 2), 1.2)
 
 
+def solve(folder: Path) -> Iterator[Figure]:
+    """The unit is the time of the Python program that the variable WUMPUS_OTHER_SOLVER names, if it is set."""
+    with patch.dict(os.environ, WUMPUS_CACHE=str(folder)):
+        first, again = wumpus("solve", watch_memory=True), wumpus("solve")
+    yield Figure(f"solve, MiB ({first.seconds:.0f} s)", first.peak_mib, 700)
+    yield Figure("solve from the cache against the first time", again.seconds / first.seconds, 0.05)
+    if other := os.environ.get("WUMPUS_OTHER_SOLVER"):
+        yield Figure("solve against the other solver", first.seconds / run([sys.executable, other]).seconds, 1.5)
+
+
 MEASURES: list[Callable[[Path], Iterator[Figure]]] = [
     decisions,
     jobs,
@@ -241,6 +253,7 @@ MEASURES: list[Callable[[Path], Iterator[Figure]]] = [
     fresh,
     world_files,
     gym,
+    solve,
     class_folder,
     grading,
 ]

@@ -238,3 +238,39 @@ def test_a_replay_carries_its_proofs(visit):
     page.click("#why-open")
     page.locator("#why-tree p").get_by_text("step 7").click()
     expect(page.locator("#why-tree")).to_contain_text("no_breeze([1, 2])")
+
+
+SMALL = "rules=aima&seed=0&map=..G/H.W"
+
+
+def test_a_review_shows_where_a_game_by_hand_lost_its_points(visit, server):
+    page = visit(f"{server}mode=hand&{SMALL}")
+    status(page, "move").to_have_text("0")
+    expect(page.locator("#review")).to_be_hidden()
+    page.keyboard.press("c")
+    page.click("#review")
+    expect(page.locator("#advice")).to_contain_text(
+        re.compile(r"Step 1 loses \d+\.\d\. It left too early\. Best is to ")
+    )
+    expect(page.locator("#losses button")).to_have_count(1)
+    page.click("#rival")
+    expect(page.locator("#advice")).to_be_hidden()
+    expect(page.locator("#losses button")).to_have_count(0)
+
+
+def test_the_best_play_loses_nothing_and_other_rules_get_a_reason(visit, server):
+    page = visit(f"{server}agent=optimal&{SMALL}")
+    page.click("#review")
+    expect(page.locator("#advice")).to_have_text("Every move of this game is a best one.")
+    page = visit(f"{server}agent=careful&rules=projog&seed=0")
+    page.click("#review")
+    expect(page.locator("#advice")).to_contain_text("cannot be worked out: the pits are counted")
+
+
+def test_a_saved_replay_keeps_its_review(visit, write):
+    agent = write("a.py", python_agent("return 'climb'"))
+    cli("run", agent, "--rules", "aima", "--map", "..G/H.W", "--review", "--html", "game.html")
+    page = visit("game.html")
+    page.locator("#losses button").first.click()
+    expect(page.locator("#advice")).to_contain_text("It left too early.")
+    expect(page.locator("#log .loss").last).to_be_visible()

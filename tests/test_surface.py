@@ -15,12 +15,14 @@ RULES = "--rules --size --pits --walls --solvable"
 PLAY = f"{RULES} --blind --max-steps --time-limit --game-time"
 BATCH = f"--games --seed --worlds --exact --jobs --fresh --csv --json {PLAY}"
 COMMANDS = {
-    "run": f"agent --seed --world --map --after --html --json {PLAY}",
+    "run": f"agent --seed --world --map --after --html --review --json {PLAY}",
     "eval": f"agent {BATCH}",
     "compare": f"agents {BATCH} --summary --html",
     "check": f"agent --seed --json {PLAY}",
     "why": f"agent goal --step --depth --seed --world --map --after --json {PLAY}",
     "debug": f"agent --step --seed --world --map --after {PLAY}",
+    "solve": f"--json {PLAY}",
+    "review": f"agent --games --seed --exact --jobs --json {PLAY}",
     "grade": "assignment agents --out --gradescope --autograder --require-sandbox --jobs --json",
     "ui": f"agents --port --no-browser {PLAY}",
     "generate": f"--seed --count --out {RULES}",

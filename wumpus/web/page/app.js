@@ -51,9 +51,15 @@ async function post(route, body) {
   }
 }
 
-// The proofs are of this very game, whatever the pickers say by then.
+const answersIn = (frames) => frames.slice(1).map((frame) => frame.action ?? "").join("\n");
+
+// Proofs and reviews are of this very game, whatever the pickers say by then.
 function explainer(game, { frames }) {
-  return (step, goal) => post("why", { ...game, goal, answers: frames.slice(1, step + 1).map((frame) => frame.action ?? "").join("\n") });
+  return (step, goal) => post("why", { ...game, goal, answers: answersIn(frames.slice(0, step + 1)) });
+}
+
+function reviewer(game, { frames, outcome }) {
+  return () => post("review", { ...game, outcome, answers: answersIn(frames) });
 }
 
 // The server's answer, or null if it is an error, which is then shown, or if a newer request has been made.
@@ -86,6 +92,7 @@ async function enter(mode, step = 0) {
   viewer.hint = watchHint;
   viewer.lastWords = state.yourScore === null ? "" : ` In this cave you scored ${state.yourScore}, and ${answer.agent} scores ${answer.score}.`;
   viewer.load(answer, step);
+  if (answer.frames.length > 1) viewer.offerReview(reviewer(chosenGame(), answer));
 }
 
 function useMap(map) {
@@ -119,6 +126,7 @@ async function playByHand(action) {
   viewer.hint = replay.outcome ? "" : "You are in the dark. Find the gold, take it, and climb out at home."
     + (replay.home[0] ? "" : " You are not told where home lies, so it is called (0, 0).");
   viewer.load(replay, replay.frames.length - 1);
+  if (replay.outcome) viewer.offerReview(reviewer(chosenGame(), replay));
 }
 
 const isInTheDark = () => document.body.classList.contains("dark");

@@ -27,7 +27,9 @@ class Viewer {
   }
 
   load(replay, step = 0) {
-    this.replay = replay;
+    Object.assign(this, { replay, review: null });
+    byId("advice").hidden = byId("review").hidden = true;
+    byId("losses").replaceChildren();
     byId("cave").replaceChildren();
     this.cave = replay.cells && new CaveBoard(byId("cave"), replay.cells, ProofBoard.MARGIN);
     this.proof = new ProofBoard(byId("proof"), replay);
@@ -35,6 +37,27 @@ class Viewer {
     byId("facts-panel").hidden = !this.facts;
     const mistakes = replay.frames.flatMap((frame, at) => (frame.remark?.kind ? [at] : []));
     this.transport.load(replay.frames.length - 1, step, mistakes);
+  }
+
+  // Of the game that is loaded. `ask` gives the server's answer.
+  offerReview(ask) {
+    const { replay } = this;
+    byId("review").hidden = false;
+    byId("review").onclick = async () => {
+      byId("review").hidden = true;
+      Object.assign(byId("advice"), { hidden: false, textContent: "Reviewing. The first time under these rules, the game is solved, which takes up to a minute or two." });
+      const { error, reviews } = await ask();
+      if (replay !== this.replay) return;
+      if (error) byId("advice").textContent = error;
+      else this.showReview(new Review(reviews));
+    };
+  }
+
+  showReview(review) {
+    this.review = review;
+    byId("advice").hidden = false;
+    byId("losses").replaceChildren(...review.bars(this.transport.last, (step) => this.transport.jump(step)));
+    this.show(this.transport.step);
   }
 
   toggleCave() {
@@ -64,6 +87,7 @@ class Viewer {
     this.proof.show(replay, step);
     if (!showRemark(byId("remark"), replay, step)) byId("remark").append(this.hint);
     if (step === replay.frames.length - 1) byId("remark").append(this.lastWords);
+    if (this.review) byId("advice").replaceChildren(...this.review.words(step));
     this.showLog(step);
     this.facts?.show(byId("facts"), step, byId("filter").value);
     this.why?.show(step);
@@ -77,7 +101,7 @@ class Viewer {
       const words = frame.output?.trimEnd();
       const why = this.why && frame.got && html("button", "link", "Why?");
       if (why) why.onclick = () => (this.transport.jump(first + index), this.why.open());
-      return html("li", "", html("span", "number", first + index), ...move, why || "", ...(words ? [html("pre", "", words)] : []));
+      return html("li", "", html("span", "number", first + index), ...move, this.review?.tag(first + index) ?? "", why || "", ...(words ? [html("pre", "", words)] : []));
     });
     byId("log").replaceChildren(...entries);
     byId("log").scrollTop = byId("log").scrollHeight;
