@@ -1,8 +1,11 @@
+import os
+import shutil
 import textwrap
 from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, settings
+from playwright.sync_api import Error, expect, sync_playwright
 
 pytest.register_assert_rewrite("helpers")
 
@@ -10,6 +13,7 @@ settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck)
 )
 settings.load_profile("seeded")
+expect.set_options(timeout=20_000)
 
 
 @pytest.fixture(autouse=True, scope="session")
@@ -36,3 +40,32 @@ def write():
         return name
 
     return write
+
+
+@pytest.fixture(scope="module")
+def browser():
+    installed = next(filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None)
+    with sync_playwright() as playwright:
+        try:
+            yield playwright.chromium.launch(executable_path=installed)
+        except Error:
+            if os.environ.get("CI"):
+                raise
+            pytest.skip("Chromium is not installed")
+
+
+@pytest.fixture
+def visit(browser):
+    """Opens a tab. No tab may have a script error, or ask for anything from elsewhere."""
+    context, troubles = browser.new_context(viewport={"width": 1280, "height": 720}), []
+    context.on("weberror", lambda error: troubles.append(error.error))
+    context.on("request", lambda r: r.url.startswith(("http://127.0.0.1:", "file:", "blob:")) or troubles.append(r.url))
+
+    def visit(address):
+        page = context.new_page()
+        page.goto(address if "://" in address else Path(address).resolve().as_uri())
+        return page
+
+    yield visit
+    context.close()
+    assert troubles == []

@@ -1,49 +1,15 @@
 """The pages, in real Chromium."""
 
-import os
 import re
-import shutil
-from pathlib import Path
 
 import pytest
 from helpers import CASES, EXAMPLES, cli, python_agent, safe_starter, serving, starter
-from playwright.sync_api import Error, expect, sync_playwright
+from playwright.sync_api import expect
 
 from wumpus import parse_world, read_world
 
 TEXTBOOK = "rules=aima&seed=0&map=...P/WGP./..../H.P."
 HOSTILE = "</script><img src=x onerror=window.hacked=1>"
-
-expect.set_options(timeout=20_000)
-
-
-@pytest.fixture(scope="module")
-def browser():
-    installed = next(filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None)
-    with sync_playwright() as playwright:
-        try:
-            yield playwright.chromium.launch(executable_path=installed)
-        except Error:
-            if os.environ.get("CI"):
-                raise
-            pytest.skip("Chromium is not installed")
-
-
-@pytest.fixture
-def visit(browser):
-    """Opens a tab. No tab may have a script error, or ask for anything from elsewhere."""
-    context, troubles = browser.new_context(viewport={"width": 1280, "height": 720}), []
-    context.on("weberror", lambda error: troubles.append(error.error))
-    context.on("request", lambda r: r.url.startswith(("http://127.0.0.1:", "file:", "blob:")) or troubles.append(r.url))
-
-    def visit(address):
-        page = context.new_page()
-        page.goto(address if "://" in address else Path(address).resolve().as_uri())
-        return page
-
-    yield visit
-    context.close()
-    assert troubles == []
 
 
 @pytest.fixture(scope="module")
