@@ -1,5 +1,6 @@
 """`wumpus.Game`, the Gymnasium environment, and notebooks."""
 
+import json
 import pickle
 import sys
 import warnings
@@ -8,6 +9,7 @@ from pathlib import Path
 
 import gymnasium
 import nbformat
+import numpy as np
 import pytest
 from gymnasium.utils.env_checker import check_env
 from helpers import EXAMPLES, run
@@ -84,6 +86,81 @@ def test_a_policy_scores_as_it_does_in_the_environment():
         scores.append(total)
     result = wumpus.evaluate(PolicyAgent(policy, env), rules=rules, games=30)
     assert (list(result.scores), result.warnings) == (scores, [])
+
+
+@pytest.mark.parametrize("body", ["return {}[0]", "while True: pass"])
+def test_an_error_in_a_policy_names_its_line(write, body):
+    script = f"import gymnasium, wumpus.gym\ndef policy(seen, info):\n  {body}\n"
+    script += "agent = wumpus.gym.PolicyAgent(policy, gymnasium.make('Wumpus-v0'))\n"
+    write("script.py", script + "print(wumpus.play(agent, rules=wumpus.load_rules(time_limit=0.2)).error)")
+    assert "script.py:3: " in run([sys.executable, "script.py"]).stdout
+
+
+@pytest.mark.parametrize(("file", "shown"), [("/tmp/ipykernel_1/2.py", "<cell>"), ("<stdin>", "stdin")])
+def test_an_error_in_a_policy_without_a_file(file, shown):
+    policy = eval(compile("lambda seen, info: {}[0]", file, "eval"), {})
+    assert play(PolicyAgent(policy, gymnasium.make("Wumpus-v0"))).error.startswith(f"{shown}:1: KeyError")
+
+
+def test_a_policy_may_be_a_method_of_its_agent():
+    class Climber(PolicyAgent):
+        def __init__(self):
+            super().__init__(self.choose, gymnasium.make("Wumpus-v0"))
+
+        def choose(self, seen, info):
+            return 5
+
+    assert play(Climber()).score == -1
+
+
+def test_a_policy_sees_through_observation_wrappers_in_order():
+    env = gymnasium.wrappers.FlattenObservation(gymnasium.make("Wumpus-v0", rules="aima", observation="map"))
+    env = gymnasium.wrappers.TransformObservation(env, lambda seen: seen[:50], None)
+    first = env.reset(seed=1)[0].tolist()
+    agent = PolicyAgent(lambda seen, info: 5 if seen.tolist() == first else None, env)
+    assert play(agent, seed=1, rules="aima").score == -1
+    result = wumpus.evaluate(PolicyAgent(lambda seen, info: 5, env), rules="aima", games=20)
+    assert (result.mean_score, result.warnings) == (-1, [])
+
+
+@pytest.mark.parametrize(
+    ("rules", "cause"),
+    [
+        (load_rules("projog"), "home may be anywhere"),
+        (load_rules("aima", facing="north"), "facing north"),
+        (load_rules("aima", size=8), "the cave is 8x8"),
+        (load_rules("aima", size=8, pits=0, blind=True), "larger than the env's map"),
+    ],
+)
+def test_a_policy_says_why_its_map_does_not_fit(rules, cause):
+    agent = PolicyAgent(lambda seen, info: 0, gymnasium.make("Wumpus-v0", rules="aima", observation="map"))
+    assert cause in play(agent, seed=1, rules=rules).error
+
+
+def test_numpy_integers_are_seeds():
+    seed, world = np.int64(7), wumpus.deal(7)
+    assert wumpus.deal(seed) == world
+    for game in (Game(seed=seed), Game(seed=seed, world=world)):
+        game.step("climb")
+        assert (game.result.world, json.dumps(game.result.seed)) == (world, "7")
+        wumpus.save(game.result, "page.html")
+    assert json.dumps(play("random", seed=seed).seed) == "7"
+    results = [wumpus.evaluate("random", seed=each, games=3) for each in (seed, 7)]
+    assert results[0].scores == results[1].scores
+    json.dumps(asdict(results[0]), default=list)
+    with pytest.raises(WumpusError, match="A seed is a whole number"):
+        wumpus.deal(np.float64(7))
+
+
+def test_near_misses_say_what_to_pass():
+    game = Game(seed=1)
+    game.step("climb")
+    with pytest.raises(WumpusError, match=r"pass `game\.result`"):
+        wumpus.save(game, "page.html")
+    with pytest.raises(WumpusError, match="single env"):
+        PolicyAgent(lambda seen, info: 5, gymnasium.make_vec("Wumpus-v0", 2))
+    with pytest.raises(WumpusError, match=r"takes Prolog text.*by its path"):
+        play(wumpus.PrologAgent("mine.pl"))
 
 
 def test_the_learner_runs():

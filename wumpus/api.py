@@ -16,8 +16,10 @@ from wumpus.evaluation.results import Comparison, Evaluation
 from wumpus.evaluation.run import Run
 from wumpus.evaluation.setup import RulesLike, Setup, WorldLike, set_up, world_files
 from wumpus.formats.rules_file import load_rules
+from wumpus.game.dealing import plain_seed
 from wumpus.game.world import World
 from wumpus.grading.class_folder import Finder
+from wumpus.stepping import Game
 from wumpus.tutor import check as checking
 from wumpus.tutor.why import Explanation, explain, step_number
 from wumpus.workers.observing import diagnosed
@@ -28,7 +30,7 @@ from wumpus.workers.worker import Worker
 
 def deal(seed: int, *, rules: RulesLike = "projog") -> World:
     """The world that this seed gives under these rules."""
-    return GameList(load_rules(rules), seed).deal(0).world
+    return GameList(load_rules(rules), plain_seed(seed)).deal(0).world
 
 
 def play(
@@ -82,13 +84,15 @@ class Finding:
 def check(agent: AgentLike, *, seed: int = 0, rules: RulesLike | None = None) -> list[Finding]:
     """An agent's mistakes, worst first. This takes about ten seconds."""
     source, report = find_agent(agent), checking.Report()
-    checking.check(source, set_up([source], rules, (), seed, checking.GAMES).game_list, report)
+    checking.check(source, set_up([source], rules, (), plain_seed(seed), checking.GAMES).game_list, report)
     _warn(filter(None, [*report.warnings, report.too_few_games]))
     return [Finding(str(each.kind), each.message, each.deal and each.deal.world) for each in report.findings]
 
 
 def save(result: GameResult | Evaluation | Comparison, path: str | os.PathLike[str]) -> None:
     """Write a game's replay, or the report of an evaluation or a comparison, as one page that works offline."""
+    if isinstance(result, Game):
+        raise WumpusError("To save a `Game`, pass `game.result`, which it has once it has ended.")
     page = page_of(result)
     if page is None:
         raise WumpusError("Only a result just as `play`, `Game`, `evaluate` or `compare` gave it can be saved.")
@@ -115,7 +119,7 @@ def evaluate(
     as it was just after loading; by default, only a course agent's does.
     """
     [result] = _compared(
-        set_up([find_agent(agent)], rules, world_files(worlds), seed, games), exact, jobs, fresh
+        set_up([find_agent(agent)], rules, world_files(worlds), plain_seed(seed), games), exact, jobs, fresh
     ).agents
     if not result.games:
         raise WumpusError(result.error)
@@ -142,14 +146,14 @@ def compare(
     )
     if not sources:
         raise WumpusError("There are no agents to compare.")
-    return _compared(set_up(sources, rules, world_files(worlds), seed, games), exact, jobs, fresh)
+    return _compared(set_up(sources, rules, world_files(worlds), plain_seed(seed), games), exact, jobs, fresh)
 
 
 def _played(
     agent: AgentLike, world: WorldLike | None, seed: int | None, rules: RulesLike | None
 ) -> tuple[Source, GameList, Recording]:
     source = find_agent(agent)
-    setup = set_up([source], rules, world_files(world), seed)
+    setup = set_up([source], rules, world_files(world), plain_seed(seed))
     with Worker(source, setup.game_list.rules.time_limit) as worker:
         recording = record(worker, setup.one_game().deal(0))
     _warn(setup.warnings + worker.warnings)

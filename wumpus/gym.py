@@ -1,8 +1,14 @@
 """The game as a Gymnasium environment. Importing this module registers `Wumpus-v0`."""
 
+import io
+import marshal
+import pickle
 from collections.abc import Callable
 from random import Random
+from types import CodeType
 from typing import Any, ClassVar
+
+import cloudpickle
 
 from wumpus.agents.agent import Agent
 from wumpus.errors import WumpusError
@@ -12,6 +18,7 @@ from wumpus.formats.grid import picture
 from wumpus.formats.rules_file import load_rules
 from wumpus.game.dealing import MAX_SEED, Dealer
 from wumpus.game.game import Game
+from wumpus.game.rules import PublicRules, Rules
 from wumpus.game.vocabulary import ACTIONS, PERCEPTS, Action, Outcome, Percept
 
 try:
@@ -21,7 +28,7 @@ except ImportError as error:
         'wumpus.gym needs Gymnasium. Install the extra `gym`: in a clone, pip install ".[gym]"'
     ) from error
 
-from wumpus.observations import OBSERVERS, Array
+from wumpus.observations import OBSERVERS, Array, MapObserver
 
 __all__ = ["PolicyAgent"]
 
@@ -40,7 +47,8 @@ class WumpusEnv(gymnasium.Env[Array, int]):
             raise WumpusError(f'The observation must be "percepts" or "map", not {observation!r}.')
         self._games = GameList(load_rules(rules))
         self._dealer, self._draw = Dealer(self._games.rules), Random().random
-        self.observer = OBSERVERS[observation](self._games.rules)
+        self.rules = self._games.rules
+        self.observer = OBSERVERS[observation](self.rules)
         self.observation_space = gymnasium.spaces.MultiBinary(self.observer.shape)
         self.action_space = gymnasium.spaces.Discrete(len(ACTIONS))  # type: ignore[assignment]
         self.render_mode = render_mode
@@ -73,19 +81,90 @@ class WumpusEnv(gymnasium.Env[Array, int]):
 class PolicyAgent(Agent):
     """An agent for `wumpus.compare`, which gets its actions' numbers from `policy(observation, info)`.
 
-    It sees what it would see in `env`.
+    It sees what it would see in `env`, through any `ObservationWrapper`. Other wrappers are not applied.
     """
 
-    def __init__(self, policy: Callable[[Array, dict[str, Any]], Any], env: gymnasium.Env[Array, int]) -> None:
-        self._policy, self._observer = policy, env.get_wrapper_attr("observer")
+    def __init__(self, policy: Callable[[Any, dict[str, Any]], Any], env: gymnasium.Env[Any, Any]) -> None:
+        inner = getattr(env, "unwrapped", None)
+        if not isinstance(inner, WumpusEnv):
+            raise WumpusError(
+                f'PolicyAgent needs a single env, from gymnasium.make("Wumpus-v0"), not a {type(env).__name__}.'
+            )
+        self._policy, self._observer, self._env_rules = policy, inner.observer, inner.rules
+        self._transforms: list[Callable[[Any], Any]] = []  # innermost first
+        while isinstance(env, gymnasium.Wrapper):
+            if isinstance(env, gymnasium.ObservationWrapper):
+                self._transforms.insert(0, env.observation)
+            env = env.env
 
     def reset(self) -> None:
+        if isinstance(self._observer, MapObserver) and hasattr(self, "game_rules"):
+            _check_map_fits(self._env_rules, self.game_rules)
         self._last: Action | None = None
         self._observer.see(None, 0)
 
     def process(self, percepts: tuple[Percept, ...]) -> Action:
-        self._last = _action(self._policy(*self._observer.see(self._last, PERCEPTS.index(percepts))))
+        senses = PERCEPTS.index(percepts)
+        try:
+            seen, info = self._observer.see(self._last, senses)
+        except IndexError:  # blind rules withhold the size
+            raise _misfit("the cave is larger than the env's map") from None
+        for transform in self._transforms:
+            seen = transform(seen)
+        self._last = _action(self._policy(seen, info))
         return self._last
+
+    def __getstate__(self) -> bytes:
+        _StatePickler(file := io.BytesIO(), self).dump(vars(self))
+        return file.getvalue()
+
+    def __setstate__(self, state: bytes) -> None:
+        vars(self).update(_StateUnpickler(io.BytesIO(state), self).load())
+
+
+class _StatePickler(cloudpickle.Pickler):  # type: ignore[misc]
+    """Copied code keeps the name of its file. Without one, an error is placed in the file of `process`: this one."""
+
+    def __init__(self, file: io.BytesIO, agent: Agent) -> None:
+        super().__init__(file)
+        self._agent = agent
+
+    def persistent_id(self, thing: object) -> str | None:
+        return "agent" if thing is self._agent else None  # a policy may refer to its own agent
+
+    def reducer_override(self, thing: object) -> Any:
+        if isinstance(thing, CodeType):
+            return marshal.loads, (marshal.dumps(_named(thing)),)
+        return super().reducer_override(thing)
+
+
+class _StateUnpickler(pickle.Unpickler):
+    def __init__(self, file: io.BytesIO, agent: Agent) -> None:
+        super().__init__(file)
+        self._agent = agent
+
+    def persistent_load(self, _: object) -> Agent:
+        return self._agent
+
+
+def _named(code: CodeType) -> CodeType:
+    """With `stdin` for `<stdin>`, since a name in brackets counts as none."""
+    constants = tuple(_named(each) if isinstance(each, CodeType) else each for each in code.co_consts)
+    return code.replace(co_filename=code.co_filename.strip("<>"), co_consts=constants)
+
+
+def _check_map_fits(env: Rules, game: PublicRules) -> None:
+    width, height = max(each.widths[-1] for each in env.size), max(each.heights[-1] for each in env.size)
+    if env.home_in_corner and not game.home_in_corner:
+        raise _misfit("home may be anywhere, but the env's map has it in the corner")
+    if env.facing != game.facing:
+        raise _misfit(f"the agent starts facing {game.facing}, but in the env it faces {env.facing}")
+    if (game.width or 0) > width or (game.height or 0) > height:
+        raise _misfit(f"the cave is {game.width}x{game.height}, but the env's map has room for {width}x{height}")
+
+
+def _misfit(cause: str) -> WumpusError:
+    return WumpusError(f"This game's rules are not the env's: {cause}. Pass the same `rules` to both.")
 
 
 def _action(number: Any) -> Action:

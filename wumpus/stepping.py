@@ -5,6 +5,7 @@ import random
 from wumpus.display import with_page
 from wumpus.evaluation.game_list import GameList
 from wumpus.evaluation.setup import RulesLike, WorldLike, set_up, world_files
+from wumpus.game.dealing import plain_seed
 from wumpus.game.rules import PublicRules
 from wumpus.game.vocabulary import PERCEPTS, Outcome, Percept
 from wumpus.workers.by_hand import GameByHand
@@ -23,7 +24,7 @@ class Game:
         self, *, world: WorldLike | None = None, seed: int | None = None, rules: RulesLike | None = None
     ) -> None:
         seed = random.SystemRandom().randrange(1_000_000) if seed is None and world is None else seed
-        self._games: GameList = set_up([], rules, world_files(world), seed).one_game()
+        self._games: GameList = set_up([], rules, world_files(world), plain_seed(seed)).one_game()
         self._played = GameByHand(self._games.deal(0))
 
     @property

@@ -1,6 +1,7 @@
 """Loading an agent into this process, which must be a worker: an agent is never unloaded."""
 
 import os
+import re
 from pathlib import Path
 
 from wumpus.agents.faults import load_error
@@ -27,6 +28,11 @@ def load(source: Source, stack_dump: Path) -> Player:
             raise load_error(source.place(), error.why) from None
         if not text.strip():
             raise load_error(source.place(), "the file is empty.")
+        if source.language == PROLOG and source.spec is None and re.fullmatch(r"[^\n%]+\.pl", name := text.strip()):
+            raise load_error(
+                source.place(),
+                f"PrologAgent takes Prolog text, not a file's name. Give a file by its path: wumpus.play({name!r})",
+            )
         os.chdir(source.path.parent)
     if source.language == PROLOG:
         from wumpus.agents.prolog.player import PrologPlayer

@@ -4,10 +4,11 @@ A seed must give the same world for ever. Python promises that of `Random.random
 `Random` is called here, and the order of the draws is part of the format.
 """
 
+import operator
 from collections.abc import Callable, Iterator
 from functools import lru_cache
 from random import Random
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from wumpus.errors import WumpusError
 from wumpus.game.rules import Contents, PublicRules, Rules, contents, public_rules, public_rules_of
@@ -17,6 +18,7 @@ from wumpus.game.world import World
 MAX_SEED = 10**15  # a browser and a spreadsheet hold smaller numbers exactly
 
 Draw = Callable[[], float]
+_Seed = TypeVar("_Seed", bound=int | None)
 
 
 class Deal(NamedTuple):
@@ -37,6 +39,14 @@ def check_seed(seed: int) -> int:
     if not isinstance(seed, int) or not 0 <= seed < MAX_SEED:
         raise WumpusError(f"A seed is a whole number from 0 to {MAX_SEED - 1:,}, not {seed!r}.")
     return seed
+
+
+def plain_seed(seed: _Seed) -> _Seed:
+    """A NumPy integer, or the like, as an `int`. What is no integer is left for `check_seed` to refuse."""
+    try:
+        return operator.index(seed)  # type: ignore[arg-type, return-value]
+    except TypeError:
+        return seed
 
 
 @lru_cache(maxsize=16)
