@@ -180,6 +180,76 @@ def test_the_prolog_toplevel(write):
     assert "W^" in shown
 
 
+SMALL = "--map", "G,./H,.", "--step", 1
+GIVES_UP = """:- use_module(library(clpfd)).
+:- dynamic visited/1, seen/1.
+reset_agent_state.
+process(_, A) :- assertz(visited(1)), catch(act(A), _, A = climb).
+act(forward) :- _ is foo + 1.
+safe(X) :- \\+ pit(X).
+pit(X) :- visited(X).
+small(X) :- X < 3.
+all :- true,
+    forall(member(X, [1, 2, 3]), small(X)).
+each(L) :- maplist(small, L).
+route(N) --> {N > 1}, [left].
+:- table path/2.
+path(X, Y) :- path(X, Z), path(Z, Y).
+path(1, 2).
+"""
+
+
+def outline(failures):
+    return [
+        row for each in failures for row in [(each["goal"], each["line"], each["note"]), *outline(each["failures"])]
+    ]
+
+
+@pytest.mark.parametrize(
+    ("goal", "rows"),
+    [
+        ("all", [("forall(member(X, [1, 2, 3]), small(X))", 10, None), ("small(3)", None, None), ("3<3", 8, None)]),
+        ("each([3])", [("maplist(small, [3])", 11, None)]),
+        (
+            "safe(1)",
+            [("\\+pit(1)", 6, None), ("pit(1)", 7, "holds"), ("visited(1)", None, "holds, asserted at step 1")],
+        ),
+        ("\\+ small(1)", [("\\+small(1)", None, None), ("small(1)", 8, "holds"), ("1<3", None, "holds")]),
+        (
+            "phrase(route(1), [left])",
+            [("phrase(route(1), [left])", None, None), ("route(1, [left], [])", None, None), ("1>1", 12, None)],
+        ),
+        ("3 < 2", [("3<2", None, None)]),
+    ],
+)
+def test_why_not_through_library_calls(write, goal, rows):
+    assert outline(cli_json("why", write("a.pl", GIVES_UP), goal, *SMALL)["failures"]) == rows
+
+
+@pytest.mark.parametrize(("goal", "is_said"), [("seen(1)", True), ("path(1, 7)", False), ("member(a, [b])", False)])
+def test_no_clause_fits_is_said_only_if_true(write, goal, is_said):
+    assert ("No fact or clause fits" in cli("why", write("a.pl", GIVES_UP), goal, *SMALL).stdout) == is_said
+
+
+def test_a_caught_exception_stays_in_the_proof(write):
+    assert "act(_)   % threw type_error(evaluable, foo/0), which" in cli("why", write("a.pl", GIVES_UP), *SMALL).stdout
+
+
+def test_a_failed_forall_has_its_line_with_clpfd(write):
+    write("a.pl", GIVES_UP.replace("assertz(visited(1))", "\n forall(member(X, [3]), small(X))"))
+    assert (
+        "a.pl:5: process/2 failed for the percepts [], because forall("
+        in cli("run", "a.pl", *SMALL[:2], status=1).stdout
+    )
+
+
+def test_the_toplevel_without_tests_or_a_number(write):
+    done = cli("debug", write("a.pl", GIVES_UP), *SMALL, input="tests.\nstep(foo).\n")
+    assert "No tests were found" in done.stdout
+    assert "takes a number of steps" in done.stdout
+    assert "ERROR" not in done.stderr
+
+
 def test_pdb():
     typed = "p self.trail\nc\ncave\np percepts\nq\n"
     shown = cli("debug", EXAMPLES / "starter.py", *TEXTBOOK, "--step", 2, input=typed).stdout

@@ -58,6 +58,11 @@ carry_out(Request) :-
 step :- step(1).
 
 step(Count) :-
+    \+ is_of_type(nonneg, Count),
+    !,
+    writeln('step(N) takes a number of steps, as in step(5).'),
+    fail.
+step(Count) :-
     (   tracing -> notrace, Before = trace ; Before = true ),
     forall(between(1, Count, _), decide(Before)),
     say(state).
@@ -78,4 +83,11 @@ cave :- say(cave), say(state).
 
 say(What) :- request(What, text(Codes)), format('~s~n', [Codes]).
 
-tests :- use_module(library(plunit)), Load = load_test_files([]), Run = run_tests, user:Load, user:Run.
+tests :-
+    use_module(library(plunit)),
+    Load = load_test_files([]), Find = current_test(_, _, _, _, _), Run = run_tests,
+    user:Load,
+    (   plunit:Find
+    ->  user:Run
+    ;   writeln('No tests were found. Put them between :- begin_tests(name). and :- end_tests(name).')
+    ).

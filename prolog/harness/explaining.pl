@@ -31,6 +31,21 @@ limit(children, 40).
 limit(levels, 40).
 limit(recursion, 3).
 
+% library(apply_macros), which clpfd loads, rewrites forall, maplist and others. The agent's goals are kept as written,
+% but for those with a lambda, whose variables can mean something else once it is compiled.
+:- multifile system:term_expansion/2.
+
+system:term_expansion((system:Head :- Body), (system:Head :- \+ wumpus_explaining:stays_as_written(Goal), Body)) :-
+    prolog_load_context(module, apply_macros),
+    Head =.. [goal_expansion, Goal|_].
+
+:- public stays_as_written/1.
+
+stays_as_written(Goal) :-
+    prolog_load_context(module, Module),
+    agent_module(Module),
+    \+ has_part(Goal, '>>'(_, _)).
+
 %!  begin_observing is det.
 %
 %   Just after the reset.
@@ -190,7 +205,10 @@ is_bookkeeping(node(Goal, How, _, _)) :- ( How == library ; Goal = reason(_) ), 
 shown_children(Level, Node, Children, Shown, Folded) :-
     length(Children, Count),
     flag('$wumpus_nodes', Nodes, Nodes + Count),
-    (   ( arg(2, Node, deep) ; Count > 0, Level > 3, ( limit(levels, Level) ; limit(nodes, Most), Nodes > Most ) )
+    (   arg(2, Node, threw(Ball))
+    ->  Shown = [], ( Ball = error(What, _) -> true ; What = Ball ),
+        goal_text(What, Text), format(string(Folded), 'threw ~w, which was caught', [Text])
+    ;   ( arg(2, Node, deep) ; Count > 0, Level > 3, ( limit(levels, Level) ; limit(nodes, Most), Nodes > Most ) )
     ->  Shown = [], Folded = 'too much to show'
     ;   recursion(Node, Calls), limit(recursion, Most), Calls > Most
     ->  Shown = [], format(string(Folded), 'a recursion of ~D calls', [Calls])
@@ -217,17 +235,33 @@ goal_text(Goal, Text) :-
                  *           FAILURES           *
                  *******************************/
 
-% For one goal, its clauses' failures. For several, the one that gave up.
+% For one goal, its clauses' failures, or else itself. For several, the one that gave up. An asked goal has no failure
+% only if no head fits it.
 query_failures(tried(Entries), Query, Failures) :-
     (   Entries = [gave_up(query, Index, Goal, Inner)]
     ->  failures(Goal, Inner, Deeper),
-        (   Query = Body-Names, body_goals(Body, [_, _|_])
+        (   Query = Body-Names, ( body_goals(Body, [_, _|_]) ; is_to_blame(Goal, Inner, Deeper) )
         ->  named_text(Body, Index, Names, Goal, Text), Failures = [[Text, '', 0, '', Deeper]]
         ;   Failures = Deeper
         )
     ;   Failures = []
     ).
 
+is_to_blame(Goal, tried(Entries), Deeper) :-
+    (   Entries = [First|_] -> ( First = held(_) ; First = gave_up(inner, _, _, _) )
+    ;   Deeper == [], \+ fits_no_head(Goal)
+    ).
+
+fits_no_head(Goal) :-
+    functor(Goal, Name, Arity),
+    functor(Head, Name, Arity),
+    once(agent_predicate(_:Head)),
+    \+ ( agent_predicate(Module:Head), clause(Module:Goal, _) ).
+
+failures(_, tried([held(Nodes)]), Failures) :-
+    !,
+    exported(Nodes, Proofs),
+    maplist(held, Proofs, Failures).
 failures(Goal, tried(Entries), Failures) :-
     maplist(failure, Entries, Tried),
     findall(Failure, mismatch(Goal, Failure), Mismatches),
@@ -237,11 +271,22 @@ failures(Goal, tried(Entries), Failures) :-
     pairs_values(Sorted, Failures).
 
 failure(gave_up(Clause, Index, Goal, Inner), [Text, File, Line, '', Deeper]) :-
-    (   written_goal(Clause, Index, Body, Names, File:Line), named_text(Body, Index, Names, Goal, Text)
+    (   Clause == inner
+    ->  goal_text(Goal, Text), File:Line = '':0
+    ;   written_goal(Clause, Index, Body, Names, File:Line), named_text(Body, Index, Names, Goal, Text)
     ->  true
     ;   goal_text(Goal, Text), ( clause_place(Clause, File:Line) -> true ; File:Line = '':0 )
     ),
     failures(Goal, Inner, Deeper).
+
+% The proof that made a negation fail, in the shape of a failure.
+held([Text, File, Line, Step, Folded, _, Proofs], [Text, File, Line, Note, Deeper]) :-
+    (   Step > 0 -> format(string(Holds), 'holds, asserted at step ~d', [Step])
+    ;   Step =:= 0 -> Holds = 'holds, asserted before step 1'
+    ;   Holds = holds
+    ),
+    (   Folded == '' -> Note = Holds ; format(string(Note), '~w, ~w', [Holds, Folded]) ),
+    maplist(held, Proofs, Deeper).
 
 % The goal with the values that it had, and else with the names of its variables in the source.
 named_text(Body, Index, Names, Goal, Text) :-

@@ -10,11 +10,12 @@ It makes the same calls in the same order as Prolog would, side effects included
 
     node(Goal, How, Binds, Children)
 
-How is clause(Ref), fact(Step) for an asserted fact, `library` for a call that was not looked into, or `deep` for one
-that was too deep to. Binds is `true` where the watched variable got its value.
+How is clause(Ref), fact(Step) for an asserted fact, `library` for a call that was not looked into, `deep` for one
+that was too deep to, or threw(Ball) for one whose exception was caught. Binds is `true` where the watched variable got its value.
 
 Near the top it also notes where clauses give up. That must outlive backtracking, so it goes into a term tried(List),
 where each is gave_up(Clause, Index, Goal, Tried): the furthest goal of the body that failed, and the same for that goal.
+Clause is `inner` for the goals inside a library call. For a negation the list is [held(Nodes)], the proof of its goal.
 */
 
 :- set_module(base(system)).
@@ -54,19 +55,24 @@ solve((If *-> Then), M, Cut, C) --> !, opaque(If, M, C), solve(Then, M, Cut, C).
 solve(M:Goal, _, Cut, C) --> { atom(M) }, !, solve(Goal, M, Cut, C).
 solve('$goal'(Clause, Index, Tried, Goal), M, Cut, context(Depth, Watched, _, Tabled)) --> !,
     { Inner = tried(_), nb_setarg(1, Inner, []) },
-    (   solve(Goal, M, Cut, context(Depth, Watched, Inner, Tabled))
+    (   tracked(Goal, M, Cut, context(Depth, Watched, Inner, Tabled))
     *-> []
     ;   { gave_up(Tried, Clause, Index, Goal, Inner), fail }
     ).
 solve(Goal, M, _, C) --> { is_interpreted(M:Goal, Owner) }, !, own_goal(Goal, M, Owner, C).
 solve(once(Goal), M, _, C) --> !, ( opaque(Goal, M, C) -> [] ).
 solve(ignore(Goal), M, _, C) --> !, ( opaque(Goal, M, C) -> [] ; [] ).
-solve(catch(Goal, Ball, Recovery), M, _, C, Nodes0, Nodes) :- !,
-    catch(opaque(Goal, M, C, Nodes0, Nodes), Ball, opaque(Recovery, M, C, Nodes0, Nodes)).
+solve(catch(Goal, Ball, Recovery), M, _, C, Nodes0, Nodes) :- callable(Goal), !,
+    catch(opaque(Goal, M, C, Nodes0, Nodes), Ball, recovered(Goal, Ball, Recovery, M, C, Nodes0, Nodes)).
 solve(Goal, M, _, C) --> { called(Goal, M, Called) }, !, opaque(Called, M, C).
 solve(Goal, M, _, C) -->
     [node(Goal, How, Binds, Children)],
     { arg(2, C, Watched), watching(Watched, other_goal(Goal, M, C, How, Children), Binds) }.
+
+recovered(Goal, Ball, Recovery, M, C) -->
+    { copy_term(Goal, AsCalled, _) },
+    [node(AsCalled, threw(Ball), false, [])],
+    opaque(Recovery, M, C).
 
 watching(Watched, Goal, Binds) :-
     (   var(Watched)
@@ -244,6 +250,33 @@ numbered(Body, Clause, Tried, Numbered) :-
 number_goal(Clause, Tried, Goal-Hole, Index, Next) :-
     (   ( Goal == ! ; Goal == true ) -> Hole = Goal ; Hole = '$goal'(Clause, Index, Tried, Goal) ),
     Next is Index + 1.
+
+% Only a goal that was asked looks further into library calls: a decision has a time limit to keep.
+tracked(Goal, M, Cut, C) -->
+    (   { arg(2, C, Watched), Watched == done, nonvar(Goal), \+ is_interpreted(M:Goal, _), opened(Goal, M, How) }
+    ->  [node(Goal, library, false, Children)],
+        { look_into(How, M, C, Children) }
+    ;   solve(Goal, M, Cut, C)
+    ).
+
+opened(\+ Goal, _, none(Goal)).
+opened(not(Goal), _, none(Goal)).
+opened(forall(Each, Goal), _, all(Each, Goal)).
+opened(phrase(Rule, List), M, How) :- opened(phrase(Rule, List, []), M, How).
+opened(phrase(Rule, List, Rest), M, body(Goal)) :-
+    is_of_type(list_or_partial_list, List),
+    is_of_type(list_or_partial_list, Rest),
+    called(call(Rule, List, Rest), M, M:Goal),
+    is_interpreted(M:Goal, _).
+
+look_into(none(Goal), M, C, []) :-
+    \+ ( inner(Goal, M, C, Nodes), arg(3, C, Tried), nb_setarg(1, Tried, [held(Nodes)]) ).
+look_into(all(Each, Goal), M, C, []) :-
+    forall(M:Each, look_into(body(Goal), M, C, _)).
+look_into(body(Goal), M, context(Depth, Watched, Tried, Tabled), Nodes) :-
+    nb_setarg(1, Tried, []),
+    numbered(Goal, inner, Tried, Body),
+    opaque(Body, M, context(Depth, Watched, untracked, Tabled), Nodes, []).
 
 gave_up(Tried, Clause, Index, Goal, Inner) :-
     arg(1, Tried, Old),

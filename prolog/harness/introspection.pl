@@ -165,7 +165,9 @@ goals(Body, Frame) -->
 
 is_control(Body) :- compound(Body), compound_name_arity(Body, Name, 2), memberchk(Name, [',', ;, ->, *->]).
 
+% No goal starts a file: 0 is the offset that a macro gives to a goal that it made.
 line_of(File, Offset, Line) :-
+    Offset > 0,
     setup_call_cleanup(open(File, read, In, [encoding(utf8)]),
                        ( set_stream(In, newline(detect)), line_at(In, Offset, Line) ),
                        close(In)).
