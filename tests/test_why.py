@@ -209,7 +209,8 @@ def outline(failures):
     ("goal", "rows"),
     [
         ("all", [("forall(member(X, [1, 2, 3]), small(X))", 10, None), ("small(3)", None, None), ("3<3", 8, None)]),
-        ("each([3])", [("maplist(small, [3])", 11, None)]),
+        ("each([3])", [("maplist(small, [3])", 11, None), ("small(3)", None, None), ("3<3", 8, None)]),
+        ("setof(X, pit(2), L)", [("setof(X, pit(2), L)", None, None), ("pit(2)", None, None), ("visited(2)", 7, None)]),
         (
             "safe(1)",
             [("\\+pit(1)", 6, None), ("pit(1)", 7, "holds"), ("visited(1)", None, "holds, asserted at step 1")],

@@ -262,6 +262,12 @@ tracked(Goal, M, Cut, C) -->
 opened(\+ Goal, _, none(Goal)).
 opened(not(Goal), _, none(Goal)).
 opened(forall(Each, Goal), _, all(Each, Goal)).
+opened(bagof(Template, Goal, List), _, some(bagof, Template, Goal, List)).
+opened(setof(Template, Goal, List), _, some(setof, Template, Goal, List)).
+opened(maplist(Closure, List), M, body(Body)) :-
+    is_list(List),
+    reverse(List, Backwards),
+    foldl(applied(M, Closure), Backwards, true, Body).
 opened(phrase(Rule, List), M, How) :- opened(phrase(Rule, List, []), M, How).
 opened(phrase(Rule, List, Rest), M, body(Goal)) :-
     is_of_type(list_or_partial_list, List),
@@ -269,6 +275,15 @@ opened(phrase(Rule, List, Rest), M, body(Goal)) :-
     called(call(Rule, List, Rest), M, M:Goal),
     is_interpreted(M:Goal, _).
 
+applied(M, Closure, Element, Rest, (Goal, Rest)) :- called(call(Closure, Element), M, M:Goal), is_interpreted(M:Goal, _).
+
+look_into(some(Name, Template, Goal, List), M, C, Nodes) :-
+    arg(3, C, Tried),
+    numbered_inside(Goal, Tried, Body),
+    Collect =.. [Name, Template, Body, Found],
+    other_goal(Collect, M, C, _, Nodes),
+    nb_setarg(1, Tried, []),            % it has answers, so its goals are not to blame
+    List = Found.
 look_into(none(Goal), M, C, []) :-
     \+ ( inner(Goal, M, C, Nodes), arg(3, C, Tried), nb_setarg(1, Tried, [held(Nodes)]) ).
 look_into(all(Each, Goal), M, C, []) :-
@@ -277,6 +292,12 @@ look_into(body(Goal), M, context(Depth, Watched, Tried, Tabled), Nodes) :-
     nb_setarg(1, Tried, []),
     numbered(Goal, inner, Tried, Body),
     opaque(Body, M, context(Depth, Watched, untracked, Tabled), Nodes, []).
+
+numbered_inside(Goal, Tried, Body) :-
+    (   nonvar(Goal), Goal = Bound^Inner
+    ->  Body = Bound^Rest, numbered_inside(Inner, Tried, Rest)
+    ;   numbered(Goal, inner, Tried, Body)
+    ).
 
 gave_up(Tried, Clause, Index, Goal, Inner) :-
     arg(1, Tried, Old),
