@@ -232,6 +232,11 @@ def test_no_clause_fits_is_said_only_if_true(write, goal, is_said):
     assert ("No fact or clause fits" in cli("why", write("a.pl", GIVES_UP), goal, *SMALL).stdout) == is_said
 
 
+def test_an_error_in_a_goal_has_its_line(write):
+    goal = "catch(small(_), _, true), act(A)"
+    assert "the call at a.pl:5." in cli("why", write("a.pl", GIVES_UP), goal, *SMALL, status=2).stderr
+
+
 def test_a_caught_exception_stays_in_the_proof(write):
     assert "act(_)   % threw type_error(evaluable, foo/0), which" in cli("why", write("a.pl", GIVES_UP), *SMALL).stdout
 

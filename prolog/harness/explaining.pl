@@ -151,7 +151,7 @@ answers(Module:Goal, Names, [Ending, Detail, Answers, Failures]) :-
             Detail = ''
           ),
           Ball,
-          trouble(Ball, Ending, Detail)),
+          ( trouble(Ball, Ending, Text), with_place(Text, Detail) )),
     arg(1, Found, Answers),
     (   Answers == [], Ending == done -> query_failures(Tried, Goal-Names, Failures) ; Failures = [] ).
 
@@ -167,6 +167,13 @@ collect(Module:Goal, Tried, Found, Stop) :-
         length(New, Enough)
     ->  Stop = Full
     ;   Stop = done
+    ).
+
+with_place(Text, Placed) :-
+    (   Text \== '', raised_in(Clause, Index), \+ memberchk(Clause, [query, inner]), agent_clause(Clause),
+        written_goal(Clause, Index, _, _, File:Line)
+    ->  file_base_name(File, Name), format(string(Placed), 'It came from the call at ~w:~d. ~w', [Name, Line, Text])
+    ;   Placed = Text
     ).
 
 trouble(error(resource_error(_), _), endless, '') :- !.

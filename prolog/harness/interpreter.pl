@@ -1,5 +1,6 @@
 :- module(wumpus_interpreter,
           [ prove/4,                    % +Module:Goal, ?Watched, +Tried, -Nodes
+            raised_in/2,                % ?Clause, ?Index
             date_facts/1,               % +Step
             fact_step/2                 % +Clause, -Step
           ]).
@@ -24,6 +25,7 @@ Clause is `inner` for the goals inside a library call. For a negation the list i
 :- use_module(introspection).
 
 :- dynamic asserted_at/2, dated/2, step/1.
+:- dynamic raised_in/2.         % the goals that an asked goal's error came out of, innermost first
 
 % Below the top levels, calls are no longer looked into once there have been too many.
 limit(top_levels, 7).
@@ -35,6 +37,7 @@ limit(calls, 100_000).
 %   Tried starts as tried([]). Goal itself counts as the body of a clause called `query`.
 prove(Module:Goal, Watched, Tried, Nodes) :-
     flag('$wumpus_calls', _, 0),
+    retractall(raised_in(_, _)),
     numbered(Goal, query, Tried, Body),
     opaque(Body, Module, context(0, Watched, untracked, []), Nodes, []).
 
@@ -55,7 +58,7 @@ solve((If *-> Then), M, Cut, C) --> !, opaque(If, M, C), solve(Then, M, Cut, C).
 solve(M:Goal, _, Cut, C) --> { atom(M) }, !, solve(Goal, M, Cut, C).
 solve('$goal'(Clause, Index, Tried, Goal), M, Cut, context(Depth, Watched, _, Tabled)) --> !,
     { Inner = tried(_), nb_setarg(1, Inner, []) },
-    (   tracked(Goal, M, Cut, context(Depth, Watched, Inner, Tabled))
+    (   noting_errors(Watched, Clause, Index, tracked(Goal, M, Cut, context(Depth, Watched, Inner, Tabled)))
     *-> []
     ;   { gave_up(Tried, Clause, Index, Goal, Inner), fail }
     ).
@@ -70,7 +73,7 @@ solve(Goal, M, _, C) -->
     { arg(2, C, Watched), watching(Watched, other_goal(Goal, M, C, How, Children), Binds) }.
 
 recovered(Goal, Ball, Recovery, M, C) -->
-    { copy_term(Goal, AsCalled, _) },
+    { copy_term(Goal, AsCalled, _), retractall(raised_in(_, _)) },
     [node(AsCalled, threw(Ball), false, [])],
     opaque(Recovery, M, C).
 
@@ -250,6 +253,13 @@ numbered(Body, Clause, Tried, Numbered) :-
 number_goal(Clause, Tried, Goal-Hole, Index, Next) :-
     (   ( Goal == ! ; Goal == true ) -> Hole = Goal ; Hole = '$goal'(Clause, Index, Tried, Goal) ),
     Next is Index + 1.
+
+noting_errors(Watched, Clause, Index, Solve, Nodes0, Nodes) :-
+    (   Watched == done
+    ->  Error = error(_, _),
+        catch(call(Solve, Nodes0, Nodes), Error, ( assertz(raised_in(Clause, Index)), throw(Error) ))
+    ;   call(Solve, Nodes0, Nodes)
+    ).
 
 % Only a goal that was asked looks further into library calls: a decision has a time limit to keep.
 tracked(Goal, M, Cut, C) -->
