@@ -111,15 +111,15 @@ def _score(
         raise WumpusError(leader.error)
 
     def write_report(file: TextIO) -> None:
-        from wumpus.evaluation.example_games import find_example_games
+        from wumpus.evaluation.example_games import Examples, find_example_games
         from wumpus.web.pages import report_page
 
         nonlocal is_interrupted
         try:
-            examples = [] if run.is_partial else find_example_games(run, result, jobs)
+            examples = Examples() if run.is_partial else find_example_games(run, result, jobs)
         except KeyboardInterrupt:
-            examples, is_interrupted = [], True
-        file.write(report_page(run, result, examples))
+            examples, is_interrupted = Examples(), True
+        file.write(report_page(run, result, examples, setting.command))
 
     failures = [str(run.stop_error)] if run.stop_error else []
     for out, write in (

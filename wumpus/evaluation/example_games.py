@@ -1,18 +1,21 @@
-"""The games of a comparison in which the agents differ most, recorded."""
+"""The games of a comparison that its report shows or explains, recorded."""
 
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
+from dataclasses import dataclass, field
 from heapq import nlargest
 from itertools import islice
 from typing import NamedTuple
 
 from wumpus.agents.faults import LoadError
+from wumpus.evaluation.game_list import GameChoice
 from wumpus.evaluation.playing import play_games, start_over
 from wumpus.evaluation.results import Comparison, shares
 from wumpus.evaluation.run import Run
-from wumpus.evaluation.tally import Tally
+from wumpus.evaluation.tally import OUTCOMES, Tally
 from wumpus.game.vocabulary import Outcome
+from wumpus.wording import counted
 from wumpus.workers.recording import Recording, record
 from wumpus.workers.worker import Worker
 
@@ -29,12 +32,40 @@ class ExampleGames(NamedTuple):
     notes: list[str]  # on the agents whose game cannot be shown
 
 
-def find_example_games(run: Run, result: Comparison, jobs: int) -> list[ExampleGames]:
+class StalledGame(NamedTuple):
+    choice: GameChoice
+    recording: Recording | None  # None if the game could not be repeated
+
+
+@dataclass(frozen=True)
+class Examples:
+    differing: list[ExampleGames] = field(default_factory=list)
+    picked_from: str | None = None  # the games that were searched for those, unless they are all that were scored
+    stalled: dict[str, StalledGame] = field(default_factory=dict)  # each agent's first
+
+
+def find_example_games(run: Run, result: Comparison, jobs: int) -> Examples:
     ranks = {each.agent: rank for rank, each in enumerate(result.agents) if each.games}
-    if len(ranks) < 2:
-        return []
+    if len(ranks) < 2 and not any(each.outcomes[Outcome.STALLED] for each in result.agents):
+        return Examples()
     batch = run.sample(jobs)
     tallies = sorted((t for t in batch.tallies if t.source.name in ranks), key=lambda t: ranks[t.source.name])
+    picked_from = None
+    if batch is not run:
+        picked_from = f"a sample of {counted(batch.game_list.games, 'game')} from {batch.game_list.origin}"
+    elif batch.game_list.games > _SEARCHED:
+        picked_from = f"the first {_SEARCHED:,} games"
+    stalled = {tally.source.name: game for tally in tallies if (game := _first_stalled(tally))}
+    return Examples(_differing(batch, tallies, result), picked_from, stalled)
+
+
+def _first_stalled(tally: Tally) -> StalledGame | None:
+    if (game := tally.outcomes.find(OUTCOMES.index(Outcome.STALLED))) < 0:
+        return None
+    return StalledGame(tally.game_list.choice(game), _recorded(tally, [game]).get(game))
+
+
+def _differing(batch: Run, tallies: list[Tally], result: Comparison) -> list[ExampleGames]:
     broken = {each.agent for each in result.agents if shares(each)["faults"] > 0.5}
     if len(working := [tally for tally in tallies if tally.source.name not in broken]) > 1:
         tallies = working
@@ -43,8 +74,7 @@ def find_example_games(run: Run, result: Comparison, jobs: int) -> list[ExampleG
     recordings: dict[tuple[int, Tally], Recording] = {}
     for tally in tallies:
         games = sorted(game for game, agents in chosen.items() if tally in agents and game < tally.played)
-        with suppress(LoadError), Worker(tally.source, batch.game_list.rules.time_limit) as worker:
-            recordings |= {(game, tally): each for game, each in scored_games(worker, tally, games)}
+        recordings |= {(game, tally): each for game, each in _recorded(tally, games).items()}
     return [
         ExampleGames(
             batch.game_list.name(game),
@@ -53,6 +83,12 @@ def find_example_games(run: Run, result: Comparison, jobs: int) -> list[ExampleG
         )
         for game, agents in chosen.items()
     ]
+
+
+def _recorded(tally: Tally, games: list[int]) -> dict[int, Recording]:
+    with suppress(LoadError), Worker(tally.source, tally.game_list.rules.time_limit) as worker:
+        return dict(scored_games(worker, tally, games))
+    return {}
 
 
 def scored_games(worker: Worker, tally: Tally, games: list[int]) -> Iterator[tuple[int, Recording]]:

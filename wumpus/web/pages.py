@@ -1,12 +1,14 @@
 """The three pages. Each is one file, with its styles, icons and scripts inside."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from wumpus.agents.source import PROLOG, Source
-from wumpus.evaluation.example_games import ExampleGames
+from wumpus.evaluation.example_games import Examples
+from wumpus.evaluation.game_list import GameChoice
 from wumpus.evaluation.results import GROUPS, Comparison, Evaluation, rank, shares
 from wumpus.evaluation.run import Run
 from wumpus.evaluation.verdicts import gap_in_words, optimum_in_words, verdicts
@@ -15,11 +17,12 @@ from wumpus.formats.rules_text import describe
 from wumpus.game.dealing import Deal
 from wumpus.grading.assignment import Assignment
 from wumpus.grading.marking import Example, Marks
+from wumpus.tutor.judge import Kind, judge
 from wumpus.tutor.review import MoveReview
 from wumpus.tutor.why import all_decisions
 from wumpus.web.frames import Json, replay
 from wumpus.web.proofs import with_sources
-from wumpus.wording import duration
+from wumpus.wording import duration, percent
 from wumpus.workers.recording import Recording
 
 _templates = Environment(
@@ -53,8 +56,12 @@ def replay_page(
     )
 
 
-def report_page(run: Run, result: Comparison, examples: list[ExampleGames]) -> str:
+def report_page(
+    run: Run, result: Comparison, examples: Examples, command: Callable[[Source, GameChoice], str] | None = None
+) -> str:
+    """`command` gives the command line that plays a game again."""
     played = [each for each in result.agents if each.games]
+    faults, sources = run.first_faults(), {source.name: source for source in run.sources if source.spec}
     return _templates.get_template("report.html").render(
         heading=run.heading(),
         agents=result.agents,
@@ -66,7 +73,12 @@ def report_page(run: Run, result: Comparison, examples: list[ExampleGames]) -> s
         shares=shares,
         rank=rank,
         groups=GROUPS,
-        examples=[(name, [replay(game, marks=False) for game in games], notes) for name, games, notes in examples],
+        troubles={each.agent: list(_troubles(each, faults.get(each.agent), examples)) for each in result.agents},
+        command=lambda agent, game: command(sources[agent], game) if command and agent in sources else None,
+        picked_from=examples.picked_from,
+        examples=[
+            (name, [replay(game, marks=False) for game in games], notes) for name, games, notes in examples.differing
+        ],
     )
 
 
@@ -80,6 +92,21 @@ def feedback_page(assignment: Assignment, marks: Marks, examples: list[Example])
         inline=inline,
         describe=describe,
     )
+
+
+class _Trouble(NamedTuple):
+    text: str
+    game: GameChoice | None  # one that shows it
+
+
+def _troubles(result: Evaluation, first_fault: GameChoice | None, examples: Examples) -> Iterator[_Trouble]:
+    if result.error:
+        yield _Trouble(result.error, first_fault)
+    if share := shares(result)["stalled"]:
+        game, recording = examples.stalled.get(result.agent, (None, None))
+        remarks = judge(recording, with_risks=False) if recording else []
+        reasons = [f" In one of them, at {remark}." for remark in remarks if remark.kind is Kind.LOOP]
+        yield _Trouble(f"It ran into the step limit in {percent(share)} of its games.{''.join(reasons)}", game)
 
 
 class _Axis:

@@ -1,5 +1,10 @@
 // The games in which the agents differ most, side by side on one timeline.
 
+function isInView(element) {
+  const { top, bottom } = element.getBoundingClientRect();
+  return top >= 0 && bottom <= innerHeight;
+}
+
 function showExamples(examples) {
   let views = [];
   const transport = new Transport((step) => views.forEach((show) => show(step)));
@@ -32,5 +37,5 @@ function showExamples(examples) {
   byId("worlds").append(...tabs);
   tabs[0].click();
   const { Home, End, ...keys } = transport.keys; // those two scroll the page
-  onKeys(() => keys);
+  onKeys(() => (isInView(byId("play")) && !document.activeElement.matches("summary") ? keys : null));
 }

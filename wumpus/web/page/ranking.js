@@ -1,0 +1,32 @@
+// Sorting and filtering the report's agents. Whatever has `data-agent` follows, in the table and in the plots.
+
+const agentRows = [...document.querySelectorAll("#ranking tbody tr:not(.trouble)")]; // best first
+const agentParts = new Map(agentRows.map((row) => [row.dataset.agent, []]));
+for (const part of document.querySelectorAll("[data-agent]")) agentParts.get(part.dataset.agent).push(part);
+
+// An agent without a value comes last either way, and equal ones stay in the order of their ranks.
+function sortAgents(header) {
+  const direction = { ascending: "descending", descending: "ascending" }[header.ariaSort] ?? header.dataset.first;
+  for (const each of header.parentNode.cells) each.ariaSort = each === header ? direction : null;
+  const sign = direction === "ascending" ? 1 : -1;
+  const compare = header.matches(".text") ? new Intl.Collator("en", { numeric: true }).compare : (a, b) => a - b;
+  const rows = [...agentRows].sort((...pair) => {
+    const [a, b] = pair.map((row) => row.cells[header.cellIndex]?.dataset.value);
+    return a && b ? sign * compare(a, b) : !a - !b;
+  });
+  for (const row of rows) for (const part of agentParts.get(row.dataset.agent)) part.parentNode.append(part);
+}
+
+// Each word must be in the name, whatever its case and accents.
+function filterAgents(text) {
+  const plain = (words) => words.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase();
+  const words = plain(text).match(/\S+/g) ?? [];
+  for (const [name, parts] of agentParts) {
+    for (const part of parts) part.hidden = !words.every((word) => plain(name).includes(word));
+  }
+  const shown = agentRows.filter((row) => !row.hidden).length;
+  byId("matches").value = words.length ? `“${text.trim()}” matches ${shown} of ${agentRows.length} agents.` : "";
+}
+
+for (const header of document.querySelectorAll("#ranking thead th")) header.onclick = () => sortAgents(header);
+byId("filter").oninput = (event) => filterAgents(event.target.value);
