@@ -23,10 +23,10 @@ class Assessment(NamedTuple):
 
 def assess(known: Knowledge, risks: dict[Square, Risk]) -> dict[Square, Assessment]:
     """`risks` is what `Risks` makes of this knowledge. A square that it shows to be off the board is left out."""
-    return {s: _assessment(known, s, risks.get(s)) for s in known.frontier() if s in risks or not risks}
+    return {s: assess_square(known, s, risks.get(s)) for s in known.frontier() if s in risks or not risks}
 
 
-def _assessment(known: Knowledge, square: Square, risk: Risk | None) -> Assessment:
+def assess_square(known: Knowledge, square: Square, risk: Risk | None) -> Assessment:
     for claim, rule in zip(Claim, (known.safe, known.wumpus, known.pit, known.deadly), strict=True):
         if clues := rule(square):
             return Assessment(claim, clues, float(claim is not Claim.SAFE))

@@ -53,6 +53,7 @@ class Knowledge:
         self.shot: tuple[Square, Heading] | None = None
         self.wumpus_alive = True
         self.span = home[0], home[1], home[0], home[1]  # west, south, east and north of the visited squares
+        self.open: set[Square] = set()  # the frontier, in no order
         self._untried: set[Square] = set()  # next to a visited square
         self._survived: set[Square] = set()  # visited while the wumpus lived
         self._calm_beside: dict[Square, Square] = {}  # a square, and a visited neighbour without a breeze
@@ -79,15 +80,20 @@ class Knowledge:
     def note_visit(self, square: Square, senses: int) -> None:
         """The first step onto this square, or at it."""
         self._untried.discard(square)
+        self.open.discard(square)
         if senses & BUMP:
             self.blocked.add(square)
             return
         self.visited[square] = senses
         (x, y), (west, south, east, north) = square, self.span
         self.span = min(west, x), min(south, y), max(east, x), max(north, y)
+        if self.span != (west, south, east, north):
+            self.open = {each for each in self.open if not self._is_outside(each)}
         for neighbour in neighbours(square):
             if neighbour not in self.visited and neighbour not in self.blocked:
                 self._untried.add(neighbour)
+                if not self._is_outside(neighbour):
+                    self.open.add(neighbour)
             if not senses & BREEZE:
                 self._calm_beside.setdefault(neighbour, square)
             if not senses & STENCH:
@@ -103,7 +109,10 @@ class Knowledge:
 
     def frontier(self) -> list[Square]:
         """The untried squares next to a visited one that may be on the board."""
-        return sorted(square for square in self._untried if not self._is_outside(square))
+        return sorted(self.open)
+
+    def may_have_pits(self, squares: frozenset[Square]) -> frozenset[Square]:
+        return frozenset(square for square in squares.difference(self._calm_beside) if not self.no_pit(square))
 
     def pit_suspects(self, breeze: Square) -> list[Square]:
         return [square for square in neighbours(breeze) if not self.no_pit(square)]

@@ -48,6 +48,7 @@ class Risks:
             return {}
         self._stop_at = max(0, self._allowance - _MOST_WORK)
         total = Fraction(0)
+        on_board: set[Square] = set()
         pits: dict[Square, Fraction] = defaultdict(Fraction)
         deaths: dict[Square, Fraction] = defaultdict(Fraction)
         try:
@@ -55,13 +56,17 @@ class Risks:
                 for weight, wumpus, pit_odds in self._models(board):
                     self._spend(len(board.frontier))
                     total += weight
-                    for square in board.frontier:
-                        odds = pit_odds.get(square, 0)
-                        pits[square] += weight * odds if odds else 0
-                        deaths[square] += weight if square == wumpus else weight * odds if odds else 0
+                    on_board |= board.frontier
+                    for square, odds in pit_odds.items():
+                        share = weight * odds
+                        pits[square] += share
+                        deaths[square] += 0 if square == wumpus else share
+                    if wumpus and wumpus in board.frontier:
+                        deaths[wumpus] += weight
         except _TooSlow:
             return {}
-        return {square: Risk(float(pits[square] / total), float(deaths[square] / total)) for square in deaths}
+        risks = {square: Risk(float(pits[square] / total), float(deaths[square] / total)) for square in deaths}
+        return dict.fromkeys(on_board, Risk(0.0, 0.0)) | risks
 
     def _spend(self, work: int) -> None:
         self._allowance -= work
@@ -71,7 +76,7 @@ class Risks:
     def _boards(self) -> Iterator[_Board]:
         known, rules = self._knowledge, self._rules
         self._spend(1)
-        frontier = known.frontier()
+        frontier = known.open
         if rules.width is None or rules.height is None or rules.walls is None:
             yield _Board(frozenset(frontier), _UNTOLD_SQUARES, 0)
             return
@@ -103,7 +108,7 @@ class Risks:
             untried = len(board.frontier) + board.far - (is_far or wumpus in board.frontier)
             untried += rules.pits_share  # for walls: a pit under the wumpus takes no square from them
             closed = None if rules.pits_share else wumpus
-            suspects = frozenset(s for s in board.frontier if not known.no_pit(s) and s != closed)
+            suspects = known.may_have_pits(board.frontier) - {closed}
             far = board.far - (is_far and not rules.pits_share)
             self._spend(len(known.breezes))
             causes = [frozenset(known.pit_suspects(breeze)) & suspects for breeze in known.breezes]

@@ -8,9 +8,9 @@ from typing import Any
 
 from wumpus.game.vocabulary import DEATHS, FACINGS, PERCEPTS, Square
 from wumpus.game.world import cells
-from wumpus.inference.assessment import assess
+from wumpus.inference.assessment import Assessment, Claim, assess, assess_square
 from wumpus.inference.knowledge import Knowledge
-from wumpus.inference.risks import Risk, Risks
+from wumpus.inference.risks import Risks
 from wumpus.tutor.judge import judge
 from wumpus.wording import percent
 from wumpus.workers.recording import RecordedStep, Recording
@@ -47,7 +47,8 @@ def replay_in_the_dark(recording: Recording) -> Json:
     known, frames = _first_knowledge(recording), _frames(recording)
     for step in recording.steps:
         known.observe(step.action, step.state)
-    marks = _ground_marks(known, [*known.visited, *known.blocked]) | _frontier_marks(known, Risks(known).now())
+    marks = _ground_marks(known, [*known.visited, *known.blocked])
+    marks |= {square: _frontier_mark(found) for square, found in assess(known, Risks(known).now()).items()}
 
     public, (west, south, east, north) = known.rules, known.span
     dx, dy = (0, 0) if public.home_in_corner else known.home
@@ -81,6 +82,7 @@ class _Marker:
         self._known = known
         self._risks = Risks(self._known)
         self._frontier: dict[Square, str] = {}
+        self._settled: set[Square] = set()  # marked, and proved safe by clues, which no later step can undo
         self._tried: set[Square] = set()
         self._allowance = _MOST_MARKS
 
@@ -89,14 +91,27 @@ class _Marker:
         return self.changes() if is_news else []
 
     def changes(self) -> list[tuple[int, int, str | None]]:
-        known, before = self._known, self._frontier
-        now = self._frontier = _frontier_marks(known, self._risks.now()) if self._allowance > 0 else {}
-        self._allowance -= len(now)
+        known = self._known
         newest = {next(reversed(known.visited)), *known.blocked} - self._tried
         self._tried |= newest
-        changes: dict[Square, str | None] = dict.fromkeys(before.keys() - now.keys())
-        changes |= {square: mark for square, mark in now.items() if before.get(square) != mark}
-        return [(*square, mark) for square, mark in sorted((changes | _ground_marks(known, newest)).items())]
+        changes = self._frontier_changes() | _ground_marks(known, newest)
+        return [(*square, mark) for square, mark in sorted(changes.items())]
+
+    def _frontier_changes(self) -> dict[Square, str | None]:
+        risks = self._risks.now() if self._allowance > 0 else {}
+        squares = set(risks or self._known.open) if self._allowance > 0 else set()
+        self._allowance -= len(squares)
+        changes: dict[Square, str | None] = dict.fromkeys(self._frontier.keys() - squares)
+        for square in changes:
+            del self._frontier[square]
+            self._settled.discard(square)
+        for square in squares - self._settled:
+            found = assess_square(self._known, square, risks.get(square))
+            if found.claim is Claim.SAFE and found.clues:
+                self._settled.add(square)
+            if (mark := _frontier_mark(found)) != self._frontier.get(square):
+                changes[square] = self._frontier[square] = mark
+        return changes
 
 
 def _ground_marks(known: Knowledge, squares: Iterable[Square]) -> dict[Square, str]:
@@ -106,6 +121,5 @@ def _ground_marks(known: Knowledge, squares: Iterable[Square]) -> dict[Square, s
     return {square: mark(known.visited.get(square)) for square in squares}
 
 
-def _frontier_marks(known: Knowledge, risks: dict[Square, Risk]) -> dict[Square, str]:
-    found = assess(known, risks).items()
-    return {square: claim or ("?" if risk is None else percent(risk)) for square, (claim, _, risk) in found}
+def _frontier_mark(found: Assessment) -> str:
+    return found.claim or ("?" if found.risk is None else percent(found.risk))
