@@ -149,6 +149,12 @@ def start_up(_: Path) -> Iterator[Figure]:
     yield Figure("wumpus run against import pyswip", ratio, 4)
 
 
+def recording(folder: Path) -> Iterator[Figure]:
+    game = [*WUMPUS, *["run", "careful", "--size", "64", "--pits", "0", "--walls", "0", "--seed", "0"]]
+    spread, value = rounds(lambda: run([*game, "--html", str(folder / "game.html")]).seconds / run(game).seconds)
+    yield Figure(f"run --html against run, 64x64 {spread}", value, 10)
+
+
 def against(options: str, plain: str, *paths: Path) -> float:
     """How many times as long a command takes with other options."""
     return wumpus(f"eval --jobs 1 {options}", *paths).seconds / wumpus(f"eval --jobs 1 {plain}", *paths).seconds
@@ -250,6 +256,7 @@ MEASURES: list[Callable[[Path], Iterator[Figure]]] = [
     large_caves,
     memory,
     start_up,
+    recording,
     fresh,
     world_files,
     gym,
