@@ -22,6 +22,7 @@
     shown/3,                    % shown(Key, Generation, Extent): a predicate when it was last shown
     shown_facts/2,              % shown_facts(Key, Facts): what it had then, in one list or several
     sifted/2,                   % sifted(Candidates, Predicates): dynamic predicates, and the agent's among them
+    scanned/3,                  % scanned(Module, Generation, Candidates): the dynamic predicates that it had then
     saved_predicate/1,          % saved_predicate(Module:Head)
     saved/2.                    % saved(Slot, Clauses)
 
@@ -53,7 +54,7 @@ fact_changes(Most, [Added, Removed]) :-
 
 % dynamic_predicates/1 takes longer than most steps do, so it is asked again only when there are other candidates.
 predicates_to_show(Predicates) :-
-    findall(Each, dynamic_candidate(Each), Candidates),
+    findall(Module-Some, ( module_property(Module, class(user)), candidates(Module, Some) ), Candidates),
     (   sifted(Candidates, Predicates)
     ->  true
     ;   dynamic_predicates(Predicates),
@@ -61,8 +62,16 @@ predicates_to_show(Predicates) :-
         assertz(sifted(Candidates, Predicates))
     ).
 
-dynamic_candidate(Module:Name/Arity) :-
-    agent_module(Module),
+candidates(Module, Candidates) :-
+    module_property(Module, last_modified_generation(Generation)),
+    (   scanned(Module, Generation, Candidates)
+    ->  true
+    ;   findall(Each, dynamic_in(Module, Each), Candidates),
+        retractall(scanned(Module, _, _)),
+        assertz(scanned(Module, Generation, Candidates))
+    ).
+
+dynamic_in(Module, Name/Arity) :-
     current_predicate(Module:Name/Arity),
     functor(Head, Name, Arity),
     '$get_predicate_attribute'(Module:Head, dynamic, 1).        % predicate_property/2 takes several times as long
