@@ -97,7 +97,9 @@ def review_command(
                 "yellow",
             )
         for kind, example in zip(filter(losses.examples.get, kinds), examples, strict=True):
-            say(f"\n{kinds[kind]:8.2f}  {kind.replace('_', ' ')}", bold=True)
-            say(f"{'':10}At worst {example['loss']:.1f}, in {example['message']}\n{'':10}{example['command']}")
+            say(f"\n{kinds[kind]:8.2f}  a game: {kind.replace('_', ' ')}", bold=True)
+            say(
+                f"{'':10}The worst move lost {example['loss']:.1f}, at {example['message']}\n{'':10}{example['command']}"
+            )
     if is_partial:
         raise click.exceptions.Exit(INTERRUPTED)

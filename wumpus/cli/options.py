@@ -29,7 +29,9 @@ SEED = click.IntRange(0, MAX_SEED - 1)
 PATH = click.Path(path_type=Path, readable=False)
 
 _DEALING = (
-    click.option("--rules", metavar="NAME|FILE", help="projog (the default), aima, or a rules file."),
+    click.option(
+        "--rules", metavar="NAME|FILE", help="projog, aima, or a rules file. Default: projog, unless said above."
+    ),
     click.option("--size", metavar="WxH", help="The cave's size: 6, 6x4, or a range such as 4x4..7x7."),
     click.option("--pits", metavar="N|ODDS", help="A count such as 3, or each square's odds such as 0.1."),
     click.option("--walls", metavar="N", help="The number of inner walls."),

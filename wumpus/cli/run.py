@@ -102,6 +102,6 @@ def _say_game(recording: Recording, remark: Remark | None, reviews: list[MoveRev
     if reviews:
         told = " Its pit count was told, which the review leaves out." * (recording.deal.public.pits is not None)
         say(f"Review: its moves lose {sum(each.loss for each in reviews):.1f} points against the best play.{told}")
-    if remark:
+    if remark and (remark.kind or not reviews):  # a review knows better than a remark that finds no mistake
         say(f"Why: {remark}")
     say(f"See it again: {command}")

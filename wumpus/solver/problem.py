@@ -25,7 +25,9 @@ class Problem(NamedTuple):
 
 class Unsolvable(WumpusError):
     def __init__(self, reason: str) -> None:
-        super().__init__(f"The optimum of these rules cannot be worked out: {reason}. `aima` and its relatives can be.")
+        super().__init__(
+            f"The optimum of these rules cannot be worked out: {reason}. Choose the aima rules, or similar."
+        )
 
 
 def problem_of_rules(rules: Rules) -> Problem:
@@ -41,7 +43,7 @@ def problem_of(told: PublicRules) -> Problem:
     area, cost = told.width * told.height, -told.score_action
     objections = {
         f"the cave has {area} squares, and may have 2 to {MAX_SQUARES}": not 2 <= area <= MAX_SQUARES,
-        "the pits are counted, so that no square is independent of the others": told.pit_odds is None,
+        "the pits are counted, and it needs pit odds, such as 0.2": told.pit_odds is None,
         "pits may not lie under the wumpus or the gold, so that those depend on them": not told.pits_share,
         "home is not always the corner": not told.home_in_corner,
         "there are inner walls": told.walls,

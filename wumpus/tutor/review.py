@@ -12,7 +12,7 @@ from typing import NamedTuple
 from wumpus.game.dealing import Deal
 from wumpus.game.game import State
 from wumpus.game.rules import Odds, step_limit
-from wumpus.game.vocabulary import FAULTS, Action
+from wumpus.game.vocabulary import FAULTS, HEADINGS, Action
 from wumpus.solver.problem import Problem, problem_of
 from wumpus.solver.solution import TOLERANCE, Position, Solution
 from wumpus.wording import percent
@@ -59,7 +59,9 @@ def review_game(
 
 
 def _of_fault(solution: Solution, at: Position, points: int) -> MoveReview:
-    return _review(solution, at, solution.value(at) - points, LossKind.FAULTS, "A fault costs a death.")
+    return _review(
+        solution, at, solution.value(at) - points, LossKind.FAULTS, "A fault costs a death; the game shows its cause."
+    )
 
 
 @lru_cache(maxsize=100_000)
@@ -68,12 +70,14 @@ def _of_action(solution: Solution, at: Position, action: Action | None, is_last:
     if action and abs(loss) < TOLERANCE:
         return MoveReview(0.0, action, LossKind.DETOURS, "")
     if action is Action.CLIMB and at.pose < 4:
-        missed_shot = solution.best_plan(at).last is Action.FIRE
-        kind, what = LossKind.MISSED_SHOT if missed_shot else LossKind.LEFT_TOO_EARLY, "It left too early."
+        if solution.best_plan(at).last is Action.FIRE:
+            kind, what = LossKind.MISSED_SHOT, "It left without a shot that pays."
+        else:
+            kind, what = LossKind.LEFT_TOO_EARLY, "It left too early."
     elif is_last:
         kind, what = LossKind.FAULTS, "The step limit ends the game."
     elif action is Action.FIRE and at.has_arrow:
-        kind, what = LossKind.WASTED_SHOT, "This shot does not pay."
+        kind, what = LossKind.WASTED_SHOT, f"A shot to the {list(HEADINGS)[at.pose % 4]} does not pay here."
     elif action is Action.FORWARD and (risk := solution.risk(at, at.pose)):
         kind, what = LossKind.BAD_GAMBLE, f"This step kills in {percent(risk)} of caves."
     else:
