@@ -88,6 +88,10 @@ need_sandbox() {
     has bwrap || ! has apt-get || apt_install bubblewrap
 }
 
+need_firefox() {
+    has firefox-esr || has firefox || { grep -qs '^ID=debian' /etc/os-release && apt_install firefox-esr; }
+}
+
 need_browser() {
     has chromium || has chromium-browser || has google-chrome || [ -e "$venv/has-browser" ] && return
     say "The browser tests need Chromium. Installing it:"

@@ -219,6 +219,7 @@ def test_a_review_shows_where_a_game_by_hand_lost_its_points(visit, server):
         re.compile(r"Step 1 loses \d+\.\d\. It left too early\. Best is to ")
     )
     expect(page.locator("#losses button")).to_have_count(1)
+    expect(page.locator("#remark")).not_to_contain_text("No mistake")
     page.click("#rival")
     expect(page.locator("#advice")).to_be_hidden()
     expect(page.locator("#losses button")).to_have_count(0)

@@ -66,12 +66,12 @@ def fault_key(fault: Fault) -> Hashable:
 
 
 def judge(recording: Recording, with_risks: bool = True) -> list[Remark]:
-    """The remarks on a game, in the order of its steps. A game that was not won has at least one.
+    """The remarks on a game, in the order of its steps. A game that was lost or left has at least one.
 
     Risks take most of the time, and change only the remarks that blame nobody.
     """
     end, last = recording.end, len(recording.steps)
-    if end.outcome is Outcome.WON:
+    if end.outcome in (Outcome.WON, None):
         return []
     known = Knowledge(recording.deal.public, recording.opening.state.square, recording.opening.state.senses)
     remarks: list[Remark] = []

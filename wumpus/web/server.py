@@ -8,7 +8,7 @@ import logging
 import secrets
 import socket
 import threading
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, nullcontext
 from dataclasses import replace
 from typing import Any
@@ -99,10 +99,14 @@ def _app(games: "_Games", port: int, token: str) -> Flask:
     app.add_url_rule("/", "page", lambda: app_page(games.choices()).encode(errors="replace"))
     app.add_url_rule("/_/watch", "watch", lambda: games.watch(_asked()), methods=["POST"])
     app.add_url_rule("/_/review", "review", lambda: games.review(_asked()), methods=["POST"])
+    app.add_url_rule("/_/seed", "seed", lambda: games.calm_seed(_asked()), methods=["POST"])
     app.add_url_rule("/_/hand", "hand", lambda: games.by_hand(_asked()), methods=["POST"])
     app.add_url_rule("/_/world", "world", lambda: _world_form(games.game(_asked()).deal(0)), methods=["POST"])
     app.add_url_rule(
-        "/_/open", "open", lambda: _opened(request.data, request.args.get("name", "file")), methods=["POST"]
+        "/_/open",
+        "open",
+        lambda: games.opened(request.data, request.args.get("name", "file"), request.args),
+        methods=["POST"],
     )
     return app
 
@@ -116,23 +120,6 @@ def _asked() -> dict[str, str]:
 
 def _world_form(deal: Deal) -> Json:
     return {"cells": cells(deal.world), "text": world_file_text(deal, deal.public.pit_odds is not None)}
-
-
-def _opened(data: bytes, name: str) -> Json:
-    file = parse_world_file(decoded(data, name, "world file"), name)
-    _check_sides(file.world.width, file.world.height)
-    return {
-        "cells": cells(file.world),
-        "rules": file.rules.name if file.rules else "aima" if file.from_course else None,
-        "dealt": file.rules
-        and {
-            "line": rules_line(file.rules),
-            "seed": file.seed,
-            "blind": file.rules.blind,
-            "solvable": file.rules.solvable,
-        },
-        "warnings": [*filter(None, [dropped_pits_warning([file])])],
-    }
 
 
 def _check_sides(*sides: int) -> None:
@@ -158,6 +145,7 @@ class _Games:
             "blind": self._first.blind,
             "solvable": self._first.solvable,
             "most": MAX_SIDE,
+            "most_bytes": MAX_FILE_BYTES,
         }
 
     def game(self, asked: dict[str, str], *sources: Source) -> GameList:
@@ -179,6 +167,26 @@ class _Games:
             _check_sides(*(side[-1] for sizes in game.rules.size for side in (sizes.widths, sizes.heights)))
         return game
 
+    def calm_seed(self, asked: dict[str, str]) -> Json:
+        """Of a cave with no percept at home, if a few tries find one. In the others, many games end at once."""
+        for _ in range(30):
+            seed = str(secrets.randbelow(1_000_000))
+            deal = self.game(asked | {"seed": seed}).deal(0)
+            if not Game(deal.world, deal.rules).senses:
+                break
+        return {"seed": seed}
+
+    def opened(self, data: bytes, name: str, asked: Mapping[str, str]) -> Json:
+        """A world file, and what it changes in the page's state. A course's world replaces only `projog`."""
+        file = parse_world_file(decoded(data, name, "world file"), name)
+        _check_sides(file.world.width, file.world.height)
+        rules = asked.get("rules")
+        state = {"dealt": "", "rules": "aima" if file.from_course and rules == "projog" else rules}
+        if own := file.rules:
+            state = {"dealt": rules_line(own), "rules": own.name if own.name in self._rules else rules}
+            state |= {"seed": str(file.seed or 0), "blind": "1" * own.blind, "solvable": "1" * own.solvable}
+        return {"cells": cells(file.world), "state": state, "warnings": [*filter(None, [dropped_pits_warning([file])])]}
+
     def watch(self, asked: dict[str, str]) -> Json:
         """Each game gets a new worker, which reads the agent's file afresh."""
         source = _pick(self._agents, asked, "agent")
@@ -187,12 +195,14 @@ class _Games:
         deal = game.deal(0)
         with _time_limit() as stop:
             with Worker(source, deal.rules.time_limit, stop) as worker:
-                recording = record(worker, deal, facts=True)
+                recording = record(worker, deal, facts=True, unfinished=True)
             recording = diagnosed(source, recording, (), stop)
         # How far our own agents' squares are from the map's.
         origin = (0, 0) if deal.public.home_in_corner else deal.world.home
         asking = {"origin": origin if source.path in BUNDLED.values() else None} if source.language == PROLOG else None
-        return replay(recording) | {"warnings": worker.warnings, "setting": game.setting, "asking": asking}
+        cut = f"The game was not over after {MAX_GAME_SECONDS} s, so these are its first steps. `wumpus run` plays on."
+        warnings = [*worker.warnings, *[cut] * (not recording.end.outcome)]
+        return replay(recording) | {"warnings": warnings, "setting": game.setting, "asking": asking}
 
     def why(self, asked: dict[str, str]) -> Json:
         """`answers` has those of the game on the page, up to the step in question, one a line."""
@@ -235,7 +245,7 @@ def _time_limit() -> Iterator[threading.Event]:
     try:
         yield stop
     except Stopped:
-        raise WumpusError(f"The game took more than {MAX_GAME_SECONDS} s. Try a smaller cave.") from None
+        raise WumpusError(f"That took more than {MAX_GAME_SECONDS} s, which is the page's limit.") from None
     finally:
         timer.cancel()
 

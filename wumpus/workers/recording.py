@@ -12,7 +12,7 @@ from wumpus.game.vocabulary import PERCEPTS, Action, Outcome, Percept
 from wumpus.game.world import World
 from wumpus.workers.game_loop import GameLoop
 from wumpus.workers.status import CUT_NOTE
-from wumpus.workers.worker import Worker, WorkerLost
+from wumpus.workers.worker import Stopped, Worker, WorkerLost
 
 MAX_GAME_OUTPUT = 1_000_000  # characters that are kept of what an agent prints in one game
 MAX_GAME_FACTS = 500_000  # changes to its knowledge base that are kept
@@ -82,14 +82,23 @@ class Recording:
         return GameResult(self.agent, self.deal.world, self.deal.seed, steps, *ending)
 
 
-def record(worker: Worker, deal: Deal, facts: bool = False, memory: bool = False) -> Recording:
-    """Play one game. Steps arrive as they are made, so that they outlive a worker that has to be killed."""
+def record(
+    worker: Worker, deal: Deal, facts: bool = False, memory: bool = False, unfinished: bool = False
+) -> Recording:
+    """Play one game. Steps arrive as they are made, so that they outlive a worker that has to be killed.
+
+    With `unfinished`, a worker that is stopped gives the game so far, which has no outcome.
+    """
     steps: list[RecordedStep] = []
     remembered: Memory = []
     try:
         fault, remembered, missed_its_seed = worker.run(play_and_send, steps.append, deal, facts, memory)
         if missed_its_seed:
-            return record(worker, deal, facts, memory)
+            return record(worker, deal, facts, memory, unfinished)
+    except Stopped:
+        if not (unfinished and steps):
+            raise
+        fault = None
     except WorkerLost as lost:
         fault = lost.fault
         state = steps[-1].state if steps else Game(deal.world, deal.rules).state

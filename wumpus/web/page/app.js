@@ -1,156 +1,185 @@
-// The live page: the pickers, the three modes, and the address that brings a game back.
+// The live page. It has one state, which the address mirrors (address.js). A control changes it, and `draw` shows it.
 
-const pickers = byId("pickers");
-const fields = [...pickers.elements].filter((field) => field.name);
+const fields = [...byId("pickers").elements].filter((field) => field.name);
+const tabs = [...document.querySelectorAll("nav [data-mode]")];
+const pad = [...document.querySelectorAll("[data-action]")];
+const valueOf = (field) => (field.type === "checkbox" ? (field.checked ? "1" : "") : field.value.trim());
+const defaults = Object.fromEntries(fields.map((field) => [field.name, valueOf(field)]));
 const viewer = new Viewer();
-const editor = new Editor(() => {
-  state.yourScore = null;
-  useMap(editor.map);
-});
+const editor = new Editor((map) => drawn({ map }));
 const watchHint = viewer.hint;
-const state = { mode: "watch", map: "", dealt: "", actions: [], yourScore: null, newest: 0 };
+const undos = []; // the states before each change of the cave in the editor
+let state;
+let gameByHand = null; // the server's replay of `state.moves`
+let pressed = []; // moves that wait for the server
 
-function chosenGame() {
-  const values = fields.map((field) => [field.name, field.type === "checkbox" ? (field.checked ? "1" : "") : field.value.trim()]);
-  return { ...Object.fromEntries(values), map: state.map, dealt: state.dealt };
+const writeAddress = () => history.replaceState(null, "", addressOf(state));
+const isInTheDark = () => state.mode === "hand" && !gameByHand?.outcome;
+const handRequest = (moves) => ({ ...state, actions: [...moves].map((letter) => pad.find((button) => button.dataset.letter === letter)?.dataset.action ?? letter).join(" ") });
+const worldRequest = () => ({ ...state, solvable: state.map ? "" : state.solvable });
+
+// The step and the moves belong to one cave. With `isNewPage`, the browser's Back button undoes the change.
+function change(changes, isNewPage = true) {
+  const next = { ...state, ...changes };
+  if (CAVE_KEYS.some((key) => next[key] !== state[key])) {
+    if (state.mode === "edit") undos.push(state);
+    Object.assign(next, { step: "", moves: "" });
+  }
+  if (isNewPage && addressOf(next) !== addressOf(state)) {
+    writeAddress();
+    history.pushState(null, "", addressOf(next));
+  }
+  state = next;
 }
 
-function writeAddress() {
-  const step = state.mode === "watch" && viewer.transport.step;
-  const values = { ...chosenGame(), mode: state.mode !== "watch" && state.mode, step };
-  history.replaceState(null, "", `#${new URLSearchParams(Object.entries(values).filter(([, value]) => value))}`);
-}
-
-function readAddress() {
-  const address = new URLSearchParams(location.hash.slice(1));
-  if (!address.has("seed")) return deal();
+function drawControls() {
   for (const field of fields) {
-    const value = address.get(field.name);
-    if (field.type === "checkbox") field.checked = Boolean(value);
-    else if (field.type === "text") field.value = value ?? "";
-    else if (value) {
-      if (![...field.options].some((option) => option.value === value)) field.add(new Option(value)); // the server will object
-      field.value = value;
-    }
+    const value = state[field.name];
+    if (field.options && ![...field.options].some((option) => option.value === value)) field.add(new Option(value)); // the server will object
+    field[field.type === "checkbox" ? "checked" : "value"] = value;
+    if (field.placeholder) field.placeholder = state.map ? "drawn" : "auto";
   }
-  Object.assign(state, { map: address.get("map") ?? "", dealt: address.get("dealt") ?? "" });
-  return enter(["hand", "edit"].includes(address.get("mode")) ? address.get("mode") : "watch", Number(address.get("step")) || 0);
-}
-
-function notify(text, tone) {
-  Object.assign(byId("notice"), { hidden: !text, textContent: text, className: `banner ${tone}` });
-}
-
-async function post(route, body) {
-  const isFile = body instanceof Blob;
-  const headers = { "Content-Type": isFile ? "application/octet-stream" : "application/json", "X-Token": new URLSearchParams(location.search).get("token") ?? "" };
-  try {
-    return await (await fetch(`/_/${route}`, { method: "POST", headers, body: isFile ? body : JSON.stringify(body) })).json();
-  } catch {
-    return { error: "The server does not answer. Is `wumpus ui` still running?" };
-  }
-}
-
-const answersIn = (frames) => frames.slice(1).map((frame) => frame.action ?? "").join("\n");
-
-// Proofs and reviews are of this very game, whatever the pickers say by then.
-function explainer(game, { frames }) {
-  return (step, goal) => post("why", { ...game, goal, answers: answersIn(frames.slice(0, step + 1)) });
-}
-
-function reviewer(game, { frames, outcome }) {
-  return () => post("review", { ...game, outcome, answers: answersIn(frames) });
-}
-
-// The server's answer, or null if it is an error, which is then shown, or if a newer request has been made.
-async function ask(route, body) {
-  const mine = ++state.newest;
-  document.body.ariaBusy = true;
-  const answer = await post(route, body);
-  if (mine !== state.newest) return null;
-  document.body.ariaBusy = false;
-  document.body.classList.toggle("stale", Boolean(answer.error));
-  notify(answer.error ?? (answer.warnings ?? []).join("\n"), answer.error ? "bad" : "warn");
-  return answer.error ? null : answer;
-}
-
-async function enter(mode, step = 0) {
-  viewer.transport.stop();
-  Object.assign(state, { mode, actions: [] });
-  document.body.dataset.mode = mode;
-  document.body.classList.toggle("dark", mode === "hand");
-  if (mode === "hand") byId("cave-figure").classList.add("veiled");
-  for (const tab of document.querySelectorAll("nav [data-mode]")) tab.ariaPressed = tab.dataset.mode === mode;
-  useMap(state.map);
-  byId("setting").textContent = "";
-  if (mode === "hand") return viewer.explainWith(null), playByHand();
-  const answer = await ask(mode === "edit" ? "world" : "watch", mode === "edit" ? { ...chosenGame(), ...(state.map && { solvable: "" }) } : chosenGame());
-  if (!answer) return;
-  if (mode === "edit") return editor.load(answer.cells);
-  byId("setting").textContent = answer.setting;
-  viewer.explainWith(answer.asking && explainer(chosenGame(), answer));
-  viewer.hint = watchHint;
-  viewer.lastWords = state.yourScore === null ? "" : ` In this cave you scored ${state.yourScore}, and ${answer.agent} scores ${answer.score}.`;
-  viewer.load(answer, step);
-  if (answer.frames.length > 1) viewer.offerReview(reviewer(chosenGame(), answer));
-}
-
-function useMap(map) {
-  state.map = map;
-  for (const field of [pickers.elements.size, pickers.elements.pits]) {
-    field.placeholder = map ? "drawn" : "auto";
-    if (map) field.value = "";
-  }
+  for (const tab of tabs) tab.ariaPressed = tab.dataset.mode === state.mode;
+  document.body.dataset.mode = state.mode;
+  document.body.classList.toggle("dark", isInTheDark());
+  byId("undo").disabled = !undos.length;
   writeAddress();
 }
 
-// The browser's Back button brings a drawn cave back.
-function dropMap() {
-  if (state.map) history.pushState(null, "", location.hash);
-  Object.assign(state, { map: "", dealt: "", yourScore: null });
+// An empty seed is for the server to choose: a cave whose first square is calm, so that there is something to see.
+async function draw() {
+  [gameByHand, pressed] = [null, []];
+  viewer.unload();
+  if (state.mode === "hand") viewer.clear();
+  drawControls();
+  byId("setting").textContent = "";
+  if (!state.seed) {
+    const answer = await ask("seed", state);
+    if (!answer || answer.error) return answer && viewer.clear();
+    state = { ...state, seed: answer.seed };
+    drawControls();
+  }
+  await { watch: drawWatch, hand: () => drawHand(state.moves), edit: drawEditor }[state.mode]();
 }
 
-function deal() {
-  pickers.elements.seed.value = Math.floor(Math.random() * 1e6);
-  dropMap();
-  return enter(state.mode);
+async function drawWatch() {
+  const game = state;
+  const [answer, yours] = await Promise.all([ask("watch", game), game.moves ? post("hand", handRequest(game.moves)) : null]);
+  if (!answer || answer.error) return answer && viewer.clear();
+  gameByHand = yours;
+  byId("setting").textContent = answer.setting;
+  viewer.explainWith(answer.asking && explainer(game, answer));
+  viewer.hint = watchHint;
+  viewer.lastWords = yours?.outcome && answer.outcome ? ` In this cave you scored ${yours.score}, and ${answer.agent} scores ${answer.score}.` : "";
+  viewer.load(answer, Number(game.step) || 0);
+  if (answer.frames.length > 1) viewer.offerReview(reviewer(game, answer));
 }
 
-async function playByHand(action) {
-  if (action) state.actions.push(action);
-  const replay = await ask("hand", { ...chosenGame(), actions: state.actions.join(" ") });
-  if (!replay) return;
-  document.body.classList.toggle("dark", !replay.outcome);
-  if (replay.outcome) state.yourScore = replay.score;
+// The moves count only once the server has answered. True if it has.
+async function drawHand(moves) {
+  const replay = await ask("hand", handRequest(moves));
+  if (!replay || replay.error) return false;
+  gameByHand = replay;
+  state = { ...state, moves: moves.slice(0, replay.frames.length - 1) };
+  drawControls();
   viewer.lastWords = "";
   viewer.hint = replay.outcome ? "" : "You are in the dark. Find the gold, take it, and climb out at home."
     + (replay.home[0] ? "" : " You are not told where home lies, so it is called (0, 0).");
   viewer.load(replay, replay.frames.length - 1);
-  if (replay.outcome) viewer.offerReview(reviewer(chosenGame(), replay));
+  if (replay.outcome) viewer.offerReview(reviewer(state, replay));
+  return true;
 }
 
-const isInTheDark = () => document.body.classList.contains("dark");
-const pad = [...document.querySelectorAll("[data-action]")];
+async function drawEditor() {
+  const answer = await ask("world", worldRequest());
+  if (answer && !answer.error) editor.load(answer.cells);
+}
 
-viewer.isActive = () => state.mode !== "edit" && !isInTheDark();
-viewer.transport.onReset = () => enter(state.mode);
-viewer.onStep = () => {
-  clearTimeout(state.addressTimer);
-  state.addressTimer = setTimeout(writeAddress, 150); // browsers limit how often it may change
+// One move at a time. Those that were pressed behind a failed one are dropped with it.
+async function move(letter) {
+  const mine = pressed;
+  if (!gameByHand || mine.push(letter) > 1) return;
+  while (mine.length && mine === pressed && isInTheDark() && (await drawHand(state.moves + mine[0]))) mine.shift();
+  mine.length = 0;
+}
+
+// The editor shows its own drawing, which need not be a world yet.
+function drawn(changes) {
+  change({ size: "", pits: "", ...changes }, !state.map);
+  drawControls();
+  notify();
+}
+
+async function go(changes) {
+  const losesDrawing = state.map && changes.map === "";
+  change(changes);
+  await draw();
+  const way = state.mode === "edit" ? "Undo" : "The browser's Back button";
+  if (losesDrawing && byId("notice").hidden) notify(`A dealt cave has replaced the drawn one. ${way} brings it back.`);
+}
+
+const NO_DRAWING = { map: "", dealt: "" };
+const deal = () => go({ ...NO_DRAWING, seed: String(Math.floor(Math.random() * 1e6)) });
+
+// By hand, a game under way goes on, and a drawn cave is played. A dealt cave has been on show, so another is dealt.
+function enter(mode) {
+  if (mode === state.mode) return;
+  const isNewGame = mode === "hand" && (!state.moves || gameByHand?.outcome);
+  go({ mode, ...(isNewGame && { moves: "", seed: state.map ? state.seed : "" }) });
+}
+
+function reset() {
+  change(state.mode === "hand" ? { moves: "" } : { step: "" }, false);
+  draw();
+}
+
+function undo() {
+  if (!undos.length) return;
+  state = { ...undos.pop(), agent: state.agent };
+  draw();
+}
+
+async function openWorld(file) {
+  const most = Number(byId("file").dataset.mostBytes);
+  if (file.size > most) return notify(`${file.name} is too large: a world file may have ${most.toLocaleString("en")} bytes.`, "bad");
+  const world = await ask(`open?${new URLSearchParams({ name: file.name, rules: state.rules })}`, file);
+  if (!world || world.error) return;
+  const warnings = world.state.rules === state.rules ? [] : [`This world comes with its rules, so they are now ${world.state.rules}.`];
+  editor.load(world.cells);
+  drawn({ ...world.state, map: editor.map });
+  notify([...warnings, ...world.warnings].join("\n"));
+}
+
+function readAddress() {
+  state = stateOf(location.hash, defaults);
+  draw();
+}
+
+// Browsers limit how often the address may change.
+let addressTimer = null;
+viewer.onStep = (step) => {
+  if (state.mode !== "watch") return;
+  state = { ...state, step: step ? String(step) : "" };
+  addressTimer ??= setTimeout(() => ((addressTimer = null), writeAddress()), 120);
 };
+viewer.isActive = () => state.mode !== "edit" && !isInTheDark();
+viewer.transport.onReset = reset;
 onKeys(() => ({
   ...(state.mode !== "edit" && { n: deal }),
   ...(isInTheDark() && Object.fromEntries(pad.map((button) => [button.dataset.key, button.onclick]))),
 }));
+document.addEventListener("keydown", (event) => {
+  const isUndo = (event.ctrlKey || event.metaKey) && event.key === "z" && !event.target.matches("input");
+  if (isUndo && state.mode === "edit") undo();
+});
 
-for (const tab of document.querySelectorAll("nav [data-mode]")) tab.onclick = () => enter(tab.dataset.mode);
-for (const button of pad) button.onclick = () => playByHand(button.dataset.action);
-pickers.onsubmit = (event) => event.preventDefault();
-pickers.onchange = ({ target }) => {
-  if (["size", "pits", "seed"].includes(target.name)) dropMap();
-  if (target.name !== "agent") state.yourScore = null;
-  if (target.name === "agent" && state.mode !== "watch") writeAddress();
-  else enter(state.mode);
+for (const tab of tabs) tab.onclick = () => enter(tab.dataset.mode);
+for (const button of pad) button.onclick = () => move(button.dataset.letter);
+byId("pickers").onsubmit = (event) => event.preventDefault();
+byId("pickers").onchange = ({ target }) => {
+  const changes = { [target.name]: valueOf(target), step: "", ...(["size", "pits", "seed"].includes(target.name) && NO_DRAWING) };
+  if (target.name === "agent" && state.mode !== "watch") change(changes);
+  else go(changes);
 };
 for (const board of [byId("cave"), byId("proof")]) {
   board.onclick = (event) => {
@@ -159,37 +188,20 @@ for (const board of [byId("cave"), byId("proof")]) {
   };
 }
 byId("new").onclick = deal;
-byId("rival").onclick = async () => {
-  await enter("watch");
+byId("undo").onclick = undo;
+byId("rival").onclick = () => {
+  go({ mode: "watch", step: "" });
   viewer.transport.play();
 };
-byId("try").onclick = () => {
-  if (state.map) pickers.elements.solvable.checked = false;
-  state.yourScore = null;
-  enter("watch");
-};
+byId("try").onclick = () => go({ ...worldRequest(), mode: "watch" });
 byId("download").onclick = async () => {
-  const world = await ask("world", { ...chosenGame(), ...(state.map && { solvable: "" }) });
-  if (!world) return;
-  const link = Object.assign(html("a"), { href: URL.createObjectURL(new Blob([world.text])), download: "cave.txt" });
-  link.click();
+  const world = await ask("world", worldRequest());
+  if (world?.text) Object.assign(html("a"), { href: URL.createObjectURL(new Blob([world.text])), download: "cave.txt" }).click();
 };
 byId("open").onclick = () => byId("file").click();
 byId("file").onchange = async ({ target }) => {
-  const [file] = target.files;
-  const world = file && (await ask(`open?${new URLSearchParams({ name: file.name })}`, file));
+  if (target.files.length) await openWorld(target.files[0]);
   target.value = "";
-  if (!world) return;
-  state.dealt = world.dealt?.line ?? "";
-  if (world.dealt) {
-    pickers.elements.seed.value = world.dealt.seed ?? 0;
-    for (const flag of ["blind", "solvable"]) pickers.elements[flag].checked = world.dealt[flag];
-  }
-  if (world.rules && world.rules !== pickers.elements.rules.value) {
-    pickers.elements.rules.value = world.rules;
-    notify([`This world comes with its rules, so they are now ${world.rules}.`, ...world.warnings].join("\n"), "warn");
-  }
-  editor.change(world.cells);
 };
 window.onhashchange = readAddress;
 readAddress();

@@ -26,35 +26,61 @@ function squareAt(board, event) {
   return [Math.round(point.x / 100), Math.round(-point.y / 100)];
 }
 
+const areaOf = ([west, south, east, north], margin = 0) =>
+  [100 * west - 50 - margin, -100 * north - 50 - margin, 100 * (east - west + 1) + 2 * margin, 100 * (north - south + 1) + 2 * margin];
+
 const ANGLES = { north: 0, east: 90, south: 180, west: 270 };
 
 class Board {
-  constructor(root, [west, south, east, north], ground, margin) {
-    const [width, height] = [east - west + 1, north - south + 1];
-    const [left, top] = [100 * west - 50, -100 * north - 50];
-    const font = Math.max(18, 3.4 * Math.max(width, height));
-    const [near, far] = [margin + 1.6 * font, margin + 0.3 * font];
-    root.setAttribute("viewBox", [left - near, top - far, 100 * width + near + far, 100 * height + near + far].join(" "));
-
-    const every = Math.ceil(Math.max(width, height) / 16);
-    const labels = svg("g", { "font-size": font });
+  constructor(root, box, ground, margin) {
+    Object.assign(this, { root, box, margin, angle: 0 });
+    const [west, south, east, north] = box;
+    const [left, top, width, height] = areaOf(box);
     let lines = "";
-    for (let x = west; x <= east; x++) {
-      if (x > west) lines += `M${100 * x - 50} ${top}v${100 * height}`;
-      if (x % every === 0) labels.append(svg("text", { x: 100 * x, y: top + 100 * height + margin + 0.8 * font }, x));
-    }
-    for (let y = south; y <= north; y++) {
-      if (y > south) lines += `M${left} ${-100 * y + 50}h${100 * width}`;
-      if (y % every === 0) labels.append(svg("text", { x: left - margin - 0.8 * font, y: -100 * y }, y));
-    }
+    for (let x = west + 1; x <= east; x++) lines += `M${100 * x - 50} ${top}v${height}`;
+    for (let y = south + 1; y <= north; y++) lines += `M${left} ${-100 * y + 50}h${width}`;
+    this.labels = svg("g", {});
     this.squares = svg("g", {});
-    this.path = svg("polyline", { class: "path", "stroke-width": Math.max(7, 0.6 * Math.max(width, height)) });
+    this.path = svg("polyline", { class: "path" });
     this.pointer = icon("agent", 48);
-    this.walker = svg("g", { class: "walker", visibility: "hidden" }, this.pointer);
-    this.angle = 0;
-    const floor = svg("rect", { class: ground, x: left, y: top, width: 100 * width, height: 100 * height, rx: 8 });
-    root.replaceChildren(floor, svg("path", { class: "lines", d: lines }), labels, this.squares, this.path, this.walker);
-    if (Math.max(width, height) > 12) this.walker.append(svg("circle", { class: "path", r: 70, "stroke-width": 20 }));
+    this.ring = svg("circle", { class: "ring" });
+    this.walker = svg("g", { class: "walker", visibility: "hidden" }, this.pointer, this.ring);
+    const floor = svg("rect", { class: ground, x: left, y: top, width, height, rx: 8 });
+    this.pane = svg("svg", {}, floor, svg("path", { class: "lines", d: lines }), this.squares, this.path, this.walker);
+    root.replaceChildren(this.labels, this.pane);
+    this.lookAt(box);
+  }
+
+  // Shows only this part of the board.
+  lookAt(part) {
+    if (String(part) === String(this.part)) return;
+    const [west, south, east, north] = (this.part = part);
+    const side = Math.max(east - west, north - south) + 1;
+    const font = Math.max(18, 3.4 * side);
+    const [x, y, width, height] = areaOf(part, this.margin);
+    this.root.setAttribute("viewBox", [x - 1.6 * font, y - 0.3 * font, width + 1.9 * font, height + 1.9 * font].join(" "));
+    for (const [name, value] of Object.entries({ x, y, width, height, viewBox: [x, y, width, height].join(" ") })) this.pane.setAttribute(name, value);
+    this.path.setAttribute("stroke-width", Math.max(7, 0.6 * side));
+    this.ring.setAttribute("r", side > 12 ? 40 + 2 * side : 0);
+
+    const numbers = (from, to) => Array.from({ length: to - from + 1 }, (_, index) => from + index).filter((n) => n % Math.ceil(side / 16) === 0);
+    this.labels.setAttribute("font-size", font);
+    this.labels.replaceChildren(
+      ...numbers(west, east).map((n) => svg("text", { x: 100 * n, y: y + height + 0.8 * font }, n)),
+      ...numbers(south, north).map((n) => svg("text", { x: x - 0.8 * font, y: -100 * n }, n)),
+    );
+  }
+
+  // Shows at most `side` squares each way, and moves only when the square comes near the edge of the view.
+  follow(square, side) {
+    const [[west, east], [south, north]] = [0, 1].map((axis) => {
+      const [low, high] = [this.box[axis], this.box[axis + 2]];
+      const span = Math.min(side - 1, high - low);
+      const near = Math.max(square[axis] + 2 - span, Math.min(square[axis] - 2, this.part[axis]));
+      const from = Math.max(low, Math.min(high - span, near));
+      return [from, from + span];
+    });
+    this.lookAt([west, south, east, north]);
   }
 
   showAgent(frame, isDead) {

@@ -36,7 +36,7 @@ class Editor {
 
   change(cells) {
     this.load(cells);
-    this.onChange();
+    this.onChange(this.map);
   }
 
   cellAt(x, y) {
@@ -62,7 +62,8 @@ class Editor {
   }
 
   resize() {
-    const [width, height] = ["width", "height"].map((id) => Math.max(1, Math.min(byId(id).max, Math.round(byId(id).value))));
+    if (!(byId("width").value >= 1 && byId("height").value >= 1)) return this.load(this.cells);
+    const [width, height] = ["width", "height"].map((id) => Math.min(byId(id).max, Math.round(byId(id).value)));
     const cells = Array.from({ length: height }, (_, down) =>
       Array.from({ length: width }, (_, across) => this.cellAt(across + 1, height - down) ?? "."));
     if (!cells.flat().some((cell) => cell.includes("H"))) cells[height - 1][0] = "H";

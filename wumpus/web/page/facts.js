@@ -39,9 +39,10 @@ class Facts {
     this.seek(step);
     const { added, removed } = this.frames[step];
     if (!added) return root.replaceChildren(html("p", "", "The facts of this step were not kept."));
-    const wanted = (fact) => fact.replaceAll(" ", "").includes(filter.replaceAll(" ", ""));
+    const plain = (text) => text.replaceAll(" ", "").toLowerCase();
+    const wanted = (fact) => plain(fact).includes(plain(filter));
     const isNew = new Set(step ? added : []);
-    const rows = [];
+    const [changed, others] = [[], []];
     for (const [name, group] of this.groups) {
       const held = [...group.keys()].filter(wanted);
       const gone = removed.filter((fact) => fact.split("(", 1)[0] === name && wanted(fact));
@@ -53,8 +54,10 @@ class Facts {
       const chips = facts.slice(0, Facts.SHOWN).map(([fact, change]) =>
         html("code", change, group.get(fact) > 1 ? `${fact} ×${group.get(fact)}` : fact));
       if (facts.length > Facts.SHOWN) chips.push(html("small", "", `and ${facts.length - Facts.SHOWN} more`));
-      if (chips.length) rows.push(html("div", "", ...chips));
+      if (chips.length) (facts[0][1] ? changed : others).push(html("div", "", ...chips));
     }
-    root.replaceChildren(...(rows.length ? rows : [html("p", "", "No dynamic facts.")]));
+    const rows = [...changed, ...others];
+    root.replaceChildren(...(rows.length ? rows : [html("p", "", plain(filter) ? "No fact matches the filter." : "No dynamic facts.")]));
+    if (changed.length) root.scrollTop = 0;
   }
 }

@@ -25,6 +25,7 @@ class Transport {
     this.show = show;
     this.step = this.last = 0;
     this.playing = null;
+    this.isLoaded = this.playsOnLoad = false;
     this.onReset = () => this.jump(0);
     this.keys = {
       " ": () => (this.playing ? this.stop() : this.play()),
@@ -54,12 +55,22 @@ class Transport {
       flag.onclick = () => this.jump(at);
       return flag;
     }));
+    const plays = this.playsOnLoad;
+    this.isLoaded = true;
     this.jump(step);
+    if (plays) this.play();
+  }
+
+  // Until the next `load`, nothing moves, and Play is kept for then.
+  unload() {
+    this.isLoaded = byId("play").disabled = false;
+    this.stop();
   }
 
   jump(step) {
     this.playing = null;
-    this.seek(step);
+    this.playsOnLoad = false;
+    if (this.isLoaded) this.seek(step);
   }
 
   seek(wanted) {
@@ -76,6 +87,8 @@ class Transport {
   }
 
   play() {
+    this.playsOnLoad = !this.isLoaded;
+    if (this.playsOnLoad) return;
     if (this.step === this.last) this.seek(0);
     const run = (this.playing = { then: null, due: 1 });
     const tick = (now) => {
@@ -100,16 +113,19 @@ class Transport {
 }
 
 // Says in a banner how the game ended, and what the judge makes of this step. False if there is nothing to say.
-function showRemark(banner, replay, step) {
+// Beside a review, which knows better, a remark that finds no mistake is left out.
+function showRemark(banner, replay, step, isReviewed = false) {
   const endings = {
     won: "Won: out with the gold", left: "Left without the gold", fell: "Fell into a pit", eaten: "Eaten by the wumpus",
     stalled: "Stalled", illegal: "Illegal action", timeout: "Timed out", crashed: "Crashed",
   };
-  const { remark } = replay.frames[step];
   const isOver = Boolean(replay.outcome) && step === replay.frames.length - 1;
+  const at = isOver ? replay.frames.findLastIndex((frame) => frame.remark) : step;
+  const found = replay.frames[at]?.remark;
+  const remark = found?.kind || !isReviewed ? found : null;
   const title = isOver ? `${endings[replay.outcome]}. Score ${replay.score}. ` : remark ? "A mistake. " : "";
   const words = !remark ? "" : remark.kind === "fault" ? remark.text : `${remark.text[0].toUpperCase()}${remark.text.slice(1)}.`;
-  banner.replaceChildren(html("b", "", title), words);
+  banner.replaceChildren(html("b", "", title), remark && at !== step ? `At step ${at}: ${remark.text}.` : words);
   banner.className = `banner ${remark?.kind ? "bad" : !isOver ? "" : replay.outcome === "won" ? "good" : "warn"}`;
   return Boolean(title);
 }

@@ -2,6 +2,7 @@
 
 class Viewer {
   static LOGGED = 30;
+  static LARGE = 10; // a cave with a longer side can be zoomed
 
   constructor() {
     this.replay = null;
@@ -11,10 +12,11 @@ class Viewer {
     this.lastWords = "";
     this.transport = new Transport((step) => this.show(step));
     this.isHidden = false;
-    byId("hide").onclick = () => this.toggleCave();
+    byId("hide").onclick = byId("show").onclick = () => this.toggleCave();
     byId("filter").oninput = () => this.show(this.transport.step);
     byId("why-open").onclick = () => this.why?.open();
-    onKeys(() => this.replay && this.isActive() && { ...this.transport.keys, h: () => this.toggleCave(), w: byId("why-open").onclick });
+    byId("zoom").onchange = () => this.show(this.transport.step);
+    onKeys(() => this.isActive() && { ...this.transport.keys, h: () => this.toggleCave(), w: byId("why-open").onclick });
   }
 
   // See WhyPanel. Without `explain`, the agent has no proofs.
@@ -26,10 +28,26 @@ class Viewer {
     byId("why-open").hidden = !explain;
   }
 
-  load(replay, step = 0) {
-    Object.assign(this, { replay, review: null });
+  // The game stays on show while another is on its way.
+  unload() {
+    this.replay = this.review = null;
+    this.transport.unload();
     byId("advice").hidden = byId("review").hidden = true;
     byId("losses").replaceChildren();
+  }
+
+  clear() {
+    this.unload();
+    this.explainWith(null);
+    for (const id of ["cave", "proof", "log", "facts", "flags", "remark"]) byId(id).replaceChildren();
+    for (const value of document.querySelectorAll(".status dd")) value.textContent = "–";
+    byId("remark").className = "banner";
+  }
+
+  load(replay, step = 0) {
+    const [west, south, east, north] = replay.box;
+    this.replay = replay;
+    byId("zoom").hidden = Math.max(east - west, north - south) < Viewer.LARGE;
     byId("cave").replaceChildren();
     this.cave = replay.cells && new CaveBoard(byId("cave"), replay.cells, ProofBoard.MARGIN);
     this.proof = new ProofBoard(byId("proof"), replay);
@@ -62,7 +80,8 @@ class Viewer {
 
   toggleCave() {
     this.isHidden = !this.isHidden;
-    byId("hide").textContent = this.isHidden ? "Show" : "Hide";
+    byId("cave-figure").hidden = this.isHidden;
+    byId("show").hidden = !this.isHidden;
     this.show(this.transport.step);
   }
 
@@ -71,7 +90,7 @@ class Viewer {
     if (!replay) return;
     const frame = replay.frames[step];
     const status = {
-      move: replay.outcome ? `${step} / ${replay.frames.length - 1}` : step,
+      move: replay.cells ? `${step} / ${replay.frames.length - 1}` : step,
       place: `(${frame.at.join(", ")})`,
       facing: frame.facing,
       arrow: frame.arrow ? "held" : "spent",
@@ -82,10 +101,10 @@ class Viewer {
       score: frame.score,
     };
     for (const [name, value] of Object.entries(status)) byId(`status-${name}`).textContent = value;
-    byId("cave-figure").classList.toggle("veiled", this.isHidden || !this.cave);
+    for (const board of [this.cave, this.proof]) board?.follow(frame.at, byId("zoom").hidden ? Infinity : Number(byId("zoom").value));
     this.cave?.show(replay, step);
     this.proof.show(replay, step);
-    if (!showRemark(byId("remark"), replay, step)) byId("remark").append(this.hint);
+    if (!showRemark(byId("remark"), replay, step, Boolean(this.review))) byId("remark").append(this.hint);
     if (step === replay.frames.length - 1) byId("remark").append(this.lastWords);
     if (this.review) byId("advice").replaceChildren(...this.review.words(step));
     this.showLog(step);
@@ -101,7 +120,9 @@ class Viewer {
       const words = frame.output?.trimEnd();
       const why = this.why && frame.got && html("button", "link", "Why?");
       if (why) why.onclick = () => (this.transport.jump(first + index), this.why.open());
-      return html("li", "", html("span", "number", first + index), ...move, this.review?.tag(first + index) ?? "", why || "", ...(words ? [html("pre", "", words)] : []));
+      const isNow = first + index === step && frame.percepts.length && !(this.replay.outcome && step === this.transport.last);
+      const now = isNow ? html("div", "now", `Now: ${frame.percepts.join(", ")}`) : "";
+      return html("li", "", html("span", "number", first + index), ...move, this.review?.tag(first + index) ?? "", why || "", ...(words ? [html("pre", "", words)] : []), now);
     });
     byId("log").replaceChildren(...entries);
     byId("log").scrollTop = byId("log").scrollHeight;

@@ -77,7 +77,7 @@ class WhyPanel {
     if (place) notes.push(Object.assign(html("small", "", place.split(/[\\/]/).at(-1)), { title: place }));
     if (Number.isInteger(node.step)) notes.push(html("small", "", ...(node.step ? ["asserted at ", this.link(node.step)] : ["asserted before step 1"])));
     if (node.folded ?? node.note) notes.push(html("small", "", node.folded ?? node.note));
-    const goal = html("span", "goal", html("code", node.failures ? "failed" : "", node.goal), ...notes);
+    const goal = html("span", "goal", html("code", node.failures && !node.note?.startsWith("holds") ? "failed" : "", node.goal), ...notes);
     const row = [goal, ...(sources[place] ? [html("pre", "", sources[place])] : [])];
     const children = node.children ?? node.failures;
     if (!children.length) return html("div", "row leaf", ...row);

@@ -1,0 +1,28 @@
+// The page's state as an address, which brings the same game back.
+
+// All are strings. `moves` has a letter for each move of the game by hand in this cave.
+const CAVE_KEYS = ["rules", "size", "pits", "seed", "solvable", "blind", "map", "dealt"];
+const STATE_KEYS = ["agent", ...CAVE_KEYS, "mode", "step", "moves"];
+
+// In a game by hand, a drawn cave is scrambled, so that nobody reads it by accident.
+function addressOf(state) {
+  const parts = Object.fromEntries(STATE_KEYS.map((key) => [key, state[key]]));
+  if (state.mode === "hand") Object.assign(parts, { map: "", cave: btoa(encodeURIComponent(state.map)) });
+  if (state.mode === "watch") parts.mode = "";
+  else parts.step = "";
+  return `#${new URLSearchParams(Object.entries(parts).filter(([, value]) => value))}`;
+}
+
+// A box that an address with a seed does not tick is unticked, whatever the command line said.
+function stateOf(address, defaults) {
+  const parts = new URLSearchParams(address.slice(1));
+  const kept = parts.has("seed") ? { agent: defaults.agent, rules: defaults.rules } : defaults;
+  const state = Object.fromEntries(STATE_KEYS.map((key) => [key, parts.get(key) || kept[key] || ""]));
+  if (!["hand", "edit"].includes(state.mode)) state.mode = "watch";
+  try {
+    state.map ||= decodeURIComponent(atob(parts.get("cave") ?? ""));
+  } catch {
+    state.map = parts.get("cave"); // the server will object
+  }
+  return state;
+}

@@ -1,0 +1,46 @@
+// Asking the server, and telling the user how that goes.
+
+function notify(text = "", tone = "warn") {
+  Object.assign(byId("notice"), { hidden: !text, textContent: text, className: `banner ${tone}` });
+}
+
+async function post(route, body) {
+  const isFile = body instanceof Blob;
+  const headers = { "Content-Type": isFile ? "application/octet-stream" : "application/json", "X-Token": new URLSearchParams(location.search).get("token") ?? "" };
+  try {
+    return await (await fetch(`/_/${route}`, { method: "POST", headers, body: isFile ? body : JSON.stringify(body) })).json();
+  } catch {
+    return { error: "The server does not answer. Is `wumpus ui` still running?" };
+  }
+}
+
+let newestRequest = null;
+
+// The server's answer, or null if a newer request has been made. An error is shown, and so is a long wait.
+async function ask(route, body) {
+  const mine = (newestRequest = { since: Date.now() });
+  const showWait = () => {
+    const text = `Still working, after ${Math.round((Date.now() - mine.since) / 1000)} s…`;
+    if (mine === newestRequest) Object.assign(byId("waiting"), { hidden: false, textContent: text });
+  };
+  const timer = setInterval(showWait, 1000);
+  document.body.ariaBusy = true;
+  const answer = await post(route, body);
+  clearInterval(timer);
+  if (mine !== newestRequest) return null;
+  document.body.ariaBusy = false;
+  byId("waiting").hidden = true;
+  notify(answer.error ?? answer.warnings?.join("\n"), answer.error ? "bad" : "warn");
+  return answer;
+}
+
+const answersIn = (frames) => frames.slice(1).map((frame) => frame.action ?? "").join("\n");
+
+// Proofs and reviews are of this very game, whatever the pickers say by then.
+function explainer(game, { frames }) {
+  return (step, goal) => post("why", { ...game, goal, answers: answersIn(frames.slice(0, step + 1)) });
+}
+
+function reviewer(game, { frames, outcome }) {
+  return () => post("review", { ...game, outcome: outcome ?? "", answers: answersIn(frames) });
+}
