@@ -160,7 +160,7 @@ class ProofBoard extends Board {
     const [kind, ...percepts] = mark.split(" ");
     const isDoubt = kind === "?" || kind.endsWith("%");
     const parts = [svg("rect", { class: isDoubt ? "doubt" : kind, x: -48, y: -48, width: 96, height: 96, rx: 6 })];
-    if (isDoubt) parts.push(svg("text", { "font-size": 30 }, kind));
+    if (isDoubt) parts.push(svg("text", { "font-size": kind.length > 3 ? 30 : 36 }, kind));
     else parts.push(icon(kind, { wall: 100, visited: 36 }[kind] ?? 66));
     if (x === replay.home[0] && y === replay.home[1]) parts.push(icon("home", 28, -32, 30));
     const corners = { breeze: ["breeze", 32, -29, -29], stench: ["stench", 32, 29, -29], glitter: ["gold", 36, 29, 28] };
