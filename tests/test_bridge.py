@@ -1,6 +1,7 @@
 """Users' files load and play unchanged, in both languages."""
 
 import os
+import subprocess
 import sys
 
 import pytest
@@ -154,6 +155,9 @@ def test_the_users_init_file_does_not_run(write, tmp_path):
 
 def test_a_wrong_swi_home_dir_gets_one_message(tmp_path):
     broken = os.environ | {"SWI_HOME_DIR": str(tmp_path)}
+    if subprocess.run(["swipl", "-g", "halt"], env=broken, capture_output=True).returncode == 0:  # as 10.0 does
+        assert "agents work, in SWI-Prolog" in cli("doctor", env=broken).stdout
+        return
     for command in ("run", "eval", "doctor"):
         assert cli(command, status=2, env=broken).stderr.count("SWI_HOME_DIR is set") == 1
 

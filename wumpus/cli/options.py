@@ -133,4 +133,5 @@ def program() -> list[str]:
     if Path(called).name == "__main__.py":
         return [sys.executable, "-m", "wumpus"]
     on_path = shutil.which("wumpus")
-    return ["wumpus" if on_path and Path(on_path).resolve() == Path(called).resolve() else called]
+    files = {Path(called).resolve(), Path(f"{called}.exe").resolve()}  # on Windows, pip's launcher strips the .exe
+    return ["wumpus" if on_path and Path(on_path).resolve() in files else called]

@@ -8,6 +8,7 @@ from typing import Any
 import click
 
 from wumpus import paths
+from wumpus.agents.prolog.installing import swipl_word
 from wumpus.agents.source import LANGUAGES, find_agent
 from wumpus.cli.options import PATH, SEED, choose_setting, dealing_options, program, rules_options, shell_line
 from wumpus.cli.terminal import echo, note, say
@@ -131,7 +132,7 @@ def doctor_command() -> None:
                 raise WumpusError(f"{source.language} agents do not work: {error}")
             engine = f", in SWI-Prolog {worker.run(_prolog_version, None)}" if name == "careful" else ""
         say(f"{source.language} agents work{engine}.", "green")
-    toplevel = shell_line("swipl", "-p", f"library={paths.PROLOG}", str(paths.PROLOG / "careful.pl"))
+    toplevel = shell_line(swipl_word(), "-p", f"library={paths.PROLOG}", str(paths.PROLOG / "careful.pl"))
     say(f"To ask the knowledge base in SWI-Prolog itself:\n  {toplevel}")
 
 

@@ -9,6 +9,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from wumpus import paths
+from wumpus.agents.prolog.installing import find_swipl
 from wumpus.wording import shorten
 from wumpus.workers.process import worker_environment
 
@@ -61,7 +62,7 @@ def _installed() -> list[Path]:
     """The system's programs, Python with its packages, SWI-Prolog, and our own code."""
     folders = [*_SYSTEM, sys.prefix, sys.base_prefix, site.getusersitepackages(), paths.PACKAGE, paths.PROLOG]
     folders += [each for each in sys.path if Path(each).name in ("site-packages", "dist-packages")]
-    if swipl := shutil.which("swipl"):
+    if swipl := find_swipl():
         prefix = Path(swipl).parents[1]
         folders += [swipl, prefix / "lib", Path(swipl).resolve().parent]
     folders += filter(None, [os.environ.get("SWI_HOME_DIR"), os.environ.get("LIBSWIPL_PATH")])

@@ -16,7 +16,7 @@ from typing import NamedTuple
 from wumpus import paths
 from wumpus.agents.faults import AgentError
 from wumpus.agents.loading import load
-from wumpus.agents.prolog.installing import missing_prolog
+from wumpus.agents.prolog.installing import missing_prolog, swipl_word
 from wumpus.agents.prolog.values import rule_pairs, seed_number
 from wumpus.agents.source import PROLOG, Source
 from wumpus.formats.grid import picture
@@ -40,7 +40,8 @@ def debug(source: Source, deals: list[Deal], step: int) -> None:
         words = [sys.executable, "-P", "-m", __name__, str(request)]
         if source.language == PROLOG:
             harness = str(paths.PROLOG / "harness" / "debugger.pl")
-            words = ["swipl", "-q", "-f", "none", "-g", "wumpus_debugger:start", harness, "--", words[0], words[-1]]
+            options = ["-q", "-f", "none", "-g", "wumpus_debugger:start"]
+            words = [swipl_word(), *options, harness, "--", words[0], words[-1]]
         environment = worker_environment() | {"PYTHONPATH": os.pathsep.join(os.path.abspath(p) for p in sys.path)}  # noqa: PTH100
         before = signal.signal(signal.SIGINT, lambda *_: None)  # Ctrl-C is for the debugger
         try:

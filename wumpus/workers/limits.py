@@ -31,8 +31,7 @@ class Meter:
         is_same_call, is_same_game = call and call == self._call, game and game == self._game
         self._readings += 1
         if self._readings % (_READINGS_A_SEARCH // 4 if is_same_call else _READINGS_A_SEARCH) == 0:
-            with suppress(psutil.Error):
-                self.processes[1:] = self.processes[0].children(recursive=True)
+            self.find_children()
         cpu, is_asleep, self.memory = 0.0, True, 0
         for process in self.processes:
             with suppress(psutil.Error), process.oneshot():
@@ -49,6 +48,10 @@ class Meter:
         self.call_sleep = self.call_sleep + slept if is_same_call else 0
         self.game_seconds = self.game_seconds + (computed + slept) * bool(call) if is_same_game else 0
         self._call, self._game, self._cpu, self._time = call, game, cpu, now
+
+    def find_children(self) -> None:
+        with suppress(psutil.Error):
+            self.processes[1:] = self.processes[0].children(recursive=True)
 
     def innermost(self) -> int:
         """The pid of the last process that the first one started, as a sandbox starts the agent's; or else its own."""

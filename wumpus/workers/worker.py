@@ -8,6 +8,7 @@ The pool libraries do not serve: they time whole tasks rather than decisions, or
 import os
 import pickle
 import shutil
+import sys
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
@@ -93,6 +94,8 @@ class Worker:
                 self._ask(self.source.language, self._time_limit, None)
             except WorkerLost as lost:
                 raise engine_failure(self.source, lost.output) from None
+            if sys.platform == "win32":  # a venv's python.exe only launches the real one
+                process.meter.find_children()  # found later, all its time so far would count against one call
             process.shared.status[STARTED], process.shared.status[HAS_ARROW] = perf_counter(), True
             self.warnings = self._ask((self.source, self._time_limit), load_seconds(self._time_limit), None)
         except WorkerLost as lost:

@@ -12,27 +12,31 @@ from pathlib import Path
 from typing import Any
 
 from wumpus import paths
-from wumpus.agents.prolog.installing import missing_prolog
+from wumpus.agents.prolog.installing import missing_prolog, pyswip_variables
 
 Value = int | float | str | list["Value"]
 
 
 @contextmanager
-def _without_init_file() -> Iterator[None]:
-    """Hide the user's own init.pl, so that an agent plays alike on every machine. Their packs stay in reach."""
+def _starting_environment() -> Iterator[None]:
+    """Lead pyswip to SWI-Prolog, and hide the user's own init.pl, so that an agent plays alike on every machine.
+
+    Their packs stay in reach.
+    """
     before = dict(os.environ)
+    os.environ.update(pyswip_variables())
     os.environ.setdefault("XDG_DATA_HOME", str(Path(before.get("HOME", "/")) / ".local" / "share"))
     os.environ.update(HOME=os.devnull, XDG_CONFIG_HOME=os.devnull)
     try:
         yield
     finally:
-        for name in ("HOME", "XDG_CONFIG_HOME", "XDG_DATA_HOME"):
+        for name in os.environ.keys() - before.keys():
             del os.environ[name]
         os.environ.update(before)
 
 
 try:
-    with _without_init_file():
+    with _starting_environment():
         from pyswip import core
 except Exception as error:  # pyswip has no one class for "not installed"
     raise missing_prolog(error) from None

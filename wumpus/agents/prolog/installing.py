@@ -1,8 +1,12 @@
-"""What to tell someone whose SWI-Prolog is missing or does not start."""
+"""Where SWI-Prolog is, and what to tell someone whose SWI-Prolog is missing or does not start."""
 
 import os
+import re
 import shutil
+import subprocess
 import sys
+from contextlib import suppress
+from pathlib import Path
 
 from wumpus.errors import WumpusError
 
@@ -14,20 +18,81 @@ _COMMANDS = {
     "conda": "conda install -c conda-forge swi-prolog",
     "micromamba": "micromamba install -c conda-forge swi-prolog",
 }
+_OVERRIDES = ("LIBSWIPL_PATH", "SWI_HOME_DIR")  # pyswip obeys them only if both are set
+
+
+def find_swipl() -> str | None:
+    """The program on the PATH, or else where its installers put it: they leave the PATH alone."""
+    return shutil.which("swipl") or shutil.which("swipl", path=os.pathsep.join(map(str, _usual_folders())))
+
+
+def swipl_word() -> str:
+    """How a command calls it: by its name, if that is enough."""
+    return "swipl" if shutil.which("swipl") else find_swipl() or "swipl"
+
+
+def _usual_folders() -> list[Path]:
+    if sys.platform == "win32":
+        import winreg
+
+        homes = []
+        for hive in (winreg.HKEY_CURRENT_USER, winreg.HKEY_LOCAL_MACHINE):
+            with suppress(OSError), winreg.OpenKey(hive, r"Software\SWI\Prolog") as key:
+                homes.append(Path(winreg.QueryValueEx(key, "home")[0]))
+        homes.append(Path(os.environ.get("PROGRAMFILES", r"C:\Program Files"), "swipl"))
+        return [home / "bin" for home in homes]
+    if sys.platform == "darwin":
+        apps = [Path(root, "Applications/SWI-Prolog.app/Contents/MacOS") for root in ("/", os.environ.get("HOME", "/"))]
+        return [*apps, Path("/opt/homebrew/bin"), Path("/usr/local/bin"), Path("/opt/local/bin")]
+    return []
+
+
+def pyswip_variables() -> dict[str, str]:
+    """The environment that leads pyswip to the library and the home of `swipl`. Empty if `swipl` does not tell them.
+
+    Left to itself, pyswip ignores the PATH on Windows, and on macOS looks where the app's home no longer is.
+    """
+    if all(map(os.environ.get, _OVERRIDES)) or not (swipl := find_swipl()):
+        return {}
+    try:
+        dump = subprocess.run([swipl, "--dump-runtime-variables"], stdin=subprocess.DEVNULL, capture_output=True).stdout
+    except OSError:
+        return {}
+    told = dict(re.findall(r'(PL\w+)="(.+)"', dump.decode(errors="surrogateescape")))
+    if "PLBASE" not in told or not (library := _library(told)):
+        return {}
+    variables = {"LIBSWIPL_PATH": str(library), "SWI_HOME_DIR": told["PLBASE"]}
+    if sys.platform == "win32":  # where a DLL looks for those that it needs
+        variables["PATH"] = f"{library.parent};{os.environ.get('PATH', '')}"
+    return variables
+
+
+def _library(told: dict[str, str]) -> Path | None:
+    """Before 9.0.1 there is no PLLIBSWIPL."""
+    if (named := Path(told.get("PLLIBSWIPL", ""))).is_file():
+        return named
+    home = Path(told["PLBASE"])
+    folders = [Path(told.get("PLLIBDIR", home)), home / "bin", *(above / "Frameworks" for above in home.parents[:2])]
+    patterns = ("libswipl.so*", "libswipl.dll", "libswipl*.dylib")
+    return next((file for folder in folders for pattern in patterns for file in folder.glob(pattern)), None)
 
 
 def missing_prolog(cause: object) -> WumpusError:
-    if os.environ.get("SWI_HOME_DIR"):
-        return WumpusError(
-            f"SWI-Prolog does not start ({cause}). SWI_HOME_DIR is set to {os.environ['SWI_HOME_DIR']}: "
-            "unset it, or set it to the PLBASE that `swipl --dump-runtime-variables` prints."
-        )
+    trouble = f"SWI-Prolog does not start ({cause})."
+    if overrides := [f"{name} is set to {os.environ[name]}" for name in _OVERRIDES if os.environ.get(name)]:
+        them = "it" if len(overrides) == 1 else "both"
+        return WumpusError(f"{trouble} {' and '.join(overrides)}: unset {them}, and `swipl` is asked for its folders.")
     command = next((line for tool, line in _COMMANDS.items() if shutil.which(tool)), None)
     if sys.platform == "win32":
         command = "winget install SWI-Prolog.SWI-Prolog"
-    how = f"with `{command}`" if command else "(the package is swi-prolog-nox on Debian and Ubuntu)"
+    how = f"with `{command}`, or " if command else ""
+    where = {
+        "win32": "It is found in the installer's folder, or on the PATH.",
+        "darwin": "It is found as SWI-Prolog.app in Applications, or on the PATH.",
+    }.get(sys.platform, "`swipl` must be on the PATH.")
+    if swipl := find_swipl():
+        where = f"The one that was found is {swipl}: it must be built for the same processor as this Python."
     return WumpusError(
-        f"Prolog agents need SWI-Prolog, which does not start here ({cause}). Install it {how}, "
-        "or from https://www.swi-prolog.org/download/stable, so that `swipl` is on the PATH. "
-        "Python agents play without it."
+        f"Prolog agents need SWI-Prolog, which does not start here ({cause}). Install it {how}"
+        f"from https://www.swi-prolog.org/download/stable. {where} Python agents play without it."
     )

@@ -1,0 +1,77 @@
+"""What differs on Windows and macOS, as far as it can be set up on any POSIX system."""
+
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from helpers import cli
+
+from wumpus.agents.prolog import installing
+from wumpus.cli.options import program
+from wumpus.workers.limits import Meter
+
+
+@pytest.fixture
+def mac_app(tmp_path, monkeypatch):
+    """The real `swipl`, off the PATH, where a Mac's user drags the app."""
+    app = tmp_path / "Applications/SWI-Prolog.app/Contents/MacOS/swipl"
+    app.parent.mkdir(parents=True)
+    app.symlink_to(shutil.which("swipl"))
+    monkeypatch.setenv("HOME", str(tmp_path))
+    monkeypatch.setenv("PATH", str(tmp_path))
+    monkeypatch.setattr(sys, "platform", "darwin")
+    return app
+
+
+def test_swipl_is_found_off_the_path(mac_app):
+    assert Path(installing.swipl_word()).parts[-4:] == mac_app.parts[-4:]
+    variables = installing.pyswip_variables()
+    assert Path(variables["LIBSWIPL_PATH"]).is_file()
+    assert Path(variables["SWI_HOME_DIR"], "library").is_dir()
+    assert "The one that was found is" in str(installing.missing_prolog("wrong architecture"))
+
+
+def test_the_users_own_library_is_obeyed_and_named(tmp_path):
+    chosen = os.environ | {"LIBSWIPL_PATH": str(tmp_path / "none.so"), "SWI_HOME_DIR": str(tmp_path)}
+    assert "LIBSWIPL_PATH is set" in cli("run", status=2, env=chosen).stderr
+
+
+@pytest.mark.parametrize(
+    ("home", "library"),
+    [
+        ("swipl", "swipl/bin/libswipl.dll"),
+        ("Contents/swipl", "Contents/Frameworks/libswipl.9.dylib"),
+        ("Contents/Resources/swipl", "Contents/Frameworks/libswipl.10.dylib"),
+    ],
+)
+def test_a_library_that_swipl_does_not_name_is_found_near_its_home(write, tmp_path, home, library):
+    write(library, "")
+    assert installing._library({"PLBASE": str(tmp_path / home)}) == tmp_path / library
+
+
+def test_a_repeat_command_is_short_when_the_launcher_strips_exe(write, tmp_path, monkeypatch):
+    write("Scripts/wumpus.exe", "")
+    monkeypatch.delenv("WUMPUS_CALLED_AS", raising=False)
+    monkeypatch.setattr(shutil, "which", lambda name: str(tmp_path / "Scripts" / f"{name}.exe"))
+    monkeypatch.setattr(sys, "argv", [str(tmp_path / "Scripts" / "wumpus")])
+    assert program() == ["wumpus"]
+
+
+def test_a_launchers_child_is_metered():
+    child = "import time\ninput('r')\nheld = b'x' * 2**27\nwhile time.process_time() < 0.4: pass\ninput('d')"
+    launcher = [sys.executable, "-c", "import subprocess, sys; subprocess.run(sys.argv[1:])"]
+    words = [*launcher, sys.executable, "-c", child]
+    with subprocess.Popen(words, stdin=subprocess.PIPE, stdout=subprocess.PIPE, bufsize=0) as process:
+        process.stdout.read(1)
+        meter = Meter(process.pid)
+        meter.find_children()
+        meter.read(1, 1)
+        process.stdin.write(b"\n")
+        process.stdout.read(1)
+        meter.read(1, 1)
+        process.stdin.write(b"\n")
+    assert meter.memory > 2**27
+    assert meter.call_cpu > 0.1
