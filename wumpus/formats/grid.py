@@ -1,6 +1,8 @@
 """Our own world format: a grid of letters, as people type it or a spreadsheet saves it."""
 
+import csv
 import re
+from contextlib import suppress
 from functools import lru_cache
 
 from wumpus.errors import WumpusError
@@ -82,13 +84,20 @@ def _is_one_cell(word: str) -> bool:
     return word == "." or not _problem_with(word)
 
 
+def sheet_cells(text: str, separator: str) -> list[str]:
+    """The cells in one line of a spreadsheet. A whole row that was typed into one cell is split too."""
+    row = [text]
+    if '"' in text:
+        with suppress(csv.Error):  # a cell too long for `csv`, which is then refused for its letters
+            row = next(csv.reader([text], delimiter=separator, skipinitialspace=True))
+    if not any(row[1:]):
+        row[:1] = row[0].split(separator)
+    return [cell.strip().strip('"').strip().upper() for cell in row]
+
+
 def _sheet_rows(lines: list[Line], separator: str) -> list[tuple[int, list[str]]] | None:
     """The rows of a spreadsheet, where an empty cell is an empty square. None if these lines are not one."""
-    split = [
-        (number, [cell.strip().strip('"').strip().upper() for cell in text.split(separator)])
-        for number, text in lines
-        if text.strip() or separator in text
-    ]
+    split = [(number, sheet_cells(text, separator)) for number, text in lines if text.strip() or separator in text]
     filled = [row for _, row in split if any(row)]
     if any(len(cell.split()) > 1 for row in filled for cell in row) or not filled:
         return None  # spaces separate some cells, so the tabs or commas are only more space
@@ -99,7 +108,13 @@ def _sheet_rows(lines: list[Line], separator: str) -> list[tuple[int, list[str]]
         aligned = len({len(row) for row in filled}) == 1
         margins = {tuple(map(bool, row)) for row in filled}
         if len({len(row) for _, row in solid}) == 1 and (not aligned or (len(margins) == 1 and not has_gaps)):
-            return solid
+            # An empty row between two others is no margin, but a row of the cave.
+            lengths, blank = {len(row) for row in filled}, ["."] * len(solid[0][1])
+            return [
+                (number, [cell for cell in row if cell] or blank)
+                for number, row in split
+                if solid[0][0] <= number <= solid[-1][0] and len(row) in lengths
+            ]
     if separator == "\t":
         width = len(filled[0])
         split = [(number, row) for number, row in split if any(row) or len(row) == width]

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from wumpus.errors import WumpusError
 from wumpus.formats.course_worlds import parse_course_world
+from wumpus.formats.framing import bare_grid
 from wumpus.formats.grid import parse_grid
 from wumpus.formats.rules_file import rules_of_table
 from wumpus.formats.rules_text import base_and_changes
@@ -68,9 +69,14 @@ def parse_world_file(text: str, name: str) -> WorldFile:
                 raise WumpusError(f"{name}:{number}: {error} Without this line, the file is a plain world.") from None
     if not any(line.strip(",; \t\xa0") for _, line in numbered):
         raise WumpusError(f"{name}:1: there is no world here; the file is empty, or has only comments.")
-    if course := parse_course_world(numbered, name):
-        return WorldFile(name, course[0], True, course[1], rules, seed)
-    return WorldFile(name, parse_grid(numbered, name), False, 0, rules, seed)
+    try:
+        if course := parse_course_world(numbered, name):
+            return WorldFile(name, course[0], True, course[1], rules, seed)
+        return WorldFile(name, parse_grid(numbered, name), False, 0, rules, seed)
+    except WumpusError:  # only now, so that a clean file pays nothing for it
+        if not (grid := bare_grid(numbered, name)) or not any(text.strip(",; \t\xa0") for _, text in grid):
+            raise
+    return WorldFile(name, parse_grid(grid, name), False, 0, rules, seed)
 
 
 def _recorded(line: str) -> tuple[Rules, int | None]:
