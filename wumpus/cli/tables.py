@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 
 from rich import box
+from rich.cells import cell_len
 from rich.console import Console
 from rich.table import Table
 from rich.text import Text
@@ -13,6 +14,8 @@ from wumpus.cli.terminal import echo, one_line
 from wumpus.evaluation.results import GROUPS, Evaluation, shares
 from wumpus.evaluation.verdicts import gap_in_words, mean_in_words
 from wumpus.wording import duration
+
+_UNLIMITED = 1000  # columns
 
 
 @contextmanager
@@ -43,31 +46,42 @@ def print_table(evaluations: list[Evaluation]) -> None:
     groups = [group for group in GROUPS if group != "stalled" or any(shares(each)[group] for each in evaluations)]
     has_gap = any(each.optimum is not None for each in evaluations)
 
-    table = Table(box=box.SIMPLE_HEAD, show_edge=False, padding=0)
-    table.add_column("agent", overflow="fold")
-    table.add_column("language", no_wrap=True)
-    for title in ["exact mean" if exact else "mean ± 95%", *["gap"] * has_gap, *groups, "actions", "decision"]:
-        table.add_column(title, justify="right", no_wrap=True)
+    scores = ["exact mean" if exact else "mean ± 95%", *["gap"] * has_gap]
+    rows = []
     for each in evaluations:
-        cells = ["no score"]
+        row = {"agent": one_line(each.agent), "language": each.language, scores[0]: "no score"}
         if each.games:
-            cells = [mean_in_words(each), *([gap_in_words(each)] if has_gap else [])]
-            cells += [_percent(shares(each)[group], 2 if exact else 1) for group in groups]
-            cells += [f"{each.mean_actions:.1f}", duration(each.seconds_per_decision)]
-        table.add_row(*map(Text, [one_line(each.agent), each.language, *cells]))
+            row |= {scores[0]: mean_in_words(each), "gap": gap_in_words(each) if has_gap else ""}
+            row |= {group: _percent(shares(each)[group], 2 if exact else 1) for group in groups}
+            row |= {"actions": f"{each.mean_actions:.1f}", "decision": duration(each.seconds_per_decision)}
+        rows.append(row)
 
     console = Console(highlight=False)
-    needed = console.measure(table, options=console.options.update(width=1000)).maximum
-    name_width = max(len(each.agent) for each in evaluations)
-    if not console.is_terminal or needed <= console.width - len(table.columns):
-        table.padding = (0, 0, 0, 1)
-        table.pad_edge = False
-        console.width = 1000
-    else:  # long names fold; figures are never cut
-        console.width = max(console.width, needed - max(0, name_width - 12))
+    width = console.width if console.is_terminal else _UNLIMITED
+    parts = [["language", *scores, *groups, "actions", "decision"]]
+    if _width(rows, ["agent", *parts[0]]) > width:
+        parts = [["language", *scores, "actions", "decision"], [*groups]]
+    echo("\n".join(_table(console, rows, titles, width) for titles in parts), nl=False)
+
+
+def _width(rows: list[dict[str, str]], titles: list[str]) -> int:
+    """Of these columns, with one space between them."""
+    return sum(1 + max(map(cell_len, [title, *(row.get(title, "") for row in rows)])) for title in titles) - 1
+
+
+def _table(console: Console, rows: list[dict[str, str]], titles: list[str], width: int) -> str:
+    """Long names fold; figures are never cut."""
+    is_roomy = _width(rows, ["agent", *titles]) + len(titles) <= width
+    table = Table(box=box.SIMPLE_HEAD, show_edge=False, padding=(0, 0, 0, int(is_roomy)), pad_edge=False)
+    table.add_column("agent", overflow="fold", max_width=max(12, width - _width(rows, titles) - 1))
+    for title in titles:
+        table.add_column(title, justify="left" if title == "language" else "right", no_wrap=True)
+    for row in rows:
+        table.add_row(*(Text(row.get(title, "")) for title in ["agent", *titles]))
+    console.width = _UNLIMITED
     with console.capture() as capture:
         console.print(table)
-    echo(capture.get(), nl=False)
+    return capture.get()
 
 
 def _percent(share: float, digits: int) -> str:
