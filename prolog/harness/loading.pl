@@ -12,6 +12,7 @@ names such as `a[1].pl`. So the text comes from Python, and the messages are col
 
 :- set_module(base(system)).
 
+:- use_module(library(occurs), [sub_term/2]).        % term expansion must not autoload
 :- use_module(faults).
 :- use_module(introspection).
 
@@ -71,8 +72,7 @@ user:goal_expansion(Goal, Instead) :-
     callable(Goal),
     functor(Goal, Name, Arity),
     memberchk(Name/Arity, [trace/0, spy/1, gtrace/0, guitracer/0]),
-    prolog_load_context(module, Module),
-    agent_module(Module),
+    loading_agents_term,
     (   current_prolog_flag(wumpus_debugging, true)
     ->  memberchk(Name-Instead, [gtrace-trace, guitracer-true])
     ;   source_location(File, Line),
@@ -80,6 +80,20 @@ user:goal_expansion(Goal, Instead) :-
         note(warning, File:Line:0, Text),
         memberchk(Name-Instead, [gtrace-true, guitracer-true])
     ).
+
+% The harness shares the flag, and cannot do without autoloading.
+user:goal_expansion(set_prolog_flag(Flag, _), true) :-
+    Flag == autoload,
+    loading_agents_term.
+
+% A byte that is not UTF-8 was read as U+FFFD.
+user:term_expansion(Term, _) :-
+    loading_agents_term,
+    once(( sub_term(Part, Term), is_garbled(Part) )),
+    source_location(File, Line),
+    note(warning, File:Line:0,
+         "this clause has a letter that is not UTF-8, and all such letters read alike. Save the file as UTF-8."),
+    fail.
 
 % Projog writes a directive as `?- Goal`, which SWI-Prolog runs, but does not expand.
 user:term_expansion((?- Goal), (:- Goal)) :-
@@ -90,6 +104,16 @@ user:message_hook(Message, Kind, _) :-
     loading,
     memberchk(Kind, [error, warning]),
     note_message(Message).
+
+loading_agents_term :-
+    loading,
+    prolog_load_context(module, Module),
+    agent_module(Module).
+
+is_garbled(Term) :-
+    (   compound(Term) -> compound_name_arity(Term, Text, _) ; Text = Term ),
+    ( atom(Text) ; string(Text) ),
+    sub_atom(Text, _, _, _, '\uFFFD').
 
 note_message(error(syntax_error(What), Where)) :-
     syntax_error_place(Where, Place),

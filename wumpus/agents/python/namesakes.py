@@ -1,0 +1,91 @@
+"""Files beside an agent that are named like standard modules, such as a student's own queue.py.
+
+The agent's files import them, as in plain Python. All other code in the process gets the standard library.
+"""
+
+import builtins
+import sys
+from collections.abc import Mapping, Sequence
+from importlib import import_module
+from importlib.machinery import BuiltinImporter, FrozenImporter, ModuleSpec, PathFinder
+from importlib.util import module_from_spec, spec_from_file_location
+from pathlib import Path
+from types import ModuleType
+from typing import Any
+
+from wumpus.agents.outline import outlines
+from wumpus.agents.python.errors import fault_of
+from wumpus.agents.source import Source
+
+
+def supply_namesakes(source: Source, warnings: list[str]) -> None:
+    """Call this before the agent's folder joins `sys.path`."""
+    assert source.path
+    files = {
+        file.stem: file
+        for file in source.path.parent.glob("*.py")
+        if file.stem in sys.stdlib_module_names
+        and not (BuiltinImporter.find_spec(file.stem) or FrozenImporter.find_spec(file.stem))
+    }
+    if files:
+        importer = _Importer(source, files, warnings)
+        sys.meta_path.insert(0, importer)
+        builtins.__import__ = importer.import_
+
+
+class _Importer:
+    def __init__(self, source: Source, files: dict[str, Path], warnings: list[str]) -> None:
+        self._source, self._warnings = source, warnings
+        self._names, self._plain_path, self._plain_import = set(files), list(sys.path), builtins.__import__
+        # An agent called random.py is no stand-in for the module, and neither is a classmate's file.
+        self._own = {
+            file.stem: file
+            for file, outline in outlines(files.values()).items()
+            if file != source.path
+            and not (outline.dialect and file.stem in sys.modules)
+            and (not source.is_in_class or file in source.helpers)
+        }
+
+    def find_spec(self, name: str, path: object = None, target: object = None) -> ModuleSpec | None:
+        """As an import hook: a standard name is never looked up in the agent's folder."""
+        return PathFinder.find_spec(name, self._plain_path) if name in self._names else None
+
+    def import_(
+        self,
+        name: str,
+        globals: Mapping[str, Any] | None = None,
+        locals: Mapping[str, Any] | None = None,
+        fromlist: Sequence[str] | None = (),
+        level: int = 0,
+    ) -> ModuleType:
+        if not level and (file := self._own.get(name)):
+            importer = (globals or {}).get("__file__") or ""
+            if importer != str(file) and self._source.owns(importer):
+                try:
+                    return sys.modules.get(f"agent_{name}") or _load(file)
+                except Exception as error:
+                    # It may be a stray file, if the standard module has all that is asked for.
+                    if name not in sys.modules or not all(hasattr(sys.modules[name], each) for each in fromlist or ()):
+                        raise
+                    del self._own[name]
+                    self._warnings.append(f"{fault_of(error, self._source)} Python's own `{name}` is used instead.")
+        return self._plain_import(name, globals, locals, fromlist or (), level)
+
+
+def _load(file: Path) -> ModuleType:
+    def standard_attribute(name: str) -> object:
+        if name.startswith("__"):
+            raise AttributeError(name)
+        return getattr(import_module(file.stem), name)
+
+    spec = spec_from_file_location(f"agent_{file.stem}", file)
+    assert spec
+    assert spec.loader
+    module = sys.modules[spec.name] = module_from_spec(spec)
+    vars(module)["__getattr__"] = standard_attribute  # for what the file does not define
+    try:
+        spec.loader.exec_module(module)
+    except BaseException:
+        del sys.modules[spec.name]
+        raise
+    return module
