@@ -37,6 +37,7 @@ SPELLINGS = {
     "spreadsheet with quotes": '"% a, b";;;\n"P";"";"#";""\n;;;\n;;"P";\n"W";"G";;"H"\n',
     "rows in one cell each": '"P,.,#,."\n".,.,.,."\n".,.,P,."\n"W,G,.,H"\n',
     "an empty row among dots": "P,.,#,.\n,,,\n.,.,P,.\nW,G,.,H\n,,,\n",
+    "Markdown fence": f"```text\n{CLEAN}```\n",
     "sep line": "sep=;\nP;;#;\n;;;\n;;P;\nW;G;;H\n",
     "title": "Cave 3, by Ann\n\n" + CLEAN,
     "title that starts with a number": "4 by 4 cave\n" + CLEAN,

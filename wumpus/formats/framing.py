@@ -14,7 +14,9 @@ _SQUARE_NAMES = {"pit", "wumpus", "gold", "home", "wall", "empty", "agent", "sta
 
 def bare_grid(lines: list[Line], name: str) -> list[Line] | None:
     """The grid's own lines. None if these lines hold no grid."""
-    lines = [(number, text) for number, text in lines if text.strip(" ")]
+    lines = [(number, text) for number, text in lines if text.strip(" ") and not text.startswith("```")]
+    if not lines:
+        return None
     for number, text in lines:
         if _PROLOG.match(text) and not any("|" in text and "H" in _tokens(text) for _, text in lines):
             raise WumpusError(

@@ -85,14 +85,12 @@ def _is_one_cell(word: str) -> bool:
 
 
 def sheet_cells(text: str, separator: str) -> list[str]:
-    """The cells in one line of a spreadsheet. A whole row that was typed into one cell is split too."""
+    """The cells in one line of a spreadsheet. Squares that were typed into one cell are split too."""
     row = [text]
     if '"' in text:
         with suppress(csv.Error):  # a cell too long for `csv`, which is then refused for its letters
             row = next(csv.reader([text], delimiter=separator, skipinitialspace=True))
-    if not any(row[1:]):
-        row[:1] = row[0].split(separator)
-    return [cell.strip().strip('"').strip().upper() for cell in row]
+    return [cell.strip().strip('"').strip().upper() for field in row for cell in field.split(separator)]
 
 
 def _sheet_rows(lines: list[Line], separator: str) -> list[tuple[int, list[str]]] | None:
