@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 from helpers import cli
 
+from wumpus import play
 from wumpus.agents.prolog import installing
 from wumpus.cli.options import program
 from wumpus.workers.limits import Meter
@@ -75,3 +76,12 @@ def test_a_launchers_child_is_metered():
         process.stdin.write(b"\n")
     assert meter.memory > 2**27
     assert meter.call_cpu > 0.1
+
+
+def test_endless_recursion_is_stopped_before_the_stack_limit(write):
+    agent = """:- assertz(wumpus_faults:most_local(8_000_000)).  % as on SWI-Prolog 10, but lower
+reset_agent_state.
+process(_, climb) :- deeper(0).
+deeper(N) :- ( N < 500_000 -> true ; sleep(0.01) ), M is N + 1, deeper(M), M > 0.
+"""  # it slows down far from the limit, so that Prolog's own error never comes
+    assert "a.pl:4: deeper/1 used up the stack" in play(write("a.pl", agent)).error

@@ -26,6 +26,7 @@ A trouble is one of failed(Occasion), threw(Ball), halted and chose(NoAction).
 :- dynamic
     trouble/2,                  % trouble(Trouble, Role)
     watching/0,
+    most_local/1,               % most_local(Bytes): the limit on recursion, where we keep it ourselves
     chosen_at/1,                % chosen_at(File:Line)
     failed_at/2,                % failed_at(GoalText, File:Line)
     deep_at/1,                  % deep_at(File:Line): where the agent was when its stacks had grown large
@@ -41,6 +42,7 @@ watch_agent(StackDumpPath) :-
     assertz(watching),
     at_halt(refuse_halt),
     set_prolog_gc_thread(false),                                % a worker keeps to one core
+    take_over_stack_limit,
     thread_create(watch_stack, _, [detached(true)]).
 
 :- public dump_place/1.
@@ -77,6 +79,17 @@ user:message_hook(cancel_halt(wumpus), _, _).
 keep_frames :-
     set_prolog_flag(last_call_optimisation, false).
 
+% Since SWI-Prolog 9.3.4, a recursion stalls at half of the stack limit, and no error comes in good time. So there the
+% limit is moved out of reach, and watch_stack/0 throws the error.
+take_over_stack_limit :-
+    (   current_prolog_flag(version, Version), Version >= 90304
+    ->  current_prolog_flag(stack_limit, Limit),
+        assertz(most_local(Limit)),
+        Higher is 4 * Limit,
+        set_prolog_flag(stack_limit, Higher)
+    ;   true
+    ).
+
 watch_stack :-
     repeat,
     sleep(0.02),
@@ -88,6 +101,17 @@ watch_stack :-
 
 :- public note_depth/0.
 
+note_depth :-
+    most_local(Most),
+    statistics(localused, Local),
+    Local > Most,
+    !,
+    get_prolog_backtrace(200, Stack, [goal_term_depth(0)]),
+    findall(frame(0, Module:Goal, []),
+            ( member(Call, Stack), arg(2, Call, clause(Clause, _)), agent_clause(Clause),
+              clause_property(Clause, predicate(Module:Name/Arity)), functor(Goal, Name, Arity) ),
+            Frames),
+    throw(error(resource_error(stack), stack_overflow{stack: Frames})).
 note_depth :-
     (   current_prolog_flag(last_call_optimisation, false)
     ->  set_prolog_flag(last_call_optimisation, true),
