@@ -48,6 +48,9 @@ def test_a_game_by_hand_outlives_reloads_tabs_and_failed_requests(visit, server)
     status(page, "place").to_have_text("(2, 1)")
     page.reload()
     status(page, "move").to_have_text("1")
+    page.click("nav [data-mode=watch]")  # the warning is dismissed
+    expect(page.locator("#pad")).to_be_visible()
+    page.once("dialog", lambda warning: warning.accept())
     page.click("nav [data-mode=watch]")
     status(page, "move").to_have_text("0 / 22")
     page.click("nav [data-mode=hand]")
@@ -91,6 +94,20 @@ def test_the_editor_loses_nothing(visit, server, write):
     expect(page.locator("#notice")).to_contain_text(re.compile(r"huge.txt is too large: .* [\d,]+ bytes"))
     page.click("#draft")
     expect(page.locator("#notice")).to_be_hidden()
+
+
+def test_a_drawing_comes_back_after_a_reload_and_after_new(visit, server):
+    page = visit(f"{server}{TEXTBOOK}&mode=edit")
+    pits = expect(page.locator("#draft use[href='#pit']"))
+    pits.to_have_count(3)
+    page.click("#clear")
+    page.reload()
+    expect(page.locator("#draft use[href='#home']")).to_be_visible()
+    page.go_back()
+    pits.to_have_count(3)
+    for button in ("#try", "#new", "nav [data-mode=edit]", "#undo"):
+        page.click(button)
+    expect(page).to_have_url(re.compile("WGP.*mode=edit"))
 
 
 def test_a_course_world_keeps_the_rules_of_the_command_line(visit, server, write):

@@ -22,7 +22,7 @@ const worldRequest = () => ({ ...state, solvable: state.map ? "" : state.solvabl
 function change(changes, isNewPage = true) {
   const next = { ...state, ...changes };
   if (CAVE_KEYS.some((key) => next[key] !== state[key])) {
-    if (state.mode === "edit") undos.push(state);
+    if (state.mode === "edit" || state.map) undos.push(state);
     Object.assign(next, { step: "", moves: "" });
   }
   if (isNewPage && addressOf(next) !== addressOf(state)) {
@@ -105,7 +105,7 @@ async function move(letter) {
 
 // The editor shows its own drawing, which need not be a world yet.
 function drawn(changes) {
-  change({ size: "", pits: "", ...changes }, !state.map);
+  change({ size: "", pits: "", ...changes });
   drawControls();
   notify();
 }
@@ -119,11 +119,12 @@ async function go(changes) {
 }
 
 const NO_DRAWING = { map: "", dealt: "" };
-const deal = () => go({ ...NO_DRAWING, seed: String(Math.floor(Math.random() * 1e6)) });
+const deal = () => go({ ...NO_DRAWING, seed: "" });
 
 // By hand, a game under way goes on, and a drawn cave is played. A dealt cave has been on show, so another is dealt.
 function enter(mode) {
   if (mode === state.mode) return;
+  if (isInTheDark() && state.moves && !confirm("That shows the cave of your game by hand, which is not over. Show it?")) return;
   const isNewGame = mode === "hand" && (!state.moves || gameByHand?.outcome);
   go({ mode, ...(isNewGame && { moves: "", seed: state.map ? state.seed : "" }) });
 }
@@ -135,7 +136,7 @@ function reset() {
 
 function undo() {
   if (!undos.length) return;
-  state = { ...undos.pop(), agent: state.agent };
+  state = { ...undos.pop(), agent: state.agent, mode: "edit" };
   draw();
 }
 

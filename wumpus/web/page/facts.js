@@ -7,7 +7,7 @@ class Facts {
     this.frames = frames;
     this.step = -1;
     this.groups = new Map(); // for each predicate, how often each of its facts is stored
-    for (const frame of frames) for (const fact of frame.added ?? []) this.groupOf(fact);
+    for (const frame of frames) for (const fact of (frame.added ?? []).toSorted()) this.groupOf(fact);
   }
 
   groupOf(fact) {
