@@ -17,15 +17,21 @@ def said(name):
     return done.stdout + done.stderr
 
 
-@pytest.mark.parametrize(
-    ("name", "text"),
-    [("a.pl", f"% José\nb.\nname('é').\n{LEAVE}"), ("a.py", agent("# José\n'Zoë'\nNAME = 'é'"))],
-    ids=["Prolog", "Python"],
-)
-def test_latin_1_loads_and_garbled_text_gets_its_line(write, name, text):
-    output = said(write(name, text.encode("latin-1")))
-    assert f"{name}:3: " in output
+def test_latin_1_prolog_loads_and_a_garbled_atom_gets_its_line(write):
+    output = said(write("a.pl", f"% José\nb.\nname('é').\n{LEAVE}".encode("latin-1")))
+    assert "a.pl:3: " in output
     assert output.count("not UTF-8") == 1
+
+
+@pytest.mark.parametrize(("first", "encoding"), [("# coding: latin-1", "latin-1"), ("", "utf-8-sig")])
+def test_python_reads_its_own_source(write, first, encoding):
+    text = agent(f"{first}\nassert 'é' == chr(233)").replace("\n", "\r\n")
+    assert play(write("a.py", text.encode(encoding))).outcome == "left"
+
+
+def test_a_python_string_in_an_undeclared_coding_gets_its_line(write):
+    name = write("a.py", agent("\n\nNAME = 'é'").encode("latin-1"))
+    assert "a.py:3" in cli("run", name, status=2).stderr
 
 
 def test_a_garbled_atom_in_a_loaded_file(write):

@@ -40,4 +40,4 @@ def load(source: Source, stack_dump: Path) -> Player:
         return PrologPlayer(source, text, stack_dump)
     from wumpus.agents.python.loading import load_python
 
-    return load_python(source, text, stack_dump)
+    return load_python(source, stack_dump)

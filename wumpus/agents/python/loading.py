@@ -1,6 +1,5 @@
 """Importing a Python agent's file, and finding the agent in it."""
 
-import ast
 import inspect
 import pickle
 import sys
@@ -11,7 +10,7 @@ from typing import Any
 from wumpus.agents.agent import Agent
 from wumpus.agents.courses.adapters import course_player
 from wumpus.agents.courses.stand_ins import supply_stand_ins
-from wumpus.agents.faults import Fault, FaultKind, LoadError, load_error
+from wumpus.agents.faults import LoadError, load_error
 from wumpus.agents.player import Player
 from wumpus.agents.python.errors import dump_stack_at_death, fault_of
 from wumpus.agents.python.namesakes import supply_namesakes
@@ -21,15 +20,15 @@ from wumpus.agents.source import Source
 from wumpus.wording import did_you_mean, listed
 
 
-def load_python(source: Source, text: str, stack_dump: Path) -> Player:
+def load_python(source: Source, stack_dump: Path) -> Player:
     dump_stack_at_death(stack_dump)
     warnings: list[str] = []
-    player = _player(source, text, warnings)
-    player.warnings = warnings + _garbled_strings(source, text)
+    player = _player(source, warnings)
+    player.warnings = warnings
     return player
 
 
-def _player(source: Source, text: str, warnings: list[str]) -> Player:
+def _player(source: Source, warnings: list[str]) -> Player:
     seeding = Seeding()
     try:
         if source.path is None:
@@ -37,7 +36,7 @@ def _player(source: Source, text: str, warnings: list[str]) -> Player:
         else:
             supply_stand_ins(source)
             supply_namesakes(source, warnings)
-            module = _import(source.path, text)
+            module = _import(source.path)
             if player := course_player(source, seeding, module):
                 return player
             agent = _agent_class(source, module)
@@ -49,24 +48,14 @@ def _player(source: Source, text: str, warnings: list[str]) -> Player:
         raise LoadError(fault_of(error, source)) from None
 
 
-def _garbled_strings(source: Source, text: str) -> list[str]:
-    """A byte that is not UTF-8 was read as U+FFFD. That does no harm in a comment or a docstring."""
-    nodes = list(ast.walk(ast.parse(text))) if "\ufffd" in text else []
-    docstrings = {node.value for node in nodes if isinstance(node, ast.Expr)}
-    constants = [node for node in nodes if isinstance(node, ast.Constant) and node not in docstrings]
-    lines = {node.lineno for node in constants if isinstance(node.value, str) and "\ufffd" in node.value}
-    message = "a string has a letter that is not UTF-8, and all such letters read alike. Save the file as UTF-8."
-    return [str(Fault(FaultKind.LOAD, source.place(line=line), message)) for line in sorted(lines)]
-
-
-def _import(path: Path, text: str) -> ModuleType:
+def _import(path: Path) -> ModuleType:
     sys.dont_write_bytecode = True  # a cached file would hide an edit made within the same second
     sys.path.insert(0, str(path.parent))
     taken = path.stem in sys.modules or path.stem in sys.stdlib_module_names
     module = ModuleType(f"agent_{path.stem}" if taken else path.stem)
     module.__file__ = str(path)
     sys.modules[module.__name__] = module
-    exec(compile(text, path, "exec", dont_inherit=True), vars(module))
+    exec(compile(path.read_bytes(), path, "exec", dont_inherit=True), vars(module))
     return module
 
 
