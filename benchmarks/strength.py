@@ -16,6 +16,8 @@ def exact_scores() -> None:
         result = wumpus.evaluate(agent, rules=wumpus.load_rules(preset, blind=blind), exact=True)
         won, died = result.outcomes[wumpus.Outcome.WON], _deaths(result)
         print(f"{agent} {preset}{' blind' * blind}: {result.mean_score:.3f}, won {won:.2%}, died {died:.2%}")
+    best = wumpus.evaluate("optimal", exact=True)
+    print(f"optimal aima: {best.mean_score:.3f}, died {_deaths(best):.2%}")
 
 
 def tournament() -> None:

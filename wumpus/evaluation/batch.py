@@ -30,6 +30,7 @@ class Batch:
         self.dealing_error: WumpusError | None = None
         self._games = tally.game_list
         self._waiting = deque([range(self._games.games)])
+        self._end = self._games.games  # or the first game that cannot be dealt
         self._played, self._busy = 0, 0.0  # games and seconds, over all its workers
         self._playing: list[Worker] = []
         self._only: Worker | None = None  # the one that must play all games
@@ -128,9 +129,9 @@ class Batch:
         self.tally.thinking += min(chunk.thinking, seconds) if paused else chunk.thinking
         self.tally.add(games.start, chunk.rows)
         self._put_back(rest := games[len(chunk.rows) :])
-        if chunk.error:
-            self.dealing_error = chunk.error
-            self._waiting = deque(part for part in self._waiting if part.start < rest.start)
+        if chunk.error and rest.start <= self._end:
+            self.dealing_error, self._end = chunk.error, rest.start
+        self._waiting = deque(part for part in self._waiting if part.start < self._end)
 
     def _at_border(self, worker: Worker, game: int, state: Fingerprint) -> None:
         with self._lock:
