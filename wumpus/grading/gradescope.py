@@ -2,7 +2,6 @@
 
 import os
 import zipfile
-from importlib.metadata import requires
 from pathlib import Path
 from typing import Any, BinaryIO
 
@@ -33,6 +32,8 @@ def results(marks: Marks, examples: list[Example]) -> dict[str, Any]:
 
 def write_autograder(assignment: Assignment, file: BinaryIO) -> None:
     """The assignment goes under `assignment/`, with the files that it names where it expects them."""
+    from importlib.metadata import requires  # slow to import, and every command loads this module
+
     named = [assignment.path, *assignment.files]
     root = Path(os.path.commonpath([os.path.abspath(path.parent) for path in named]))  # noqa: PTH100
     if not assignment.path.is_absolute() and any(path.is_absolute() for path in assignment.files):
