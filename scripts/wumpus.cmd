@@ -5,19 +5,22 @@ setlocal
 for %%I in ("%~dp0..") do set "root=%%~fI"
 set "venv=%root%\.venv"
 set "python=%venv%\Scripts\python.exe"
-set "is_recent=import sys; sys.exit(sys.version_info < (3, 11))"
+set "make_venv=import sys, venv; sys.version_info < (3, 11) or venv.create(sys.argv[1], with_pip=True)"
+set "compare=import filecmp, sys; sys.exit(not filecmp.cmp(*sys.argv[1:], shallow=False))"
 
-if not exist "%python%" py -3 -c "%is_recent%" >nul 2>&1 && py -3 -m venv "%venv%" 1>&2
-if not exist "%python%" python -c "%is_recent%" >nul 2>&1 && python -m venv "%venv%" 1>&2
+if not exist "%python%" py -3 -c "%make_venv%" "%venv%" >nul 2>&1
+if not exist "%python%" python -c "%make_venv%" "%venv%" >nul 2>&1
 if not exist "%python%" (
-    echo This needs Python 3.11 or later. Install it with: winget install Python.Python.3.13 1>&2
+    echo This needs Python 3.11 or later, and a folder that it may write in. 1>&2
+    echo Install Python with: winget install Python.Python.3.13 1>&2
     exit /b 2
 )
 
-fc /b "%root%\pyproject.toml" "%venv%\has-package" >nul 2>&1
-if %errorlevel% neq 0 (
+"%python%" -I -S -c "%compare%" "%root%\pyproject.toml" "%venv%\has-package" >nul 2>&1
+if errorlevel 1 (
     echo Setting up "%venv%". This happens once. 1>&2
-    "%python%" -m pip install --quiet --disable-pip-version-check --editable "%root%" 1>&2 || (
+    "%python%" -m pip install --quiet --disable-pip-version-check --editable "%root%" 1>&2
+    if errorlevel 1 (
         echo pip could not install the package. Its reason is above. 1>&2
         exit /b 2
     )

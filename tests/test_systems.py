@@ -7,9 +7,9 @@ import sys
 from pathlib import Path
 
 import pytest
-from helpers import cli
+from helpers import cli, python_agent
 
-from wumpus import play
+from wumpus import load_rules, play
 from wumpus.agents.prolog import installing
 from wumpus.cli.options import program
 from wumpus.workers.limits import Meter
@@ -78,10 +78,40 @@ def test_a_launchers_child_is_metered():
     assert meter.call_cpu > 0.1
 
 
-def test_endless_recursion_is_stopped_before_the_stack_limit(write):
-    agent = """:- assertz(wumpus_faults:most_local(8_000_000)).  % as on SWI-Prolog 10, but lower
-reset_agent_state.
-process(_, climb) :- deeper(0).
-deeper(N) :- ( N < 500_000 -> true ; sleep(0.01) ), M is N + 1, deeper(M), M > 0.
-"""  # it slows down far from the limit, so that Prolog's own error never comes
-    assert "a.pl:4: deeper/1 used up the stack" in play(write("a.pl", agent)).error
+@pytest.mark.parametrize("clause", ["deeper(N) :- M is N + 1, deeper(M), M > 0.", "deeper(N) :- deeper([N, N, N])."])
+def test_endless_recursion_is_stopped_without_prologs_own_limit(write, clause):
+    agent = (
+        f":- set_prolog_flag(stack_limit, 8_000_000_000).\nreset_agent_state.\nprocess(_, _) :- deeper(0).\n{clause}"
+    )
+    error = play(write("a.pl", agent), rules=load_rules(time_limit=60)).error
+    assert error.startswith("a.pl:4: deeper/1 used up the stack")
+
+
+@pytest.mark.parametrize("statement", ["while True: pass", "time.sleep(100)"])
+def test_a_python_time_out_has_its_line_without_a_signal(write, statement):
+    deaf = "import signal; hasattr(signal, 'SIGUSR1') and signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGUSR1])"
+    error = play(write("a.py", python_agent(statement, deaf)), rules=load_rules(time_limit=0.2)).error
+    assert error.startswith("a.py:5: no answer")
+
+
+def test_a_prolog_time_out_has_its_line_without_a_signal(write):
+    agent = ":- catch(on_signal(usr1, _, atom), _, true).\nreset_agent_state.\nprocess(_, _) :-\nrepeat, fail."
+    assert play(write("a.pl", agent), rules=load_rules(time_limit=0.2)).error.startswith("a.pl:4: no answer")
+
+
+@pytest.mark.parametrize(
+    "before",
+    [
+        "open('/dev/null', write, S), dup(S, 1), dup(S, 2)",  # as for a Prolog on another C runtime
+        "told, seen",
+        "tell('log.txt'), write(unseen), told",
+        "close(user_output)",
+    ],
+)
+def test_what_prolog_prints_is_kept(write, before):
+    agent = f"""
+        :- use_module(library(unix)).
+        reset_agent_state.
+        process(_, climb) :- {before}, write(one), format(user_error, ' two', []), read(Word), format(' ~w', [Word]).
+    """
+    assert play(write("a.pl", agent)).steps[0].output == "one two end_of_file"

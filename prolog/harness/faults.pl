@@ -20,13 +20,13 @@ A trouble is one of failed(Occasion), threw(Ball), halted and chose(NoAction).
 
 :- use_module(holder).
 :- use_module(introspection).
+:- use_module(streams).
 
 :- meta_predicate guarded(0, +).
 
 :- dynamic
     trouble/2,                  % trouble(Trouble, Role)
     watching/0,
-    most_local/1,               % most_local(Bytes): the limit on recursion, where we keep it ourselves
     chosen_at/1,                % chosen_at(File:Line)
     failed_at/2,                % failed_at(GoalText, File:Line)
     deep_at/1,                  % deep_at(File:Line): where the agent was when its stacks had grown large
@@ -35,32 +35,49 @@ A trouble is one of failed(Occasion), threw(Ball), halted and chose(NoAction).
 
 %!  watch_agent(+StackDumpPath) is det.
 %
-%   Before Python kills a worker that hangs, it sends SIGUSR1, and reads the place from StackDumpPath.
+%   Before Python kills a worker that hangs, it writes a question to StackDumpPath, and reads the place from there.
 watch_agent(StackDumpPath) :-
-    open(StackDumpPath, append, _, [alias(wumpus_stack_dump), encoding(utf8)]),
-    catch(on_signal(usr1, _, dump_place), _, true),         % Windows has no such signal
+    open(StackDumpPath, append, _, [alias(wumpus_stack_dump), encoding(utf8), close_on_abort(false)]),
+    catch(on_signal(usr1, _, dump_place), _, true),             % Windows has no such signal
     assertz(watching),
     at_halt(refuse_halt),
     set_prolog_gc_thread(false),                                % a worker keeps to one core
-    take_over_stack_limit,
-    thread_create(watch_stack, _, [detached(true)]).
+    set_stack_limit,
+    thread_create(watch, _, [detached(true)]).
+
+watch :-
+    repeat,
+    sleep(0.02),
+    (   seek(wumpus_stack_dump, 0, eof, Size), Size > 0
+    ->  !, thread_signal(main, dump_place(asked))
+    ;   thread_statistics(main, localused, Local),
+        thread_statistics(main, globalused, Global),
+        ( Local > 4_000_000 ; Global > 16_000_000 ),
+        thread_signal(main, note_depth),
+        fail
+    ).
 
 :- public dump_place/1.
 
 dump_place(_Signal) :-
     prolog_current_frame(Frame),
-    agent_place(Frame, File:Line),
+    agent_place(Frame, Place),
+    dump(Place).
+
+dump(File:Line) :-
     format(wumpus_stack_dump, '  File "~w", line ~d in prolog~n', [File, Line]),
     (   has_read_keyboard -> format(wumpus_stack_dump, '  File "<keyboard>", line 0~n', []) ; true ),
     flush_output(wumpus_stack_dump).
-
-has_read_keyboard :- \+ stream_property(user_input, end_of_stream(not)).
 
 refuse_halt :-
     prolog_current_frame(Frame),
     (   agent_place(Frame, Place), Place \= '':_ -> true ; place_of_halt(Place) ),
     ( halted_at(_) -> true ; assertz(halted_at(Place)) ),
-    cancel_halt(wumpus).
+    (   cannot_cancel_halt -> dump(Place) ; cancel_halt(wumpus) ).
+
+cannot_cancel_halt :-
+    current_prolog_flag(version, Version), Version < 90000,
+    \+ current_prolog_flag(exit_status, 0).
 
 % An initialization goal runs with last-call optimisation, which leaves no frame of a clause that ends in halt.
 place_of_halt(Place) :-
@@ -75,36 +92,31 @@ user:message_hook(cancel_halt(wumpus), _, _).
 %!  keep_frames is det.
 %
 %   Last-call optimisation drops the frames that tell an error's line, so it is off. But a long loop needs
-%   it: watch_stack/0 turns it on for the rest of any game in which the stack grows deep.
+%   it: note_depth/0 turns it on for the rest of any game in which the stack grows deep.
 keep_frames :-
     set_prolog_flag(last_call_optimisation, false).
 
-% Since SWI-Prolog 9.3.4, a recursion stalls at half of the stack limit, and no error comes in good time. So there the
-% limit is moved out of reach, and watch_stack/0 throws the error.
-take_over_stack_limit :-
-    (   current_prolog_flag(version, Version), Version >= 90304
-    ->  current_prolog_flag(stack_limit, Limit),
-        assertz(most_local(Limit)),
-        Higher is 4 * Limit,
-        set_prolog_flag(stack_limit, Higher)
-    ;   true
-    ).
+most_stack(134_217_728).        % 128 MiB
 
-watch_stack :-
-    repeat,
-    sleep(0.02),
-    thread_statistics(main, localused, Local),
-    thread_statistics(main, globalused, Global),
-    ( Local > 4_000_000 ; Global > 16_000_000 ),
-    thread_signal(main, note_depth),
-    fail.
+% Since SWI-Prolog 9.3.4, a recursion stalls at half of the stack limit, and no error comes in good time. So
+% note_depth/0 throws the error too, and there Prolog's own limit is moved out of its way.
+set_stack_limit :-
+    most_stack(Most),
+    (   current_prolog_flag(version, Version), Version >= 90304 -> Limit is 4 * Most ; Limit = Most ),
+    set_prolog_flag(stack_limit, Limit).
+
+is_over_stack_limit :-
+    most_stack(Most),
+    statistics(localused, Local),
+    statistics(globalused, Global),
+    Local + Global > Most.
 
 :- public note_depth/0.
 
 note_depth :-
-    most_local(Most),
-    statistics(localused, Local),
-    Local > Most,
+    is_over_stack_limit,
+    garbage_collect,
+    is_over_stack_limit,
     !,
     get_prolog_backtrace(200, Stack, [goal_term_depth(0)]),
     findall(frame(0, Module:Goal, []),

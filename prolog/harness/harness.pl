@@ -15,6 +15,7 @@ its own idea of member/2.
 
 :- use_module('../wumpus/rules', []).
 :- use_module(faults).
+:- use_module(streams).
 :- use_module(seeding).
 :- use_module(facts).
 :- use_module(holder).
@@ -31,12 +32,11 @@ its own idea of member/2.
     action_word/2,              % action_word(Word, Code): the actions in the agent's dialect
     percepts/2.                 % percepts(Senses, Percepts)
 
-%!  load(+Path, +Text, +Companions, +StackDumpPath, +StackLimit, +Observed, -Problems) is det.
+%!  load(+Path, +Text, +Companions, +OutputPath, +StackDumpPath, +Observed, -Problems) is det.
 %
 %   Load the agent in a worker. If Observed is 1, its decisions go through the interpreter, which keeps their proofs.
-load(Path, Text, Companions, StackDumpPath, StackLimit, Observed, Problems) :-
-    set_prolog_flag(stack_limit, StackLimit),
-    prepare_streams,
+load(Path, Text, Companions, OutputPath, StackDumpPath, Observed, Problems) :-
+    prepare_streams(OutputPath),
     watch_agent(StackDumpPath),
     (   Observed == 1 -> observe ; true ),
     load_and_connect(Path, Text, Companions, _, Problems).
@@ -64,16 +64,6 @@ observe :-
     absolute_file_name(explaining, File, [relative_to(Here), file_type(prolog), access(read)]),
     use_module(File, []),
     assertz(is_observed).
-
-prepare_streams :-
-    catch(setlocale(ctype, _, 'C.UTF-8'), _, true),     % accents in file names
-    set_prolog_flag(encoding, utf8),
-    set_prolog_flag(color_term, false),
-    set_stream(user_output, encoding(utf8)),
-    set_stream(user_error, encoding(utf8)),
-    set_stream(user_output, buffer(full)),
-    set_stream(user_input, eof_action(eof_code)),
-    prompt(_, '').
 
 % An agent is recognised by what it defines.
 connect(Module) :-
@@ -174,10 +164,3 @@ vocabulary([Decider|Words]) :-
 %   Place is the [File, Line] that chose Word as its action, or ['', 0] if that is not known.
 place_of_word(Word, [File, Line]) :-
     (   place_of_choice(Word, File:Line) -> true ; File:Line = '':0 ).
-
-%!  listen(+Listening) is det.
-%
-%   While someone listens, output is written at once: it stays in order, and outlives a killed worker.
-listen(Listening) :-
-    nth0(Listening, [full, false], Buffer),
-    catch(( flush_output(user_output), set_stream(user_output, buffer(Buffer)) ), _, true).

@@ -2,10 +2,9 @@
 
 import os
 import re
-from pathlib import Path
 
 from wumpus.agents.faults import load_error
-from wumpus.agents.player import Player
+from wumpus.agents.player import LogFiles, Player
 from wumpus.agents.source import PROLOG, Source
 from wumpus.formats.text_file import UnreadableFile
 
@@ -18,8 +17,7 @@ def start_engine(language: str) -> None:
         bridge.load_harness("harness.pl")
 
 
-def load(source: Source, stack_dump: Path) -> Player:
-    """`stack_dump` is the file in which the agent's place is noted if the process must be killed."""
+def load(source: Source, logs: LogFiles) -> Player:
     text = ""
     if source.path:
         try:
@@ -37,7 +35,7 @@ def load(source: Source, stack_dump: Path) -> Player:
     if source.language == PROLOG:
         from wumpus.agents.prolog.player import PrologPlayer
 
-        return PrologPlayer(source, text, stack_dump)
+        return PrologPlayer(source, text, logs)
     from wumpus.agents.python.loading import load_python
 
-    return load_python(source, stack_dump)
+    return load_python(source, logs.stack_dump)

@@ -4,6 +4,7 @@ import os
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 from wumpus.agents.faults import Fault, Place
 from wumpus.agents.proofs import Reply
@@ -12,6 +13,17 @@ from wumpus.game.vocabulary import Action
 
 FactChanges = tuple[list[str], list[str]]  # added, removed
 Memory = list[tuple[str, str]]  # each fact or variable: its name, and its whole text
+
+
+class LogFiles(NamedTuple):
+    """What an agent's process writes that outlives it."""
+
+    output: Path  # all that the agent prints
+    stack_dump: Path  # where it is in its code. The parent asks for that by writing here first.
+
+    @classmethod
+    def inside(cls, folder: Path) -> "LogFiles":
+        return cls(folder / "output", folder / "stack_dump")
 
 
 class Player(ABC):

@@ -96,11 +96,10 @@ class RemotePlayer(Player):
     def start(self, source: Source, sandbox: Sandbox, time_limit: float) -> None:
         if source.problem:
             raise LoadError(source.problem._replace(place=Place(source.name)))
-        scratch, dump = self.process.folder / "work", self.process.shared.stack_dump_path
+        scratch = self.process.folder / "work"
         self._source = source = copy_submission(source, scratch)
-        self.process.launch(
-            *sandbox.command([*python_words("wumpus.grading.served_agent"), str(dump)], [scratch, dump])
-        )
+        words = [*python_words("wumpus.grading.served_agent"), str(self.process.folder)]
+        self.process.launch(*sandbox.command(words, [scratch, *self.process.shared.logs]))
         self._write, self._read = self.process.requests.fileno(), self.process.replies.readline
         self._watcher.start()
         self.is_usable = True

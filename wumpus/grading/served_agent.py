@@ -10,7 +10,7 @@ from typing import Any
 
 from wumpus.agents.faults import AgentError, LoadError
 from wumpus.agents.loading import load, start_engine
-from wumpus.agents.player import Player
+from wumpus.agents.player import LogFiles, Player
 from wumpus.agents.source import Source
 from wumpus.errors import WumpusError
 from wumpus.game.rules import PublicRules
@@ -22,15 +22,15 @@ class _Served:
     player: Player
     rules: PublicRules
 
-    def __init__(self, stack_dump: Path) -> None:
-        self._stack_dump, self._printed, self._has_played = stack_dump, os.dup(2), False
+    def __init__(self, logs: LogFiles) -> None:
+        self._logs, self._printed, self._has_played = logs, os.dup(2), False
 
     def start_engine(self, language: str) -> None:
         start_engine(language)
 
     def load(self, fields: dict[str, Any]) -> tuple[str, list[str]]:
         fields.update(path=Path(fields["path"]), shown=Path(fields["shown"]))
-        self.player = load(Source(**fields), self._stack_dump)
+        self.player = load(Source(**fields), self._logs)
         self.player.take_snapshot()
         return self.player.decider, list(self.player.warnings)
 
@@ -50,10 +50,10 @@ class _Served:
         self.player.redirect_output(self._printed if listening else None)
 
 
-def main(stack_dump: str) -> None:
+def main(folder: str) -> None:
     requests, replies = take_over_pipes()
     die_with_parent()
-    served, write, out = _Served(Path(stack_dump)), os.write, replies.fileno()
+    served, write, out = _Served(LogFiles.inside(Path(folder))), os.write, replies.fileno()
     for line in requests:
         try:
             if line[0] != ord("["):  # the percepts of a step

@@ -16,6 +16,7 @@ from typing import NamedTuple
 from wumpus import paths
 from wumpus.agents.faults import AgentError
 from wumpus.agents.loading import load
+from wumpus.agents.player import LogFiles
 from wumpus.agents.prolog.installing import missing_prolog, swipl_word
 from wumpus.agents.prolog.values import rule_pairs, seed_number
 from wumpus.agents.source import PROLOG, Source
@@ -90,10 +91,9 @@ class _Debugger(Pdb):
         self.message(picture(self.game))
 
 
-def _debug_python(request: _Request, stack_dump: Path) -> None:
+def _debug_python(request: _Request, folder: Path) -> None:
     debugger = _Debugger(stdin=sys.stdin, stdout=sys.stdout, skip=["wumpus.*"], nosigint=True)
-    stack_dump.touch()
-    player = load(request.source, stack_dump)
+    player = load(request.source, LogFiles.inside(folder))
     for deal in request.deals:
         game = debugger.game = Game(deal.world, deal.rules)
         player.begin(deal.public, deal.seed)
@@ -115,7 +115,7 @@ def _debug_python(request: _Request, stack_dump: Path) -> None:
 def _main(file: Path) -> None:
     request = _Request(*pickle.loads(file.read_bytes()))
     try:
-        _serve_prolog(request) if request.source.language == PROLOG else _debug_python(request, file.with_name("stack"))
+        _serve_prolog(request) if request.source.language == PROLOG else _debug_python(request, file.parent)
     except AgentError as error:
         if error.fault.subject != "BdbQuit":
             print(error.fault)

@@ -84,18 +84,24 @@ class AgentProcess:
         """The fault, after asking where in the agent's code the process is."""
         with suppress(subprocess.TimeoutExpired):
             self._process.wait(0.02)
-        if not self.has_ended and sys.platform != "win32":
-            with suppress(OSError):
+        self.shared.ask_for_stack()
+        if sys.platform != "win32" and not self._answers_within(0.3):
+            with suppress(OSError):  # a signal also reaches into one long call of C, such as a regular expression
                 os.kill(self.agent_pid, signal.SIGUSR1)
-            deadline = perf_counter() + 1
-            while not self.shared.stack() and perf_counter() < deadline and not self.has_ended:
-                sleep(0.01)
-            sleep(0.01)
+        self._answers_within(1)
         stack = self.shared.stack()
         own = [frame for frame in stack if source.owns(frame[0])]
         fault = fault_at(source.place(*own[0]) if own else source.place())
         hint = " It asked the keyboard, where nobody is typing." * (KEYBOARD in stack)
         return fault._replace(message=fault.message + hint)
+
+    def _answers_within(self, seconds: float) -> bool:
+        """Whether it has written its stack dump by then, or has ended."""
+        deadline = perf_counter() + seconds
+        while not (is_done := bool(self.shared.stack()) or self.has_ended) and perf_counter() < deadline:
+            sleep(0.01)
+        sleep(0.01)  # for the rest of the dump
+        return is_done
 
     def cause_of_death(self, place: Place) -> Fault:
         status = self._process.poll()

@@ -12,6 +12,8 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
+from wumpus.agents.player import LogFiles
+
 MAX_STEP_OUTPUT = 4_000  # bytes that are kept of what an agent prints in one step
 CUT_NOTE = "\n[output cut]\n"
 
@@ -28,11 +30,11 @@ _SLOTS = 5
 
 class SharedFiles:
     def __init__(self, folder: Path) -> None:
-        self.stack_dump_path = folder / "stack_dump"
+        self.logs = LogFiles.inside(folder)
         flags = os.O_RDWR | os.O_CREAT | getattr(os, "O_BINARY", 0)
-        self.output = os.open(folder / "output", flags | os.O_APPEND)
+        self.output = os.open(self.logs.output, flags | os.O_APPEND)
         self.finished = os.open(folder / "finished", flags | os.O_APPEND)  # the pickled results of a job so far
-        self._stack_dump = os.open(self.stack_dump_path, flags)
+        self._stack_dump = os.open(self.logs.stack_dump, flags | os.O_APPEND)
         with (folder / "status").open("a+b") as file:
             if not file.tell():
                 file.truncate(8 * _SLOTS)
@@ -59,6 +61,9 @@ class SharedFiles:
             while True:
                 results.append(pickle.load(data))
         return results
+
+    def ask_for_stack(self) -> None:
+        os.write(self._stack_dump, b"?\n")
 
     def stack(self) -> list[tuple[str, int]]:
         """The files and lines in the dump, innermost first. Its format is `faulthandler`'s, which escapes accents."""

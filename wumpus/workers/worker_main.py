@@ -37,7 +37,7 @@ def main(folder: str) -> None:
         start_engine(pickle.loads(jobs.get()))
         send(RESULT, None)
         source, time_limit = pickle.loads(jobs.get())
-        player = load(source, shared.stack_dump_path)
+        player = load(source, shared.logs)
         loop = GameLoop(player, source.place(), time_limit, shared, lambda news: send(NEWS, news))
         loop.listen(False)
         send(RESULT, list(player.warnings))

@@ -5,10 +5,12 @@
 """
 
 import os
+import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from ctypes import byref, c_char_p, c_double, c_long
-from pathlib import Path
+from importlib import import_module
+from importlib.util import find_spec, module_from_spec
 from typing import Any
 
 from wumpus import paths
@@ -18,26 +20,31 @@ Value = int | float | str | list["Value"]
 
 
 @contextmanager
-def _starting_environment() -> Iterator[None]:
-    """Lead pyswip to SWI-Prolog, and hide the user's own init.pl, so that an agent plays alike on every machine.
-
-    Their packs stay in reach.
-    """
+def _variables_set(variables: dict[str, str]) -> Iterator[None]:
     before = dict(os.environ)
-    os.environ.update(pyswip_variables())
-    os.environ.setdefault("XDG_DATA_HOME", str(Path(before.get("HOME", "/")) / ".local" / "share"))
-    os.environ.update(HOME=os.devnull, XDG_CONFIG_HOME=os.devnull)
+    os.environ.update(variables)
     try:
         yield
     finally:
-        for name in os.environ.keys() - before.keys():
-            del os.environ[name]
+        os.environ.clear()
         os.environ.update(before)
 
 
+def _start_prolog() -> Any:
+    """Without the user's own init.pl, so that an agent plays alike on every machine. The result is `pyswip.core`."""
+    if package := find_spec("pyswip"):  # its __init__.py would start Prolog with that file, so it is not run
+        sys.modules["pyswip"] = module_from_spec(package)
+    core = import_module("pyswip.core")
+    home = [f"--home={core.SWI_HOME_DIR}"] if core.SWI_HOME_DIR else []
+    words = ["./", "-q", "--nosignals", "-f", "none", *home]
+    if not core.PL_initialise(len(words), words):
+        raise RuntimeError("it could not be initialised")
+    return core
+
+
 try:
-    with _starting_environment():
-        from pyswip import core
+    with _variables_set(pyswip_variables()):
+        core = _start_prolog()
 except Exception as error:  # pyswip has no one class for "not installed"
     raise missing_prolog(error) from None
 

@@ -1,9 +1,7 @@
 """A Prolog agent as a player. The other half of this is prolog/harness/."""
 
-from pathlib import Path
-
 from wumpus.agents.faults import AgentError, Fault, FaultKind, LoadError, Place, load_error, unknown_action
-from wumpus.agents.player import Explainer, FactChanges, Memory, Player, Saver
+from wumpus.agents.player import Explainer, FactChanges, LogFiles, Memory, Player, Saver
 from wumpus.agents.prolog import bridge
 from wumpus.agents.prolog.explainer import PrologExplainer
 from wumpus.agents.prolog.values import rule_pairs, seed_number
@@ -12,7 +10,6 @@ from wumpus.game.rules import PublicRules
 from wumpus.game.vocabulary import ACTIONS, Action
 from wumpus.wording import shorten
 
-STACK_BYTES = 128 * 1024 * 1024
 MAX_FACTS = 20_000  # of one predicate; an agent with more is shown without them
 
 _HARNESS = "wumpus_harness"
@@ -20,20 +17,20 @@ _MOST_ERRORS = 5
 
 
 class PrologPlayer(Player):
-    def __init__(self, source: Source, text: str, stack_dump: Path) -> None:
+    def __init__(self, source: Source, text: str, logs: LogFiles) -> None:
         assert source.path
         self._source = source
         arguments = (
             source.path.as_posix(),
             text,
             list[bridge.Value](source.companions),
-            stack_dump.as_posix(),
-            STACK_BYTES,
+            logs.output.as_posix(),
+            logs.stack_dump.as_posix(),
             int(source.observed),
         )
         problems = bridge.call(_HARNESS, "load", *arguments, answers=True)
         if problems is None:
-            raise load_error(source.place(), "a directive called abort while the file was loading.")
+            raise load_error(source.place(), "Prolog broke off loading the file. Does a directive call abort?")
         found: dict[str, list[Fault]] = {"error": [], "missing": [], "warning": []}
         for severity, file, line, column, message in problems:
             found[severity].append(Fault(FaultKind.LOAD, source.place(file, line, column), shorten(message, 400)))

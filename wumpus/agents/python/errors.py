@@ -1,10 +1,6 @@
-"""Where a Python agent went wrong: from an exception, or from a process that is about to end."""
+"""An exception from a Python agent, as a fault."""
 
-import os
-import sys
 import traceback
-from pathlib import Path
-from typing import Any
 
 from wumpus.agents.faults import Fault, FaultKind
 from wumpus.agents.source import Source
@@ -39,21 +35,3 @@ def _is_python_2(error: BaseException) -> bool:
     words = (error.text or "").split()
     old_except = words[:1] == ["except"] and "," in "".join(words)
     return isinstance(error, TabError) or old_except or bool({"print", "exec", "<>"} & set(words))
-
-
-def dump_stack_at_death(stack_dump: Path) -> None:
-    """Have the stack written down if this process crashes, exits outright, or is about to be killed."""
-    import faulthandler
-    import signal
-
-    file = os.open(stack_dump, os.O_WRONLY | os.O_APPEND)
-    faulthandler.enable(file, all_threads=False)
-    if sys.platform != "win32":
-        faulthandler.register(signal.SIGUSR1, file, all_threads=False)
-    plain_exit = os._exit
-
-    def exit_with_stack_dump(status: int) -> Any:
-        faulthandler.dump_traceback(file, all_threads=False)
-        plain_exit(status)
-
-    os._exit = exit_with_stack_dump

@@ -12,10 +12,11 @@ from wumpus.agents.courses.adapters import course_player
 from wumpus.agents.courses.stand_ins import supply_stand_ins
 from wumpus.agents.faults import LoadError, load_error
 from wumpus.agents.player import Player
-from wumpus.agents.python.errors import dump_stack_at_death, fault_of
+from wumpus.agents.python.errors import fault_of
 from wumpus.agents.python.namesakes import supply_namesakes
 from wumpus.agents.python.player import PythonPlayer
 from wumpus.agents.python.seeding import Seeding
+from wumpus.agents.python.stack_dump import dump_stack_at_death
 from wumpus.agents.source import Source
 from wumpus.wording import did_you_mean, listed
 
