@@ -37,6 +37,23 @@ def test_the_line_survives_a_spreadsheet_and_a_mistake_in_it_is_named(write):
         read_world(write("a.txt", "% wumpus-world rules: pits = 7.5\nHG ."))
 
 
+@pytest.mark.parametrize(
+    "options",
+    [
+        ["--rules", "aima"],
+        ["--rules", "aima", "--pits", 3, "--max-steps", 9],
+        ["--size", 5, "--pits", 0.1, "--blind"],
+        ["--rules", "own.toml"],
+    ],
+)
+def test_what_run_printed_plays_by_the_rules_and_seed_in_its_heading(write, options):
+    write("own.toml", 'base = "aima"\nfacing = "south"\nscore_action = -3\ngold_at_home = true')
+    for agent in ("hunter", "random"):
+        first = cli("run", agent, "--seed", 44, *options).stdout
+        again = cli("run", agent, "--world", write("a.txt", first)).stdout
+        assert again.splitlines()[1:-1] == first.splitlines()[1:-1]
+
+
 def test_a_saved_world_may_be_changed(write):
     write("a.txt", cli("generate", "--solvable").stdout.splitlines()[1] + "\nH P G")
     assert play("cs664", world="a.txt").outcome == "left"

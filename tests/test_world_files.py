@@ -9,12 +9,16 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from wumpus import World, WumpusError, parse_world, read_world
-from wumpus.formats.grid import inline
+from wumpus.formats.grid import inline, picture
 from wumpus.formats.world_file import dropped_pits_warning, read_world_files
+from wumpus.game.game import Game
+from wumpus.game.rules import PRESETS
 from wumpus.game.world import cells
 
 CLEAN = "% North is up.\nP  .  #  .\n.  .  .  .\n.  .  P  .\nW  G  .  H\n"
 WORLD = World(4, 4, (4, 1), (1, 1), (2, 1), frozenset({(1, 4), (3, 2)}), frozenset({(3, 4)}))
+SHEET = "P,,#,\n,,,\n,,P,\nW,G,,H\n"
+PRINTED = "  4 | P  .  #  .\n  3 | .  .  .  .\n  2 | .  .  P  .\n  1 | W  G  .  H\n      1  2  3  4\n"
 
 SPELLINGS = {
     "clean": CLEAN,
@@ -46,6 +50,14 @@ SPELLINGS = {
     "axes below": "4\tP\t\t#\t\n3\t\t\t\t\n2\t\t\tP\t\n1\tW\tG\t\tH\n\t1\t2\t3\t4\n",
     "column numbers alone": "1,2,3,4\nP,,#,\n,,,\n,,P,\nW,G,,H\n",
     "row numbers alone": "4 | P . # .\n3 | . . . .\n2 | . . P .\n1 | W G . H\n",
+    "column letters": ",A,B,C,D\n4,P,,#,\n3,,,,\n2,,,P,\n1,W,G,,H\n",
+    "column letters alone": SHEET + "a,b,c,d\n",
+    "title as wide as the sheet": "My cave,,,by Ann\n" + SHEET,
+    "wide title and dots": "My cave,,,,,by Ann\n,,,,,\nP,.,#,.,,\n.,.,.,.,,\n.,.,P,.,,\nW,G,.,H,,\n",
+    "map from check": f"1. avoidable_death, in 7 games\n\n{PRINTED}\n   See it again: wumpus run a.pl --map .,W/H,.\n",
+    "map between prompts": f"ann@lab:~/ai$ wumpus run --seed 3\n{PRINTED}$ \n",
+    "map and what the agent printed": f"{PRINTED}\n  H home   G gold\n\n. H .\n1 | ? ? H\nat(1, 1).\n",
+    "map from a web page": PRINTED.replace(" ", "\xa0"),
 }
 
 
@@ -72,6 +84,36 @@ def test_any_world_survives_a_spreadsheet(world, separator, empty, newline):
     empty = empty if world.width > 1 else "."  # one empty cell alone is a blank line
     text = "".join(separator.join(cell.replace(".", empty) for cell in row) + newline for row in cells(world))
     assert parse_world(text.lower()) == world
+
+
+@given(worlds(), st.data())
+def test_a_picture_with_the_agent_reads_as_its_cave(world, data):
+    game = Game(world, PRESETS["aima"])
+    for action in data.draw(st.lists(st.integers(0, 2), max_size=8)):
+        if not game.outcome:
+            game.step(action)
+    assert parse_world(picture(game)) == parse_world(picture(game) + "\nBefore step 1: at (1, 2).") == world
+
+
+def test_a_comment_is_no_title_so_the_empty_row_below_it_is_the_caves_as_in_version_1():
+    assert parse_world("% My cave,,\n,,\nH,,G\n") == parse_world(".../H.G")
+
+
+@pytest.mark.parametrize(
+    "row", [",,Wumpas,", ",hole,,hole", ",,Grube,", "Wumpas,,,", "Grube,,Grube,", '"";"Grube";;', "Grube . Grube Grube"]
+)
+def test_a_misspelt_top_row_is_no_title(row):
+    below = ". G P .\nH . . ." if " " in row else ",G,P,\nH,,,".replace(",", ";" if ";" in row else ",")
+    with pytest.raises(WumpusError, match=r"map:1: cell \d has the unknown letter"):
+        parse_world(f"{row}\n{below}")
+
+
+@pytest.mark.parametrize("title", ["HW 3", "HW3", "Wumpus", "2026"])
+@pytest.mark.parametrize("grid", [CLEAN, SHEET, PRINTED], ids=["typed", "sheet", "printed"])
+def test_a_title_that_looks_like_a_row_is_told_the_way_out(title, grid):
+    with pytest.raises(WumpusError, match=r"map:1: .* If this line is a title, put % before it"):
+        parse_world(f"{title}\n{grid}")
+    assert parse_world(f"%{title}\n{grid}") == WORLD
 
 
 @given(st.lists(st.sampled_from([*'.#PWGHx%,;\t\n\r /"-019\ufeff', "size ", "pit ", "gold "])).map("".join) | st.text())
@@ -102,8 +144,14 @@ def test_any_text_gives_a_world_or_our_error(text):
         ("size 4\nwumpus 1 3\ngould 2 3", r"cave.txt:3: .* Did you mean `gold`"),
         ("pit(3, 1).\ngold(2, 3).\n", r"cave.txt:1: this looks like Prolog, but a world file is a grid"),
         (",1,2\n1,H,\n2,,G\n", r"cave.txt:2: these 2 rows are numbered from 1 to 2"),
-        (",1,2\n2,H,,P\n1,,G,\n", r"cave.txt:2: this row does not fit the column numbers"),
+        (",1,2\n2,H,,P\n1,,G,\n", r"cave.txt:2: this row does not fit the column labels"),
         ("My cave,\n,\nH,G\n", r"cave.txt:2: this empty row may be a gap below the title"),
+        ("My cave,,\n,,\nH,,.\n", r"cave.txt:2: this empty row may be a gap below the title"),
+        ("My cave,,,by Ann\n,P,,\nH,G,,\n", r"cave.txt:1: the last column is empty below this title"),
+        (",2,1\n2,H,\n1,,G\n", r"cave.txt:1: these look like column numbers, .* must count up"),
+        (f"{PRINTED}  H home\nResult: won\n{PRINTED}", r"cave.txt:11: this row is part of a second map"),
+        (PRINTED * 2, r"cave.txt:9: this row is part of a second map"),
+        (". . P .\n" + PRINTED, r"cave.txt:2: this row does not fit"),
         ("pit,,\nH,,G\n", r"cave.txt:1: cell 1 has the unknown letter"),
         ("X . .\nH . G\n", r"cave.txt:1: cell 1 has the unknown letter"),
         ("My cave\nH . X\n", r"cave.txt:2: cell 3 has the unknown letter"),

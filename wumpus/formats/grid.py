@@ -14,6 +14,8 @@ from wumpus.wording import counted, shorten
 Line = tuple[int, str]  # a line's number and its text
 Row = tuple[int, tuple[str, ...]]  # a line's number and its cells
 
+TITLE_HINT = " If this line is a title, put % before it."
+
 _POINTERS = {"north": "^", "east": ">", "south": "v", "west": "<"}
 _ONLY_ONE = {"H": "home", "W": "wumpus", "G": "gold"}
 
@@ -22,7 +24,7 @@ def parse_grid(lines: list[Line], name: str) -> World:
     """The world in these lines, which are free of comments. `name` is the file's, for errors."""
     if len(lines) > MAX_SIDE and sum(bool(text.strip(" \t,;")) for _, text in lines) > MAX_SIDE:
         raise WumpusError(f"{name}: too many rows; a world may have {MAX_SIDE} at most.")
-    rows = _rows(lines)
+    rows = rows_of(lines)
     first_number, first = rows[0]
     places: dict[str, list[Square]] = {letter: [] for letter in "#PWGH"}
     for down, (number, row) in enumerate(rows):
@@ -30,7 +32,7 @@ def parse_grid(lines: list[Line], name: str) -> World:
             raise WumpusError(f"{name}:{number}: too large; a world's sides may be {MAX_SIDE} at most.")
         things, problem = _things_in(row)
         if problem:
-            raise WumpusError(f"{name}:{number}: {problem}.")
+            raise WumpusError(f"{name}:{number}: {problem}." + TITLE_HINT * (down == 0 and len(rows) > 1))
         if len(row) != len(first):
             raise WumpusError(
                 f"{name}:{number}: this row has {counted(len(row), 'cell')}, but the row on line "
@@ -62,7 +64,8 @@ def picture(game: Game) -> str:
     return "\n".join([*map(str.rstrip, lines), "      " + "".join(f"{x:<4}" for x in range(1, game.world.width + 1))])
 
 
-def _rows(lines: list[Line]) -> list[Row]:
+def rows_of(lines: list[Line]) -> list[Row]:
+    """The cells in these lines, whatever separates them."""
     whole = "\n".join([text for _, text in lines])
     if ";" in whole or "," in whole or "\t" in whole:
         separator = next((mark for mark in ";,\t" if any(mark in text.strip() for _, text in lines)), None)

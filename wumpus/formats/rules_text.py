@@ -1,6 +1,7 @@
 """From `Rules` back to text: for a world file to record, and for a heading."""
 
 import json
+import re
 from fractions import Fraction
 
 from wumpus.formats.rules_file import KEYS
@@ -36,6 +37,20 @@ def describe(rules: Rules, dealt: bool = True) -> str:
         if key not in DEALING_KEYS:
             parts.append(key if value == "true" else words.get(key, key + " = {}").format(value.removesuffix(".0")))
     return ", ".join(parts)
+
+
+def described_rules(heading: str) -> str | None:
+    """The rules and seed in a heading that `describe` helped to write, as a world file records them."""
+    found = re.search(rf"; rules [^,;]*?\b({'|'.join(PRESETS)})\)?(, [^;]*)?(?:; seed (\d+)|$)", heading.rstrip())
+    if not found:
+        return None
+    table = {"base": found[1], "pits": "0"}  # without odds, agents are told the cave's own count
+    for part in (found[2] or "").split(", "):
+        part = re.sub("^pit odds ", "pits = ", re.sub(r"^at most (\d+) steps$", r"max_steps = \1", part))
+        key, _, value = part.partition(" = ")
+        if key in KEYS:
+            table[key] = value or "true"
+    return ", ".join(f"{key} = {value}" for key, value in (table | {"seed": found[3]}).items() if value)
 
 
 def _cave(rules: Rules) -> list[str]:

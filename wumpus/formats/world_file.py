@@ -12,7 +12,7 @@ from wumpus.formats.course_worlds import parse_course_world
 from wumpus.formats.framing import bare_grid
 from wumpus.formats.grid import parse_grid
 from wumpus.formats.rules_file import rules_of_table
-from wumpus.formats.rules_text import base_and_changes
+from wumpus.formats.rules_text import base_and_changes, described_rules
 from wumpus.formats.text_file import is_clutter, natural_order, read_text
 from wumpus.game.dealing import Deal, check_seed
 from wumpus.game.rules import Odds, Rules
@@ -63,10 +63,7 @@ def parse_world_file(text: str, name: str) -> WorldFile:
         if "%" not in line or not line.lstrip(' \t"').startswith("%"):
             numbered.append((number, line))
         elif RULES_MARK in line:
-            try:
-                rules, seed = _recorded(line)
-            except WumpusError as error:
-                raise WumpusError(f"{name}:{number}: {error} Without this line, the file is a plain world.") from None
+            rules, seed = _recorded(line.partition(RULES_MARK)[2], name, number)
     if not any(line.strip(",; \t\xa0") for _, line in numbered):
         raise WumpusError(f"{name}:1: there is no world here; the file is empty, or has only comments.")
     try:
@@ -76,16 +73,21 @@ def parse_world_file(text: str, name: str) -> WorldFile:
     except WumpusError:  # only now, so that a clean file pays nothing for it
         if not (grid := bare_grid(numbered, name)) or not any(text.strip(",; \t\xa0") for _, text in grid):
             raise
+    for number, line in numbered:
+        if not rules and number < grid[0][0] and (described := described_rules(line)):
+            rules, seed = _recorded(described, name, number)
     return WorldFile(name, parse_grid(grid, name), False, 0, rules, seed)
 
 
-def _recorded(line: str) -> tuple[Rules, int | None]:
+def _recorded(text: str, name: str, number: int) -> tuple[Rules, int | None]:
     """A spreadsheet may have split the line at its commas, doubled its quotes, and padded it with empty cells."""
-    text = line.partition(RULES_MARK)[2].replace(";", ",").replace("\t", ",").rstrip(', "')
-    rules, _, seed = text.partition("seed =")
-    if seed and not seed.strip().isdecimal():
-        raise WumpusError(f"the seed must be a whole number, not `{seed.strip()}`.")
-    return _recorded_rules(rules), check_seed(int(seed)) if seed else None
+    rules, _, seed = text.replace(";", ",").replace("\t", ",").rstrip(', "').partition("seed =")
+    try:
+        if seed and not seed.strip().isdecimal():
+            raise WumpusError(f"the seed must be a whole number, not `{seed.strip()}`.")
+        return _recorded_rules(rules), check_seed(int(seed)) if seed else None
+    except WumpusError as error:
+        raise WumpusError(f"{name}:{number}: {error} Without this line, the file is a plain world.") from None
 
 
 @lru_cache(maxsize=64)
