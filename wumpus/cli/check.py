@@ -6,7 +6,7 @@ import click
 
 from wumpus.agents.source import Source, find_agent
 from wumpus.cli.options import SEED, Setting, choose_setting, json_option, rules_options
-from wumpus.cli.terminal import INTERRUPTED, draw, say, say_json, warn
+from wumpus.cli.terminal import INTERRUPTED, draw, say, say_json, say_whole, warn
 from wumpus.evaluation.game_list import GameChoice
 from wumpus.formats.grid import inline
 from wumpus.tutor.check import GAMES, Report, check
@@ -70,7 +70,7 @@ def _say_report(report: Report, source: Source, setting: Setting, partial: bool)
         if finding.deal:
             say()
             draw(finding.deal.world, "     ")
-            say(f"\n   See it again: {_command(finding, source, setting)}")
+            say_whole(f"\n   See it again: {_command(finding, source, setting)}")
     say()
     if report.unlucky:
         say(f"It lost {counted(report.unlucky, 'fair gamble')}. That is bad luck, not a mistake.")

@@ -11,7 +11,7 @@ import click
 from wumpus.cli.options import PATH, jobs_option, json_option
 from wumpus.cli.outfiles import OutFile, refuse_overlap
 from wumpus.cli.spreadsheets import ENCODING, as_text
-from wumpus.cli.terminal import INTERRUPTED, note, one_line, say, say_json
+from wumpus.cli.terminal import INTERRUPTED, briefly, note, one_line, say, say_json, say_whole, wrapped
 from wumpus.errors import WumpusError
 from wumpus.grading.assignment import Assignment, read_assignment
 from wumpus.grading.class_folder import Finder, with_helpers
@@ -129,13 +129,11 @@ def _say_marks(students: list[Marks], as_json: bool, is_partial: bool) -> None:
         return
     width = max((len(one_line(each.name)) for each in students), default=0)
     for each in students:
-        say(f"{one_line(each.name):{width}}  {each.points:6g} / {each.max_points:g}", bold=len(students) == 1)
+        say_whole(f"{one_line(each.name):{width}}  {each.points:6g} / {each.max_points:g}", bold=len(students) == 1)
         for line in filter(None, [each.error, *each.notes[: 10 if len(students) == 1 else 1]]):
-            say(f"  {line if len(students) == 1 else shorten(one_line(line), 200)}", "red" if each.error else "yellow")
+            say(f"  {line if len(students) == 1 else briefly(line, 200, '  ')}", "red" if each.error else "yellow")
         for test in each.tests if len(students) == 1 and not each.error else ():
-            say(
-                f"  {test.points:6g} / {test.max_points:<4g} {test.name}",
-                "green" if test.points == test.max_points else "red",
-            )
+            points = f"  {test.points:6g} / {test.max_points:<4g} "
+            say_whole(points + wrapped(test.name, len(points)), "green" if test.points == test.max_points else "red")
             if test.points < test.max_points:
                 say(f"{'':16}{test.message}")

@@ -7,7 +7,7 @@ import click
 from wumpus.agents.source import find_agent
 from wumpus.cli.options import SEED, choose_setting, jobs_option, json_option, rules_options
 from wumpus.cli.solving import solved
-from wumpus.cli.terminal import INTERRUPTED, say, say_json
+from wumpus.cli.terminal import INTERRUPTED, say, say_json, say_whole
 from wumpus.evaluation.game_list import MAX_GAMES
 from wumpus.solver.problem import problem_of_rules
 from wumpus.wording import counted
@@ -99,6 +99,6 @@ def review_command(
         for kind, example in zip(filter(losses.examples.get, kinds), examples, strict=True):
             say(f"\n{kinds[kind]:8.2f}  a game: {kind.replace('_', ' ')}", bold=True)
             say(f"{'':10}The worst move lost {example['loss']:.1f}, at {example['message']}")
-            say(f"{'':10}{example['command']}")
+            say_whole(f"{'':10}{example['command']}")
     if is_partial:
         raise click.exceptions.Exit(INTERRUPTED)

@@ -1,8 +1,5 @@
 """`wumpus run`."""
 
-import shutil
-import sys
-import textwrap
 from dataclasses import asdict
 from itertools import zip_longest
 from pathlib import Path
@@ -10,11 +7,12 @@ from typing import Any
 
 import click
 
+from wumpus.cli.folding import Fold, final_loop, idle_stretches
 from wumpus.cli.one_game import choose_game, game_options
 from wumpus.cli.options import PATH, json_option, rules_options
 from wumpus.cli.outfiles import OutFile, refuse_overlap
 from wumpus.cli.solving import solved
-from wumpus.cli.terminal import draw, say, say_json
+from wumpus.cli.terminal import columns, draw, say, say_json, say_whole, wrapped
 from wumpus.game.vocabulary import FACINGS, Outcome
 from wumpus.tutor.judge import Remark, judge, main_remark
 from wumpus.tutor.review import MoveReview, problem_of_deal, review_recording
@@ -23,8 +21,6 @@ from wumpus.workers.recording import Recording
 
 Row = tuple[str, ...]  # a step's number, square, facing, percepts, action and words
 
-_LEAST_FOLDED = 20  # rows
-_LONGEST_LOOP = 2000  # steps
 _LEAST_ROOM = 24  # columns for the agent's words, or they go below their step
 
 
@@ -48,7 +44,7 @@ def run_command(html: Path | None, review: bool, as_json: bool, **options: Any) 
     if as_json:
         _say_json(recording, remark, reviews, command)
     else:
-        say(_wrapped(game.title), bold=True)
+        say(game.title, bold=True)
         _say_game(recording, remark, reviews, command)
     if page:
         from wumpus.web.pages import replay_page
@@ -86,7 +82,7 @@ def _say_game(recording: Recording, remark: Remark | None, reviews: list[MoveRev
     draw(result.world, "  ")
     say("\n  H home   G gold   W wumpus   P pit   # wall\n")
     if recording.opening.output.strip():
-        say(_wrapped(recording.opening.output.rstrip()) + "\n")
+        say(recording.opening.output.rstrip() + "\n")
     rows: list[Row] = []
     for number, (step, state) in enumerate(zip(result.steps, recording.states, strict=False), 1):
         percepts = " ".join(step.percepts) or "-"
@@ -95,9 +91,13 @@ def _say_game(recording: Recording, remark: Remark | None, reviews: list[MoveRev
         if reviews and (review := reviews[number - 1]).loss:
             words = f"{words}\nLoss {review.loss:.1f}. {review.advice}".lstrip("\n")
         rows.append((str(number), str(state.square), FACINGS[state.heading], percepts, action, words))
-    lines = _step_lines(rows)
-    say(lines[0], bold=True)
-    say("\n".join([*lines[1:], ""]))
+    if columns():
+        folds = idle_stretches(recording.states, remark.step if remark else None)
+    else:  # a file or a pipe loses nothing that the agent said
+        folds = final_loop([row[1:] for row in rows])
+    lines = _step_lines(rows, folds)
+    say_whole(lines[0], bold=True)
+    say_whole("\n".join([*lines[1:], ""]))
     colour = "green" if result.outcome is Outcome.WON else None if result.outcome is Outcome.LEFT else "red"
     say(
         f"Result: {result.outcome}, with a score of {result.score} after {counted(recording.end.actions, 'action')}.",
@@ -107,57 +107,27 @@ def _say_game(recording: Recording, remark: Remark | None, reviews: list[MoveRev
     if reviews:
         told = " Its pit count was told, which the review leaves out." * (recording.deal.public.pits is not None)
         loss = sum(each.loss for each in reviews)
-        say(_wrapped(f"Review: its moves lose {loss:.1f} points against the best play.{told}"))
+        say(f"Review: its moves lose {loss:.1f} points against the best play.{told}")
     if remark and (remark.kind or not reviews):  # a review knows better than a remark that finds no mistake
-        say(_wrapped(f"Why: {remark}"))
-    say(f"See it again: {command}")
+        say(f"Why: {remark}")
+    say_whole(f"See it again: {command}")
 
 
-def _step_lines(steps: list[Row]) -> list[str]:
-    """The heading and the steps, with a loop folded."""
-    start, period = _final_loop([row[1:] for row in steps[:-1]])
-    shown = [*steps[: start + period], steps[-1]] if period else steps
+def _step_lines(steps: list[Row], folds: list[Fold]) -> list[str]:
+    """The heading and the steps, with one line for each fold."""
+    left_out = {number for fold in folds for number in fold.steps}
+    fold_after = {str(fold.steps[0] - 1): fold for fold in folds}
+    shown = [row for number, row in enumerate(steps, 1) if number not in left_out]
     rows = [("step", "at", "facing", "percepts", "action", "the agent says"), *shown]
     widths = [max(len(row[column]) for row in rows) for column in range(5)]
-    margin = sum(widths) + 2 * len(widths)
-    is_below = _columns() - margin < _LEAST_ROOM
-    indent = " " * (widths[0] + 2 if is_below else margin)
+    margin, inset = sum(widths) + 2 * len(widths), widths[0] + 2
+    is_below = (width := columns()) and width - margin < _LEAST_ROOM
     lines = []
     for first, *cells, words in rows:
         line = "  ".join([first.rjust(widths[0]), *map(str.ljust, cells, widths[1:]), ""])
         if is_below:
-            line = line.rstrip() + "\n" + indent
-        lines.append((line + _wrapped(words, len(indent)).replace("\n", "\n" + indent)).rstrip())
-    if period:
-        loop = f"step {start + 1}" if period == 1 else f"steps {start + 1} to {start + period}"
-        lines.insert(-1, f"{'...':>{widths[0]}}  steps {start + period + 1} to {len(steps) - 1} repeat {loop}")
+            line = line.rstrip() + "\n" + " " * inset
+        lines.append((line + wrapped(words, inset if is_below else margin)).rstrip())
+        if first in fold_after:
+            lines.append(f"{'...':>{widths[0]}}  {wrapped(str(fold_after[first]), inset)}")
     return lines
-
-
-def _final_loop(rows: list[Row]) -> tuple[int, int]:
-    """The index at which the rows begin to repeat to their end, and the loop's length. That is 0 without a loop."""
-    loop, most = (0, 0), _LEAST_FOLDED - 1
-    for period in range(1, min(len(rows) // 2, _LONGEST_LOOP) + 1):
-        start = len(rows) - period
-        while start and rows[start - 1] == rows[start - 1 + period]:
-            start -= 1
-        repeated = len(rows) - start - period
-        if repeated > most and repeated >= period:
-            loop, most = (start, period), repeated
-        if most > len(rows) // 2:
-            break
-    return loop
-
-
-def _columns() -> int:
-    """A file or a pipe takes lines of any length."""
-    return shutil.get_terminal_size().columns if sys.stdout.isatty() else sys.maxsize
-
-
-def _wrapped(text: str, margin: int = 0) -> str:
-    """Lines that are too long for the terminal are broken between words. The others keep their spacing."""
-    room = max(_columns() - margin, 1)
-    return "\n".join(
-        line if len(line) <= room else textwrap.fill(line, room, break_long_words=False, break_on_hyphens=False)
-        for line in text.split("\n")
-    )

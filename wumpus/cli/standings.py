@@ -4,11 +4,10 @@ from dataclasses import asdict, fields
 
 from wumpus.cli.options import Setting
 from wumpus.cli.tables import print_table
-from wumpus.cli.terminal import one_line, say, say_json
+from wumpus.cli.terminal import briefly, one_line, say, say_json, say_whole
 from wumpus.evaluation.results import Evaluation
 from wumpus.evaluation.run import Run
 from wumpus.evaluation.verdicts import optimum_in_words, verdicts
-from wumpus.wording import shorten
 
 _FEW_AGENTS = 8  # a longer list gets shorter notes
 
@@ -54,9 +53,9 @@ class Standings:
     def _say_error(self, agent: str, error: str) -> None:
         error = error if error.startswith(agent) else f"{agent}: {error}"
         many = len(self.result.agents) > _FEW_AGENTS
-        say(shorten(one_line(error), 300) if many else f"\n{error}", "red")
+        say(briefly(error, 300) if many else f"\n{error}", "red")
         if agent in self._commands:
-            say(f"{'  ' * many}See it again: {self._commands[agent]}")
+            say_whole(f"{'  ' * many}See it again: {self._commands[agent]}")
 
     def _form(self, evaluation: Evaluation) -> dict[str, object]:
         values = {field.name: getattr(evaluation, field.name) for field in fields(evaluation) if field.name != "scores"}

@@ -4,11 +4,14 @@ import errno
 import json
 import os
 import re
+import sys
 from collections.abc import Iterable, Mapping
 
 import click
 
+from wumpus.cli.wrapping import broken
 from wumpus.game.world import World, cells
+from wumpus.wording import shorten
 
 FORMAT = 1  # of every JSON object
 BAD_INPUT, INTERRUPTED = 2, 130  # exit statuses
@@ -27,7 +30,41 @@ def one_line(text: str) -> str:
     return plain(" ".join(text.split()))
 
 
+def briefly(message: str, most: int, indent: str = "") -> str:
+    """The start of a message, which may hold an error on each line. A file or a pipe gets it on one line."""
+    lines = filter(None, map(one_line, message.splitlines()))
+    return shorten((f"\n{indent}" if columns() else " ").join(lines), most)
+
+
+def columns(err: bool = False) -> int | None:
+    """The terminal's width. A file or a pipe has none."""
+    stream = sys.stderr if err else sys.stdout
+    if not (stream and stream.isatty()):
+        return None
+    try:
+        width = os.get_terminal_size(stream.fileno()).columns
+    except OSError:
+        width = 0
+    told = os.environ.get("COLUMNS", "")
+    return (int(told) if told.isdecimal() else 0) or width or 80
+
+
+def wrapped(text: str, margin: int = 0, err: bool = False) -> str:
+    """For a text that starts at the column `margin`. Lines that fit keep their spacing."""
+    lines = plain(text).split("\n")
+    if width := columns(err):
+        room = width - margin
+        lines = [piece for line in lines for piece in (broken(line, room) if len(line.expandtabs()) > room else [line])]
+    return ("\n" + " " * margin).join(lines)
+
+
 def say(text: str = "", colour: str | None = None, bold: bool = False, err: bool = False) -> None:
+    """On a terminal, long lines are broken between words."""
+    say_whole(wrapped(text, err=err), colour, bold, err)
+
+
+def say_whole(text: str, colour: str | None = None, bold: bool = False, err: bool = False) -> None:
+    """For a command, which is to be copied, and for the rows of a table."""
     echo(click.style(plain(text), fg=colour, bold=bold or None), err=err)
 
 

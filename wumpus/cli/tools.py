@@ -1,5 +1,6 @@
 """The small commands: `generate`, `new`, `ui` and `doctor`."""
 
+import os
 import random
 import sys
 from pathlib import Path
@@ -11,7 +12,7 @@ from wumpus import paths
 from wumpus.agents.prolog.installing import swipl_word
 from wumpus.agents.source import LANGUAGES, find_agent
 from wumpus.cli.options import PATH, SEED, choose_setting, dealing_options, program, rules_options, shell_line
-from wumpus.cli.terminal import echo, note, say
+from wumpus.cli.terminal import echo, note, say, say_whole
 from wumpus.errors import WumpusError
 from wumpus.evaluation.game_list import GameList
 from wumpus.formats.world_file import world_file_text
@@ -65,14 +66,15 @@ def new_command(file: Path) -> None:
     if file.suffix.lower() == ".toml":
         text = (paths.EXAMPLES / "starter.toml").read_text("utf-8")
         _create(file, text.replace("seed = 0", f"seed = {random.SystemRandom().randrange(10**13, 10**14)}"))
-        say(f"Wrote {file}. Next:\n  {shell_line(*program(), 'grade', str(file), 'careful')}")
+        say(f"Wrote {file}. Next:")
+        say_whole(f"  {shell_line(*program(), 'grade', str(file), 'careful')}")
         return
     if file.suffix.lower() not in LANGUAGES:
         raise WumpusError(f"{file}: the name must end in .pl (Prolog), .py (Python) or .toml (an assignment).")
     _create(file, (paths.EXAMPLES / f"starter{file.suffix.lower()}").read_text("utf-8"))
     say(f"Wrote {file}. Next:")
     for job in ("run", "check"):
-        say(f"  {shell_line(*program(), job, str(file))}")
+        say_whole(f"  {shell_line(*program(), job, str(file))}")
 
 
 def _create(path: Path, text: str) -> None:
@@ -101,6 +103,8 @@ def ui_command(agents: tuple[str, ...], port: int, no_browser: bool, **rules: An
     """Watch, play and edit games in the browser.
 
     The page can run the bundled agents, and those named here.
+
+    Over ssh, it also prints the `ssh -L` command that brings the page to your own machine.
     """
     import secrets
     import threading
@@ -113,9 +117,22 @@ def ui_command(agents: tuple[str, ...], port: int, no_browser: bool, **rules: An
     with make_server(sources, choose_setting(rules, sources).rules, port, token) as server:
         address = f"http://127.0.0.1:{server.port}/?token={token}"
         say(f"The game is at {address} (Ctrl-C stops the server).")
-        if not no_browser:
+        if connection := os.environ.get("SSH_CONNECTION"):
+            note("Over ssh, first run this on your own machine, with the host that you log in to:")
+            say_whole(f"  {_tunnel(connection, server.port)}", err=True)
+        is_unseen = connection and not (os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY"))
+        if not (no_browser or is_unseen):
             threading.Thread(target=webbrowser.open, args=(address,), daemon=True).start()
         server.serve_forever()
+
+
+def _tunnel(connection: str, port: int) -> str:
+    """`connection` has the client's address and port, then this machine's. The page needs one port at both ends."""
+    words = connection.split()
+    host, ssh_port = words[2:] if len(words) == 4 else ("HOST", "22")
+    user = os.environ.get("USER") or os.environ.get("USERNAME")
+    options = ["-L", f"{port}:127.0.0.1:{port}", *["-p", ssh_port] * (ssh_port != "22")]
+    return shell_line("ssh", *options, f"{user}@{host}" if user else host)
 
 
 @click.command("doctor", epilog="Example: wumpus doctor")
@@ -133,7 +150,8 @@ def doctor_command() -> None:
             engine = f", in SWI-Prolog {worker.run(_prolog_version, None)}" if name == "careful" else ""
         say(f"{source.language} agents work{engine}.", "green")
     toplevel = shell_line(swipl_word(), "-p", f"library={paths.PROLOG}", str(paths.PROLOG / "careful.pl"))
-    say(f"To ask the knowledge base in SWI-Prolog itself:\n  {toplevel}")
+    say("To ask the knowledge base in SWI-Prolog itself:")
+    say_whole(f"  {toplevel}")
 
 
 def _prolog_version(_: GameLoop) -> str:
