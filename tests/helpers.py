@@ -11,6 +11,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from hypothesis import strategies as st
+from playwright.sync_api import expect
 
 from wumpus import World
 
@@ -57,6 +58,10 @@ def serving(*agents):
             yield process, int(port)
         finally:
             process.terminate()
+
+
+def status(page, name):
+    return expect(page.locator(f"#status-{name}"))
 
 
 def rows_of(path):

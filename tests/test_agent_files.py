@@ -34,9 +34,39 @@ def test_a_python_string_in_an_undeclared_coding_gets_its_line(write):
     assert "a.py:3" in cli("run", name, status=2).stderr
 
 
-def test_a_garbled_atom_in_a_loaded_file(write):
-    write("b.pl", "% José wrote it\nname('é').\n".encode("latin-1"))
-    assert "b.pl:2: this clause has a letter" in said(write("a.pl", ":- consult(b).\n" + LEAVE))
+@pytest.mark.parametrize("load", ["consult", "include"])
+def test_a_garbled_atom_in_a_loaded_file(write, load):
+    write("b.pl", "% José\n\nname('é').\n".encode("latin-1"))
+    assert "b.pl:3: this clause has a letter" in said(write("a.pl", f":- {load}(b).\n{LEAVE}"))
+
+
+@pytest.mark.parametrize("main", ["b.pl", "a.pl"])
+def test_latin_1_comments_move_no_line(write, main):
+    write("a.pl", ":- consult(b).")
+    write("b.pl", "% café\r\n% olé\r\nreset_agent_state.\r\nprocess(_, A) :-\r\n  A is foo.".encode("latin-1"))
+    game = play(main)
+    assert game.error.startswith("b.pl:5: ")
+    assert game.steps[0].output == ""
+
+
+def test_a_latin_1_name_is_told_its_cause(write):
+    name = write("a.pl", f"{LEAVE}sûr(été).".encode("latin-1"))
+    assert "not UTF-8" in cli("run", name, status=2).stderr
+
+
+@pytest.mark.parametrize("load", [None, "consult", "include"])
+@pytest.mark.parametrize(
+    ("first", "encoding"),
+    [("", "utf-8"), ("", "utf-8-sig"), (":- encoding(utf8).", "utf-8"), (":- encoding(iso_latin_1).", "latin-1")],
+)
+def test_prologs_accents_are_read_as_written(write, load, first, encoding):
+    name = write("b.pl", f"{first}\nreset_agent_state.\nprocess(_, climb) :- write('café').".encode(encoding))
+    assert play(write("a.pl", f":- {load}(b).") if load else name).steps[0].output == "café"
+
+
+@pytest.mark.parametrize(("top", "is_old"), [("import Queue", True), ("xrange", True), ("Queue()", False)])
+def test_python_2_is_suspected_only_with_cause(write, top, is_old):
+    assert ("Python 2" in cli("run", write("a.py", agent(top)), status=2).stderr) == is_old
 
 
 def test_autoload_may_be_turned_off(write):

@@ -3,7 +3,7 @@
 import re
 
 import pytest
-from helpers import CASES, EXAMPLES, cli, python_agent, safe_starter, serving, starter
+from helpers import CASES, EXAMPLES, cli, python_agent, safe_starter, serving, starter, status
 from playwright.sync_api import expect
 
 from wumpus import parse_world, read_world
@@ -16,10 +16,6 @@ HOSTILE = "</script><img src=x onerror=window.hacked=1>"
 def server():
     with serving() as (_, port):
         yield f"http://127.0.0.1:{port}/#"
-
-
-def status(page, name):
-    return expect(page.locator(f"#status-{name}"))
 
 
 def test_the_controls_move_through_a_game(visit, server):

@@ -4,7 +4,7 @@ import re
 import threading
 
 import pytest
-from helpers import EXAMPLES, python_agent, serving
+from helpers import EXAMPLES, python_agent, serving, status
 from playwright.sync_api import expect
 
 import wumpus
@@ -18,10 +18,6 @@ TEXTBOOK = "agent=careful&rules=aima&seed=0&map=...P/WGP./..../H.P."
 def server():
     with serving("--rules", str(EXAMPLES / "holder.toml")) as (_, port):
         yield f"http://127.0.0.1:{port}/#"
-
-
-def status(page, name):
-    return expect(page.locator(f"#status-{name}"))
 
 
 def test_an_address_without_a_seed_opens_on_a_calm_cave_and_by_hand_deals_another(visit, server):

@@ -40,6 +40,11 @@ def review_that_adds_up(agent, rules=TINY):
     return review
 
 
+def test_a_crash_in_the_reset_is_at_no_step(write):
+    write("a.py", python_agent("pass") + "    def reset(self): 1 / 0\n")
+    assert "in the reset: A fault" in cli("review", "a.py", *TINY, "--games", 3).stdout
+
+
 def reviewed_game(agent, rows):
     return cli_json("run", agent, "--map", rows, "--pits", 0.2, "--review")
 

@@ -96,7 +96,7 @@ def test_an_error_in_a_policy_names_its_line(write, body):
     assert "script.py:3: " in run([sys.executable, "script.py"]).stdout
 
 
-@pytest.mark.parametrize(("file", "shown"), [("/tmp/ipykernel_1/2.py", "<cell>"), ("<stdin>", "stdin")])
+@pytest.mark.parametrize(("file", "shown"), [("/tmp/ipykernel_1/2.py", "<cell>"), ("<stdin>", "<stdin>")])
 def test_an_error_in_a_policy_without_a_file(file, shown):
     policy = eval(compile("lambda seen, info: {}[0]", file, "eval"), {})
     assert play(PolicyAgent(policy, gymnasium.make("Wumpus-v0"))).error.startswith(f"{shown}:1: KeyError")

@@ -1,14 +1,8 @@
 """The game as a Gymnasium environment. Importing this module registers `Wumpus-v0`."""
 
-import io
-import marshal
-import pickle
 from collections.abc import Callable
 from random import Random
-from types import CodeType
 from typing import Any, ClassVar
-
-import cloudpickle
 
 from wumpus.agents.agent import Agent
 from wumpus.errors import WumpusError
@@ -113,44 +107,6 @@ class PolicyAgent(Agent):
             seen = transform(seen)
         self._last = _action(self._policy(seen, info))
         return self._last
-
-    def __getstate__(self) -> bytes:
-        _StatePickler(file := io.BytesIO(), self).dump(vars(self))
-        return file.getvalue()
-
-    def __setstate__(self, state: bytes) -> None:
-        vars(self).update(_StateUnpickler(io.BytesIO(state), self).load())
-
-
-class _StatePickler(cloudpickle.Pickler):  # type: ignore[misc]
-    """Copied code keeps the name of its file. Without one, an error is placed in the file of `process`: this one."""
-
-    def __init__(self, file: io.BytesIO, agent: Agent) -> None:
-        super().__init__(file)
-        self._agent = agent
-
-    def persistent_id(self, thing: object) -> str | None:
-        return "agent" if thing is self._agent else None  # a policy may refer to its own agent
-
-    def reducer_override(self, thing: object) -> Any:
-        if isinstance(thing, CodeType):
-            return marshal.loads, (marshal.dumps(_named(thing)),)
-        return super().reducer_override(thing)
-
-
-class _StateUnpickler(pickle.Unpickler):
-    def __init__(self, file: io.BytesIO, agent: Agent) -> None:
-        super().__init__(file)
-        self._agent = agent
-
-    def persistent_load(self, _: object) -> Agent:
-        return self._agent
-
-
-def _named(code: CodeType) -> CodeType:
-    """With `stdin` for `<stdin>`, since a name in brackets counts as none."""
-    constants = tuple(_named(each) if isinstance(each, CodeType) else each for each in code.co_consts)
-    return code.replace(co_filename=code.co_filename.strip("<>"), co_consts=constants)
 
 
 def _check_map_fits(env: Rules, game: PublicRules) -> None:

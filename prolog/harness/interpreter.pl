@@ -23,6 +23,7 @@ Clause is `inner` for the goals inside a library call. For a negation the list i
 
 :- use_module(facts).
 :- use_module(introspection).
+:- use_module(sources).
 
 :- dynamic asserted_at/2, dated/2, step/1.
 :- dynamic raised_in/2.         % the goals that an asked goal's error came out of, innermost first

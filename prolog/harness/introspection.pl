@@ -2,7 +2,6 @@
           [ mark_known_predicates/0,
             agent_module/1,             % ?Module
             agent_predicate/1,          % ?Module:Head
-            is_our_library/1,           % +File
             body_goals/2,               % +Body, -Goals
             goals//2,                   % +Body, -Frame
             has_part/2,                 % +Term, +Part
@@ -24,6 +23,8 @@ SWI-Prolog's libraries.
 */
 
 :- set_module(base(system)).
+
+:- use_module(sources).
 
 :- multifile prolog_stack:subgoal_position/5.       % library(prolog_stack) is loaded at the first fault
 
@@ -88,11 +89,6 @@ mentions(Word) :-
 in_our_library(Clause) :-
     clause_property(Clause, file(File)),
     is_our_library(File).
-
-is_our_library(File) :-
-    module_property(wumpus_rules, file(Rules)),
-    file_directory_name(Rules, Folder),
-    file_directory_name(File, Folder).
 
 word_in(Term, Word) :-
     part_of(Term, Part),
@@ -168,15 +164,10 @@ is_control(Body) :- compound(Body), compound_name_arity(Body, Name, 2), memberch
 % No goal starts a file: 0 is the offset that a macro gives to a goal that it made.
 line_of(File, Offset, Line) :-
     Offset > 0,
-    setup_call_cleanup(open(File, read, In, [encoding(utf8)]),
-                       ( set_stream(In, newline(detect)), line_at(In, Offset, Line) ),
-                       close(In)).
-
-line_at(In, Offset, Line) :-
-    line_count(In, Current),
-    skip(In, 0'\n),
-    character_count(In, Passed),
-    (   ( Passed > Offset ; at_end_of_stream(In) ) -> Line = Current ; line_at(In, Offset, Line) ).
+    source_text(File, Text),
+    sub_string(Text, 0, Offset, _, Before),
+    split_string(Before, "\n", "", Lines),
+    length(Lines, Line).
 
 %!  predicate_place(+Predicate, -Place) is det.
 %

@@ -15,6 +15,7 @@ names such as `a[1].pl`. So the text comes from Python, and the messages are col
 :- use_module(library(occurs), [sub_term/2]).        % term expansion must not autoload
 :- use_module(faults).
 :- use_module(introspection).
+:- use_module(sources).
 
 :- dynamic
     loading/0,
@@ -24,8 +25,9 @@ names such as `a[1].pl`. So the text comes from Python, and the messages are col
 load_agent(Path, Text, Companions, Outline, Module) :-
     offer_library,
     mark_known_predicates,
+    note_main_file(Path, Text),
     setup_call_cleanup(assertz(loading),
-                       catch(( load_texts(Path, Text, Outline), ensure_loaded(user:Companions) ), Ball, note_escape(Ball)),
+                       catch(( load_main_file(Path, Outline), ensure_loaded(user:Companions) ), Ball, note_escape(Ball)),
                        retractall(loading)),
     nodebug,
     forall(retract(halted_at(File:Line)),
@@ -40,14 +42,12 @@ offer_library :-
     user:use_module(Rules).
 
 % Projog looks functions up when they are used, and SWI-Prolog when it compiles, so they are declared first.
-load_texts(Path, Text, Outline) :-
+load_main_file(Path, Outline) :-
     forall(member([_, function, Function], Outline), declare_function(Function)),
-    load_text(Path, Text).
+    load_stream(Path, open_to_load(Path)).
 
-load_text(Path, Text) :-
-    setup_call_cleanup(open_string(Text, Stream),
-                       ( set_stream(Stream, file_name(Path)), load_files(user:Path, [stream(Stream)]) ),
-                       close(Stream)).
+load_stream(Name, Open) :-
+    setup_call_cleanup(call(Open, Stream), load_files(user:Name, [stream(Stream)]), close(Stream)).
 
 note_escape(error(Formal, _)) :-
     !,
@@ -61,7 +61,7 @@ declare_function(Function) :-
     user:use_module(library(arithmetic)),
     format(atom(Name), 'function ~w', [Function]),
     format(string(Directive), ':- arithmetic_function(~w).', [Function]),
-    load_text(Name, Directive).
+    load_stream(Name, open_text(Directive)).
 
 :- multifile user:term_expansion/2, user:goal_expansion/2, user:message_hook/3.
 :- dynamic user:term_expansion/2, user:goal_expansion/2.
@@ -115,10 +115,21 @@ is_garbled(Term) :-
     ( atom(Text) ; string(Text) ),
     sub_atom(Text, _, _, _, '\uFFFD').
 
+is_garbled_line(File:Line:_) :-
+    catch(source_text(File, Text), error(_, _), fail),
+    split_string(Text, "\n", "", Lines),
+    nth1(Line, Lines, Written),
+    split_string(Written, "%", "", [Code|_]),
+    is_garbled(Code).
+
 note_message(error(syntax_error(What), Where)) :-
     syntax_error_place(Where, Place),
     !,
-    message_text(error(syntax_error(What), _), Text),
+    message_text(error(syntax_error(What), _), Plain),
+    (   is_garbled_line(Place)
+    ->  string_concat(Plain, ". This line has a letter that is not UTF-8: save the file as UTF-8.", Text)
+    ;   Text = Plain
+    ),
     note(error, Place, Text).
 note_message(error(syntax_error(end_of_file_in_block_comment), _)) :-
     !,

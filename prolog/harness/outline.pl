@@ -7,6 +7,8 @@
 
 :- set_module(base(system)).
 
+:- use_module(sources).
+
 :- dynamic seen/1.
 
 %!  outline(+Path, +Text, -Items) is det.
@@ -38,8 +40,6 @@ next_term(Stream, Module, Term) :-
         callable(Term),
         Term \== end_of_file
     ).
-
-open_source(File, Stream) :- open(File, read, Stream, [encoding(iso_latin_1), bom(true)]).
 
 item(Term, File, Module, Item) :-
     (   Term == '$unreadable'
@@ -77,7 +77,7 @@ load(Files, From, Module, Item) :-
     member(Spec, Specs),
     (   Spec = library(_)
     ->  found(Spec, From, File),
-        once(( term_in(open_source(File), Module, Term), Term = (:- module(_, _)) )),
+        once(( term_in(open_undecoded(File), Module, Term), Term = (:- module(_, _)) )),
         item(Term, File, Module, Item)
     ;   load_sibling(Spec, From, Module, Item)
     ).
@@ -90,7 +90,7 @@ load_sibling(Spec, From, Module, Item) :-
     found(Spec, From, File),
     \+ seen(File),
     assertz(seen(File)),
-    item_in(open_source(File), File, Module, Item).
+    item_in(open_undecoded(File), File, Module, Item).
 
 found(Spec, From, File) :-
     absolute_file_name(Spec, File, [file_type(prolog), access(read), relative_to(From), file_errors(fail)]),

@@ -83,8 +83,6 @@ class Source:
             file = str(self.shown)
         elif self.path and file and Path(file).is_relative_to(self.path.parent):
             file = str(self.shown.parent / Path(file).relative_to(self.path.parent))
-        if not self.path and file.startswith("<") and self.shown.name:  # copied code forgets its file
-            file = str(self.shown)
         if Path(file).parent.name.startswith("ipykernel_"):
             file = "<cell>"
         return Place(file or str(self.shown if self.path else self.name), line, column)
@@ -134,14 +132,13 @@ def from_file(path: Path) -> Source:
 
 
 def _from_object(agent: Agent | type[Agent]) -> Source:
-    import cloudpickle
+    from wumpus.agents.python.copying import pickled
 
     kind = agent if isinstance(agent, type) else type(agent)
     if not issubclass(kind, Agent):
         raise WumpusError(f"An agent is a name, a path or a wumpus.Agent, not a {kind.__name__}.")
     try:
-        file = getattr(getattr(kind.process, "__code__", None), "co_filename", "")
-        return Source(kind.__name__, PYTHON, shown=Path(file), pickled=cloudpickle.dumps(agent))
+        return Source(kind.__name__, PYTHON, pickled=pickled(agent))
     except (pickle.PicklingError, TypeError, AttributeError) as error:
         raise WumpusError(
             f"{kind.__name__} cannot be copied to the process that plays it: {error}. "

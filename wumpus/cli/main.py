@@ -3,36 +3,42 @@
 import io
 import signal
 import sys
+from collections import UserDict
+from importlib import import_module
+from typing import Any
 
 import click
 
-from wumpus.cli.check import check_command
-from wumpus.cli.grade import grade_command
-from wumpus.cli.optimum import review_command, solve_command
-from wumpus.cli.run import run_command
-from wumpus.cli.scoring import compare_command, eval_command
 from wumpus.cli.terminal import BAD_INPUT, INTERRUPTED, Output, say, say_json
-from wumpus.cli.tools import doctor_command, generate_command, new_command, ui_command
-from wumpus.cli.why import debug_command, why_command
 from wumpus.errors import WumpusError
+
+# The module that has each command, as `<name>_command`.
+_MODULES = {
+    "run": "run",
+    "eval": "scoring",
+    "compare": "scoring",
+    "check": "check",
+    "why": "why",
+    "debug": "why",
+    "review": "optimum",
+    "solve": "optimum",
+    "grade": "grade",
+    "ui": "tools",
+    "new": "tools",
+    "generate": "tools",
+    "doctor": "tools",
+}
+
+
+class _Commands(UserDict[str, Any]):
+    """A command is imported when it is asked for, so that one does not wait for all."""
+
+    def __getitem__(self, name: str) -> Any:
+        return getattr(import_module(f"wumpus.cli.{self.data[name]}"), f"{name}_command")
 
 
 @click.group(
-    commands=[
-        run_command,
-        eval_command,
-        compare_command,
-        check_command,
-        why_command,
-        debug_command,
-        review_command,
-        solve_command,
-        grade_command,
-        ui_command,
-        new_command,
-        generate_command,
-        doctor_command,
-    ],
+    commands=_Commands(_MODULES),
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
     epilog="Example: wumpus run --solvable",
 )

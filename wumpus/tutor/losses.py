@@ -15,9 +15,9 @@ from wumpus.evaluation.tally import Row, Tally
 from wumpus.formats.grid import inline
 from wumpus.game.dealing import Deal, given
 from wumpus.game.game import Game, State
-from wumpus.game.vocabulary import FAULTS, Action
+from wumpus.game.vocabulary import FAULTS
 from wumpus.solver.solution import Solution
-from wumpus.tutor.review import LossKind, review_game
+from wumpus.tutor.review import LossKind, Steps, replayed, review_game
 from wumpus.workers.recording import record
 from wumpus.workers.worker import Worker
 
@@ -29,7 +29,7 @@ class Played(NamedTuple):
     choice: GameChoice
     deal: Deal
     start: State
-    steps: list[tuple[Action | None, State]]
+    steps: Steps
 
 
 class Example(NamedTuple):
@@ -53,7 +53,8 @@ class Losses:
         for step, (loss, _, kind, advice) in enumerate(reviews, 1):
             self._sums[kind] += game.weight * loss
             if loss > self.examples.get(kind, (0,))[0] + 1e-6:
-                self.examples[kind] = Example(loss, f"step {step}: {advice}", game.choice)
+                when = "in the reset" if game.start.outcome else f"step {step}"
+                self.examples[kind] = Example(loss, f"{when}: {advice}", game.choice)
         self._weight += game.weight
         self.totals.append(fsum(review.loss for review in reviews))
 
@@ -96,12 +97,9 @@ def all_games(
     if not (result := run.evaluations()[0]).games:
         raise WumpusError(result.error)
     for done, (weight, world, actions, end) in enumerate(run.games):
-        game = Game(world, games.rules)
-        start, steps = game.state, list[tuple[Action | None, State]]()
-        for action in actions:
-            game.step(action)
-            steps.append((action, game.state))
+        deal = given(games.rules, world, 0, True)
+        game, start, steps = replayed(deal, actions)
         if end.outcome in FAULTS and not game.outcome:
             steps.append((None, end))
-        yield Played(weight, GameChoice(map=inline(world)), given(games.rules, world, 0, True), start, steps)
+        yield Played(weight, GameChoice(map=inline(world)), deal, start, steps)
         on_progress((1 + done / len(run.games)) / 2)

@@ -4,19 +4,22 @@ A move's loss is the value of the position, less the expected value of the move.
 a lucky win gets no credit, and an unlucky death no blame. An agent's expected total loss is its gap to the optimum.
 """
 
+from collections.abc import Iterable
 from dataclasses import replace
 from enum import StrEnum, auto
 from functools import lru_cache
 from typing import NamedTuple
 
 from wumpus.game.dealing import Deal
-from wumpus.game.game import State
+from wumpus.game.game import Game, State
 from wumpus.game.rules import Odds, step_limit
 from wumpus.game.vocabulary import FAULTS, HEADINGS, Action
 from wumpus.solver.problem import Problem, problem_of
 from wumpus.solver.solution import TOLERANCE, Position, Solution
 from wumpus.wording import percent
 from wumpus.workers.recording import Recording
+
+Steps = list[tuple[Action | None, State]]  # each action, and the state that it led to
 
 
 class LossKind(StrEnum):
@@ -41,10 +44,18 @@ def problem_of_deal(deal: Deal) -> Problem:
     return problem_of(replace(deal.public, pit_odds=odds))
 
 
-def review_game(
-    solution: Solution, deal: Deal, start: State, steps: list[tuple[Action | None, State]]
-) -> list[MoveReview]:
-    """One for each step, given as its action and the state that it led to. A fault in the reset counts as a step."""
+def replayed(deal: Deal, actions: Iterable[Action | None]) -> tuple[Game, State, Steps]:
+    """For a game of which only the actions were kept: the game after them, its start, and its steps."""
+    game, steps = Game(deal.world, deal.rules), Steps()
+    start = game.state
+    for action in actions:
+        game.step(action)
+        steps.append((action, game.state))
+    return game, start, steps
+
+
+def review_game(solution: Solution, deal: Deal, start: State, steps: Steps) -> list[MoveReview]:
+    """One for each step. A fault in the reset counts as a step."""
     position, before, reviews = solution.start(start.senses), start, []
     if start.outcome:
         return [_of_fault(solution, position, start.score)]

@@ -30,12 +30,12 @@ from wumpus.formats.world_file import (
     world_file_text,
 )
 from wumpus.game.dealing import Deal
-from wumpus.game.game import Game, State
+from wumpus.game.game import Game
 from wumpus.game.rules import PRESETS, Rules
 from wumpus.game.vocabulary import ACTIONS, FAULTS, Action, Outcome
 from wumpus.game.world import cells
 from wumpus.solver.solution import solution_of
-from wumpus.tutor.review import problem_of_deal, review_game
+from wumpus.tutor.review import problem_of_deal, replayed, review_game
 from wumpus.tutor.why import explain
 from wumpus.web.frames import Json, replay, replay_in_the_dark
 from wumpus.web.pages import app_page
@@ -214,15 +214,12 @@ class _Games:
     def review(self, asked: dict[str, str]) -> Json:
         """Of the game on the page: `answers` has its answers, one a line, and `outcome` its end."""
         deal = self.game(asked).deal(0)
-        game, steps = Game(deal.world, deal.rules), list[tuple[Action | None, State]]()
-        start, answers = game.state, asked.get("answers", "").split("\n")
-        for number, answer in enumerate(answers, 1):
-            if number == len(answers) and asked.get("outcome") in FAULTS:
-                end = game.state._replace(actions=game.actions + bool(answer))
-                steps.append((None, end.forfeited(deal.rules, Outcome(asked["outcome"]))))
-            else:
-                game.step(action := Action(answer) if answer in ACTIONS else None)
-                steps.append((action, game.state))
+        answers, is_fault = asked.get("answers", "").split("\n"), asked.get("outcome") in FAULTS
+        actions = [Action(answer) if answer in ACTIONS else None for answer in answers]
+        game, start, steps = replayed(deal, actions[:-1] if is_fault else actions)
+        if is_fault:
+            end = game.state._replace(actions=game.actions + bool(answers[-1]))
+            steps.append((None, end.forfeited(deal.rules, Outcome(asked["outcome"]))))
         with self._solver:
             solution = solution_of(problem_of_deal(deal))
             solution.optimum()

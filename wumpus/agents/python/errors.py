@@ -6,7 +6,8 @@ from wumpus.agents.faults import Fault, FaultKind
 from wumpus.agents.source import Source
 from wumpus.wording import shorten
 
-_PYTHON_2_NAMES = ("xrange", "raw_input", "unicode", "has_key", "iteritems", "maxint", "Queue", "sets", "cPickle")
+_PYTHON_2_NAMES = ("xrange", "raw_input", "unicode", "has_key", "iteritems", "maxint")
+_PYTHON_2_MODULES = ("Queue", "sets", "cPickle")
 
 
 def fault_of(error: BaseException, source: Source) -> Fault:
@@ -31,7 +32,9 @@ def fault_of(error: BaseException, source: Source) -> Fault:
 
 def _is_python_2(error: BaseException) -> bool:
     if not isinstance(error, SyntaxError):
-        return getattr(error, "name", None) in _PYTHON_2_NAMES
+        return getattr(error, "name", None) in (
+            _PYTHON_2_MODULES if isinstance(error, ImportError) else _PYTHON_2_NAMES
+        )
     words = (error.text or "").split()
     old_except = words[:1] == ["except"] and "," in "".join(words)
     return isinstance(error, TabError) or old_except or bool({"print", "exec", "<>"} & set(words))
