@@ -15,7 +15,7 @@ from click.testing import CliRunner
 
 from wumpus import parse_world
 from wumpus.cli import run, terminal
-from wumpus.cli.folding import final_loop, idle_stretches
+from wumpus.cli.folding import idle_stretches
 from wumpus.cli.main import wumpus
 from wumpus.cli.scoring import compare_command
 from wumpus.cli.wrapping import broken
@@ -48,29 +48,19 @@ def states(places):
     return [SimpleNamespace(square=(x, 1), heading=(1, 0), senses=0, has_gold=False, has_arrow=True) for x in places]
 
 
-def test_a_pipe_gets_a_loop_once_and_the_last_step_too():
-    actions = ["fire", *["left", "right"] * 500]
-    lines = run._step_lines(steps(actions), final_loop(actions))
-    assert [line.split()[0] for line in lines] == ["step", "1", "2", "3", "...", "1001"]
-    assert lines[4] == " ...  steps 4 to 1000 repeat steps 2 to 3"
-
-
-@pytest.mark.parametrize("actions", [[], ["left"] * 12, list(map(str, range(100)))])
-def test_a_pipe_gets_other_games_whole(actions):
-    assert final_loop(actions) == []
-
-
-@pytest.mark.parametrize("body", ["print(self.n); return 'left'", "return random.choice(['left', 'right'])"])
-def test_a_terminal_gets_the_ends_of_a_stretch_that_leads_nowhere(narrow, write, body):
+@pytest.mark.parametrize(
+    "body", ["return 'left'", "print(self.n); return 'left'", "return random.choice(['left', 'right'])"]
+)
+def test_a_loop_is_folded_to_its_ends(write, body):
     shown = printed("run", write("a.py", AGENT.format(body)), "--map", ".../H.G", "--seed", "1")
     first, last = map(int, re.search(r"steps (\d+) to (\d+) are left out", shown).groups())
     rows = list(map(int, re.findall(r"^ *(\d+)  \(", shown, re.MULTILINE)))
     assert [*rows[: first - 1], *range(first, last + 1), *rows[first - 1 :]] == list(range(1, 1001))
     assert len(rows) < 20
-    assert "--json or --html has every step" in " ".join(shown.split())
+    assert "--json has every step" in " ".join(shown.split())
 
 
-def test_a_long_game_that_feels_its_way_along_a_wall_keeps_its_rows(narrow):
+def test_a_long_game_that_feels_its_way_along_a_wall_keeps_its_rows():
     shown = printed("run", "careful", "--size", "30", "--pits", "10", "--seed", "3")
     assert shown.count("bump") > 20 and "left out" not in shown
 
@@ -78,7 +68,7 @@ def test_a_long_game_that_feels_its_way_along_a_wall_keeps_its_rows(narrow):
 def test_progress_a_way_back_and_the_judged_step_are_never_left_out():
     assert idle_stretches(states([*range(200), *range(199, -1, -1)])) == []
     folds = idle_stretches(states([0] * 100 + [1] * 200), kept=200)
-    assert [fold.steps for fold in folds] == [range(11, 95), range(111, 195), range(211, 295)]
+    assert folds == [range(11, 95), range(111, 195), range(211, 295)]
 
 
 @pytest.mark.parametrize("percepts", ["-", "stench breeze glitter bump scream"])
@@ -129,7 +119,7 @@ def test_only_a_command_is_longer_than_the_terminal(narrow, write, job):
     assert re.fullmatch(rf"See it again: .* run {agent} --seed 1", command)
 
 
-def test_two_errors_get_a_line_each(narrow):
+def test_two_errors_get_a_line_each():
     assert terminal.briefly("a.pl:4: this\na.pl:6: that", 200, "  ") == "a.pl:4: this\n  a.pl:6: that"
 
 

@@ -7,7 +7,7 @@ from typing import Any
 
 import click
 
-from wumpus.cli.folding import Fold, final_loop, idle_stretches
+from wumpus.cli.folding import idle_stretches
 from wumpus.cli.one_game import choose_game, game_options
 from wumpus.cli.options import PATH, json_option, rules_options
 from wumpus.cli.outfiles import OutFile, refuse_overlap
@@ -91,11 +91,7 @@ def _say_game(recording: Recording, remark: Remark | None, reviews: list[MoveRev
         if reviews and (review := reviews[number - 1]).loss:
             words = f"{words}\nLoss {review.loss:.1f}. {review.advice}".lstrip("\n")
         rows.append((str(number), str(state.square), FACINGS[state.heading], percepts, action, words))
-    if columns():
-        folds = idle_stretches(recording.states, remark.step if remark else None)
-    else:  # a file or a pipe loses nothing that the agent said
-        folds = final_loop([row[1:] for row in rows])
-    lines = _step_lines(rows, folds)
+    lines = _step_lines(rows, idle_stretches(recording.states, remark.step if remark else None))
     say_whole(lines[0], bold=True)
     say_whole("\n".join([*lines[1:], ""]))
     colour = "green" if result.outcome is Outcome.WON else None if result.outcome is Outcome.LEFT else "red"
@@ -113,10 +109,10 @@ def _say_game(recording: Recording, remark: Remark | None, reviews: list[MoveRev
     say_whole(f"See it again: {command}")
 
 
-def _step_lines(steps: list[Row], folds: list[Fold]) -> list[str]:
+def _step_lines(steps: list[Row], folds: list[range]) -> list[str]:
     """The heading and the steps, with one line for each fold."""
-    left_out = {number for fold in folds for number in fold.steps}
-    fold_after = {str(fold.steps[0] - 1): fold for fold in folds}
+    left_out = {number for fold in folds for number in fold}
+    fold_after = {str(fold[0] - 1): fold for fold in folds}
     shown = [row for number, row in enumerate(steps, 1) if number not in left_out]
     rows = [("step", "at", "facing", "percepts", "action", "the agent says"), *shown]
     widths = [max(len(row[column]) for row in rows) for column in range(5)]
@@ -128,6 +124,7 @@ def _step_lines(steps: list[Row], folds: list[Fold]) -> list[str]:
         if is_below:
             line = line.rstrip() + "\n" + " " * inset
         lines.append((line + wrapped(words, inset if is_below else margin)).rstrip())
-        if first in fold_after:
-            lines.append(f"{'...':>{widths[0]}}  {wrapped(str(fold_after[first]), inset)}")
+        if fold := fold_after.get(first):
+            why = f"steps {fold[0]} to {fold[-1]} are left out: they reach no new square. --json has every step."
+            lines.append(f"{'...':>{widths[0]}}  {wrapped(why, inset)}")
     return lines

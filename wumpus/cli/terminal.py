@@ -31,9 +31,9 @@ def one_line(text: str) -> str:
 
 
 def briefly(message: str, most: int, indent: str = "") -> str:
-    """The start of a message, which may hold an error on each line. A file or a pipe gets it on one line."""
+    """The start of a message, which may hold an error on each line."""
     lines = filter(None, map(one_line, message.splitlines()))
-    return shorten((f"\n{indent}" if columns() else " ").join(lines), most)
+    return shorten(f"\n{indent}".join(lines), most)
 
 
 def columns(err: bool = False) -> int | None:
