@@ -14,10 +14,9 @@ TOURNAMENT = Path(__file__).resolve().parents[1] / "examples" / "tournament.toml
 def exact_scores() -> None:
     for agent, preset, blind in product(("careful", "hunter"), ("projog", "aima"), (False, True)):
         result = wumpus.evaluate(agent, rules=wumpus.load_rules(preset, blind=blind), exact=True)
-        won, died = result.outcomes[wumpus.Outcome.WON], _deaths(result)
-        print(f"{agent} {preset}{' blind' * blind}: {result.mean_score:.3f}, won {won:.2%}, died {died:.2%}")
+        print(f"{agent} {preset}{' blind' * blind}: {_figures(result)}")
     best = wumpus.evaluate("optimal", exact=True)
-    print(f"optimal aima: {best.mean_score:.3f}, died {_deaths(best):.2%}")
+    print(f"optimal aima: {_figures(best)}")
 
 
 def tournament() -> None:
@@ -39,8 +38,9 @@ def other_caves() -> None:
         print(f"{preset} {size}x{size} pits {pits}{' blind' * blind}: {verdict} by {pair.difference:.1f}")
 
 
-def _deaths(result: wumpus.Evaluation) -> float:
-    return result.outcomes[wumpus.Outcome.FELL] + result.outcomes[wumpus.Outcome.EATEN]
+def _figures(result: wumpus.Evaluation) -> str:
+    died = result.outcomes[wumpus.Outcome.FELL] + result.outcomes[wumpus.Outcome.EATEN]
+    return f"{result.mean_score:.3f}, won {result.outcomes[wumpus.Outcome.WON]:.2%}, died {died:.2%}"
 
 
 def _span(interval: tuple[float, float] | None) -> str:
