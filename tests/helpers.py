@@ -4,6 +4,7 @@ import csv
 import json
 import re
 import shlex
+import shutil
 import subprocess
 import sys
 import time
@@ -19,6 +20,7 @@ ROOT = Path(__file__).resolve().parents[1]
 EXAMPLES = ROOT / "examples"
 DATA = ROOT / "tests" / "data"
 CASES = DATA / "cases"
+SWIPL = shutil.which("swipl") or "swipl"
 WUMPUS = [sys.executable, "-P", "-m", "wumpus"]
 
 
@@ -44,7 +46,7 @@ def run(words, status=0, **options):
 
 def swipl(goal, *files):
     """What SWI-Prolog alone prints for this goal, with our library in reach. A warning is a failure."""
-    strictly = ["swipl", "-q", "--on-warning=status", "--on-error=status", "-p", f"library={ROOT / 'prolog'}"]
+    strictly = [SWIPL, "-q", "--on-warning=status", "--on-error=status", "-p", f"library={ROOT / 'prolog'}"]
     return run([*strictly, "-g", goal, "-t", "halt", *files]).stdout
 
 

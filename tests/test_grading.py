@@ -1,7 +1,10 @@
 """`wumpus grade`: marks, feedback, isolation, Gradescope, and going on after a kill."""
 
+import html
 import json
 import os
+import re
+import shlex
 import shutil
 import sys
 import zipfile
@@ -57,6 +60,15 @@ def points(student):
     return [test["points"] for test in student["tests"]]
 
 
+def test_the_command_on_a_feedback_page_plays_that_game(write):
+    write("a.toml", 'rules = "aima"\nblind = true\n[[test]]\nname = "A"\npoints = 1\ngames = 30\ndied = 0')
+    cli("grade", "a.toml", write("a.py", starter(".py")), "--out", "out")
+    page = html.unescape(Path("out/a.py.html").read_text("utf-8"))
+    message, options = re.search(r"</b>: (.*?)\s*<br>.*?wumpus run FILE (.*?)</code>", page, re.DOTALL).groups()
+    assert "--blind" in options
+    assert cli_json("run", "a.py", *shlex.split(options))["remark"] == message
+
+
 def test_marks_and_feedback(write, task):
     write("class/safe.pl", safe_starter(".pl"))
     write("class/=rash.py", starter(".py"))
@@ -72,6 +84,8 @@ def test_marks_and_feedback(write, task):
     assert {row["name"]: float(row["points"]) for row in rows_of("out/grades.csv")}["'=rash.py"] == marks["=rash.py"][
         "points"
     ]
+    assert marks["deep.pl"]["notes"][0].startswith("Some games ended in a fault. The first: ")
+    assert marks["safe.pl"]["notes"] == []
     pages = {path.stem: path.read_text("utf-8") for path in Path("out").glob("*.html")}
     assert "avoidable_death" in pages["=rash.py"] and "showExamples([" in pages["=rash.py"]
     assert "The reset leaves `has_gold`" in pages["leaky"]

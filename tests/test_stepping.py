@@ -157,6 +157,8 @@ def test_near_misses_say_what_to_pass():
     game.step("climb")
     with pytest.raises(WumpusError, match=r"pass `game\.result`"):
         wumpus.save(game, "page.html")
+    with pytest.raises(WumpusError, match="takes text"):
+        parse_world(wumpus.deal(3).map)
     with pytest.raises(WumpusError, match="single env"):
         PolicyAgent(lambda seen, info: 5, gymnasium.make_vec("Wumpus-v0", 2))
     with pytest.raises(WumpusError, match=r"takes Prolog text.*by its path"):

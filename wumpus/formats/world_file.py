@@ -46,6 +46,8 @@ def rules_line(rules: Rules) -> str:
 
 def parse_world(text: str) -> World:
     """The world in the text of a world file. A `/` may stand for a line break: `"P.G/H.W"`."""
+    if not isinstance(text, str):
+        raise WumpusError(f"parse_world takes text, such as str(world), not a {type(text).__name__}.")
     return parse_world_file(text, "map").world
 
 

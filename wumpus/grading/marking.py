@@ -81,7 +81,7 @@ def mark(
         }
     tests = [results[test.name] for test in assignment.tests]
     points, most = (round(sum(each), 2) for each in zip(*((t.points, t.max_points) for t in tests), strict=True))
-    return Marks(source.name, points, most, error, tests, marking.notes), marking.examples
+    return Marks(source.name, points, most, error, tests, marking.all_notes), marking.examples
 
 
 class _Marking:
@@ -94,6 +94,14 @@ class _Marking:
         self._undefined: list[str] = []
         self._leak: Example | None = None
         self._has_tried_leaks = False
+        self._first_fault: str | None = None  # in a test that is not hidden
+        self._has_fault = False
+
+    @property
+    def all_notes(self) -> list[str]:
+        """A fault comes first: it tells a broken agent from one that merely plays badly."""
+        first = f" The first: {self._first_fault}" if self._first_fault else ""
+        return [f"Some games ended in a fault.{first}"] * self._has_fault + self.notes
 
     def load(self, assignment: Assignment) -> None:
         player = self.agent.player(assignment.tests[0].games.rules.time_limit)
@@ -131,6 +139,10 @@ class _Marking:
         elif not (test.hidden or self._has_tried_leaks) and len(fresh_moves) > 1:
             self._find_leak(test, fresh_moves[:_TRIED_FOR_LEAKS])
         kinds[Kind.LOAD] += len(self._undefined)
+
+        if tally.first_fault is not None:
+            self._has_fault = True
+            self._first_fault = self._first_fault or (None if test.hidden else str(tally.row(tally.first_fault).fault))
 
         share, message = _assess(test, tally, kinds)
         if share < 1 and worst and not test.hidden and (test.games.worlds or not kinds.total()):

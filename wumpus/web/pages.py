@@ -13,7 +13,7 @@ from wumpus.evaluation.results import GROUPS, Comparison, Evaluation, rank, shar
 from wumpus.evaluation.run import Run
 from wumpus.evaluation.verdicts import gap_in_words, optimum_in_words, verdicts
 from wumpus.formats.grid import inline
-from wumpus.formats.rules_text import describe
+from wumpus.formats.rules_text import DEALING_KEYS, base_and_changes
 from wumpus.game.dealing import Deal
 from wumpus.grading.assignment import Assignment
 from wumpus.grading.marking import Example, Marks
@@ -89,9 +89,22 @@ def feedback_page(assignment: Assignment, marks: Marks, examples: list[Example])
         marks=marks,
         examples=examples,
         replays=[(name, [replay(game, marks=False) | {"seed": None}], []) for name, game in games],
-        inline=inline,
-        describe=describe,
+        how_to_replay=_how_to_replay,
     )
+
+
+def _how_to_replay(deal: Deal) -> tuple[str, list[str]]:
+    """The options of `wumpus run`, and the rules that only a rules file can give it."""
+    base, changes = base_and_changes(deal.rules)
+    options = [f'--map "{inline(deal.world)}"', f"--rules {base}"]
+    options += [f"--pits {deal.public.pit_odds}"] * (deal.public.pit_odds is not None)
+    others = []
+    for key, value in changes.items():
+        if key in ("max_steps", "time_limit", "game_time", "blind", "solvable"):
+            options.append(f"--{key.replace('_', '-')} {value}".removesuffix(" true"))
+        elif key not in DEALING_KEYS:
+            others.append(f"{key} = {value}")
+    return " ".join(options), others
 
 
 class _Trouble(NamedTuple):

@@ -56,6 +56,7 @@ class Facts {
       if (facts.length > Facts.SHOWN) chips.push(html("small", "", `and ${facts.length - Facts.SHOWN} more`));
       if (chips.length) (facts[0][1] ? changed : others).push(html("div", "", ...chips));
     }
+    changed.sort((a, b) => a.textContent.length - b.textContent.length); // or a long plan would hide the rest
     const rows = [...changed, ...others];
     root.replaceChildren(...(rows.length ? rows : [html("p", "", plain(filter) ? "No fact matches the filter." : "No dynamic facts.")]));
     if (changed.length) root.scrollTop = 0;
