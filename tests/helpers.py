@@ -3,7 +3,6 @@
 import csv
 import json
 import re
-import shlex
 import shutil
 import subprocess
 import sys
@@ -11,6 +10,7 @@ import time
 from contextlib import contextmanager
 from pathlib import Path
 
+import pytest
 from hypothesis import strategies as st
 from playwright.sync_api import expect
 
@@ -20,8 +20,11 @@ ROOT = Path(__file__).resolve().parents[1]
 EXAMPLES = ROOT / "examples"
 DATA = ROOT / "tests" / "data"
 CASES = DATA / "cases"
-SWIPL = shutil.which("swipl") or "swipl"
 WUMPUS = [sys.executable, "-P", "-m", "wumpus"]
+
+
+def posix_only(why):
+    return pytest.mark.skipif(sys.platform == "win32", reason=why)
 
 
 def cli(*arguments, status=0, **options):
@@ -34,7 +37,7 @@ def cli_json(*arguments, status=0, **options):
 
 def as_printed(command, status=0):
     """The JSON of a command that the product printed."""
-    return json.loads(run([*shlex.split(command), "--json"], status).stdout)
+    return json.loads(run(f"{command} --json", status, shell=True).stdout)
 
 
 def run(words, status=0, **options):
@@ -46,8 +49,8 @@ def run(words, status=0, **options):
 
 def swipl(goal, *files):
     """What SWI-Prolog alone prints for this goal, with our library in reach. A warning is a failure."""
-    strictly = [SWIPL, "-q", "--on-warning=status", "--on-error=status", "-p", f"library={ROOT / 'prolog'}"]
-    return run([*strictly, "-g", goal, "-t", "halt", *files]).stdout
+    strictly = ["-q", "--on-warning=status", "--on-error=status", "-p", f"library={ROOT / 'prolog'}"]
+    return run([shutil.which("swipl"), *strictly, "-g", goal, "-t", "halt", *files]).stdout
 
 
 @contextmanager

@@ -4,11 +4,10 @@ import os
 import random
 import re
 import subprocess
-import sys
 from pathlib import Path
 
 import pytest
-from helpers import WUMPUS, cli, cli_json, python_agent, rows_of
+from helpers import WUMPUS, cli, cli_json, posix_only, python_agent, rows_of
 
 from wumpus import Evaluation, deal, evaluate, load_rules, play, read_world
 from wumpus.evaluation.statistics import comparison, interval
@@ -122,7 +121,7 @@ def test_a_path_that_cannot_be_written_is_refused_before_any_game(write):
     assert "already reads" in cli("eval", write("a.pl", "a."), "--csv", "a.pl", status=2).stderr
 
 
-@pytest.mark.skipif(sys.platform == "win32", reason="needs a limit on file sizes")
+@posix_only("needs a limit on file sizes")
 def test_a_failed_write_loses_neither_the_results_nor_the_old_file(write):
     import resource
 
@@ -137,7 +136,7 @@ def test_a_failed_write_loses_neither_the_results_nor_the_old_file(write):
     assert [(path.name, path.read_text()) for path in Path().iterdir()] == [("games.csv", "old")]
 
 
-@pytest.mark.skipif(sys.platform == "win32", reason="needs a pseudo-terminal")
+@posix_only("needs a pseudo-terminal")
 def test_only_a_terminal_gets_a_progress_bar():
     import pty
 

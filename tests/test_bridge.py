@@ -1,6 +1,7 @@
 """Users' files load and play unchanged, in both languages."""
 
 import os
+import shutil
 import subprocess
 import sys
 
@@ -118,7 +119,7 @@ def test_singletons_and_failing_directives_are_warnings(write):
         ("a.py", "print 'hello'\n", r"a.py:1.*Python 2"),
         ("a.py", "x = 1\nimport sys; sys.exit(3)\n", r"a.py:2: the agent called exit\(3\)"),
         ("a.py", "x = 1\nimport os; os._exit(0)\n", r"a.py:2: the agent ended its process.*loading"),
-        ("a.py", "import ctypes\nctypes.string_at(0)\n", r"a.py:2: the agent's process crashed"),
+        ("a.py", "import faulthandler\nfaulthandler._read_null()\n", r"a.py:2: the agent's process crashed"),
         ("a.py", "input()\n", r"a.py:1: EOFError"),
         ("a.py", "class A:\n def process(self, p): pass\n", r"Did you mean `class A\(wumpus.Agent\)`"),
         ("a.py", "import wumpus\nclass A(wumpus.Agent):\n def process(self): pass\n", r"a.py:3: process\(\) must"),
@@ -155,7 +156,8 @@ def test_the_users_init_file_does_not_run(write, tmp_path):
 
 def test_a_wrong_swi_home_dir_gets_one_message(tmp_path):
     broken = os.environ | {"SWI_HOME_DIR": str(tmp_path)}
-    if subprocess.run(["swipl", "-g", "halt"], env=broken, capture_output=True).returncode == 0:  # as 10.0 does
+    alone = subprocess.run([shutil.which("swipl"), "-g", "halt"], env=broken, capture_output=True)
+    if alone.returncode == 0:  # as 10.0 does
         assert "agents work, in SWI-Prolog" in cli("doctor", env=broken).stdout
         return
     for command in ("run", "eval", "doctor"):

@@ -59,7 +59,7 @@ def test_the_lecture_goes_as_written():
     query = r"(?ms)^\?- (.*?\.)$"
     [command] = [line for _, block in blocks("reasoning.md", "sh") for line in block.splitlines() if "swipl" in line]
     typed = "\n".join(re.findall(query, session)) + "\n"
-    done = run([*shlex.split(command.replace("swipl", "swipl -q -f none"))], input=typed, cwd=ROOT)
+    done = run(command.replace("swipl", "swipl -q -f none"), input=typed, cwd=ROOT, shell=True)
     assert done.stdout.split() == re.sub(query, "", session).split()
     assert done.stderr == ""
 

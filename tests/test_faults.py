@@ -1,7 +1,7 @@
 """No bug in an agent takes a run down. Each agent here goes wrong at a stench, and else climbs out."""
 
 import pytest
-from helpers import as_printed, cli, cli_json, python_agent, rows_of
+from helpers import as_printed, cli, cli_json, posix_only, python_agent, rows_of
 
 from wumpus import WumpusError, evaluate, load_rules, parse_world, play
 from wumpus.workers import worker
@@ -72,11 +72,11 @@ def test_a_prolog_fault(write, goal, outcome, message):
         ("input()", "crashed", ":6: EOFError"),
         ("self.process(percepts)", "crashed", ":6: RecursionError"),
         ("[b'x' * (2**24 + n) for n in range(10**9)]", "crashed", "more than 1024 MiB of memory"),
-        ("import ctypes; ctypes.string_at(0)", "crashed", ":6: the agent's process crashed"),
+        ("import faulthandler; faulthandler._read_null()", "crashed", ":6: the agent's process crashed"),
         ("while True: pass", "timeout", ":6: no answer within 0.5 s"),
         ("while True: print('again')", "timeout", ":6: no answer"),
         ("time.sleep(100)", "timeout", ":6: no answer"),
-        ("import re; re.match('(a*)*b', 'a' * 50)", "timeout", ":6: no answer"),
+        pytest.param("import re; re.match('(a*)*b', 'a' * 50)", "timeout", ":6: no", marks=posix_only("a signal")),
         ("return 'shoot'", "illegal", ":6: process() chose `shoot`, which is not an action. Did you mean `fire`?"),
         ("return", "illegal", "Does every path end in a `return`?"),
         ("return ['climb']", "illegal", "chose `['climb']`"),

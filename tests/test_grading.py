@@ -11,7 +11,7 @@ import zipfile
 from pathlib import Path
 
 import pytest
-from helpers import CASES, EXAMPLES, ROOT, cli, cli_json, python_agent, rows_of, run, safe_starter, starter
+from helpers import CASES, EXAMPLES, ROOT, cli, cli_json, posix_only, python_agent, rows_of, run, safe_starter, starter
 
 from wumpus import WumpusError, evaluate
 from wumpus.grading.assignment import read_assignment
@@ -199,7 +199,7 @@ def test_a_run_goes_on_and_a_change_is_graded_anew(write, task):
     assert "unchanged" not in cli("grade", task, "class", "--out", "class/out").stderr
 
 
-@pytest.mark.skipif(sys.platform == "win32", reason="runs shell scripts")
+@posix_only("runs shell scripts")
 def test_the_zip_for_gradescope_runs(write, task):
     cli("grade", task, "--autograder", "upload.zip")
     with zipfile.ZipFile("upload.zip") as archive:

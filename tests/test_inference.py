@@ -2,6 +2,7 @@
 
 import json
 import random
+import shutil
 import subprocess
 from collections import defaultdict
 from dataclasses import asdict
@@ -119,7 +120,7 @@ ASK = """
 
 @pytest.fixture(scope="module")
 def ask_prolog():
-    words = ["swipl", "-q", "-p", f"library={ROOT / 'prolog'}", "-g", "prompt(_, '')", "-g", ASK]
+    words = [shutil.which("swipl"), "-q", "-p", f"library={ROOT / 'prolog'}", "-g", "prompt(_, '')", "-g", ASK]
     with subprocess.Popen(words, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as process:
 
         def ask(public, steps):

@@ -3,15 +3,14 @@
 import json
 import signal
 import subprocess
-import sys
 from contextlib import contextmanager
 from pathlib import Path
 
 import psutil
 import pytest
-from helpers import WUMPUS, cli, python_agent, rows_of, wait_until
+from helpers import WUMPUS, cli, posix_only, python_agent, rows_of, wait_until
 
-pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="sends POSIX signals")
+pytestmark = posix_only("sends POSIX signals")
 
 # Each says by a file that it has come to its endless loop.
 HANGS = {

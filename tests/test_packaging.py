@@ -7,7 +7,7 @@ import sys
 from pathlib import Path
 
 import pytest
-from helpers import ROOT, WUMPUS, as_printed, run
+from helpers import ROOT, WUMPUS, as_printed, posix_only, run
 
 
 def test_the_wheel_has_all_that_the_commands_need(tmp_path):
@@ -34,7 +34,7 @@ def test_the_wheel_has_all_that_the_commands_need(tmp_path):
 
 
 @pytest.mark.skipif(not (ROOT / ".venv" / "has-package").exists(), reason="installed by hand")
-@pytest.mark.skipif(sys.platform == "win32", reason="runs a shell script")
+@posix_only("runs a shell script")
 def test_the_script_is_quiet_once_set_up_and_keeps_the_users_folder(write):
     done = run([ROOT / "scripts" / "wumpus", "run", "--world", write("my cave.txt", "H G"), "--json"])
     assert done.stderr == ""

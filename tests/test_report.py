@@ -1,5 +1,6 @@
 """The report of `compare --html`, in real Chromium."""
 
+import sys
 from pathlib import Path
 
 import pytest
@@ -17,6 +18,8 @@ NAMES = "#ranking .name:visible"
 @pytest.fixture(scope="module")
 def report(tmp_path_factory):
     """Two who play, Maria who loops, Mario who crashes, and one who does not load."""
+    if sys.platform == "win32":
+        pytest.skip("needs a file called <i>.py")
     folder = tmp_path_factory.mktemp("class")
     files = {MARIA: LOOPER, MARIO: python_agent("raise ValueError('<b>oops')"), "<i>.py": "("}
     for name, text in files.items():

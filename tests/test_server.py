@@ -5,14 +5,12 @@ from http.client import HTTPConnection
 
 import psutil
 import pytest
-from helpers import cli, serving
+from helpers import cli, posix_only, serving
 
 
 @pytest.fixture(scope="module")
 def port():
-    with serving() as (process, port):
-        listening = [each.laddr.ip for each in psutil.Process(process.pid).net_connections() if each.status == "LISTEN"]
-        assert listening == ["127.0.0.1"]
+    with serving() as (_, port):
         yield port
 
 
@@ -22,6 +20,13 @@ def watch(port, headers=(), route="watch", **changes):
     connection.request("POST", f"/_/{route}", body, {"Content-Type": "application/json", **dict(headers)})
     with connection.getresponse() as response:
         return response.status, json.load(response)
+
+
+@posix_only("lists a process's sockets")
+def test_only_this_machine_can_connect():
+    with serving() as (process, _):
+        sockets = psutil.Process(process.pid).net_connections()
+    assert [each.laddr.ip for each in sockets if each.status == "LISTEN"] == ["127.0.0.1"]
 
 
 def test_its_own_page_is_served(port):

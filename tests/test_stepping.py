@@ -8,12 +8,10 @@ from dataclasses import asdict
 from pathlib import Path
 
 import gymnasium
-import nbformat
 import numpy as np
 import pytest
 from gymnasium.utils.env_checker import check_env
 from helpers import EXAMPLES, run
-from nbclient import NotebookClient
 
 import wumpus
 from wumpus import Action, Game, WumpusError, load_rules, parse_world, play
@@ -171,11 +169,12 @@ def test_the_learner_runs():
 
 def test_the_notebook_runs_and_an_error_in_a_cell_names_its_line(monkeypatch):
     monkeypatch.setenv("PATH", str(Path(sys.executable).parent), prepend=":")
+    nbformat, nbclient = (pytest.importorskip(name, exc_type=ImportError) for name in ("nbformat", "nbclient"))
     notebook = nbformat.read(EXAMPLES / "notebook.ipynb", 4)
     broken = "class A(wumpus.Agent):\n  def process(self, p):\n    return self.f()\n  def f(self): 1 / 0\n"
     broken += "wumpus.play(A).error"
     notebook.cells.append(nbformat.v4.new_code_cell(broken))
-    cells = [cell for cell in NotebookClient(notebook).execute().cells if cell.cell_type == "code"]
+    cells = [cell for cell in nbclient.NotebookClient(notebook).execute().cells if cell.cell_type == "code"]
     shown = [cell.outputs[-1].data for cell in cells]
     assert [each.get("text/html", "")[:7] for each in shown] == [*["<iframe"] * 2, "<pre>St", "", *["<iframe"] * 2, ""]
     assert "missed_gold" in shown[3]["text/plain"]

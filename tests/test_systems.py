@@ -7,11 +7,11 @@ import sys
 from pathlib import Path
 
 import pytest
-from helpers import cli, python_agent
+from helpers import cli, posix_only, python_agent
 
 from wumpus import load_rules, play
 from wumpus.agents.prolog import installing
-from wumpus.cli.options import program
+from wumpus.cli.options import program, shell_line
 from wumpus.workers.limits import Meter
 
 
@@ -27,6 +27,7 @@ def mac_app(tmp_path, monkeypatch):
     return app
 
 
+@posix_only("plays a Mac")
 def test_swipl_is_found_off_the_path(mac_app):
     assert Path(installing.swipl_word()).parts[-4:] == mac_app.parts[-4:]
     variables = installing.pyswip_variables()
@@ -59,6 +60,12 @@ def test_a_repeat_command_is_short_when_the_launcher_strips_exe(write, tmp_path,
     monkeypatch.setattr(shutil, "which", lambda name: str(tmp_path / "Scripts" / f"{name}.exe"))
     monkeypatch.setattr(sys, "argv", [str(tmp_path / "Scripts" / "wumpus")])
     assert program() == ["wumpus"]
+
+
+def test_a_name_stays_text_in_a_command_for_windows(monkeypatch):
+    monkeypatch.setattr(sys, "platform", "win32")
+    words = "scripts\\wumpus.cmd", "a&b.py", "my caves\\", "--map", ".,W/H,#"
+    assert shell_line(*words) == 'scripts\\wumpus.cmd "a&b.py" "my caves\\\\" --map ".,W/H,#"'
 
 
 def test_a_launchers_child_is_metered():

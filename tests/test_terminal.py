@@ -12,6 +12,7 @@ from unittest.mock import MagicMock
 import pytest
 from click import unstyle
 from click.testing import CliRunner
+from helpers import posix_only
 
 from wumpus import parse_world
 from wumpus.cli import run, terminal
@@ -95,7 +96,7 @@ def test_where_a_line_is_broken(monkeypatch, line, pieces):
     assert list(broken(line, 18)) == pieces
 
 
-@pytest.mark.skipif(sys.platform == "win32", reason="needs a pseudo-terminal")
+@posix_only("needs a pseudo-terminal")
 def test_each_stream_is_wrapped_only_if_it_is_a_terminal():
     import pty
     import termios

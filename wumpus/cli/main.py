@@ -53,7 +53,8 @@ def wumpus() -> None:
 def run_command_line() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="replace")
+            # On Windows a file or a pipe would get a code page, which has no proof's branches and few people's names.
+            stream.reconfigure(encoding="utf-8" if sys.platform == "win32" else None, errors="replace")
     endings = [each for each in signal.Signals if each.name in ("SIGTERM", "SIGHUP")]
 
     def interrupt(*_: object) -> None:

@@ -1,9 +1,9 @@
 """The options that several commands share, and the way back from their values to a command line."""
 
 import os
+import re
 import shlex
 import shutil
-import subprocess
 import sys
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -111,7 +111,12 @@ def choose_setting(
 
 
 def shell_line(*words: str) -> str:
-    return subprocess.list2cmdline(words) if sys.platform == "win32" else shlex.join(words)
+    return " ".join(map(_windows_word, words)) if sys.platform == "win32" else shlex.join(words)
+
+
+def _windows_word(word: str) -> str:
+    """`subprocess.list2cmdline` would leave a bare & or ; to the shell. No file's name there has a double quote."""
+    return word if re.fullmatch(r"[\w.:=+/\\-]+", word) else '"' + re.sub(r"(\\+)$", r"\1\1", word) + '"'
 
 
 def _is_for_dealing(key: str, value: str) -> bool:

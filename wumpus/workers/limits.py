@@ -38,7 +38,7 @@ class Meter:
                 cpu += sum(process.cpu_times()[:4])
                 self.memory += process.memory_info().rss
                 is_asleep &= sys.platform != "linux" or process.status() not in ("running", "stopped")
-        if self.memory > MAX_MEMORY and len(self.processes) > 1:
+        if self.memory > MAX_MEMORY and len(self.processes) > 1 and sys.platform == "linux":
             self.memory = sum(map(_unshared_memory, self.processes))
 
         now = perf_counter()
@@ -66,9 +66,8 @@ class Meter:
 
 
 def _unshared_memory(process: psutil.Process) -> int:
-    """A forked child shares its parent's pages, which must count once."""
+    """A forked child shares its parent's pages, which must count once. Only Linux tells each one's share."""
     try:
-        info = process.memory_full_info()
-        return int(getattr(info, "pss", info.uss))
+        return int(process.memory_full_info().pss)
     except psutil.Error:
         return 0

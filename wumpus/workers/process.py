@@ -109,6 +109,8 @@ class AgentProcess:
             message = "the agent closed the pipe to the simulator."
         elif status < 0:
             message = f"the agent's process crashed: {signal.strsignal(-status)} (signal {-status})."
+        elif status >= 0xC000_0000:
+            message = f"the agent's process crashed, with Windows's status 0x{status:X}."
         else:
             message = f"the agent ended its process, with exit status {status}."
         return Fault(FaultKind.PROCESS_ENDED, place, message)

@@ -1,6 +1,6 @@
-"""A pytest plugin for Windows without SWI-Prolog: a test that fails after asking for it is skipped.
+"""The pytest plugin of scripts/test-wine, which has no SWI-Prolog: a test that fails after asking for it is skipped.
 
-scripts/test-wine uses it. The `swipl` that it puts on the PATH only leaves a note, and fails.
+The `swipl` that it puts on the PATH only leaves a note, and fails.
 """
 
 import os
@@ -12,6 +12,13 @@ from hypothesis import Phase, settings
 
 _FOLDER = tempfile.TemporaryDirectory()
 _NOTE = Path(_FOLDER.name, "asked")
+
+# Asked for another process's CPU time, Wine gives the caller's own. So a busy agent seems to sleep.
+_NEED_CPU_TIME = (
+    "test_a_hang_is_a_finding",
+    "test_a_launchers_child_is_metered",
+    "test_a_python_fault[while True: pass",
+)
 
 
 def pytest_sessionstart():
@@ -25,6 +32,8 @@ def pytest_runtest_setup(item):
     _NOTE.unlink(missing_ok=True)
     if "browser" in item.fixturenames:
         pytest.skip("needs a browser")
+    if item.name.startswith(_NEED_CPU_TIME):
+        pytest.skip("needs another process's CPU time")
 
 
 @pytest.hookimpl(wrapper=True)
