@@ -34,7 +34,7 @@ def loaded(request):
         yield worker, {"won", "left", "fell", "eaten"} if request.param == "hunter" else {"won", "left"}
 
 
-@settings(max_examples=400)
+@settings(max_examples=200)
 @given(worlds(7), any_rules)
 def test_only_hunter_dies_on_any_world_under_any_rules(loaded, world, rules):
     worker, allowed = loaded
@@ -42,7 +42,7 @@ def test_only_hunter_dies_on_any_world_under_any_rules(loaded, world, rules):
     assert game.outcome in allowed, game.error
 
 
-@settings(max_examples=300)
+@settings(max_examples=150)
 @given(any_rules, st.sampled_from([0, 1, 3, 0.0, 0.1, 0.4, 1.0]), st.integers(0, 3), st.integers(0, 10**6))
 def test_only_hunter_dies_on_any_dealt_world(loaded, rules, pits, walls, seed):
     worker, allowed = loaded

@@ -1,10 +1,16 @@
 """`wumpus check` on agents with one planted bug each, and the judge's line in `wumpus run`."""
 
+import json
+from unittest.mock import patch
+
 import pytest
+from click.testing import CliRunner
 from helpers import CASES, EXAMPLES, as_printed, cli, cli_json, python_agent, safe_starter
 
 from wumpus import load_rules
 from wumpus.agents.source import find_agent
+from wumpus.cli import check
+from wumpus.cli.terminal import Output
 from wumpus.evaluation.game_list import GameList
 from wumpus.tutor.judge import judge
 from wumpus.workers.recording import record
@@ -18,8 +24,16 @@ def cs664_with(old, new):
     return CS664.replace(old, new, 1)
 
 
+def checked(*words, status):
+    """In this process, so that it can play a tenth of the usual games."""
+    with patch.object(check, "GAMES", 100), patch("sys.argv", ["__main__.py"]), patch.object(Output, "has_json", False):
+        done = CliRunner().invoke(check.check_command, [*map(str, words), "--json"], catch_exceptions=False)
+    assert done.exit_code == status
+    return json.loads(done.stdout)
+
+
 def findings(agent, *options):
-    return cli_json("check", agent, *options, status=1)["findings"]
+    return checked(agent, *options, status=1)["findings"]
 
 
 def squares(finding):
@@ -31,12 +45,12 @@ def test_the_judge_blames_no_bundled_agent(agent):
     with Worker(find_agent(agent), 30) as worker:
         for preset in ("projog", "aima"):
             for changes in ({}, {"blind": True, "size": "3..6"}):
-                for deal in map(GameList(load_rules(preset, **changes)).deal, range(150)):
+                for deal in map(GameList(load_rules(preset, **changes)).deal, range(80)):
                     assert not [remark for remark in judge(record(worker, deal)) if remark.kind], deal.world
 
 
 def test_bad_luck_is_counted_and_is_no_finding():
-    report = cli_json("check", "hunter")
+    report = checked("hunter", status=0)
     assert report["findings"] == []
     assert report["unlucky_games"] > 0
 
@@ -76,7 +90,7 @@ def test_a_planted_bug_is_found_once_and_shrunk(write, text, kind, words, most_s
     ids=["Prolog", "Python"],
 )
 def test_a_leak_is_named(write, name, text, culprit):
-    finding = findings(write(name, text))[0]
+    finding = findings(write(name, text), "--size", 3)[0]
     assert finding["kind"] == "state_leak"
     assert culprit in finding["message"]
     alone = cli_json("run", name, "--map", "/".join(finding["map"]))

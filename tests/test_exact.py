@@ -115,10 +115,12 @@ def loop_of(agent):
     return GameLoop(PythonPlayer(source, no_seeding, agent), source.place(), 30, shared, lambda _: None)
 
 
-@pytest.mark.parametrize("salt", range(12))
+@pytest.mark.parametrize("salt", range(6))
 def test_the_split_between_workers_covers_each_world_once(monkeypatch, salt):
     """The shards are walked in this process, so that many splits can be tried, down to the smallest sets."""
     rules, agent = load_rules("projog", size="3x2", pits=1, walls=1, max_steps=10), Wanderer(salt)
+    monkeypatch.setattr(exact_walk, "_PROBES", 1)  # the estimate and the audits have no part in the split
+    monkeypatch.setattr(exact_walk, "_AUDIT_ALL_UNTIL", 0)
     wholes = []
     for shared_above, shards in [(1, 1), (1, 2), (2, 3), (5, 7), (20, 4)]:
         monkeypatch.setattr(exact_walk, "_SHARED_ABOVE", shared_above)

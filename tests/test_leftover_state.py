@@ -115,7 +115,8 @@ def test_every_output_says_so_and_replays_are_the_scored_games(write):
     assert all(scored[each["agent"], each["seed"]] == (each["outcome"], each["score"]) for each in replays)
 
 
-@pytest.mark.parametrize("options", ["--games 300", "--exact --size 2 --pits 0"])
-def test_an_agent_that_loads_only_once_keeps_its_score(write, options):
-    write("a.py", python_agent("time.sleep(0.005)\nreturn 'climb'", "os.mkdir('logs')"))
+@pytest.mark.parametrize(("options", "pause"), [("--games 300", 0.005), ("--exact --size 2 --pits 0", 0)])
+def test_an_agent_that_loads_only_once_keeps_its_score(write, options, pause):
+    """A batch starts a second worker only for a slow agent, and an exact score always does."""
+    write("a.py", python_agent(f"time.sleep({pause})\nreturn 'climb'", "os.mkdir('logs')"))
     assert cli_json("eval", "a.py", *options.split(), "--jobs", 2)["mean_score"] == -1

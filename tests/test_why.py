@@ -153,7 +153,8 @@ def test_a_table_that_outlives_the_reset_is_named(write):
         reset_agent_state :- retractall(smelt), flag(n, _, 0).
         process(P, A) :- ( member(stench, P) -> assertz(smelt) ; true ), ( flag(n, 0, 1) -> move(A) ; A = climb ).
     """
-    assert "`table move/1`. Call abolish_all_tables" in cli("check", write("a.pl", agent), status=1).stdout
+    shown = cli("check", write("a.pl", agent), "--size", 3, status=1).stdout
+    assert "`table move/1`. Call abolish_all_tables" in shown
 
 
 def test_a_loop_is_shrunk_to_the_same_loop(write):
