@@ -116,7 +116,9 @@ def shell_line(*words: str) -> str:
 
 def _windows_word(word: str) -> str:
     """`subprocess.list2cmdline` would leave a bare & or ; to the shell. No file's name there has a double quote."""
-    return word if re.fullmatch(r"[\w.:=+/\\-]+", word) else '"' + re.sub(r"(\\+)$", r"\1\1", word) + '"'
+    if re.fullmatch(r"(?!@)[\w.:=+/\\@-]+", word):
+        return word
+    return '"' + re.sub(r"(\\+)$", r"\1\1", word) + '"'
 
 
 def _is_for_dealing(key: str, value: str) -> bool:
