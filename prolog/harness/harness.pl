@@ -59,7 +59,8 @@ load_and_connect(Path, Text, Companions, Module, Problems) :-
     load_problems(Problems).
 
 observe :-
-    create_prolog_flag(clpfd_goal_expansion, false, []),        % so that a proof shows constraints as they were written
+    % A proof shows constraints as they were written. The flag for that has one name in 9.0, and another in 9.2.
+    forall(member(Flag, [clpfd_goal_expansion, optimise_clpfd]), create_prolog_flag(Flag, false, [])),
     module_property(wumpus_harness, file(Here)),
     absolute_file_name(explaining, File, [relative_to(Here), file_type(prolog), access(read)]),
     use_module(File, []),

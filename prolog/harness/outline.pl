@@ -61,7 +61,7 @@ directive(op(Priority, Type, Names), _, Module, _) :- op(Priority, Type, Module:
 directive(Goal, File, Module, Item) :- loads(Goal, Files), load(Files, File, Module, Item).
 
 indicator(Term, Indicator) :-
-    (   ( Term = (Head :- _) ; Term = (Head => _) ; Term = (Head, _) ; Term = _:Head )
+    (   ( Term = (Head :- _) ; Term = '=>'(Head, _) ; Term = (Head, _) ; Term = _:Head )
     ->  callable(Head), indicator(Head, Indicator)
     ;   functor(Term, Name, Arity), Indicator = Name/Arity
     ).
