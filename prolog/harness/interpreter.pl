@@ -172,7 +172,7 @@ matching_clause(Owner:Head, (Guard, !, Body), Clause) :-
     functor(Head, Name, Arity),
     functor(Any, Name, Arity),
     rule(Owner:Any, Rule, Clause),
-    (   Rule = ((Written, Guard) => Body) -> true ; Rule = (Written => Body), Guard = true ),
+    (   Rule = '=>'((Written, Guard), Body) -> true ; Rule = '=>'(Written, Body), Guard = true ),
     strip_module(Written, _, Pattern),
     subsumes_term(Pattern, Head),
     Pattern = Head.
