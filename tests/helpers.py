@@ -3,7 +3,6 @@
 import csv
 import json
 import re
-import shutil
 import subprocess
 import sys
 import time
@@ -15,6 +14,7 @@ from hypothesis import strategies as st
 from playwright.sync_api import expect
 
 from wumpus import World
+from wumpus.agents.prolog.installing import find_swipl
 
 ROOT = Path(__file__).resolve().parents[1]
 EXAMPLES = ROOT / "examples"
@@ -50,7 +50,7 @@ def run(words, status=0, **options):
 def swipl(goal, *files):
     """What SWI-Prolog alone prints for this goal, with our library in reach. A warning is a failure."""
     strictly = ["-q", "--on-warning=status", "--on-error=status", "-p", f"library={ROOT / 'prolog'}"]
-    return run([shutil.which("swipl"), *strictly, "-g", goal, "-t", "halt", *files]).stdout
+    return run([find_swipl(), *strictly, "-g", goal, "-t", "halt", *files]).stdout
 
 
 @contextmanager

@@ -1,7 +1,6 @@
 """Users' files load and play unchanged, in both languages."""
 
 import os
-import shutil
 import subprocess
 import sys
 
@@ -10,6 +9,7 @@ from helpers import ROOT, cli, cli_json, python_agent, run
 
 import wumpus
 from wumpus import WumpusError, load_rules, parse_world, play
+from wumpus.agents.prolog.installing import find_swipl
 
 CAVE = parse_world("P . ./HG W .")
 LEAVE = "reset_agent_state.\nprocess(_, climb).\n"
@@ -156,7 +156,7 @@ def test_the_users_init_file_does_not_run(write, tmp_path):
 
 def test_a_wrong_swi_home_dir_gets_one_message(tmp_path):
     broken = os.environ | {"SWI_HOME_DIR": str(tmp_path)}
-    alone = subprocess.run([shutil.which("swipl"), "-g", "halt"], env=broken, capture_output=True)
+    alone = subprocess.run([find_swipl(), "-g", "halt"], env=broken, capture_output=True)
     if alone.returncode == 0:  # as 10.0 does
         assert "agents work, in SWI-Prolog" in cli("doctor", env=broken).stdout
         return

@@ -76,7 +76,9 @@ def test_a_prolog_fault(write, goal, outcome, message):
         ("while True: pass", "timeout", ":6: no answer within 0.5 s"),
         ("while True: print('again')", "timeout", ":6: no answer"),
         ("time.sleep(100)", "timeout", ":6: no answer"),
-        pytest.param("import re; re.match('(a*)*b', 'a' * 50)", "timeout", ":6: no", marks=posix_only("a signal")),
+        pytest.param(
+            "import re; re.match('(a*)*b', 'a' * 50)", "timeout", ":6: no answer", marks=posix_only("needs a signal")
+        ),
         ("return 'shoot'", "illegal", ":6: process() chose `shoot`, which is not an action. Did you mean `fire`?"),
         ("return", "illegal", "Does every path end in a `return`?"),
         ("return ['climb']", "illegal", "chose `['climb']`"),

@@ -2,7 +2,6 @@
 
 import json
 import random
-import shutil
 import subprocess
 from collections import defaultdict
 from dataclasses import asdict
@@ -15,6 +14,7 @@ from hypothesis import strategies as st
 from test_exact import every_world
 
 from wumpus import Action, World, load_rules
+from wumpus.agents.prolog.installing import find_swipl
 from wumpus.evaluation.game_list import GameList
 from wumpus.game.game import Game
 from wumpus.game.vocabulary import BREEZE, PERCEPTS, STENCH
@@ -120,7 +120,7 @@ ASK = """
 
 @pytest.fixture(scope="module")
 def ask_prolog():
-    words = [shutil.which("swipl"), "-q", "-p", f"library={ROOT / 'prolog'}", "-g", "prompt(_, '')", "-g", ASK]
+    words = [find_swipl(), "-q", "-p", f"library={ROOT / 'prolog'}", "-g", "prompt(_, '')", "-g", ASK]
     with subprocess.Popen(words, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as process:
 
         def ask(public, steps):

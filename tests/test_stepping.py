@@ -168,8 +168,10 @@ def test_the_learner_runs():
 
 
 def test_the_notebook_runs_and_an_error_in_a_cell_names_its_line(monkeypatch):
+    import nbclient  # here, since scripts/test-wine does not install Jupyter
+    import nbformat
+
     monkeypatch.setenv("PATH", str(Path(sys.executable).parent), prepend=":")
-    nbformat, nbclient = (pytest.importorskip(name, exc_type=ImportError) for name in ("nbformat", "nbclient"))
     notebook = nbformat.read(EXAMPLES / "notebook.ipynb", 4)
     broken = "class A(wumpus.Agent):\n  def process(self, p):\n    return self.f()\n  def f(self): 1 / 0\n"
     broken += "wumpus.play(A).error"

@@ -32,6 +32,8 @@ def pytest_runtest_setup(item):
     _NOTE.unlink(missing_ok=True)
     if "browser" in item.fixturenames:
         pytest.skip("needs a browser")
+    if item.name.startswith("test_the_notebook_runs"):
+        pytest.skip("needs Jupyter")
     if item.name.startswith(_NEED_CPU_TIME):
         pytest.skip("needs another process's CPU time")
 
