@@ -14,7 +14,7 @@ TOURNAMENT = Path(__file__).resolve().parents[1] / "examples" / "tournament.toml
 def exact_scores() -> None:
     for agent, preset, blind in product(("careful", "hunter"), ("projog", "aima"), (False, True)):
         result = wumpus.evaluate(agent, rules=wumpus.load_rules(preset, blind=blind), exact=True)
-        print(f"{agent} {preset}{' blind' * blind}: {_figures(result)}")
+        print(f"{agent} {preset}{' blind' if blind else ''}: {_figures(result)}")
     best = wumpus.evaluate("optimal", exact=True)
     print(f"optimal aima: {_figures(best)}")
 
@@ -35,7 +35,7 @@ def other_caves() -> None:
         rules = wumpus.load_rules(preset, size=size, pits=pits, blind=blind)
         [pair] = wumpus.compare(["hunter", "careful"], rules=rules, games=4000).pairs
         verdict = f"{pair.a} is clearly ahead" if pair.ci95[0] > 0 else f"{pair.a} leads, within chance,"
-        print(f"{preset} {size}x{size} pits {pits}{' blind' * blind}: {verdict} by {pair.difference:.1f}")
+        print(f"{preset} {size}x{size} pits {pits}{' blind' if blind else ''}: {verdict} by {pair.difference:.1f}")
 
 
 def _figures(result: wumpus.Evaluation) -> str:

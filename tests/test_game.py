@@ -6,7 +6,7 @@ import pytest
 from helpers import DATA
 
 from wumpus import Action, WumpusError, load_rules, parse_world
-from wumpus.game.game import Game
+from wumpus.game.game import Simulation
 from wumpus.game.vocabulary import PERCEPTS
 
 # Games of random legal moves, recorded from the simulator of s-webber/prolog-wumpus-world.
@@ -14,7 +14,7 @@ RECORDED = [json.loads(line) for line in (DATA / "rule_games.jsonl").read_text()
 
 
 def played(rows, actions, preset="projog", **changes):
-    game = Game(parse_world(rows), load_rules(preset, **changes))
+    game = Simulation(parse_world(rows), load_rules(preset, **changes))
     for action in actions.split():
         assert game.outcome is None
         game.step(Action(action))
@@ -81,7 +81,7 @@ def test_the_step_limit_costs_nothing_more_and_the_last_step_may_still_end_the_g
 
 
 def test_a_game_that_has_ended_takes_no_step():
-    game = Game(parse_world("HG"), load_rules())
+    game = Simulation(parse_world("HG"), load_rules())
     game.step(Action.CLIMB)
     with pytest.raises(WumpusError, match="over"):
         game.step(Action.LEFT)

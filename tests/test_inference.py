@@ -16,7 +16,7 @@ from test_exact import every_world
 from wumpus import Action, World, load_rules
 from wumpus.agents.prolog.installing import find_swipl
 from wumpus.evaluation.game_list import GameList
-from wumpus.game.game import Game
+from wumpus.game.game import Simulation
 from wumpus.game.vocabulary import BREEZE, PERCEPTS, STENCH
 from wumpus.game.world import is_floor, look
 from wumpus.inference.assessment import Claim, assess
@@ -31,9 +31,9 @@ def positions(rules, worlds, games):
     """After each piece of news in random games: what is known, and the twin games in all worlds that feel the same."""
     chance, public = random.Random(1), GameList(rules).deal(0).public
     for _ in range(games):
-        game = Game(chance.choice(worlds), rules)
+        game = Simulation(chance.choice(worlds), rules)
         known = Knowledge(public, game.square, game.senses)
-        twins = [twin for twin in (Game(world, rules) for world in worlds) if twin.senses == game.senses]
+        twins = [twin for twin in (Simulation(world, rules) for world in worlds) if twin.senses == game.senses]
         yield known, twins
         for action in chance.choices(MOVES, k=40):
             if action is Action.FIRE and not game.has_arrow:
@@ -169,7 +169,7 @@ def is_true(clue, game, known):
 )
 def test_python_and_prolog_agree_and_every_clue_is_true(ask_prolog, rules, seed):
     deal, chance = GameList(rules).deal(seed), random.Random(seed)
-    game, world = Game(deal.world, rules), deal.world
+    game, world = Simulation(deal.world, rules), deal.world
     known, steps = Knowledge(deal.public, game.square, game.senses), [("start", game.senses)]
     for action in chance.choices(MOVES, k=chance.randrange(60)):
         trial = game.moved_to(world)

@@ -34,7 +34,7 @@ def test_an_agent_that_seeds_itself_has_an_exact_score(write):
 
 @pytest.mark.parametrize("draw", ["numpy.random.random()", "numpy.random.default_rng().random()", "OWN.random()"])
 def test_numpy_is_seeded_wherever_it_is_imported(write, draw):
-    top = "import numpy; OWN = numpy.random.default_rng()" * ("OWN" in draw)
+    top = "import numpy; OWN = numpy.random.default_rng()" if "OWN" in draw else ""
     write("a.py", python_agent(f"import numpy\nreturn 'left' if {draw} < 0.9 else 'climb'", top))
     scores = evaluate("a.py", games=3, seed=4, jobs=1).scores
     assert [scores[0], scores[2]] == [play("a.py", seed=seed).score for seed in (4, 6)]

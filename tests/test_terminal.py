@@ -139,7 +139,7 @@ def test_ui_says_how_to_reach_it_over_ssh(monkeypatch, connection, display, tunn
     monkeypatch.setattr("wumpus.web.server.make_server", make_server)
     monkeypatch.setattr(webbrowser, "open", lambda _: opened.set())
     shown = printed("ui", "--port", "0", SSH_CONNECTION=connection, DISPLAY=display, WAYLAND_DISPLAY=None, USER="ada")
-    assert re.findall("ssh -L.*", shown) == [tunnel] * bool(tunnel)
+    assert re.findall("ssh -L.*", shown) == ([tunnel] if tunnel else [])
     assert opened.wait(5 if opens else 0.05) == opens
 
 

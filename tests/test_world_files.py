@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from wumpus import World, WumpusError, parse_world, read_world
 from wumpus.formats.grid import inline, picture
 from wumpus.formats.world_file import dropped_pits_warning, read_world_files
-from wumpus.game.game import Game
+from wumpus.game.game import Simulation
 from wumpus.game.rules import PRESETS
 from wumpus.game.world import cells
 
@@ -88,7 +88,7 @@ def test_any_world_survives_a_spreadsheet(world, separator, empty, newline):
 
 @given(worlds(), st.data())
 def test_a_picture_with_the_agent_reads_as_its_cave(world, data):
-    game = Game(world, PRESETS["aima"])
+    game = Simulation(world, PRESETS["aima"])
     for action in data.draw(st.lists(st.integers(0, 2), max_size=8)):
         if not game.outcome:
             game.step(action)

@@ -19,7 +19,7 @@ if _TYPE_CHECKING:
     from wumpus.formats.rules_file import load_rules
     from wumpus.formats.world_file import parse_world, read_world
     from wumpus.stepping import Game
-    from wumpus.tutor.why import Explanation
+    from wumpus.tutor.explanation import Explanation
     from wumpus.workers.recording import GameResult, Step
 
 __all__ = [
@@ -60,9 +60,19 @@ _LAZY = {
     "formats.rules_file": ["load_rules"],
     "formats.world_file": ["parse_world", "read_world"],
     "stepping": ["Game"],
-    "tutor.why": ["Explanation"],
+    "tutor.explanation": ["Explanation"],
     "workers.recording": ["GameResult", "Step"],
 }
+
+
+def _world_html(world: World) -> str:
+    from wumpus.web.pages import world_frame
+
+    return world_frame(world)
+
+
+# A notebook asks a world for its picture. The game knows nothing of pages, so the two are joined here.
+World._repr_html_ = _world_html  # type: ignore[attr-defined]
 
 if not _TYPE_CHECKING:
 

@@ -21,7 +21,8 @@ from wumpus.game.world import World
 from wumpus.grading.class_folder import Finder
 from wumpus.stepping import Game
 from wumpus.tutor import check as checking
-from wumpus.tutor.why import Explanation, explain, step_number
+from wumpus.tutor.explanation import Explanation
+from wumpus.tutor.why import explain, step_number
 from wumpus.workers.observing import diagnosed
 from wumpus.workers.recording import GameResult, Recording, record
 from wumpus.workers.threads import job_count
@@ -166,7 +167,7 @@ def _compared(setup: Setup, exact: bool, jobs: int | None, fresh: bool | None) -
     result = run.comparison()
     if run.stop_error and not result.agents[0].games:
         raise run.stop_error
-    _warn(setup.warnings + [str(run.stop_error)] * run.is_partial)
+    _warn(setup.warnings + ([str(run.stop_error)] if run.is_partial else []))
     _warn(warning for each in result.agents for warning in each.warnings)
     for each in result.agents:
         with_page(each, partial(_report, run, Comparison([replace(each)], [])))

@@ -32,9 +32,3 @@ def framed(page: str, height: int) -> str:
     """A frame of its own keeps a page's names and styles from those of the notebook, and of other pages."""
     style = f"width:100%;height:{height}px;border:0"
     return f'<iframe sandbox="allow-scripts" srcdoc="{escape(page)}" style="{style}"></iframe>'
-
-
-def world_html(rows: list[list[str]]) -> str:
-    from wumpus.web.pages import world_page
-
-    return framed(world_page(rows), min(600, 60 + 60 * len(rows)))

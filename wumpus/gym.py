@@ -11,7 +11,7 @@ from wumpus.evaluation.setup import RulesLike
 from wumpus.formats.grid import picture
 from wumpus.formats.rules_file import load_rules
 from wumpus.game.dealing import MAX_SEED, Dealer
-from wumpus.game.game import Game
+from wumpus.game.game import Simulation
 from wumpus.game.rules import PublicRules, Rules
 from wumpus.game.vocabulary import ACTIONS, PERCEPTS, Action, Outcome, Percept
 
@@ -55,7 +55,7 @@ class WumpusEnv(gymnasium.Env[Array, int]):
             deal = self._games.deal(int(self._draw() * MAX_SEED))
         else:
             deal = self._dealer.drawn(self._draw, 0)  # to seed a generator would take as long as the rest
-        self._game, self._score = Game(deal.world, deal.rules), 0
+        self._game, self._score = Simulation(deal.world, deal.rules), 0
         return self.observer.see(None, self._game.senses)
 
     def step(self, action: int) -> tuple[Array, float, bool, bool, dict[str, Any]]:

@@ -10,7 +10,7 @@ from wumpus.cli.terminal import INTERRUPTED, draw, say, say_json, say_whole, war
 from wumpus.evaluation.game_list import GameChoice
 from wumpus.formats.grid import inline
 from wumpus.tutor.check import GAMES, Report, check
-from wumpus.tutor.trials import Finding
+from wumpus.tutor.trials import Mistake
 from wumpus.wording import counted
 
 
@@ -50,7 +50,7 @@ def check_command(agent: str, seed: int, as_json: bool, **rules: Any) -> None:
     raise click.exceptions.Exit(INTERRUPTED if partial else int(bool(report.findings)))
 
 
-def _command(finding: Finding, source: Source, setting: Setting) -> str | None:
+def _command(finding: Mistake, source: Source, setting: Setting) -> str | None:
     if not finding.deal:
         return None
     world = None if finding.is_dealt else inline(finding.deal.world)
@@ -60,12 +60,11 @@ def _command(finding: Finding, source: Source, setting: Setting) -> str | None:
 
 def _say_report(report: Report, source: Source, setting: Setting, partial: bool) -> None:
     games = counted(report.games, "game")
-    say(
-        f"{'Partial: interrupted. ' * partial}Checked {source.name} in {games}; {setting.setup.game_list.setting}",
-        bold=True,
-    )
+    cut = "Partial: interrupted. " if partial else ""
+    say(f"{cut}Checked {source.name} in {games}; {setting.setup.game_list.setting}", bold=True)
     for number, finding in enumerate(report.findings, 1):
-        say(f"\n{number}. {finding.kind}{f', in {finding.games:,} of {games}' * bool(finding.games)}", "red", bold=True)
+        how_often = f", in {finding.games:,} of {games}" if finding.games else ""
+        say(f"\n{number}. {finding.kind}{how_often}", "red", bold=True)
         say(f"   {finding.message}")
         if finding.deal:
             say()

@@ -101,7 +101,7 @@ def _grade_class(
     except KeyboardInterrupt:
         is_partial = True
         say(
-            f"Partial: {len(grading.marks)} of {len(sources)} are marked.{' Run it again to go on.' * bool(out)}",
+            f"Partial: {len(grading.marks)} of {len(sources)} are marked.{' Run it again to go on.' if out else ''}",
             err=True,
         )
     if out and (stale := sorted({page.name for page in out.glob("*.html")} - {*grading.page_names.values()})):

@@ -68,6 +68,6 @@ def choose_game(
     )
     deal = setting.setup.game_list.deal(0)
     before = [] if after is None else [given(deal.rules, parse_world_file(after, "--after").world, deal.seed)]
-    heading = "world " * bool(world) + setting.setup.game_list.heading.removeprefix("--map; ")
+    heading = ("world " if world else "") + setting.setup.game_list.heading.removeprefix("--map; ")
     command = setting.command(source, GameChoice(str(world) if world else None, map_, after, deal.seed))
     return ChosenGame(source, [*before, deal], heading, command)

@@ -71,7 +71,7 @@ def review_command(
     optimum, kinds = losses.solution.optimum(), losses.kinds
     mean = sum(kinds.values())
     ci95 = (mean, mean) if exact else losses.interval(game_list)
-    odds = ["--pits", str(losses.solution.problem.pit_odds)] * (exact and not rules["pits"])
+    odds = ["--pits", str(losses.solution.problem.pit_odds)] if exact and not rules["pits"] else []
     examples = [
         {
             "kind": kind,
@@ -88,7 +88,10 @@ def review_command(
         say_json({"agent": source.name, "games": count, "exact": exact, "partial": is_partial, **figures})
     else:
         over = "every world" if exact else f"{counted(len(losses.totals), 'game')} from seed {game_list.seed}"
-        say(f"{'Partial: interrupted. ' * is_partial}{source.name}, over {over}; {game_list.setting}\n", bold=True)
+        say(
+            f"{'Partial: interrupted. ' if is_partial else ''}{source.name}, over {over}; {game_list.setting}\n",
+            bold=True,
+        )
         margin = f" (95%: {ci95[0]:.1f} to {ci95[1]:.1f})" if ci95 and not exact else ""
         say(f"It loses {mean:.{3 if exact else 1}f} points a game{margin} against the optimum, {optimum:.3f}.")
         if not ci95:

@@ -40,7 +40,7 @@ def run_command(html: Path | None, review: bool, as_json: bool, **options: Any) 
     recording = game.record(facts=bool(html))
     remark = main_remark(judge(recording))
     reviews = review_recording(solution, recording) if solution else []
-    command = game.command + " --review" * review
+    command = game.command + (" --review" if review else "")
     if as_json:
         _say_json(recording, remark, reviews, command)
     else:
@@ -101,7 +101,7 @@ def _say_game(recording: Recording, remark: Remark | None, reviews: list[MoveRev
         bold=True,
     )
     if reviews:
-        told = " Its pit count was told, which the review leaves out." * (recording.deal.public.pits is not None)
+        told = " Its pit count was told, which the review leaves out." if recording.deal.public.pits is not None else ""
         loss = sum(each.loss for each in reviews)
         say(f"Review: its moves lose {loss:.1f} points against the best play.{told}")
     if remark and (remark.kind or not reviews):  # a review knows better than a remark that finds no mistake

@@ -26,9 +26,10 @@ def as_text(cell: str | None) -> str:
 
 def write_games(tallies: list[Tally], evaluations: list[Evaluation], file: TextIO) -> None:
     """The games that the figures come from. Those of a run that was cut short have one more column, to say so."""
-    counts, mark = {each.agent: each.games for each in evaluations}, ["true"] * evaluations[0].partial
+    counts, is_partial = {each.agent: each.games for each in evaluations}, evaluations[0].partial
+    mark = ["true"] if is_partial else []
     writer = csv.writer(file)
-    writer.writerow([*GAME_COLUMNS, *["partial"] * len(mark)])
+    writer.writerow([*GAME_COLUMNS, "partial"] if is_partial else GAME_COLUMNS)
     for tally in tallies:
         name = as_text(tally.source.name)
         for game in range(counts[tally.source.name]):

@@ -36,7 +36,7 @@ class Standings:
         for each in self.result.agents:
             if each.error:
                 self._say_error(each.agent, each.error)
-            for warning in each.warnings * (not each.repeatable):
+            for warning in [] if each.repeatable else each.warnings:
                 say(f"\n{one_line(each.agent)}: {warning}", "yellow")
         if self.verdicts:
             say("\n" + "\n".join(self.verdicts))
@@ -55,7 +55,7 @@ class Standings:
         many = len(self.result.agents) > _FEW_AGENTS
         say(briefly(error, 300) if many else f"\n{error}", "red")
         if agent in self._commands:
-            say_whole(f"{'  ' * many}See it again: {self._commands[agent]}")
+            say_whole(f"{'  ' if many else ''}See it again: {self._commands[agent]}")
 
     def _form(self, evaluation: Evaluation) -> dict[str, object]:
         values = {field.name: getattr(evaluation, field.name) for field in fields(evaluation) if field.name != "scores"}

@@ -46,7 +46,7 @@ def print_table(evaluations: list[Evaluation]) -> None:
     groups = [group for group in GROUPS if group != "stalled" or any(shares(each)[group] for each in evaluations)]
     has_gap = any(each.optimum is not None for each in evaluations)
 
-    scores = ["exact mean" if exact else "mean ± 95%", *["gap"] * has_gap]
+    scores = ["exact mean" if exact else "mean ± 95%", *(["gap"] if has_gap else [])]
     rows = []
     for each in evaluations:
         row = {"agent": one_line(each.agent), "language": each.language, scores[0]: "no score"}

@@ -131,7 +131,7 @@ def _tunnel(connection: str, port: int) -> str:
     words = connection.split()
     host, ssh_port = words[2:] if len(words) == 4 else ("HOST", "22")
     user = os.environ.get("USER") or os.environ.get("USERNAME")
-    options = ["-L", f"{port}:127.0.0.1:{port}", *["-p", ssh_port] * (ssh_port != "22")]
+    options = ["-L", f"{port}:127.0.0.1:{port}", *(["-p", ssh_port] if ssh_port != "22" else [])]
     return shell_line("ssh", *options, f"{user}@{host}" if user else host)
 
 

@@ -8,7 +8,7 @@ import click
 from wumpus.cli.one_game import choose_game, game_options
 from wumpus.cli.options import json_option, rules_options
 from wumpus.cli.terminal import say, say_json
-from wumpus.tutor.proof_text import DEPTH, explanation_lines
+from wumpus.tutor.explanation import DEPTH, explanation_lines
 from wumpus.tutor.why import explain, step_number
 
 _step_option = click.option(

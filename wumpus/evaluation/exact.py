@@ -60,7 +60,7 @@ class ExactRun(Run):
     def description(self) -> str:
         worlds = max((each.games for each in self._done), default=0)
         which = f"all {worlds:,} worlds" if worlds else "every world"
-        return f"{'Partial: interrupted. ' * self.is_partial}Exact, over {which}"
+        return f"{'Partial: interrupted. ' if self.is_partial else ''}Exact, over {which}"
 
     def sample(self, jobs: int) -> Run:
         scored = [source for source, result in zip(self.sources, self._done, strict=False) if result.games]

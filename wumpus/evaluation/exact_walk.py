@@ -24,7 +24,7 @@ from wumpus.errors import WumpusError
 from wumpus.evaluation.layouts import WorldSpace
 from wumpus.evaluation.world_sets import WorldSet
 from wumpus.game.dealing import Deal
-from wumpus.game.game import Game, State
+from wumpus.game.game import Simulation, State
 from wumpus.game.rules import Rules, public_rules
 from wumpus.game.vocabulary import Action, Outcome
 from wumpus.game.world import World
@@ -66,7 +66,7 @@ class Sums:
 
 class _Branch(NamedTuple):
     world_set: WorldSet
-    game: Game | None  # as it stands after `actions`; None before the reset
+    game: Simulation | None  # as it stands after `actions`; None before the reset
     actions: tuple[Action | None, ...]
     slot: int  # where the agent's state is saved
     path: int  # a hash of the parts that were taken at each split
@@ -106,7 +106,7 @@ class _Walker:
         self._waiting: list[_Branch] = []
         self._shard, self._shards = 0, 1
         self._games = 0
-        self._first_games: list[tuple[Game, list[Action | None]]] = []
+        self._first_games: list[tuple[Simulation, list[Action | None]]] = []
         # The game under way:
         self._world_set = everything
         self._actions: list[Action | None] = []
@@ -133,7 +133,7 @@ class _Walker:
             unlikely *= sum(sizes) / sizes[index]
             return parts[index]
 
-        def decide(game: Game) -> Action | None:
+        def decide(game: Simulation) -> Action | None:
             nonlocal decisions
             decisions += unlikely
             self._actions.append(action := loop.decide(game))
@@ -205,7 +205,7 @@ class _Walker:
         if self._shard == 0 or len(self._world_set.layouts) <= _SHARED_ABOVE:
             self._count(game, fault)
 
-    def _decide(self, game: Game) -> Action | None:
+    def _decide(self, game: Simulation) -> Action | None:
         action, made = self._loop.decide(game), len(self._actions)
         self._actions.append(action)
         if made < len(self._known):
@@ -222,7 +222,7 @@ class _Walker:
             self._go_on_in(part, game)
         return action
 
-    def _branch_off(self, parts: list[tuple[WorldSet, int]], game: Game) -> None:
+    def _branch_off(self, parts: list[tuple[WorldSet, int]], game: Simulation) -> None:
         self._slot += 1
         if self._saver:
             self._saver.save(self._slot)
@@ -231,7 +231,7 @@ class _Walker:
             _Branch(part, game.moved_to(part.example()), actions, self._slot, path) for part, path in parts
         ]
 
-    def _go_on_in(self, world_set: WorldSet, game: Game) -> None:
+    def _go_on_in(self, world_set: WorldSet, game: Simulation) -> None:
         self._world_set = world_set
         game.move_to(world_set.example())
 
@@ -246,7 +246,7 @@ class _Walker:
             if len(p.layouts) > _SHARED_ABOVE or path % 8191 % self._shards == self._shard
         ]
 
-    def _count(self, game: Game, fault: Fault | None) -> None:
+    def _count(self, game: Simulation, fault: Fault | None) -> None:
         sums, (worlds, weight) = self._sums, self._world_set.size()
         assert game.outcome
         sums.worlds += worlds
@@ -265,15 +265,17 @@ class _Walker:
         for game, actions in self._first_games:
             self._audit(game, actions, None)
 
-    def _audit(self, played: Game, actions: list[Action | None], after_reset: Callable[[], None] | None) -> None:
+    def _audit(self, played: Simulation, actions: list[Action | None], after_reset: Callable[[], None] | None) -> None:
         game, again = self._play_through(played.world, after_reset)
         if again != actions or game.outcome is not played.outcome:
             raise self._doubt()
 
-    def _play_through(self, world: World, after_reset: Callable[[], None] | None) -> tuple[Game, list[Action | None]]:
+    def _play_through(
+        self, world: World, after_reset: Callable[[], None] | None
+    ) -> tuple[Simulation, list[Action | None]]:
         actions: list[Action | None] = []
 
-        def decide(game: Game) -> Action | None:
+        def decide(game: Simulation) -> Action | None:
             actions.append(self._loop.decide(game))
             return actions[-1]
 

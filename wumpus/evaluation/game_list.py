@@ -122,4 +122,4 @@ class GameList:
 def _given_setting(rules: Rules, tells_odds: bool) -> str:
     if tells_odds and isinstance(rules.pits, Odds):
         return f"{describe(rules, dealt=False)}, pit odds {rules.pits.chance}"
-    return describe(rules, dealt=False) + ", the pit count is told" * (not rules.blind)
+    return describe(rules, dealt=False) + ("" if rules.blind else ", the pit count is told")

@@ -12,7 +12,7 @@ from wumpus.errors import WumpusError
 from wumpus.evaluation.game_list import GameList
 from wumpus.evaluation.tally import Row
 from wumpus.game.dealing import Deal
-from wumpus.game.game import Game, score
+from wumpus.game.game import Simulation, score
 from wumpus.game.rules import PublicRules
 from wumpus.game.vocabulary import Outcome
 from wumpus.workers.game_loop import GameLoop, NeedsNewProcess
@@ -139,4 +139,4 @@ def _forget_games(loop: GameLoop) -> None:
 
 def _reset_only(loop: GameLoop, deal: Deal) -> Fingerprint:
     _history(loop).prepare(False)
-    return None if loop.reset(Game(deal.world, deal.rules), deal) else loop.player.fingerprint()
+    return None if loop.reset(Simulation(deal.world, deal.rules), deal) else loop.player.fingerprint()

@@ -52,8 +52,8 @@ class Run(ABC):
         """A run with single games of these agents, from which to take examples."""
 
     def heading(self) -> str:
-        afresh = ", each game afresh" + " for course agents" * (len(self.fresh) < len(self.sources))
-        return f"{self.description()}; {self.game_list.setting}{afresh * bool(self.fresh)}"
+        afresh = ", each game afresh" + (" for course agents" if len(self.fresh) < len(self.sources) else "")
+        return f"{self.description()}; {self.game_list.setting}{(afresh if self.fresh else '')}"
 
     def comparison(self) -> Comparison:
         return comparison(self.evaluations(), self.game_list.rules, self.game_list.score_range)

@@ -42,7 +42,7 @@ class Setup(NamedTuple):
         from wumpus.evaluation.exact import ExactRun
         from wumpus.evaluation.sampled import SampledRun
 
-        afresh = self.course_agents() if fresh is None else self.sources * fresh
+        afresh = self.course_agents() if fresh is None else (self.sources if fresh else [])
         return (ExactRun if exact else SampledRun)(self.sources, self.game_list, {each.name for each in afresh})
 
 

@@ -47,7 +47,8 @@ def optimum_in_words(result: Comparison) -> str | None:
     if (best := result.agents[0].optimum) is None:
         return None
     is_lucky = (result.agents[0].mean_score or 0) > best and not result.agents[0].exact
-    return f"The gap is to the optimum, {best}: no agent's true mean is higher." + " A gap below 0 is luck." * is_lucky
+    luck = " A gap below 0 is luck." if is_lucky else ""
+    return f"The gap is to the optimum, {best}: no agent's true mean is higher.{luck}"
 
 
 def _with_margin(value: float, low: float, high: float) -> str:
@@ -64,7 +65,7 @@ def _by_intervals(result: Comparison) -> list[str]:
     if not close:
         return [f"{leader} is clearly ahead of all {len(sentences)} others.", sentences[0]]
     rivals = listed(close) if len(close) <= _MOST_VERDICTS else f"{len(close)} of the {len(sentences)} others"
-    rest = " It is clearly ahead of the rest." * (len(close) < len(sentences))
+    rest = " It is clearly ahead of the rest." if len(close) < len(sentences) else ""
     return [f"{leader} leads, but the games played can't tell it apart from {rivals}.{rest}", sentences[0]]
 
 

@@ -7,7 +7,7 @@ from functools import cache
 
 from wumpus.evaluation.layouts import Layout, WorldSpace
 from wumpus.game.dealing import board
-from wumpus.game.game import Game
+from wumpus.game.game import Simulation
 from wumpus.game.vocabulary import BUMP, Action, Heading, Square, ahead
 from wumpus.game.world import PIT, World, arrow_path, look
 
@@ -53,7 +53,7 @@ class WorldSet:
     def split_at_home(self) -> list["WorldSet"]:
         return self._split(_HOME, None, 0)
 
-    def split(self, game: Game, action: Action | None) -> list["WorldSet"] | None:
+    def split(self, game: Simulation, action: Action | None) -> list["WorldSet"] | None:
         """The sets that this action tells apart. None if it can bring nothing new."""
         if action is not Action.FORWARD and not (action is Action.FIRE and game.has_arrow):
             return None

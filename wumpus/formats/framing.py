@@ -140,8 +140,7 @@ def _check_labels(rows: list[Line], name: str) -> None:
         raise WumpusError(
             f"{name}:{rows[0][0]}: these {len(rows)} rows are numbered from {labels[0]} to {labels[-1]}, but north is "
             "up, so the numbers must count down to 1, row by row. Put the rows in that order, or remove the numbers."
-            + TITLE_HINT
-            * (labels[0] > MAX_SIDE)
+            + (TITLE_HINT if labels[0] > MAX_SIDE else "")
         )
 
 

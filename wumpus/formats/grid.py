@@ -6,7 +6,7 @@ from contextlib import suppress
 from functools import lru_cache
 
 from wumpus.errors import WumpusError
-from wumpus.game.game import Game
+from wumpus.game.game import Simulation
 from wumpus.game.vocabulary import FACINGS, Square
 from wumpus.game.world import MAX_SIDE, World, cells
 from wumpus.wording import counted, shorten
@@ -32,7 +32,7 @@ def parse_grid(lines: list[Line], name: str) -> World:
             raise WumpusError(f"{name}:{number}: too large; a world's sides may be {MAX_SIDE} at most.")
         things, problem = _things_in(row)
         if problem:
-            raise WumpusError(f"{name}:{number}: {problem}." + TITLE_HINT * (down == 0 and len(rows) > 1))
+            raise WumpusError(f"{name}:{number}: {problem}." + (TITLE_HINT if down == 0 and len(rows) > 1 else ""))
         if len(row) != len(first):
             raise WumpusError(
                 f"{name}:{number}: this row has {counted(len(row), 'cell')}, but the row on line "
@@ -56,7 +56,7 @@ def inline(world: World) -> str:
     return "/".join(",".join(row) for row in cells(world))
 
 
-def picture(game: Game) -> str:
+def picture(game: Simulation) -> str:
     """The cave with its axes, and the agent as an arrow."""
     rows, (x, y) = cells(game.world), game.square
     rows[-y][x - 1] = rows[-y][x - 1].strip(".") + _POINTERS[FACINGS[game.heading]]

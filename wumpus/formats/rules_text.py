@@ -31,7 +31,7 @@ def base_and_changes(rules: Rules) -> tuple[str, dict[str, str]]:
 def describe(rules: Rules, dealt: bool = True) -> str:
     """All that changes the game. Worlds that are not `dealt` have their own size, pits and walls."""
     base, changes = base_and_changes(rules)
-    parts = [f"rules {rules.name}" + f" ({base})" * (base != rules.name), *(_cave(rules) if dealt else ())]
+    parts = [f"rules {rules.name}" + (f" ({base})" if base != rules.name else ""), *(_cave(rules) if dealt else ())]
     words = {"max_steps": "at most {} steps", "time_limit": "{} s a decision", "game_time": "{} s a game"}
     for key, value in changes.items():
         if key not in DEALING_KEYS:
@@ -63,8 +63,9 @@ def _cave(rules: Rules) -> list[str]:
             return f"a {noun} in {1 / rule} squares"
         return f"pit odds {held.pit_odds}" if count is None else counted(count, noun)
 
-    size = " or ".join(f"{each}{f' (weight {each.weight})' * bool(others)}" for each in rules.size)
-    return [size, amount(rules.pits, held.pits, "pit"), *[amount(rules.walls, held.walls, "wall")] * bool(rules.walls)]
+    size = " or ".join(f"{each}{f' (weight {each.weight})' if others else ''}" for each in rules.size)
+    walls = [amount(rules.walls, held.walls, "wall")] if rules.walls else []
+    return [size, amount(rules.pits, held.pits, "pit"), *walls]
 
 
 def _toml(value: object) -> str:

@@ -1,4 +1,4 @@
-"""The rules of play. Sampled, exact and browser games all go through `Game.step`."""
+"""The rules of play. Sampled, exact and browser games all go through `Simulation.step`."""
 
 from typing import NamedTuple
 
@@ -48,7 +48,7 @@ class State(NamedTuple):
         return self._replace(outcome=outcome, score=score(rules, self.actions, self.has_arrow, outcome))
 
 
-class Game:
+class Simulation:
     """One game under way. `senses` is what the agent gets next, and `outcome` is None until the end."""
 
     def __init__(self, world: World, rules: Rules) -> None:
@@ -98,9 +98,9 @@ class Game:
         (x, y), (old_x, old_y), (new_x, new_y) = self.square, self.world.home, world.home
         self.world, self.square = world, (x - old_x + new_x, y - old_y + new_y)
 
-    def moved_to(self, world: World) -> "Game":
+    def moved_to(self, world: World) -> "Simulation":
         """A copy of this game that goes on in another world."""
-        twin = object.__new__(Game)
+        twin = object.__new__(Simulation)
         twin.__dict__.update(self.__dict__)
         twin.move_to(world)
         return twin

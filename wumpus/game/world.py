@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from wumpus.display import world_html
 from wumpus.game.vocabulary import BREEZE, BUMP, GLITTER, STENCH, Heading, Square, ahead, neighbours
 
 MAX_SIDE = 256
@@ -35,9 +34,6 @@ class World:
     def map(self) -> list[str]:
         """The rows, north first, with one space between cells."""
         return [" ".join(row) for row in cells(self)]
-
-    def _repr_html_(self) -> str:
-        return world_html(cells(self))
 
     def __str__(self) -> str:
         rows = cells(self)

@@ -46,7 +46,7 @@ def unpack(archive: Path, target: Path, most_bytes: int = MAX_BYTES, most_files:
                 if path.is_absolute() or ".." in path.parts or re.match("[A-Za-z]:", member.filename):
                     outside.append(member.filename)
                 elif path.parts and not any(map(is_clutter, path.parts)):
-                    member.filename = str(path) + "/" * member.filename.endswith(("/", "\\"))
+                    member.filename = str(path) + ("/" if member.filename.endswith(("/", "\\")) else "")
                     packed.extract(member, target)
             return outside
     except (OSError, EOFError, RuntimeError, ValueError, zipfile.BadZipFile, zlib.error) as error:

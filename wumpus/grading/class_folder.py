@@ -132,10 +132,14 @@ class Finder:
                     shutil.copytree(path, own, dirs_exist_ok=True)
                 else:
                     target = own / (named.file.lstrip(".") or path.name)
-                    notes += [f"A later upload replaced {target.name}."] * target.exists()
+                    if target.exists():
+                        notes.append(f"A later upload replaced {target.name}.")
                     shutil.copyfile(path, target)
             name = student if namesakes[student] == 1 else f"{student} {number}"
-            self._upload_notes[name] = (*["Handed in late."] * any(named.is_late for named, _ in group), *notes)
+            self._upload_notes[name] = (
+                *(["Handed in late."] if any(named.is_late for named, _ in group) else []),
+                *notes,
+            )
             yield name, own
 
     def _unpacked(self, path: Path) -> Path:

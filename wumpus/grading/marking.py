@@ -101,7 +101,7 @@ class _Marking:
     def all_notes(self) -> list[str]:
         """A fault comes first: it tells a broken agent from one that merely plays badly."""
         first = f" The first: {self._first_fault}" if self._first_fault else ""
-        return [f"Some games ended in a fault.{first}"] * self._has_fault + self.notes
+        return ([f"Some games ended in a fault.{first}"] if self._has_fault else []) + self.notes
 
     def load(self, assignment: Assignment) -> None:
         player = self.agent.player(assignment.tests[0].games.rules.time_limit)
@@ -116,7 +116,8 @@ class _Marking:
                 raise load_error(
                     Place(self.agent.source.name), f"{note.lower()}, which this assignment does not allow."
                 )
-            self.notes += [f"{note}."] * (f"{note}." not in self.notes)
+            if f"{note}." not in self.notes:
+                self.notes.append(f"{note}.")
 
     def play(self, test: Test) -> TestResult:
         tally, kinds = Tally(self.agent.source, test.games), Counter[Kind]()
@@ -149,7 +150,7 @@ class _Marking:
             game = self._shown(worst)
             said = main_remark(judge(game))
             self.examples.append(Example(test.name, str(said or f"It scored {game.end.score}."), game))
-            message += f" {'Its worst game' if len(tally) > 1 else 'Why'}: {said}" * bool(said)
+            message += f" {'Its worst game' if len(tally) > 1 else 'Why'}: {said}" if said else ""
         return TestResult(test.name, round(share * test.points, 2), test.points, message, test.hidden)
 
     def _sight(self, game: Recording, remark: Remark) -> None:

@@ -11,7 +11,7 @@ from wumpus.solver.problem import Problem
 SHOT = 64  # a move is the pose from which it steps ahead, or SHOT plus the pose from which it shoots
 
 
-class Layout(NamedTuple):
+class PitPlacing(NamedTuple):
     """One way for all the pits to lie."""
 
     pits: int
@@ -23,7 +23,7 @@ class Layout(NamedTuple):
 class Pits:
     """The layouts that fit the breezes on the visited squares."""
 
-    def __init__(self, grid: Grid, visited: int, breezy: int, layouts: list[Layout]) -> None:
+    def __init__(self, grid: Grid, visited: int, breezy: int, layouts: list[PitPlacing]) -> None:
         self.visited, self.breezy, self.layouts = visited, breezy, layouts
         weight, possible, certain, within_reach = 0.0, 0, grid.all, 0.0
         for pits, _, reachable, odds in layouts:
@@ -71,7 +71,7 @@ class Beliefs:
         odds, layouts = problem.pit_odds, []
         for pits in range(0, grid.all + 1, 2):  # none is at home
             if weight := odds ** pits.bit_count() * (1 - odds) ** (grid.area - 1 - pits.bit_count()):
-                layouts.append(Layout(pits, grid.around(pits), grid.reached_from_home(~pits), weight))
+                layouts.append(PitPlacing(pits, grid.around(pits), grid.reached_from_home(~pits), weight))
         self._untold = Pits(grid, 0, 0, layouts)
 
     def at_home(self) -> Outcomes:

@@ -14,7 +14,7 @@ from wumpus.game.world import World
 from wumpus.tutor.judge import Kind, Remark, fault_key, judge, mistake_of
 from wumpus.tutor.leaks import GAMES_WITH_STATE, leak_findings
 from wumpus.tutor.shrinking import shrink
-from wumpus.tutor.trials import Finding, Trials
+from wumpus.tutor.trials import Mistake, Trials
 from wumpus.wording import counted
 from wumpus.workers.game_loop import GameLoop
 from wumpus.workers.limits import SLEEP_FACTOR
@@ -44,7 +44,7 @@ class Report:
     unlucky: int = 0  # fair gambles that lost
     rash: int = 0  # other gambles that lost, but broke no plain rule
     warnings: list[str] = field(default_factory=list)
-    found: dict[Hashable, Finding] = field(default_factory=dict)
+    found: dict[Hashable, Mistake] = field(default_factory=dict)
 
     @property
     def too_few_games(self) -> str | None:
@@ -54,7 +54,7 @@ class Report:
         return f"It finished {counted(self.games, 'game')} in the time. That is too few to rule out any mistake."
 
     @property
-    def findings(self) -> list[Finding]:
+    def findings(self) -> list[Mistake]:
         return sorted(self.found.values(), key=lambda finding: list(Kind).index(finding.kind))
 
 
@@ -71,14 +71,14 @@ def check(source: Source, game_list: GameList, report: Report) -> None:
             _look_for_slow_loop(trials, unfinished, report)
         if unfinished and not report.games:
             message = "its first game had not ended when the time was up, so nothing else could be checked."
-            report.found[Kind.SLOW] = Finding(Kind.SLOW, message, 0, unfinished, is_dealt=True)
+            report.found[Kind.SLOW] = Mistake(Kind.SLOW, message, 0, unfinished, is_dealt=True)
         with trials.for_at_most(patience * _LEAK_SECONDS):
             for finding in leak_findings(trials, played):
                 report.found[Kind.STATE_LEAK] = finding
         for key, seen in sightings.items():
             _make_smaller(trials, report, key, seen, patience * _SHRINK_SECONDS / len(sightings))
     except LoadError as error:
-        report.found |= {fault: Finding(Kind.LOAD, str(fault)) for fault in error.faults}
+        report.found |= {fault: Mistake(Kind.LOAD, str(fault)) for fault in error.faults}
 
 
 def _play(
@@ -94,7 +94,8 @@ def _play(
         for index in range(game_list.games):
             unfinished = game_list.deal(index)
             recording, unfinished = record(worker, unfinished, memory=index < GAMES_WITH_STATE), None
-            played += [recording] * (index < GAMES_WITH_STATE)
+            if index < GAMES_WITH_STATE:
+                played.append(recording)
             report.games += 1
             for remark in judge(recording):
                 report.unlucky += remark.is_bad_luck
@@ -106,12 +107,12 @@ def _play(
                 counts[key] += 1
                 best[key] = min(best.get(key, (recording, remark)), (recording, remark), key=_plainness)
                 example, said = best[key]
-                report.found[key] = Finding(remark.kind, str(said), counts[key], example.deal, is_dealt=True)
+                report.found[key] = Mistake(remark.kind, str(said), counts[key], example.deal, is_dealt=True)
             if perf_counter() > deadline or recording.end.outcome is Outcome.TIMEOUT:
                 break
         try:
             for fault in worker.run(_undefined_names, None):  # a game that shows it is kept
-                seen = report.found.get(fault_key(fault), Finding(Kind.LOAD, str(fault)))
+                seen = report.found.get(fault_key(fault), Mistake(Kind.LOAD, str(fault)))
                 report.found[fault_key(fault)] = replace(seen, kind=Kind.LOAD)
         except WorkerLost:
             report.warnings = [*report.warnings, "The search for undefined predicates was cut short."]
@@ -125,7 +126,7 @@ def _look_for_slow_loop(trials: Trials, deal: Deal, report: Report) -> None:
         for remark in judge(short):
             if remark.kind is Kind.LOOP and remark.variety == 0:
                 report.games += 1
-                report.found[Kind.LOOP] = Finding(Kind.LOOP, str(remark), 1, deal, is_dealt=True)
+                report.found[Kind.LOOP] = Mistake(Kind.LOOP, str(remark), 1, deal, is_dealt=True)
 
 
 def _undefined_names(loop: GameLoop) -> list[Fault]:

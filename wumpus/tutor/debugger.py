@@ -22,7 +22,7 @@ from wumpus.agents.prolog.values import rule_pairs, seed_number
 from wumpus.agents.source import PROLOG, Source
 from wumpus.formats.grid import picture
 from wumpus.game.dealing import Deal
-from wumpus.game.game import Game
+from wumpus.game.game import Simulation
 from wumpus.game.vocabulary import ACTIONS, FACINGS, PERCEPTS, Outcome
 from wumpus.workers.process import worker_environment
 
@@ -53,7 +53,7 @@ def debug(source: Source, deals: list[Deal], step: int) -> None:
             signal.signal(signal.SIGINT, before)
 
 
-def _state(game: Game) -> str:
+def _state(game: Simulation) -> str:
     if game.outcome:
         return f"The game is over: {game.outcome}, with a score of {game.score}."
     place, percepts = f"{game.square}, facing {FACINGS[game.heading]}", ", ".join(PERCEPTS[game.senses])
@@ -71,7 +71,10 @@ def _serve_prolog(request: _Request) -> None:
             reply = "agent({}, {}, {}, {})".format(*texts, len(request.deals), request.step)
         elif word == "begin":
             deal = next(deals)
-            game, reply = Game(deal.world, deal.rules), f"begin({rule_pairs(deal.public)}, {seed_number(deal.seed)})"
+            game, reply = (
+                Simulation(deal.world, deal.rules),
+                f"begin({rule_pairs(deal.public)}, {seed_number(deal.seed)})",
+            )
         elif word in ("cave", "state"):
             reply = f"text({list(map(ord, picture(game) if word == 'cave' else _state(game)))})"
         else:
@@ -84,7 +87,7 @@ def _serve_prolog(request: _Request) -> None:
 
 
 class _Debugger(Pdb):
-    game: Game
+    game: Simulation
 
     def do_cave(self, _: str) -> None:
         """cave: draw the cave."""
@@ -95,7 +98,7 @@ def _debug_python(request: _Request, folder: Path) -> None:
     debugger = _Debugger(stdin=sys.stdin, stdout=sys.stdout, skip=["wumpus.*"], nosigint=True)
     player = load(request.source, LogFiles.inside(folder))
     for deal in request.deals:
-        game = debugger.game = Game(deal.world, deal.rules)
+        game = debugger.game = Simulation(deal.world, deal.rules)
         player.begin(deal.public, deal.seed)
         while not game.outcome:
             if deal is not request.deals[-1] or game.actions + 1 < request.step:

@@ -20,7 +20,8 @@ def proof_in_words(assessment: Assessment) -> str:
     clues = list(dict.fromkeys(assessment.clues))
     # Visited squares go without saying, unless one percept would seem to be the whole proof.
     words = [_words(clue, clues) for clue in clues if clue.sign is not Sign.VISIT]
-    words += ["the visits to its other neighbours"] * (len(words) == 1)
+    if len(words) == 1:
+        words.append("the visits to its other neighbours")
     return f"{listed(words)} prove {_CLAIMS[assessment.claim]}"
 
 

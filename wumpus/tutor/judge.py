@@ -165,7 +165,7 @@ def _on_stalling(recording: Recording) -> Remark:
             lap = actions[start : start + period]
             lap = next(lap[:n] for n in range(1, period + 1) if lap == lap[n:] + lap[:n])  # `left`, not four
             cycle = ", ".join(lap[:8]) + (", ..." if len(lap) > 8 else "")
-            cycle += "`" + " (an answer that is no action)" * (PASS in lap)
+            cycle += "`" + (" (an answer that is no action)" if PASS in lap else "")
             text = f"from {states[start].square} it repeats `{cycle} until the limit of {counted(len(moves), 'step')}"
             return Remark(Kind.LOOP, start + 1, text, subject=tuple(sorted(lap)))
     return Remark(

@@ -10,14 +10,14 @@ from wumpus.game.vocabulary import Outcome
 from wumpus.game.world import World
 from wumpus.tutor.judge import Kind
 from wumpus.tutor.shrinking import shrink
-from wumpus.tutor.trials import Finding, Trials
+from wumpus.tutor.trials import Mistake, Trials
 from wumpus.wording import listed, shorten
 from wumpus.workers.recording import Recording, record
 
 GAMES_WITH_STATE = 100  # the first games of a check note what the agent remembers after its reset
 
 
-def leak_findings(trials: Trials, played: list[Recording]) -> Iterator[Finding]:
+def leak_findings(trials: Trials, played: list[Recording]) -> Iterator[Mistake]:
     """Ever better accounts of one leak, so that the caller can stop at any time. `played` is one worker's games."""
     games = [game for game in played[:GAMES_WITH_STATE] if game.end.outcome is not Outcome.TIMEOUT]
     suspicion = _first_difference(trials, games)
@@ -28,7 +28,7 @@ def leak_findings(trials: Trials, played: list[Recording]) -> Iterator[Finding]:
     if _moves(clean) != _moves(trials.fresh_games(deal)[0]):
         return  # it follows the clock or an unseeded generator, and nothing can be concluded
     # No command can show this one, so two games that do are looked for next.
-    vague = Finding(Kind.STATE_LEAK, f"seed {deal.seed}, {leak_message(clean, dirty, 'after other games')}")
+    vague = Mistake(Kind.STATE_LEAK, f"seed {deal.seed}, {leak_message(clean, dirty, 'after other games')}")
     if clean.memory != dirty.memory:
         yield vague
 
@@ -63,21 +63,21 @@ def _state_changers(games: list[Recording]) -> list[Deal]:
     return [game.deal for game, then in pairwise(games) if game.memory != then.memory][:4]
 
 
-def _leak_between(trials: Trials, before: Deal, deal: Deal) -> Finding | None:
+def _leak_between(trials: Trials, before: Deal, deal: Deal) -> Mistake | None:
     first, dirty = trials.fresh_games(before, deal)
     clean = first if before == deal else trials.fresh_games(deal)[0]
     if _moves(clean) == _moves(dirty):
         return None
     when = "the second time" if before == deal else "after another game"
-    return Finding(Kind.STATE_LEAK, leak_message(clean, dirty, when), deal=deal, after=before)
+    return Mistake(Kind.STATE_LEAK, leak_message(clean, dirty, when), deal=deal, after=before)
 
 
-def _smaller(trials: Trials, finding: Finding, clean: Recording) -> Iterator[Finding]:
+def _smaller(trials: Trials, finding: Mistake, clean: Recording) -> Iterator[Mistake]:
     deal, before = finding.deal, finding.after
     assert deal and before
     walked = {state.square for state in clean.states}
 
-    def leak_in(world: World) -> Finding | None:
+    def leak_in(world: World) -> Mistake | None:
         smaller = trials.deal_of(world, deal.seed)
         return smaller and _leak_between(trials, smaller if before == deal else before, smaller)
 

@@ -14,7 +14,7 @@ from wumpus.evaluation.statistics import interval
 from wumpus.evaluation.tally import Row, Tally
 from wumpus.formats.grid import inline
 from wumpus.game.dealing import Deal, given
-from wumpus.game.game import Game, State
+from wumpus.game.game import Simulation, State
 from wumpus.game.vocabulary import FAULTS
 from wumpus.solver.solution import Solution
 from wumpus.tutor.review import LossKind, Steps, replayed, review_game
@@ -32,7 +32,7 @@ class Played(NamedTuple):
     steps: Steps
 
 
-class Example(NamedTuple):
+class WorstMove(NamedTuple):
     loss: float
     message: str
     choice: GameChoice
@@ -44,7 +44,7 @@ class Losses:
 
     solution: Solution
     totals: list[float] = field(default_factory=list)  # of each game
-    examples: dict[LossKind, Example] = field(default_factory=dict)  # the greatest loss of each kind
+    examples: dict[LossKind, WorstMove] = field(default_factory=dict)  # the greatest loss of each kind
     _sums: dict[LossKind, float] = field(default_factory=lambda: dict.fromkeys(LossKind, 0.0))
     _weight: float = 0.0
 
@@ -54,7 +54,7 @@ class Losses:
             self._sums[kind] += game.weight * loss
             if loss > self.examples.get(kind, (0,))[0] + 1e-6:
                 when = "in the reset" if game.start.outcome else f"step {step}"
-                self.examples[kind] = Example(loss, f"{when}: {advice}", game.choice)
+                self.examples[kind] = WorstMove(loss, f"{when}: {advice}", game.choice)
         self._weight += game.weight
         self.totals.append(fsum(review.loss for review in reviews))
 
@@ -76,7 +76,10 @@ def sampled_games(
         for index in range(games.games):
             deal = games.deal(index)
             if tally.is_closed:  # it has been stopped, as in any batch
-                start, steps = Game(deal.world, deal.rules).state.forfeited(deal.rules, tally.row(index).outcome), []
+                start, steps = (
+                    Simulation(deal.world, deal.rules).state.forfeited(deal.rules, tally.row(index).outcome),
+                    [],
+                )
             else:
                 if fresh:
                     start_over(worker)
@@ -92,7 +95,7 @@ def all_games(
     source: Source, games: GameList, fresh: bool, jobs: int, on_progress: Callable[[float], None]
 ) -> Iterator[Played]:
     """Each different game once, with its odds. An exact run keeps only their actions."""
-    run = ExactRun([source], games, [source.name] * fresh, keeps_games=True)
+    run = ExactRun([source], games, [source.name] if fresh else [], keeps_games=True)
     run.play(jobs, lambda: on_progress(run.progress() / 2))
     if not (result := run.evaluations()[0]).games:
         raise WumpusError(result.error)

@@ -11,7 +11,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from wumpus.game.dealing import Deal
-from wumpus.game.game import Game, State
+from wumpus.game.game import Simulation, State
 from wumpus.game.rules import Odds, step_limit
 from wumpus.game.vocabulary import FAULTS, HEADINGS, Action
 from wumpus.solver.problem import Problem, problem_of
@@ -44,9 +44,9 @@ def problem_of_deal(deal: Deal) -> Problem:
     return problem_of(replace(deal.public, pit_odds=odds))
 
 
-def replayed(deal: Deal, actions: Iterable[Action | None]) -> tuple[Game, State, Steps]:
+def replayed(deal: Deal, actions: Iterable[Action | None]) -> tuple[Simulation, State, Steps]:
     """For a game of which only the actions were kept: the game after them, its start, and its steps."""
-    game, steps = Game(deal.world, deal.rules), Steps()
+    game, steps = Simulation(deal.world, deal.rules), Steps()
     start = game.state
     for action in actions:
         game.step(action)

@@ -16,7 +16,7 @@ from wumpus.workers.worker import Stopped, Worker
 
 
 @dataclass(frozen=True)
-class Finding:
+class Mistake:
     """A mistake. `deal` is the game that shows it, which may need the game `after` to be played before it."""
 
     kind: Kind

@@ -8,16 +8,16 @@ import json
 import threading
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import asdict, dataclass, replace
-from html import escape
+from dataclasses import asdict, replace
 
 from wumpus.agents.faults import AgentError, FaultKind
-from wumpus.agents.proofs import Answer, Failure, Proof, Reply
+from wumpus.agents.proofs import Failure, Proof, Reply
 from wumpus.agents.source import PROLOG, Source
 from wumpus.errors import WumpusError
 from wumpus.game.dealing import Deal
-from wumpus.game.game import Game
-from wumpus.game.vocabulary import PERCEPTS, Percept
+from wumpus.game.game import Simulation
+from wumpus.game.vocabulary import PERCEPTS
+from wumpus.tutor.explanation import Explanation
 from wumpus.wording import counted, shorten
 from wumpus.workers.game_loop import GameLoop
 from wumpus.workers.observing import observer, without_budget
@@ -29,30 +29,6 @@ MAX_REPLAY_BYTES = 2_000_000  # of the proofs in a replay file
 MAX_REPLAY_SECONDS = 3.0  # to make them
 
 Answers = Sequence[str | None]  # the real game's, from its first step on
-
-
-@dataclass(frozen=True)
-class Explanation:
-    """`goal` is None for the step's own decision. If that only followed a stored plan, `plan` is its making."""
-
-    agent: str
-    step: int
-    percepts: tuple[Percept, ...]
-    action: str | None
-    goal: str | None
-    answers: list[Answer]
-    failures: list[Failure]
-    note: str | None = None
-    plan_step: int | None = None
-    plan: Proof | None = None
-
-    def __str__(self) -> str:
-        from wumpus.tutor.proof_text import explanation_lines
-
-        return "\n".join(explanation_lines(self)).rstrip()
-
-    def _repr_html_(self) -> str:
-        return f"<pre>{escape(str(self))}</pre>"
 
 
 def step_number(recording: Recording, step: int | None) -> int:
@@ -133,7 +109,7 @@ def places_in(nodes: Sequence[Proof | Failure]) -> Iterator[tuple[str, int]]:
 
 
 def _play_to(loop: GameLoop, deal: Deal, answers: Answers, send_each: bool) -> tuple[int, Reply]:
-    game, explainer = Game(deal.world, deal.rules), loop.player.explainer()
+    game, explainer = Simulation(deal.world, deal.rules), loop.player.explainer()
     if fault := loop.reset(game, deal):
         raise WumpusError(f"There is no proof, since the reset went wrong this time: {fault}")
     for step, real in enumerate(answers, 1):

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from wumpus.agents.source import PROLOG, Source
+from wumpus.display import framed
 from wumpus.evaluation.example_games import Examples
 from wumpus.evaluation.game_list import GameChoice
 from wumpus.evaluation.results import GROUPS, Comparison, Evaluation, rank, shares
@@ -15,6 +16,7 @@ from wumpus.evaluation.verdicts import gap_in_words, optimum_in_words, verdicts
 from wumpus.formats.grid import inline
 from wumpus.formats.rules_text import DEALING_KEYS, base_and_changes
 from wumpus.game.dealing import Deal
+from wumpus.game.world import World, cells
 from wumpus.grading.assignment import Assignment
 from wumpus.grading.marking import Example, Marks
 from wumpus.tutor.judge import Kind, judge
@@ -40,8 +42,10 @@ def app_page(choices: Json) -> str:
     return _templates.get_template("app.html").render(choices=choices)
 
 
-def world_page(rows: list[list[str]]) -> str:
-    return _templates.get_template("world.html").render(rows=rows)
+def world_frame(world: World) -> str:
+    """The picture of a world, for a notebook."""
+    page = _templates.get_template("world.html").render(rows=cells(world))
+    return framed(page, min(600, 60 + 60 * world.height))
 
 
 def replay_page(
@@ -97,7 +101,8 @@ def _how_to_replay(deal: Deal) -> tuple[str, list[str]]:
     """The options of `wumpus run`, and the rules that only a rules file can give it."""
     base, changes = base_and_changes(deal.rules)
     options = [f'--map "{inline(deal.world)}"', f"--rules {base}"]
-    options += [f"--pits {deal.public.pit_odds}"] * (deal.public.pit_odds is not None)
+    if deal.public.pit_odds is not None:
+        options.append(f"--pits {deal.public.pit_odds}")
     others = []
     for key, value in changes.items():
         if key in ("max_steps", "time_limit", "game_time", "blind", "solvable"):

@@ -9,7 +9,8 @@ from typing import Any
 from wumpus.agents.proofs import Failure, Proof, Reply
 from wumpus.agents.source import MAX_FILE_BYTES, Source
 from wumpus.formats.text_file import UnreadableFile, read_text
-from wumpus.tutor.why import Explanation, places_in
+from wumpus.tutor.explanation import Explanation
+from wumpus.tutor.why import places_in
 from wumpus.wording import shorten
 
 _MOST_LINES = 12  # of one clause

@@ -30,7 +30,7 @@ from wumpus.formats.world_file import (
     world_file_text,
 )
 from wumpus.game.dealing import Deal
-from wumpus.game.game import Game
+from wumpus.game.game import Simulation
 from wumpus.game.rules import PRESETS, Rules
 from wumpus.game.vocabulary import ACTIONS, FAULTS, Action, Outcome
 from wumpus.game.world import cells
@@ -172,7 +172,7 @@ class _Games:
         for _ in range(30):
             seed = str(secrets.randbelow(1_000_000))
             deal = self.game(asked | {"seed": seed}).deal(0)
-            if not Game(deal.world, deal.rules).senses:
+            if not Simulation(deal.world, deal.rules).senses:
                 break
         return {"seed": seed}
 
@@ -184,7 +184,11 @@ class _Games:
         state = {"dealt": "", "rules": "aima" if file.from_course and rules == "projog" else rules}
         if own := file.rules:
             state = {"dealt": rules_line(own), "rules": own.name if own.name in self._rules else rules}
-            state |= {"seed": str(file.seed or 0), "blind": "1" * own.blind, "solvable": "1" * own.solvable}
+            state |= {
+                "seed": str(file.seed or 0),
+                "blind": "1" if own.blind else "",
+                "solvable": "1" if own.solvable else "",
+            }
         return {"cells": cells(file.world), "state": state, "warnings": [*filter(None, [dropped_pits_warning([file])])]}
 
     def watch(self, asked: dict[str, str]) -> Json:
@@ -201,7 +205,7 @@ class _Games:
         origin = (0, 0) if deal.public.home_in_corner else deal.world.home
         asking = {"origin": origin if source.path in BUNDLED.values() else None} if source.language == PROLOG else None
         cut = f"The game was not over after {MAX_GAME_SECONDS} s, so these are its first steps. `wumpus run` plays on."
-        warnings = [*worker.warnings, *[cut] * (not recording.end.outcome)]
+        warnings = worker.warnings if recording.end.outcome else [*worker.warnings, cut]
         return replay(recording) | {"warnings": warnings, "setting": game.setting, "asking": asking}
 
     def why(self, asked: dict[str, str]) -> Json:

@@ -3,14 +3,14 @@
 from wumpus.agents.faults import Fault, FaultKind, Place, unknown_action
 from wumpus.errors import WumpusError
 from wumpus.game.dealing import Deal
-from wumpus.game.game import Game
+from wumpus.game.game import Simulation
 from wumpus.game.vocabulary import ACTIONS, Action
 from wumpus.workers.recording import RecordedStep, Recording
 
 
 class GameByHand:
     def __init__(self, deal: Deal) -> None:
-        self.deal, self.game = deal, Game(deal.world, deal.rules)
+        self.deal, self.game = deal, Simulation(deal.world, deal.rules)
         self._steps = [RecordedStep(self.game.state)]
 
     def step(self, word: object) -> None:

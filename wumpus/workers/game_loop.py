@@ -9,11 +9,11 @@ from wumpus.agents.faults import AgentError, Fault, FaultKind, Place, over_budge
 from wumpus.agents.player import Player
 from wumpus.errors import WumpusError
 from wumpus.game.dealing import Deal
-from wumpus.game.game import Game
+from wumpus.game.game import Simulation
 from wumpus.game.vocabulary import Action, Outcome
 from wumpus.workers.status import ACTIONS, GAME, GAME_TIME, HAS_ARROW, STARTED, SharedFiles
 
-Decide = Callable[[Game], Action | None]
+Decide = Callable[[Simulation], Action | None]
 
 
 class NeedsNewProcess(WumpusError):
@@ -45,7 +45,7 @@ class GameLoop:
             raise NeedsNewProcess
         self.has_played = False
 
-    def reset(self, game: Game, deal: Deal) -> Fault | None:
+    def reset(self, game: Simulation, deal: Deal) -> Fault | None:
         self.has_played = True
         try:
             self._timed(game, self.player.begin, deal.public, deal.seed)
@@ -56,15 +56,15 @@ class GameLoop:
 
     def play(
         self, deal: Deal, decide: Decide | None = None, after_reset: Callable[[], None] | None = None
-    ) -> tuple[Game, Fault | None]:
-        game = Game(deal.world, deal.rules)
+    ) -> tuple[Simulation, Fault | None]:
+        game = Simulation(deal.world, deal.rules)
         if fault := self.reset(game, deal):
             return game, fault
         if after_reset:
             after_reset()
         return game, self.play_on(game, decide or self.decide)
 
-    def play_on(self, game: Game, decide: Decide, action: Action | None = None) -> Fault | None:
+    def play_on(self, game: Simulation, decide: Decide, action: Action | None = None) -> Fault | None:
         """Play until the game ends; `action` was its last so far. The result is the fault that ended it, if any."""
         self._status[GAME], self._status[GAME_TIME] = perf_counter(), game.rules.game_time or 0
         self._seconds_left = game.rules.game_time or inf
@@ -84,7 +84,7 @@ class GameLoop:
             self._status[GAME] = 0
         return None
 
-    def decide(self, game: Game) -> Action | None:
+    def decide(self, game: Simulation) -> Action | None:
         status = self._status
         status[ACTIONS] = game.actions
         status[HAS_ARROW] = game.has_arrow
@@ -117,7 +117,7 @@ class GameLoop:
         self.player.listen(listening)
         self.player.redirect_output(self.shared.output if listening else None)
 
-    def _timed(self, game: Game, call: Callable[..., None], *arguments: object) -> None:
+    def _timed(self, game: Simulation, call: Callable[..., None], *arguments: object) -> None:
         status = self._status
         status[ACTIONS] = game.actions
         status[HAS_ARROW] = game.has_arrow

@@ -92,7 +92,7 @@ class AgentProcess:
         stack = self.shared.stack()
         own = [frame for frame in stack if source.owns(frame[0])]
         fault = fault_at(source.place(*own[0]) if own else source.place())
-        hint = " It asked the keyboard, where nobody is typing." * (KEYBOARD in stack)
+        hint = " It asked the keyboard, where nobody is typing." if KEYBOARD in stack else ""
         return fault._replace(message=fault.message + hint)
 
     def _answers_within(self, seconds: float) -> bool:

@@ -7,7 +7,7 @@ from wumpus.agents.faults import AgentError, Fault, FaultKind
 from wumpus.agents.player import FactChanges, Memory
 from wumpus.display import Displayable
 from wumpus.game.dealing import Deal
-from wumpus.game.game import Game, State
+from wumpus.game.game import Simulation, State
 from wumpus.game.vocabulary import PERCEPTS, Action, Outcome, Percept
 from wumpus.game.world import World
 from wumpus.workers.game_loop import GameLoop
@@ -101,7 +101,7 @@ def record(
         fault = None
     except WorkerLost as lost:
         fault = lost.fault
-        state = steps[-1].state if steps else Game(deal.world, deal.rules).state
+        state = steps[-1].state if steps else Simulation(deal.world, deal.rules).state
         steps.append(RecordedStep(state.forfeited(deal.rules, fault.outcome), output=lost.output))
     opening = steps[0]._replace(output=worker.load_output + steps[0].output)
     worker.load_output = ""
@@ -115,17 +115,19 @@ def play_and_send(loop: GameLoop, deal: Deal, facts: bool, memory: bool) -> tupl
     action: Action | None = None
     is_first = True
 
-    def send_step(game: Game) -> None:
+    def send_step(game: Simulation) -> None:
         """The last answer has been carried out, and the agent has not been called since."""
         nonlocal output_left, facts_left, is_first
-        text = loop.shared.take_output() * (output_left > 0)
+        text = loop.shared.take_output() if output_left > 0 else ""
         output_left -= len(text)
         changes = loop.player.fact_changes(from_nothing=is_first) if facts_left > 0 else None
         facts_left = facts_left - sum(map(len, changes)) if changes else 0
         is_first = False
-        loop.send(RecordedStep(game.state, answer, action, text + CUT_NOTE * (output_left <= 0 < len(text)), changes))
+        loop.send(
+            RecordedStep(game.state, answer, action, text + (CUT_NOTE if output_left <= 0 < len(text) else ""), changes)
+        )
 
-    def decide(game: Game) -> Action | None:
+    def decide(game: Simulation) -> Action | None:
         nonlocal answer, action
         remembered.extend(loop.player.memory() if memory and is_first else [])
         send_step(game)

@@ -17,9 +17,12 @@ class RandomMover(Agent):
         if Percept.BUMP in percepts:
             self.square = self.previous
         legal = [Action.FORWARD, Action.LEFT, Action.RIGHT]
-        legal += [Action.TAKE] * (Percept.GLITTER in percepts)
-        legal += [Action.FIRE] * self.has_arrow
-        legal += [Action.CLIMB] * (self.square == (0, 0))
+        if Percept.GLITTER in percepts:
+            legal.append(Action.TAKE)
+        if self.has_arrow:
+            legal.append(Action.FIRE)
+        if self.square == (0, 0):
+            legal.append(Action.CLIMB)
         action = random.choice(legal)
 
         (x, y), (dx, dy) = self.square, self.heading

@@ -25,8 +25,8 @@ def fault_of(error: BaseException, source: Source) -> Fault:
         what = "EOFError: the agent waits for the keyboard, with input(), but nobody is there to type"
     else:
         what = " ".join("".join(traceback.format_exception_only(error)).split())
-    what = shorten(what, 400) + "." * (not what.endswith((".", "?", "!")))
-    hint = " This looks like Python 2, and agents run in Python 3." * _is_python_2(error)
+    what = shorten(what, 400) + ("" if what.endswith((".", "?", "!")) else ".")
+    hint = " This looks like Python 2, and agents run in Python 3." if _is_python_2(error) else ""
     return Fault(kind, place, what + hint, type(error).__name__)
 
 

@@ -66,7 +66,8 @@ class Seeding:
         def default_rng(seed: object = None) -> object:
             generator = make(self._numpy_seeds.getrandbits(128) if seed is None else seed)
             self._used |= seed is None
-            self._kept_generators += [generator] * (seed is None and self._is_loading)
+            if seed is None and self._is_loading:
+                self._kept_generators.append(generator)
             return generator
 
         vars(numpy)["default_rng"] = default_rng

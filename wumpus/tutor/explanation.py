@@ -1,17 +1,41 @@
-"""An explanation as lines of text."""
+"""What `wumpus why` finds, and how that reads as lines of text."""
 
 import os
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from html import escape
 from itertools import count
 
-from wumpus.agents.proofs import Failure, Proof
+from wumpus.agents.proofs import Answer, Failure, Proof
+from wumpus.game.vocabulary import Percept
 from wumpus.paths import PROLOG
-from wumpus.tutor.why import Explanation
 from wumpus.wording import counted, shorten
 
 DEPTH = 6
 
 _FEWER_LEVELS = 4  # are shown of the top goals that did not lead to the action
+
+
+@dataclass(frozen=True)
+class Explanation:
+    """`goal` is None for the step's own decision. If that only followed a stored plan, `plan` is its making."""
+
+    agent: str
+    step: int
+    percepts: tuple[Percept, ...]
+    action: str | None
+    goal: str | None
+    answers: list[Answer]
+    failures: list[Failure]
+    note: str | None = None
+    plan_step: int | None = None
+    plan: Proof | None = None
+
+    def __str__(self) -> str:
+        return "\n".join(explanation_lines(self)).rstrip()
+
+    def _repr_html_(self) -> str:
+        return f"<pre>{escape(str(self))}</pre>"
 
 
 def explanation_lines(found: Explanation, depth: int = DEPTH) -> list[str]:
@@ -29,15 +53,18 @@ def explanation_lines(found: Explanation, depth: int = DEPTH) -> list[str]:
     elif not found.answers and not found.note:
         trees.append("No fact or clause fits it.")
     if found.plan_step is not None:
-        made = f"at step {found.plan_step}" + ":" * bool(found.plan) if found.plan_step else "by the reset."
+        made = f"at step {found.plan_step}" + (":" if found.plan else "") if found.plan_step else "by the reset."
         trees += [f"This move only follows a plan that was stored {made}", *filter(None, [found.plan])]
     hidden = count()
     for tree in trees:
-        lines += (
-            [tree] if isinstance(tree, str) else [*_tree(tree, "", "", depth, hidden), *[""] * isinstance(tree, Proof)]
-        )
-    lines += [found.note] if found.note else []
-    return lines + [f"Goals marked + have more below them: add --depth {depth + 4}."] * bool(next(hidden))
+        lines += [tree] if isinstance(tree, str) else _tree(tree, "", "", depth, hidden)
+        if isinstance(tree, Proof):
+            lines.append("")
+    if found.note:
+        lines.append(found.note)
+    if next(hidden):
+        lines.append(f"Goals marked + have more below them: add --depth {depth + 4}.")
+    return lines
 
 
 def _tree(node: Proof | Failure, lead: str, indent: str, depth: int, hidden: Iterator[int]) -> Iterator[str]:
@@ -49,10 +76,11 @@ def _tree(node: Proof | Failure, lead: str, indent: str, depth: int, hidden: Ite
     is_cut = bool(children) and depth == 1
     if is_cut:
         next(hidden)
-    yield f"{lead}{shorten(node.goal, 100)}{' +' * is_cut}{'   % ' * bool(notes)}{', '.join(notes)}"
+    yield f"{lead}{shorten(node.goal, 100)}{' +' if is_cut else ''}{'   % ' if notes else ''}{', '.join(notes)}"
     shown: Sequence[Proof | Failure] = [] if is_cut else children
     has_main_part = not lead and any(isinstance(child, Proof) and child.chose for child in children)
     for number, child in enumerate(shown, 1):
         is_aside = has_main_part and isinstance(child, Proof) and not child.chose
         branch, below = ("└─ ", "   ") if number == len(children) else ("├─ ", "│  ")
-        yield from _tree(child, indent + branch, indent + below, max(1, depth - 1 - _FEWER_LEVELS * is_aside), hidden)
+        levels = depth - 1 - _FEWER_LEVELS if is_aside else depth - 1
+        yield from _tree(child, indent + branch, indent + below, max(1, levels), hidden)
