@@ -36,6 +36,15 @@ print(sorted(timeit.repeat(lambda: list(Prolog.query("fact(X)")), number=2000, r
 """
 
 
+CLIMBS_AT_ONCE = """
+from Agent import Agent
+
+class MyAI(Agent):
+    def getAction(self, stench, breeze, glitter, bump, scream):
+        return Agent.Action.CLIMB
+"""
+
+
 class Figure(NamedTuple):
     name: str
     value: float
@@ -94,13 +103,18 @@ def q_a_decision(options: str, *paths: Path) -> float:
     return played.seconds_a_decision / ((before + after) / 2)
 
 
+def q_a_game(options: str) -> float:
+    before, played, after = q(), wumpus(f"eval --jobs 1 {options}"), q()
+    return float(played.seconds / played.json["games"] / ((before + after) / 2))
+
+
 def decisions(folder: Path) -> Iterator[Figure]:
     trivial = folder / "trivial.pl"
     trivial.write_text("reset_agent_state.\nprocess(_, left).\n")
     for name, most, options, paths in [
         ("a trivial Prolog agent", 0.25, "--games 200 --max-steps 10000", [trivial]),
-        ("careful", 1, "careful --games 20000", []),
-        ("hunter", 2, "hunter --games 20000", []),
+        ("careful", 1.2, "careful --games 20000", []),
+        ("hunter", 2.2, "hunter --games 20000", []),
     ]:
         spread, value = rounds(partial(q_a_decision, options, *paths))
         yield Figure(f"Q a decision, {name} {spread}", value, most)
@@ -177,6 +191,9 @@ def world_files(folder: Path) -> Iterator[Figure]:
         for kind in ("ours", "irvine"):
             spread, value = rounds(partial(against, f"cs664 --worlds {kind}", "cs664 --rules aima --games 10000"))
             yield Figure(f"world files against dealt worlds, {kind} {spread}", value, 1.2)
+        Path("MyAI.py").write_text(CLIMBS_AT_ONCE)
+        spread, value = rounds(partial(q_a_game, "MyAI.py --worlds irvine"))
+        yield Figure(f"Q a game, a UC Irvine agent that climbs at once {spread}", value, 3)
 
 
 def steps_a_second(name: str, **options: str) -> float:

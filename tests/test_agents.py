@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from wumpus import compare, evaluate, load_rules, parse_world, play
-from wumpus.agents.source import find_agent
+from wumpus.agents.lookup import find_agent
 from wumpus.evaluation.game_list import GameList
 from wumpus.game import dealing
 from wumpus.workers.recording import record

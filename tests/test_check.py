@@ -8,7 +8,7 @@ from click.testing import CliRunner
 from helpers import CASES, EXAMPLES, as_printed, cli, cli_json, python_agent, safe_starter
 
 from wumpus import load_rules
-from wumpus.agents.source import find_agent
+from wumpus.agents.lookup import find_agent
 from wumpus.cli import check
 from wumpus.cli.terminal import Output
 from wumpus.evaluation.game_list import GameList

@@ -9,13 +9,15 @@ import pytest
 from helpers import EXAMPLES, as_printed, cli, cli_json, python_agent, safe_starter, starter
 
 from wumpus import Agent, World, WumpusError, evaluate, load_rules
-from wumpus.agents.python.player import PythonPlayer
-from wumpus.agents.source import find_agent
+from wumpus.agents.lookup import find_agent
+from wumpus.agents.python.adapters import Adapter
 from wumpus.evaluation import exact_walk
 from wumpus.evaluation.game_list import GameList
 from wumpus.inference.solvable import is_solvable
+from wumpus.workers.clock import Clock
 from wumpus.workers.game_loop import GameLoop
 from wumpus.workers.recording import record
+from wumpus.workers.status import Status
 from wumpus.workers.worker import Worker
 
 SMALL = {
@@ -110,9 +112,9 @@ class Wanderer(Agent):
 
 
 def loop_of(agent):
-    source, no_seeding = find_agent("cs664"), SimpleNamespace(begin=lambda _: None, was_used=lambda: False)
-    shared = SimpleNamespace(status=[0] * 5)
-    return GameLoop(PythonPlayer(source, no_seeding, agent), source.place(), 30, shared, lambda _: None)
+    source, adapter, status = find_agent("cs664"), Adapter(agent), [0] * len(Status._fields)
+    player = SimpleNamespace(begin=lambda rules, _: adapter.start(rules), decide=adapter.choose, end=lambda *_: None)
+    return GameLoop(player, source.place(), Clock(status, source, 30), SimpleNamespace(status=status), lambda _: None)
 
 
 @pytest.mark.parametrize("salt", range(6))

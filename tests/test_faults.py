@@ -4,7 +4,7 @@ import pytest
 from helpers import as_printed, cli, cli_json, posix_only, python_agent, rows_of
 
 from wumpus import WumpusError, evaluate, load_rules, parse_world, play
-from wumpus.workers import worker
+from wumpus.workers import clock
 
 CALM, SMELLY = parse_world("H.W"), parse_world("HW.")
 QUICK = load_rules(time_limit=0.5)
@@ -104,7 +104,7 @@ def test_a_fault_in_the_reset(write):
 
 @pytest.mark.parametrize(("name", "text"), [("a.pl", "a.\n:- repeat, fail."), ("a.py", "a = 1\nwhile True: pass")])
 def test_a_hang_while_loading_is_a_refusal(write, monkeypatch, name, text):
-    monkeypatch.setattr(worker, "MIN_LOAD_SECONDS", 3)
+    monkeypatch.setattr(clock, "MIN_LOAD_SECONDS", 3)
     with pytest.raises(WumpusError, match=f"{name}:2: no answer.*loading"):
         play(write(name, text), rules=QUICK)
 

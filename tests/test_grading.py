@@ -14,8 +14,8 @@ import pytest
 from helpers import CASES, EXAMPLES, ROOT, cli, cli_json, posix_only, python_agent, rows_of, run, safe_starter, starter
 
 from wumpus import WumpusError, evaluate
+from wumpus.agents.sandbox import Sandbox
 from wumpus.grading.assignment import read_assignment
-from wumpus.grading.sandbox import Sandbox
 
 ASSIGNMENT = """
     rules = "aima"
@@ -153,6 +153,14 @@ def test_limits_hold_from_outside(write):
     assert {test["points"] for test in said.values()} == {0}
     assert "loops.pl:3: no answer within 0.2 s" in said["loops.pl"]["message"]
     assert "more than its 0.5 s" in said["slow.py"]["message"]
+
+
+@pytest.mark.parametrize("statement", ["os._exit(3)", "import faulthandler; faulthandler._read_null()", "1 / 0"])
+def test_a_fault_reads_as_it_does_in_a_run(write, statement):
+    write("a.toml", '[[test]]\nname = "T"\npoints = 1\nmap = "H,G"\ndied = 0')
+    error = cli_json("run", write("a.py", python_agent(statement)), status=1)["error"]
+    assert error.startswith("a.py:5: ")
+    assert cli_json("grade", "a.toml", "a.py")["students"][0]["notes"][0].endswith(error)
 
 
 SNOOP = """

@@ -83,10 +83,20 @@ def test_one_figure_whatever_the_jobs(write):
     assert fresh.scores[299] == play("a.pl", seed=299).score
 
 
-def test_a_sound_agent_is_shared_among_workers(write):
-    top = "import pathlib; pathlib.Path(f'pid{os.getpid()}').touch()"
-    result = evaluate(write("a.py", python_agent("time.sleep(0.005)\nreturn 'climb'", top)), games=500, jobs=2)
-    assert (result.repeatable, result.warnings, len(list(Path().glob("pid*")))) == (True, [], 2)
+@pytest.mark.parametrize(("fresh", "workers"), [(True, 2), (False, 1)])
+def test_only_fresh_games_are_shared_among_workers(write, fresh, workers):
+    """The games that are played again to check them come last."""
+    write("a.py", python_agent("time.sleep(0.005)\nopen('pids', 'a').write(f'{os.getpid()} ')\nreturn 'climb'"))
+    result = evaluate("a.py", games=500, jobs=2, fresh=fresh)
+    assert (result.repeatable, result.warnings) == (True, [])
+    assert len(set(Path("pids").read_text().split()[:500])) == workers
+
+
+def test_an_agent_that_asks_the_system_is_not_called_repeatable(write):
+    result = cli_json(
+        "eval", write("a.py", python_agent("return 'left' if os.urandom(1)[0] else 'climb'")), "--games", 9
+    )
+    assert not result["repeatable"]
 
 
 def test_a_leftover_that_does_no_harm_is_no_warning(write):
@@ -117,6 +127,6 @@ def test_every_output_says_so_and_replays_are_the_scored_games(write):
 
 @pytest.mark.parametrize(("options", "pause"), [("--games 300", 0.005), ("--exact --size 2 --pits 0", 0)])
 def test_an_agent_that_loads_only_once_keeps_its_score(write, options, pause):
-    """A batch starts a second worker only for a slow agent, and an exact score always does."""
+    """A batch loads it again to check its games, and an exact score starts a second worker."""
     write("a.py", python_agent(f"time.sleep({pause})\nreturn 'climb'", "os.mkdir('logs')"))
     assert cli_json("eval", "a.py", *options.split(), "--jobs", 2)["mean_score"] == -1

@@ -7,7 +7,8 @@ from course_agents import FORMS, HOLDER_PROLOG
 from helpers import CASES, cli_json
 
 from wumpus import compare, play
-from wumpus.agents.outline import Dialect, outlines
+from wumpus.agents.languages import outlines
+from wumpus.agents.outline import Dialect
 
 OURS, COURSE = Dialect
 

@@ -6,7 +6,7 @@ from collections import Counter
 import pytest
 
 from wumpus import load_rules
-from wumpus.agents.source import find_agent
+from wumpus.agents.lookup import find_agent
 from wumpus.evaluation.game_list import GameList
 from wumpus.game.vocabulary import DEATHS
 from wumpus.inference.assessment import assess

@@ -7,7 +7,7 @@ import pytest
 from helpers import as_printed, cli, cli_json, python_agent
 
 from wumpus import load_rules
-from wumpus.agents.source import find_agent
+from wumpus.agents.lookup import find_agent
 from wumpus.evaluation.game_list import GameList
 from wumpus.solver.problem import problem_of_rules
 from wumpus.solver.solution import solution_of

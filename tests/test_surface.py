@@ -4,12 +4,14 @@ import inspect
 import json
 import shutil
 from dataclasses import fields
+from pathlib import Path
 
 import pytest
 from helpers import DATA, cli, cli_json, rows_of, swipl
 
 import wumpus
 from wumpus.cli.main import wumpus as command_line
+from wumpus.shell import shell_line
 
 RULES = "--rules --size --pits --walls --solvable"
 PLAY = f"{RULES} --blind --max-steps --time-limit --game-time"
@@ -159,6 +161,24 @@ def test_a_rules_file_of_format_1():
     assert (rules.facing, rules.arrow_range, rules.impossible_is_illegal, rules.blind) == ("south", 2, True, True)
 
 
+def test_rules_on_one_line_and_the_games_before():
+    words = (
+        "--rules",
+        "base=aima, score_action=-3",
+        "--after",
+        "2..4",
+        "--after",
+        "H,G@7",
+        "--after",
+        "H",
+        "--seed",
+        "5",
+    )
+    game = cli_json("run", "cs664", *words)
+    assert game["command"].endswith(shell_line(*words))
+    assert game["score"] == wumpus.play("cs664", seed=5, rules=wumpus.load_rules("aima", score_action=-3)).score
+
+
 def assert_still_says(now, then, key=None):
     """Keys may be added. Times and the wording of messages may change."""
     if isinstance(then, dict):
@@ -189,3 +209,9 @@ def test_the_json_of_format_1(command, status):
     if "findings" in then:  # how many games fit into a check depends on the machine
         then["games"] = now["games"] or None
     assert_still_says(now, then)
+
+
+def test_an_assignment_of_format_1():
+    shutil.copytree(DATA / "version_1" / "grading", ".", dirs_exist_ok=True)
+    then = json.loads(Path("grade.json").read_text())
+    assert_still_says(cli_json("grade", "assignment.toml", "class", "--out", "marks"), then)

@@ -11,8 +11,10 @@ from helpers import cli, posix_only, python_agent
 
 from wumpus import load_rules, play
 from wumpus.agents.prolog import installing
-from wumpus.cli.options import program, shell_line
-from wumpus.workers.limits import Meter
+from wumpus.cli.options import program
+from wumpus.shell import shell_line
+from wumpus.workers.meter import Meter
+from wumpus.workers.status import Status
 
 
 @pytest.fixture
@@ -74,12 +76,12 @@ def test_a_launchers_child_is_metered():
     words = [*launcher, sys.executable, "-c", child]
     with subprocess.Popen(words, stdin=subprocess.PIPE, stdout=subprocess.PIPE, bufsize=0) as process:
         process.stdout.read(1)
-        meter = Meter(process.pid)
+        meter = Meter(process.pid, lambda: Status(*[1] * len(Status._fields)))
         meter.find_children()
-        meter.read(1, 1)
+        meter.read()
         process.stdin.write(b"\n")
         process.stdout.read(1)
-        meter.read(1, 1)
+        meter.read()
         process.stdin.write(b"\n")
     assert meter.memory > 2**27
     assert meter.call_cpu > 0.1

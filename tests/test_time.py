@@ -6,12 +6,13 @@ import signal
 import subprocess
 import sys
 import time
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 import pytest
-from helpers import CASES, WUMPUS, cli_json, python_agent, wait_until
+from helpers import CASES, WUMPUS, cli_json, python_agent, safe_starter, wait_until
 
-from wumpus import evaluate, load_rules, play
+from wumpus import evaluate, load_rules, parse_world, play
 
 DAWDLES = CASES / "faults" / "dawdles.pl"
 
@@ -23,6 +24,71 @@ def test_a_busy_machine_costs_no_game(write):
     one_core = {"preexec_fn": lambda: os.sched_setaffinity(0, [min(os.sched_getaffinity(0))])}
     result = cli_json("compare", *["a.py"] * 4, "--jobs", 4, "--games", 1, "--time-limit", 0.5, **one_core)
     assert [each["mean_score"] for each in result["agents"]] == [-1] * 4
+
+
+@contextmanager
+def crowded_core(rivals):
+    """Gives the options with which a command shares one core with so many busy processes."""
+    core = [max(os.sched_getaffinity(0))]
+
+    def on_that_core():
+        os.sched_setaffinity(0, core)
+
+    with ExitStack() as stack:
+        for _ in range(rivals):
+            rival = subprocess.Popen(
+                ["timeout", "100", "sh", "-c", "while :; do :; done"], preexec_fn=on_that_core, start_new_session=True
+            )
+            stack.callback(rival.wait)
+            stack.callback(rival.terminate)
+        yield {"preexec_fn": on_that_core}
+
+
+def test_our_own_wait_for_a_core_is_not_the_agents_sleep(write):
+    write("a.toml", 'max_steps = 6000\ngame_time = 1\n[[test]]\nname = "T"\npoints = 1\nmap = "H,G"\ndied = 0')
+    write("a.py", python_agent("return 'left'"))
+    with crowded_core(4) as options:
+        [student] = cli_json("grade", "a.toml", "a.py", **options)["students"]
+    assert student["points"] == 1, student
+
+
+def test_check_finds_a_leak_however_long_it_is_kept_waiting(write):
+    """To be suspended is to wait for a core, at no cost to the other tests."""
+    write("a.pl", safe_starter(".pl", ("    retractall(has_gold),\n", "")))
+    with subprocess.Popen([*WUMPUS, "check", "a.pl", "--json"], stdout=subprocess.PIPE) as process:
+        for _ in range(3):
+            time.sleep(1.5)
+            process.send_signal(signal.SIGSTOP)
+            time.sleep(4.5)
+            process.send_signal(signal.SIGCONT)
+        assert "state_leak" in [finding["kind"] for finding in json.load(process.stdout)["findings"]]
+
+
+@pytest.mark.parametrize(("seconds", "outcome"), [(0.12, "timeout"), (0.08, "left")])
+def test_every_command_gives_the_same_verdict(write, seconds, outcome):
+    write("a.py", (CASES / "host" / "just_too_slow.py").read_text().replace("0.12", str(seconds)))
+    options = "--rules", "aima", "--time-limit", 0.1
+    assert cli_json("run", "a.py", *options, status=int(outcome == "timeout"))["outcome"] == outcome
+    assert cli_json("eval", "a.py", "--games", 4, *options)["outcomes"][outcome] == 1
+    [student] = cli_json("grade", CASES / "host" / "just_too_slow.toml", "a.py")["students"]
+    assert student["points"] == (0 if outcome == "timeout" else 10)
+
+
+@pytest.mark.parametrize("body", ["time.sleep(0.5)", "import re; re.match('(a*)*b', 'a' * 22)"])
+def test_a_late_answer_costs_no_other_game(write, body):
+    """The agent comes back while its parent is still asking for its line, and plays on."""
+    deaf = "import signal; signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGUSR1])"
+    write("a.py", python_agent(f"if percepts: {body}\nreturn 'climb'", deaf))
+    calm, smelly = parse_world("H.W"), parse_world("HW.")
+    worlds = [calm, calm, smelly, calm, calm, calm, smelly, calm]
+    scores = evaluate("a.py", worlds=worlds, rules=load_rules(time_limit=0.1)).scores
+    assert list(scores) == [-1000 if world is smelly else -1 for world in worlds]
+
+
+def test_a_huge_list_costs_no_other_game():
+    worlds = [parse_world("HW." if game in (2, 5) else "H.W") for game in range(8)]
+    scores = evaluate(CASES / "host" / "big_list.pl", worlds=worlds, rules=load_rules(time_limit=0.5)).scores
+    assert list(scores) == [-1, -1, -1000, -1, -1, -1000, -1, -1]
 
 
 def test_a_sleeper_has_longer(write):

@@ -5,8 +5,9 @@ from course_agents import HOLDER_PROLOG
 from helpers import CASES, EXAMPLES, cli, cli_json, python_agent, starter
 
 from wumpus import load_rules, play
-from wumpus.agents.source import find_agent
+from wumpus.agents.lookup import find_agent
 from wumpus.evaluation.game_list import GameList
+from wumpus.game.named_game import NamedGame
 from wumpus.tutor.why import all_decisions
 from wumpus.workers.recording import record
 from wumpus.workers.worker import Worker
@@ -111,7 +112,9 @@ def test_the_interpreter_makes_the_same_moves(write, name):
     with Worker(source, 30) as worker:
         for deal in map(GameList(load_rules("aima", max_steps=60)).deal, (3, 44)):
             answers = record(worker, deal).answers
-            assert [len(reply.answers) for reply in all_decisions(source, [deal], answers)] == [1] * len(answers)
+            assert [len(reply.answers) for reply in all_decisions(source, NamedGame(deal), answers)] == [1] * len(
+                answers
+            )
 
 
 def test_tables_constraints_and_long_recursions(write):

@@ -13,7 +13,7 @@ from wumpus.game.vocabulary import Action, Outcome, Percept
 from wumpus.game.world import World
 
 if _TYPE_CHECKING:
-    from wumpus.agents.source import PrologAgent
+    from wumpus.agents.lookup import PrologAgent
     from wumpus.api import Finding, check, compare, deal, evaluate, play, save, why
     from wumpus.evaluation.results import Comparison, Evaluation, Pair
     from wumpus.formats.rules_file import load_rules
@@ -54,7 +54,7 @@ __all__ = [
 
 # Every worker imports this package, and needs none of these modules. So they wait until they are asked for.
 _LAZY = {
-    "agents.source": ["PrologAgent"],
+    "agents.lookup": ["PrologAgent"],
     "api": ["Finding", "check", "compare", "deal", "evaluate", "play", "save", "why"],
     "evaluation.results": ["Comparison", "Evaluation", "Pair"],
     "formats.rules_file": ["load_rules"],

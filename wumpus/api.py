@@ -7,7 +7,9 @@ from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
-from wumpus.agents.source import AgentLike, Source, find_agent
+from wumpus.agents.folders.class_folder import Finder
+from wumpus.agents.lookup import AgentLike, find_agent
+from wumpus.agents.source import Source
 from wumpus.display import page_of, with_page
 from wumpus.errors import WumpusError
 from wumpus.evaluation.example_games import find_example_games
@@ -17,14 +19,14 @@ from wumpus.evaluation.run import Run
 from wumpus.evaluation.setup import RulesLike, Setup, WorldLike, set_up, world_files
 from wumpus.formats.rules_file import load_rules
 from wumpus.game.dealing import plain_seed
+from wumpus.game.named_game import NamedGame
 from wumpus.game.world import World
-from wumpus.grading.class_folder import Finder
 from wumpus.stepping import Game
 from wumpus.tutor import check as checking
 from wumpus.tutor.explanation import Explanation
 from wumpus.tutor.why import explain, step_number
-from wumpus.workers.observing import diagnosed
 from wumpus.workers.recording import GameResult, Recording, record
+from wumpus.workers.replaying import diagnosed, play_again
 from wumpus.workers.threads import job_count
 from wumpus.workers.worker import Worker
 
@@ -52,9 +54,9 @@ def play(
         from wumpus.web.pages import replay_page
 
         with Worker(source, game_list.rules.time_limit) as worker:
-            again = record(worker, recording.deal, facts=True)
-        shown = replace(again, fault=recording.fault) if again.states == recording.states else recording
-        return replay_page(source, [recording.deal], shown, game_list.heading)
+            again = play_again(worker, game_list.named(0), recording, facts=True)
+        shown = replace(again, fault=recording.fault) if again else recording
+        return replay_page(source, game_list.named(0), shown, game_list.heading)
 
     return with_page(recording.result, page)
 
@@ -70,7 +72,7 @@ def why(
 ) -> Explanation:
     """The proof of a step's decision, by default the last; or the answers to `goal` just after it."""
     source, _, recording = _played(agent, world, seed, rules)
-    return explain(source, [recording.deal], recording.answers[: step_number(recording, step)], goal)
+    return explain(source, NamedGame(recording.deal), recording.answers[: step_number(recording, step)], goal)
 
 
 @dataclass(frozen=True)
@@ -87,7 +89,9 @@ def check(agent: AgentLike, *, seed: int = 0, rules: RulesLike | None = None) ->
     source, report = find_agent(agent), checking.Report()
     checking.check(source, set_up([source], rules, (), plain_seed(seed), checking.GAMES).game_list, report)
     _warn(filter(None, [*report.warnings, report.too_few_games]))
-    return [Finding(str(each.kind), each.message, each.deal and each.deal.world) for each in report.findings]
+    return [
+        Finding(str(each.kind), each.message, each.game.deal.world if each.game else None) for each in report.findings
+    ]
 
 
 def save(result: GameResult | Evaluation | Comparison, path: str | os.PathLike[str]) -> None:
@@ -158,7 +162,7 @@ def _played(
     with Worker(source, setup.game_list.rules.time_limit) as worker:
         recording = record(worker, setup.one_game().deal(0))
     _warn(setup.warnings + worker.warnings)
-    return source, setup.game_list, diagnosed(source, recording)
+    return source, setup.game_list, diagnosed(source, NamedGame(recording.deal), recording)
 
 
 def _compared(setup: Setup, exact: bool, jobs: int | None, fresh: bool | None) -> Comparison:

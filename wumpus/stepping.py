@@ -6,6 +6,7 @@ from wumpus.display import with_page
 from wumpus.evaluation.game_list import GameList
 from wumpus.evaluation.setup import RulesLike, WorldLike, set_up, world_files
 from wumpus.game.dealing import plain_seed
+from wumpus.game.named_game import NamedGame
 from wumpus.game.rules import PublicRules
 from wumpus.game.vocabulary import PERCEPTS, Outcome, Percept
 from wumpus.workers.by_hand import GameByHand
@@ -53,7 +54,7 @@ class Game:
         def page() -> str:
             from wumpus.web.pages import replay_page
 
-            return replay_page(None, [recording.deal], recording, heading)
+            return replay_page(None, NamedGame(recording.deal), recording, heading)
 
         return with_page(recording.result, page)
 

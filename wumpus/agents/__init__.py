@@ -1,1 +1,1 @@
-"""The agent interface, finding and loading agents, the bridge to Prolog, and the Python agents."""
+"""The agent interface, finding an agent, and loading it in its language."""

@@ -1,5 +1,6 @@
 """What an agent did wrong, as data. The message is for people: no code reads it."""
 
+import signal
 from collections.abc import Sequence
 from enum import StrEnum, auto
 from typing import NamedTuple
@@ -71,6 +72,10 @@ class AgentError(Exception):
         self.fault = fault
 
 
+class AgentLost(Exception):
+    """The agent's own process has ended, or makes no sense. The message says how. Its worker is of no further use."""
+
+
 class LoadError(WumpusError):
     """The agent's own code keeps it from loading."""
 
@@ -96,6 +101,17 @@ def asleep(place: Place, seconds: float) -> Fault:
 
 def over_budget(place: Place, seconds: float) -> Fault:
     return Fault(FaultKind.TIMEOUT, place, f"the game took more than its {seconds:g} s.", "game")
+
+
+def how_it_ended(status: int | None) -> str:
+    """Of a process with this exit status. One that has none has only stopped answering."""
+    if status is None:
+        return "the agent closed the pipe to the simulator."
+    if status < 0:
+        return f"the agent's process crashed: {signal.strsignal(-status)} (signal {-status})."
+    if status >= 0xC000_0000:
+        return f"the agent's process crashed, with Windows's status 0x{status:X}."
+    return f"the agent ended its process, with exit status {status}."
 
 
 def unknown_action(place: Place, decider: str, answer: str, words: Sequence[str], hint: str = "") -> Fault:

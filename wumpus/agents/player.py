@@ -1,6 +1,5 @@
-"""What the game loop needs of a loaded agent, whatever its language or course."""
+"""What the game loop needs of a loaded agent, and what some agents can do beside that."""
 
-import os
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from pathlib import Path
@@ -9,7 +8,7 @@ from typing import NamedTuple
 from wumpus.agents.faults import Fault, Place
 from wumpus.agents.proofs import Reply
 from wumpus.game.rules import PublicRules
-from wumpus.game.vocabulary import Action
+from wumpus.game.vocabulary import Action, Outcome
 
 FactChanges = tuple[list[str], list[str]]  # added, removed
 Memory = list[tuple[str, str]]  # each fact or variable: its name, and its whole text
@@ -27,7 +26,10 @@ class LogFiles(NamedTuple):
 
 
 class Player(ABC):
-    """An agent, loaded into this process. The first three methods run its code, and may raise `AgentError`."""
+    """A loaded agent. Each method runs the agent's code, and raises `AgentError` if that goes wrong.
+
+    The other classes in this module are capabilities. A player derives from those that it has.
+    """
 
     decider: str  # the predicate or function that chooses actions, as messages name it
     warnings: Sequence[str] = ()
@@ -37,67 +39,74 @@ class Player(ABC):
         """Start a game. `seed` is for the agent's random numbers."""
 
     @abstractmethod
-    def decide(self, senses: int) -> Action | None: ...
+    def decide(self, senses: int) -> Action | None:
+        """Choose the next action. None passes."""
 
-    def end(self, score: int) -> None:  # noqa: B027 - few agents want to know
-        """The game is over."""
+    @abstractmethod
+    def end(self, outcome: Outcome, score: int) -> None:
+        """The game is over, and not by a fault of the agent's."""
+
+
+class Restartable(ABC):
+    """It can become a newly loaded agent. Any other player needs a new process for that."""
+
+    @abstractmethod
+    def restart(self) -> bool:
+        """The result is False if that could not be done. The player must then not be used again."""
+
+
+class Printing(ABC):
+    """It holds back what the agent prints, or has streams of its own for that."""
+
+    @abstractmethod
+    def listen(self, listening: bool) -> None:
+        """Write out all that was printed. From now on, do so at once if someone is listening."""
+
+
+class Inspectable(ABC):
+    """The agent's code and data can be looked at."""
 
     @abstractmethod
     def place_of_choice(self, action: Action) -> Place:
         """Where this action was chosen. It may have no line, unless the agent is observed."""
 
     @abstractmethod
-    def listen(self, listening: bool) -> None:
-        """Write out all that was printed. From now on, do so at once if someone is listening."""
-
-    @abstractmethod
     def memory(self) -> Memory:
         """All that the agent remembers."""
 
-    def redirect_output(self, file: int | None) -> None:
-        """Send all that this process prints to an open file, or nowhere."""
-        with Path(os.devnull).open("w") as nowhere:
-            for descriptor in (1, 2):
-                os.dup2(nowhere.fileno() if file is None else file, descriptor)
-
-    def fingerprint(self) -> str | None:
-        """Equal only for equal states of the agent, in any process. None if its state cannot be compared."""
-        return None
-
-    def take_snapshot(self) -> None:  # noqa: B027
-        """Before any game."""
-
-    def restore_snapshot(self) -> bool:
-        """False if something has changed that cannot be put back."""
-        return False
-
+    @abstractmethod
     def drew_random(self) -> bool:
         """Whether this game may have drawn a random number that depends on its seed."""
-        return True
 
     @abstractmethod
     def uses_our_agents(self) -> bool:
         """Whether it has loaded a bundled agent, or their library."""
 
-    def missed_its_seed(self) -> bool:
-        """Whether this game drew random numbers that were not seeded. The next one's will be."""
-        return False
-
-    def fact_changes(self, from_nothing: bool = False) -> FactChanges | None:
-        """How the knowledge base has changed since the last call. None if there is none to show."""
-        return None
-
+    @abstractmethod
     def undefined_names(self) -> list[Fault]:
-        """A fault for each name that the code uses and never defines."""
-        return []
+        """A fault for each name that the code is known to use and never to define."""
 
+
+class KnowledgeBase(ABC):
+    """The agent keeps facts, and proves its decisions from them."""
+
+    @abstractmethod
+    def fact_changes(self, from_nothing: bool) -> FactChanges | None:
+        """How the facts have changed since the last call. None if they are too many to show."""
+
+    @abstractmethod
     def explainer(self) -> "Explainer":
-        """Of a Prolog agent that is observed."""
-        raise NotImplementedError
+        """The agent must be observed."""
 
+    @abstractmethod
     def prepare_saving(self) -> "Saver | None":
         """Just after `begin`: a way to save and restore the agent's state, if it is all within reach."""
-        return None
+
+
+class InOtherProcess:
+    """The agent runs in a process of its own, whose time is the agent's time."""
+
+    pid: int
 
 
 class Explainer(ABC):

@@ -4,11 +4,10 @@ from typing import Any
 
 import click
 
-from wumpus.agents.source import Source, find_agent
+from wumpus.agents.lookup import find_agent
+from wumpus.agents.source import Source
 from wumpus.cli.options import SEED, Setting, choose_setting, json_option, rules_options
 from wumpus.cli.terminal import INTERRUPTED, draw, say, say_json, say_whole, warn
-from wumpus.evaluation.game_list import GameChoice
-from wumpus.formats.grid import inline
 from wumpus.tutor.check import GAMES, Report, check
 from wumpus.tutor.trials import Mistake
 from wumpus.wording import counted
@@ -22,7 +21,7 @@ from wumpus.wording import counted
 def check_command(agent: str, seed: int, as_json: bool, **rules: Any) -> None:
     """Find an agent's mistakes, each on a small world.
 
-    Takes about ten seconds at most. The exit status is 1 if there are findings.
+    Takes about ten seconds on an idle machine. The exit status is 1 if there are findings.
     """
     source = find_agent(agent)
     setting = choose_setting(rules, [source], seed=seed, games=GAMES)
@@ -37,7 +36,7 @@ def check_command(agent: str, seed: int, as_json: bool, **rules: Any) -> None:
             {
                 "kind": finding.kind,
                 "message": finding.message,
-                "map": finding.deal and finding.deal.world.map,
+                "map": finding.game and finding.game.deal.world.map,
                 "command": _command(finding, source, setting),
             }
             for finding in report.findings
@@ -51,11 +50,7 @@ def check_command(agent: str, seed: int, as_json: bool, **rules: Any) -> None:
 
 
 def _command(finding: Mistake, source: Source, setting: Setting) -> str | None:
-    if not finding.deal:
-        return None
-    world = None if finding.is_dealt else inline(finding.deal.world)
-    after = finding.after and inline(finding.after.world)
-    return setting.command(source, GameChoice(None, world, after, finding.deal.seed))
+    return setting.command(source, finding.game) if finding.game else None
 
 
 def _say_report(report: Report, source: Source, setting: Setting, partial: bool) -> None:
@@ -66,10 +61,11 @@ def _say_report(report: Report, source: Source, setting: Setting, partial: bool)
         how_often = f", in {finding.games:,} of {games}" if finding.games else ""
         say(f"\n{number}. {finding.kind}{how_often}", "red", bold=True)
         say(f"   {finding.message}")
-        if finding.deal:
+        if finding.game:
             say()
-            draw(finding.deal.world, "     ")
-            say_whole(f"\n   See it again: {_command(finding, source, setting)}")
+            draw(finding.game.deal.world, "     ")
+        if command := _command(finding, source, setting):
+            say_whole(f"\n   See it again: {command}")
     say()
     if report.unlucky:
         say(f"It lost {counted(report.unlucky, 'fair gamble')}. That is bad luck, not a mistake.")

@@ -8,17 +8,18 @@ from pathlib import Path
 
 import click
 
+from wumpus.agents.folders.class_folder import Finder, with_helpers
+from wumpus.agents.languages import engine_files, is_code
+from wumpus.agents.sandbox import Sandbox
 from wumpus.cli.options import PATH, jobs_option, json_option
 from wumpus.cli.outfiles import OutFile, refuse_overlap
 from wumpus.cli.spreadsheets import ENCODING, as_text
 from wumpus.cli.terminal import INTERRUPTED, briefly, note, one_line, say, say_json, say_whole, wrapped
 from wumpus.errors import WumpusError
 from wumpus.grading.assignment import Assignment, read_assignment
-from wumpus.grading.class_folder import Finder, with_helpers
 from wumpus.grading.class_marks import ClassMarks
 from wumpus.grading.gradescope import results, write_autograder
 from wumpus.grading.marking import Marks, mark
-from wumpus.grading.sandbox import Sandbox
 from wumpus.wording import counted, shorten
 from wumpus.workers.threads import job_count
 
@@ -59,7 +60,7 @@ def grade_command(
 
     if any(test.hidden and not test.games.worlds for test in task.tests) and task.seed == 0:
         note(f"{assignment}: the seed is 0, so anyone can deal the hidden worlds. Set `seed` at the top.")
-    sandbox = Sandbox([*inputs, *map(Path, agents), *filter(None, [out, gradescope])])
+    sandbox = Sandbox([*inputs, *map(Path, agents), *filter(None, [out, gradescope])], engine_files())
     if sandbox.problem and require_sandbox:
         raise WumpusError(f"The submissions cannot be isolated: {sandbox.problem}.")
     if sandbox.problem:
@@ -67,9 +68,7 @@ def grade_command(
     finder = Finder(note, task.agent, (*inputs, *filter(None, [out])))
     if gradescope:
         target, given = OutFile(gradescope), Path(agents[0])
-        source = (
-            with_helpers(*finder.find_agents([given])) if given.suffix in (".pl", ".py") else finder.one_student(given)
-        )
+        source = with_helpers(*finder.find_agents([given])) if is_code(given) else finder.one_student(given)
         marks, examples = mark(task, source, sandbox, threading.Event())
         with target.writing() as file:
             json.dump(results(marks, examples), file, indent=1)

@@ -6,14 +6,15 @@ from typing import Any, NamedTuple
 
 import click
 
-from wumpus.agents.source import Source, find_agent
-from wumpus.cli.options import PATH, SEED, Command, choose_setting, with_options
+from wumpus.agents.lookup import find_agent
+from wumpus.agents.source import Source
+from wumpus.cli.options import PATH, SEED, Command, Setting, choose_setting, with_options
 from wumpus.cli.terminal import warn
-from wumpus.evaluation.game_list import GameChoice
+from wumpus.evaluation.game_options import read_game
 from wumpus.formats.world_file import parse_world_file, read_world_file
-from wumpus.game.dealing import Deal, given
-from wumpus.workers.observing import diagnosed
-from wumpus.workers.recording import Recording, record
+from wumpus.game.named_game import NamedGame
+from wumpus.workers.recording import Recording
+from wumpus.workers.replaying import diagnosed, play_named
 from wumpus.workers.worker import Worker
 
 
@@ -24,28 +25,30 @@ def game_options(command: Command) -> Command:
         ),
         click.option("--world", type=PATH, metavar="FILE", help="Play the world in this file."),
         click.option("--map", "map_", metavar="ROWS", help="Play this world, with / between its rows: P.G/H.W"),
-        click.option("--after", metavar="ROWS", help="Play this world first, unseen, to try the agent's reset."),
+        click.option(
+            "--after",
+            multiple=True,
+            metavar="GAMES",
+            help="Play these first, unseen, to try the agent's reset: ROWS, ROWS@SEED, or seeds such as 0..40.",
+        ),
     )(command)
 
 
 class ChosenGame(NamedTuple):
     source: Source
-    deals: list[Deal]  # the game, after any that is played unseen
+    named: NamedGame
     heading: str
-    command: str  # that plays it again
+    setting: Setting
 
     @property
     def title(self) -> str:
         return f"{self.source.name} ({self.source.language}); {self.heading}\n"
 
     def record(self, facts: bool = False, quietly: bool = False) -> Recording:
-        *before, deal = self.deals
-        with Worker(self.source, deal.rules.time_limit) as worker:
-            for each in before:
-                record(worker, each)
-            recording = record(worker, deal, facts)
+        with Worker(self.source, self.named.deal.rules.time_limit) as worker:
+            recording = play_named(worker, self.named, facts)
         warn([] if quietly else worker.warnings)
-        return diagnosed(self.source, recording, before)
+        return diagnosed(self.source, self.named, recording)
 
 
 def choose_game(
@@ -53,7 +56,7 @@ def choose_game(
     seed: int | None,
     world: Path | None,
     map_: str | None,
-    after: str | None,
+    after: tuple[str, ...],
     default_rules: str | None = None,
     **rules: Any,
 ) -> ChosenGame:
@@ -66,8 +69,6 @@ def choose_game(
     setting = choose_setting(
         rules, [source], files, random.randrange(1_000_000) if seed is None and not files else seed
     )
-    deal = setting.setup.game_list.deal(0)
-    before = [] if after is None else [given(deal.rules, parse_world_file(after, "--after").world, deal.seed)]
-    heading = ("world " if world else "") + setting.setup.game_list.heading.removeprefix("--map; ")
-    command = setting.command(source, GameChoice(str(world) if world else None, map_, after, deal.seed))
-    return ChosenGame(source, [*before, deal], heading, command)
+    games = setting.setup.game_list
+    heading = f"world {games.heading}" if world else games.heading.removeprefix("--map; ")
+    return ChosenGame(source, read_game(games, after), heading, setting)

@@ -4,7 +4,7 @@ from typing import Any
 
 import click
 
-from wumpus.agents.source import find_agent
+from wumpus.agents.lookup import find_agent
 from wumpus.cli.options import SEED, choose_setting, jobs_option, json_option, rules_options
 from wumpus.cli.solving import solved
 from wumpus.cli.terminal import INTERRUPTED, say, say_json, say_whole
@@ -71,13 +71,12 @@ def review_command(
     optimum, kinds = losses.solution.optimum(), losses.kinds
     mean = sum(kinds.values())
     ci95 = (mean, mean) if exact else losses.interval(game_list)
-    odds = ["--pits", str(losses.solution.problem.pit_odds)] if exact and not rules["pits"] else []
     examples = [
         {
             "kind": kind,
             "loss": each.loss,
             "message": each.message,
-            "command": setting.command(source, each.choice, *odds, "--review"),
+            "command": setting.command(source, each.game.named(source, game_list), "--review"),
         }
         for kind in kinds
         if (each := losses.examples.get(kind))
@@ -88,10 +87,8 @@ def review_command(
         say_json({"agent": source.name, "games": count, "exact": exact, "partial": is_partial, **figures})
     else:
         over = "every world" if exact else f"{counted(len(losses.totals), 'game')} from seed {game_list.seed}"
-        say(
-            f"{'Partial: interrupted. ' if is_partial else ''}{source.name}, over {over}; {game_list.setting}\n",
-            bold=True,
-        )
+        cut = "Partial: interrupted. " if is_partial else ""
+        say(f"{cut}{source.name}, over {over}; {game_list.setting}\n", bold=True)
         margin = f" (95%: {ci95[0]:.1f} to {ci95[1]:.1f})" if ci95 and not exact else ""
         say(f"It loses {mean:.{3 if exact else 1}f} points a game{margin} against the optimum, {optimum:.3f}.")
         if not ci95:

@@ -1,8 +1,6 @@
 """The options that several commands share, and the way back from their values to a command line."""
 
 import os
-import re
-import shlex
 import shutil
 import sys
 from collections.abc import Callable, Sequence
@@ -15,12 +13,14 @@ import click
 from wumpus.agents.source import Source
 from wumpus.cli.solving import solved
 from wumpus.cli.terminal import say, warn
-from wumpus.evaluation.game_list import GameChoice
+from wumpus.evaluation.game_options import flag, options_for
 from wumpus.evaluation.setup import Setup, set_up
 from wumpus.formats.rules_text import DEALING_KEYS
 from wumpus.formats.world_file import WorldFile
 from wumpus.game.dealing import MAX_SEED
+from wumpus.game.named_game import NamedGame
 from wumpus.game.rules import Rules
+from wumpus.shell import shell_line
 from wumpus.workers.threads import MAX_JOBS
 
 Command = TypeVar("Command", bound=Callable[..., None])
@@ -30,7 +30,9 @@ PATH = click.Path(path_type=Path, readable=False)
 
 _DEALING = (
     click.option(
-        "--rules", metavar="NAME|FILE", help="projog, aima, or a rules file. Default: projog, unless said above."
+        "--rules",
+        metavar="NAME|FILE",
+        help="projog, aima, a rules file, or its keys on one line. Default: projog, unless said above.",
     ),
     click.option("--size", metavar="WxH", help="The cave's size: 6, 6x4, or a range such as 4x4..7x7."),
     click.option("--pits", metavar="N|ODDS", help="A count such as 3, or each square's odds such as 0.1."),
@@ -69,23 +71,21 @@ def rules_options(command: Command) -> Command:
 
 @dataclass(frozen=True)
 class Setting:
-    """What the options come to, and the options that say so."""
+    """What the options come to."""
 
     setup: Setup
-    options: dict[str, Any]
+    has_default_rules: bool  # no option chose them, and neither did an agent or a world
 
     @property
     def rules(self) -> Rules:
         return self.setup.game_list.rules
 
-    def command(self, source: Source, game: GameChoice, *more: str) -> str:
-        """The command that plays one game of this agent again."""
-        words = [*program(), "run", _as_argument(source.spec or source.name)]
-        for key, value in self.options.items():
-            if value and not ((game.world or game.map) and _is_for_dealing(key, value)):
-                words += [_flag(key)] if value is True else [_flag(key), value]
-        words += [word for key, value in game._asdict().items() if value is not None for word in (_flag(key), value)]
-        return shell_line(*map(str, words), *more)
+    def command(self, source: Source, game: NamedGame, *more: str) -> str | None:
+        """The command that plays one game of this agent again, if any can."""
+        options = options_for(game, self.has_default_rules and game.deal.rules.name == "projog")
+        if options is None or source.spec is None:
+            return None
+        return shell_line(*program(), "run", _as_argument(source.spec), *options, *more)
 
 
 def choose_setting(
@@ -98,36 +98,18 @@ def choose_setting(
     """`options` has the values of `rules_options`."""
     for key in DEALING_KEYS:
         if files and options[key] is not None and _is_for_dealing(key, options[key]):
-            raise click.UsageError(f"{_flag(key)} is for dealt worlds; a world that you give has its own.")
+            raise click.UsageError(f"{flag(key)} is for dealt worlds; a world that you give has its own.")
     changes = {key: value for key, value in options.items() if key != "rules" and value is not False}
-    setup = set_up(sources, options["rules"], files, seed, games, changes, _flag, solved)
+    setup = set_up(sources, options["rules"], files, seed, games, changes, flag, solved)
     warn(setup.warnings)
     if cause := setup.from_course:
         say(f"Using the aima rules, since {cause} is from a course simulator. --rules chooses others.", err=True)
-        options = options | {"rules": None if any(file.rules for file in files) else "aima"}
-    if any(source.spec == "optimal" for source in sources) and not (options["rules"] or files):
-        options = options | {"rules": "aima"}  # for its rivals' commands too
-    return Setting(setup, options)
-
-
-def shell_line(*words: str) -> str:
-    return " ".join(map(_windows_word, words)) if sys.platform == "win32" else shlex.join(words)
-
-
-def _windows_word(word: str) -> str:
-    """`subprocess.list2cmdline` would leave a bare & or ; to the shell. No file's name there has a double quote."""
-    if re.fullmatch(r"(?!@)[\w.:=+/\\@-]+", word):
-        return word
-    return '"' + re.sub(r"(\\+)$", r"\1\1", word) + '"'
+    return Setting(setup, not (options["rules"] or any(file.rules for file in files)))
 
 
 def _is_for_dealing(key: str, value: str) -> bool:
     """Pit odds also go with a world that is given: they are told in place of its count."""
     return key in DEALING_KEYS and (key != "pits" or value.strip().isdecimal())
-
-
-def _flag(key: str) -> str:
-    return "--" + key.replace("_", "-")
 
 
 def _as_argument(path: str) -> str:

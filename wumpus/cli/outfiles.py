@@ -6,8 +6,8 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import TextIO
 
-from wumpus.agents.outline import outlines
-from wumpus.agents.source import LANGUAGES, Source
+from wumpus.agents.languages import is_code, outlines
+from wumpus.agents.source import Source
 from wumpus.cli.terminal import say
 from wumpus.errors import WumpusError
 
@@ -62,7 +62,7 @@ def refuse_overlap(outputs: Iterable[Path | None], sources: list[Source], inputs
     """No output may replace another, an input, or code that an agent may load."""
     paths = list(filter(None, outputs))
     existing = [path for path in paths if os.path.isfile(path)]  # noqa: PTH113 - Path.is_file raises on a long name
-    code = [path for path in existing if path.suffix.lower() in LANGUAGES]
+    code = list(filter(is_code, existing))
     if existing:
         found = outlines(source.path for source in sources if source.path).values()
         code += [file for outline in found for file in (outline.path, *outline.loaded_files)]

@@ -34,13 +34,13 @@ _LEAST_ROOM = 24  # columns for the agent's words, or they go below their step
 def run_command(html: Path | None, review: bool, as_json: bool, **options: Any) -> None:
     """Play one game, and show each step."""
     game = choose_game(**options, default_rules="aima" if review else None)
-    solution = solved(problem_of_deal(game.deals[-1])) if review else None
+    solution = solved(problem_of_deal(game.named.deal)) if review else None
     refuse_overlap([html], [game.source], [options["world"], options["rules"]])
     page = html and OutFile(html)
     recording = game.record(facts=bool(html))
     remark = main_remark(judge(recording))
     reviews = review_recording(solution, recording) if solution else []
-    command = game.command + (" --review" if review else "")
+    command = game.setting.command(game.source, game.named, *["--review"] if review else [])
     if as_json:
         _say_json(recording, remark, reviews, command)
     else:
@@ -50,12 +50,12 @@ def run_command(html: Path | None, review: bool, as_json: bool, **options: Any) 
         from wumpus.web.pages import replay_page
 
         with page.writing() as file:
-            file.write(replay_page(game.source, game.deals, recording, game.heading, reviews))
+            file.write(replay_page(game.source, game.named, recording, game.heading, reviews))
     if recording.fault:
         raise click.exceptions.Exit(1)
 
 
-def _say_json(recording: Recording, remark: Remark | None, reviews: list[MoveReview], command: str) -> None:
+def _say_json(recording: Recording, remark: Remark | None, reviews: list[MoveReview], command: str | None) -> None:
     result = recording.result
     say_json(
         {
@@ -77,7 +77,7 @@ def _say_json(recording: Recording, remark: Remark | None, reviews: list[MoveRev
     )
 
 
-def _say_game(recording: Recording, remark: Remark | None, reviews: list[MoveReview], command: str) -> None:
+def _say_game(recording: Recording, remark: Remark | None, reviews: list[MoveReview], command: str | None) -> None:
     result = recording.result
     draw(result.world, "  ")
     say("\n  H home   G gold   W wumpus   P pit   # wall\n")
@@ -106,7 +106,8 @@ def _say_game(recording: Recording, remark: Remark | None, reviews: list[MoveRev
         say(f"Review: its moves lose {loss:.1f} points against the best play.{told}")
     if remark and (remark.kind or not reviews):  # a review knows better than a remark that finds no mistake
         say(f"Why: {remark}")
-    say_whole(f"See it again: {command}")
+    if command:
+        say_whole(f"See it again: {command}")
 
 
 def _step_lines(steps: list[Row], folds: list[range]) -> list[str]:

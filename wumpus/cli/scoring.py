@@ -6,7 +6,9 @@ from typing import Any, TextIO
 
 import click
 
-from wumpus.agents.source import Source, find_agent
+from wumpus.agents.folders.class_folder import Finder
+from wumpus.agents.lookup import find_agent
+from wumpus.agents.source import Source
 from wumpus.cli import spreadsheets
 from wumpus.cli.options import (
     PATH,
@@ -24,7 +26,6 @@ from wumpus.errors import WumpusError
 from wumpus.evaluation.game_list import MAX_GAMES
 from wumpus.evaluation.run import Run
 from wumpus.evaluation.setup import world_files
-from wumpus.grading.class_folder import Finder
 from wumpus.workers.threads import job_count
 
 

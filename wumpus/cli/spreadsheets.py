@@ -33,7 +33,8 @@ def write_games(tallies: list[Tally], evaluations: list[Evaluation], file: TextI
     for tally in tallies:
         name = as_text(tally.source.name)
         for game in range(counts[tally.source.name]):
-            (outcome, score, actions, fault), (world, _, _, seed) = tally.row(game), tally.game_list.choice(game)
+            outcome, score, actions, fault, _ = tally.row(game)
+            world, seed = tally.game_list.file_of(game), tally.game_list.seed_of(game)
             error = fault and as_text(str(fault))
             writer.writerow([game, name, seed, world and as_text(world), outcome, score, actions, error, *mark])
 

@@ -22,9 +22,7 @@ class Standings:
         self._game_list, self._partial = run.game_list, run.is_partial
         self._leader = self.result.agents[0]
         faults = run.first_faults()
-        self._commands = {
-            s.name: setting.command(s, faults[s.name]) for s in run.sources if s.name in faults and s.spec
-        }
+        self._commands = {s.name: setting.command(s, faults[s.name]) for s in run.sources if s.name in faults}
 
     def say(self) -> None:
         say(self.heading + "\n", bold=True)
@@ -54,7 +52,7 @@ class Standings:
         error = error if error.startswith(agent) else f"{agent}: {error}"
         many = len(self.result.agents) > _FEW_AGENTS
         say(briefly(error, 300) if many else f"\n{error}", "red")
-        if agent in self._commands:
+        if self._commands.get(agent):
             say_whole(f"{'  ' if many else ''}See it again: {self._commands[agent]}")
 
     def _form(self, evaluation: Evaluation) -> dict[str, object]:

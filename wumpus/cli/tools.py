@@ -9,15 +9,17 @@ from typing import Any
 import click
 
 from wumpus import paths
+from wumpus.agents.folders.class_folder import Finder
+from wumpus.agents.languages import is_code
+from wumpus.agents.lookup import find_agent
 from wumpus.agents.prolog.installing import swipl_word
-from wumpus.agents.source import LANGUAGES, find_agent
-from wumpus.cli.options import PATH, SEED, choose_setting, dealing_options, program, rules_options, shell_line
+from wumpus.cli.options import PATH, SEED, choose_setting, dealing_options, program, rules_options
 from wumpus.cli.terminal import echo, note, say, say_whole
 from wumpus.errors import WumpusError
 from wumpus.evaluation.game_list import GameList
 from wumpus.formats.world_file import world_file_text
 from wumpus.game.rules import PRESETS
-from wumpus.grading.class_folder import Finder
+from wumpus.shell import shell_line
 from wumpus.wording import counted
 from wumpus.workers.game_loop import GameLoop
 from wumpus.workers.recording import record
@@ -69,7 +71,7 @@ def new_command(file: Path) -> None:
         say(f"Wrote {file}. Next:")
         say_whole(f"  {shell_line(*program(), 'grade', str(file), 'careful')}")
         return
-    if file.suffix.lower() not in LANGUAGES:
+    if not is_code(file):
         raise WumpusError(f"{file}: the name must end in .pl (Prolog), .py (Python) or .toml (an assignment).")
     _create(file, (paths.EXAMPLES / f"starter{file.suffix.lower()}").read_text("utf-8"))
     say(f"Wrote {file}. Next:")

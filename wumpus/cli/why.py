@@ -31,7 +31,7 @@ def why_command(goal: str | None, step: int | None, depth: int, as_json: bool, *
     """
     game = choose_game(**options)
     recording = game.record()
-    found = explain(game.source, game.deals, recording.answers[: step_number(recording, step)], goal)
+    found = explain(game.source, game.named, recording.answers[: step_number(recording, step)], goal)
     if as_json:
         say_json(asdict(found) | {"seed": recording.deal.seed})
     else:
@@ -51,4 +51,4 @@ def debug_command(step: int | None, **options: Any) -> None:
     game = choose_game(**options)
     step = step_number(game.record(quietly=True), step)
     say(game.title, bold=True)
-    debug(game.source, game.deals, step)
+    debug(game.source, game.named, step)

@@ -13,16 +13,17 @@ from wumpus.agents.faults import LoadError
 from wumpus.agents.source import Source
 from wumpus.errors import WumpusError
 from wumpus.evaluation.exact_walk import Refusal, SavingFailed, Sums, walk
-from wumpus.evaluation.game_list import GameChoice, GameList
+from wumpus.evaluation.game_list import GameList
 from wumpus.evaluation.layouts import WorldSpace
-from wumpus.evaluation.playing import start_over
 from wumpus.evaluation.results import Evaluation
 from wumpus.evaluation.run import Run
 from wumpus.evaluation.sampled import SampledRun
-from wumpus.formats.grid import inline
+from wumpus.game.dealing import given
 from wumpus.game.game import State
+from wumpus.game.named_game import NamedGame
 from wumpus.game.vocabulary import Action, Outcome
 from wumpus.game.world import World
+from wumpus.workers.replaying import restart
 from wumpus.workers.threads import run_together
 from wumpus.workers.worker import Worker, WorkerLost
 
@@ -44,7 +45,7 @@ class ExactRun(Run):
         self.rules = game_list.rules
         WorldSpace(self.rules)  # refuses too many worlds
         self._done: list[Evaluation] = []
-        self._faults: dict[str, GameChoice] = {}
+        self._faults: dict[str, NamedGame] = {}
         self._shares: list[float] = []
 
     def progress(self) -> float:
@@ -54,7 +55,7 @@ class ExactRun(Run):
         waiting = [Evaluation(s.name, s.language, exact=True) for s in self.sources[len(self._done) :]]
         return [replace(each, partial=self.is_partial) for each in self._done + waiting]
 
-    def first_faults(self) -> dict[str, GameChoice]:
+    def first_faults(self) -> dict[str, NamedGame]:
         return self._faults
 
     def description(self) -> str:
@@ -117,7 +118,7 @@ class ExactRun(Run):
     def _walk_shard(self, worker: Worker, shard: int, shards: int, may_save: bool = True) -> tuple[Sums, int]:
         report, fresh = partial(self._shares.__setitem__, shard), worker.source.name in self.fresh
         try:
-            start_over(worker)
+            restart(worker)
             return worker.run(walk, report, self.rules, shard, shards, may_save, fresh, self._keeps_games)
         except SavingFailed:
             return self._walk_shard(worker, shard, shards, may_save=False)
@@ -130,7 +131,7 @@ class ExactRun(Run):
         mean = round(fsum(part.score for part in parts) / weight, 8)  # beyond that, the order of adding shows
         fault = next((part.fault for part in parts if part.fault), None)
         if fault:
-            self._faults[source.name] = GameChoice(map=inline(fault[1]))
+            self._faults[source.name] = NamedGame(given(self.rules, fault[1], 0, tells_odds=True))
         return Evaluation(
             agent=source.name,
             language=source.language,

@@ -19,7 +19,7 @@ from time import perf_counter
 from typing import NamedTuple
 
 from wumpus.agents.faults import Fault
-from wumpus.agents.player import Memory, Saver
+from wumpus.agents.player import KnowledgeBase, Memory, Saver
 from wumpus.errors import WumpusError
 from wumpus.evaluation.layouts import WorldSpace
 from wumpus.evaluation.world_sets import WorldSet
@@ -115,8 +115,9 @@ class _Walker:
 
     def prepare(self, may_save: bool) -> None:
         def look_at_state() -> None:
-            self._saver = self._loop.player.prepare_saving()
-            self._fresh_state = self._loop.player.memory() if self._saver else []
+            player = self._loop.player
+            self._saver = player.prepare_saving() if isinstance(player, KnowledgeBase) else None
+            self._fresh_state = self._loop.memory() if self._saver else []
 
         world = self._everything.example()
         self._first_games.append(self._play_through(world, look_at_state if may_save else None))
@@ -284,15 +285,15 @@ class _Walker:
         return game, actions
 
     def _check_reset(self) -> None:
-        if self._saver and self._loop.player.memory() != self._fresh_state:
+        if self._saver and self._loop.memory() != self._fresh_state:
             raise SavingFailed
 
     def _check_saving(self) -> None:
-        if self._saver and (self._loop.player.drew_random() or not self._saver.is_complete()):
+        if self._saver and (self._loop.is_known_to_have_drawn() or not self._saver.is_complete()):
             raise SavingFailed
 
     def _check_game(self, fault: Fault | None) -> None:
-        if self._loop.player.drew_random():
+        if self._loop.is_known_to_have_drawn():
             raise Refusal("it makes random choices, so one world does not give it one score.")
         if fault and fault.needs_new_process:
             raise Refusal(f"it runs out of time or memory, which depends on the machine. {fault}")
@@ -309,7 +310,7 @@ class _Walker:
         """The next game, for which the agent is made ready."""
         try:
             if self._fresh:
-                self._loop.start_over()
+                self._loop.restart()
         except NeedsNewProcess:
             raise Refusal("it would need a new process for each game. --no-fresh lets its state carry over.") from None
         self._seed += 1

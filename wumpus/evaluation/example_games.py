@@ -1,22 +1,19 @@
 """The games of a comparison that its report shows or explains, recorded."""
 
 from collections import defaultdict
-from collections.abc import Iterator
-from contextlib import suppress
 from dataclasses import dataclass, field
 from heapq import nlargest
 from itertools import islice
 from typing import NamedTuple
 
-from wumpus.agents.faults import LoadError
-from wumpus.evaluation.game_list import GameChoice
-from wumpus.evaluation.playing import play_games, start_over
 from wumpus.evaluation.results import Comparison, shares
 from wumpus.evaluation.run import Run
 from wumpus.evaluation.tally import OUTCOMES, Tally
+from wumpus.game.named_game import NamedGame
 from wumpus.game.vocabulary import Outcome
 from wumpus.wording import counted
-from wumpus.workers.recording import Recording, record
+from wumpus.workers.recording import Recording
+from wumpus.workers.replaying import play_with_few_before
 from wumpus.workers.worker import Worker
 
 _WORLDS = 6
@@ -33,7 +30,7 @@ class ExampleGames(NamedTuple):
 
 
 class StalledGame(NamedTuple):
-    choice: GameChoice
+    game: NamedGame
     recording: Recording | None  # None if the game could not be repeated
 
 
@@ -62,7 +59,7 @@ def find_example_games(run: Run, result: Comparison, jobs: int) -> Examples:
 def _first_stalled(tally: Tally) -> StalledGame | None:
     if (game := tally.outcomes.find(OUTCOMES.index(Outcome.STALLED))) < 0:
         return None
-    return StalledGame(tally.game_list.choice(game), _recorded(tally, [game]).get(game))
+    return StalledGame(*_played_again(tally, [game]).get(game, (tally.named(game), None)))
 
 
 def _differing(batch: Run, tallies: list[Tally], result: Comparison) -> list[ExampleGames]:
@@ -73,8 +70,8 @@ def _differing(batch: Run, tallies: list[Tally], result: Comparison) -> list[Exa
 
     recordings: dict[tuple[int, Tally], Recording] = {}
     for tally in tallies:
-        games = sorted(game for game, agents in chosen.items() if tally in agents and game < tally.played)
-        recordings |= {(game, tally): each for game, each in _recorded(tally, games).items()}
+        games = [game for game, agents in chosen.items() if tally in agents and game < tally.played]
+        recordings |= {(game, tally): recording for game, (_, recording) in _played_again(tally, games).items()}
     return [
         ExampleGames(
             batch.game_list.name(game),
@@ -85,23 +82,11 @@ def _differing(batch: Run, tallies: list[Tally], result: Comparison) -> list[Exa
     ]
 
 
-def _recorded(tally: Tally, games: list[int]) -> dict[int, Recording]:
-    with suppress(LoadError), Worker(tally.source, tally.game_list.rules.time_limit) as worker:
-        return dict(scored_games(worker, tally, games))
-    return {}
-
-
-def scored_games(worker: Worker, tally: Tally, games: list[int]) -> Iterator[tuple[int, Recording]]:
-    """These games again, each after those that it depends on. One that does not go as it was scored is left out."""
-    reached = 0
-    for game in games:
-        if tally.repeatable:
-            start_over(worker)
-        while reached < game and not tally.repeatable:
-            reached += len(play_games(worker, tally.game_list.part(range(reached, game)), False).rows)
-        recording, reached = record(worker, tally.game_list.deal(game)), game + 1
-        if (recording.end.outcome, recording.end.score, recording.end.actions) == tally.row(game)[:3]:
-            yield game, recording
+def _played_again(tally: Tally, games: list[int]) -> dict[int, tuple[NamedGame, Recording]]:
+    """A game that does not go as it was scored is left out."""
+    with Worker(tally.source, tally.game_list.rules.time_limit) as worker:
+        found = {game: play_with_few_before(worker, tally.named(game), tally.row(game)) for game in games}
+    return {game: again for game, again in found.items() if again}
 
 
 def _why_not_shown(tally: Tally, game: int) -> str:

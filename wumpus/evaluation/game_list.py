@@ -9,6 +9,7 @@ from typing import NamedTuple
 from wumpus.errors import WumpusError
 from wumpus.formats.rules_text import describe
 from wumpus.game.dealing import Deal, Dealer, check_seed, given
+from wumpus.game.named_game import NamedGame
 from wumpus.game.rules import Odds, Rules, score_range
 from wumpus.game.world import World
 from wumpus.inference.solvable import is_solvable
@@ -18,15 +19,6 @@ from wumpus.wording import listed
 MAX_GAMES = 10_000_000
 
 _SEARCH_SQUARES = 30_000_000  # the search for a solvable world ends after this many squares have been dealt
-
-
-class GameChoice(NamedTuple):
-    """One game, as `wumpus run` would be told it. Each field is the option of that name."""
-
-    world: str | None = None
-    map: str | None = None
-    after: str | None = None
-    seed: int | None = None
 
 
 class GivenWorld(NamedTuple):
@@ -69,10 +61,17 @@ class GameList:
     def rules_of(self, index: int) -> Rules:
         return self.worlds[index].rules if self.worlds else self.rules
 
-    def choice(self, index: int) -> GameChoice:
-        if self.worlds:
-            return GameChoice(self.worlds[index].name, seed=self.worlds[index].seed)
-        return GameChoice(seed=self.seed + index)
+    def seed_of(self, index: int) -> int:
+        return self.worlds[index].seed if self.worlds else self.seed + index
+
+    def file_of(self, index: int) -> str | None:
+        return self.worlds[index].name if self.worlds else None
+
+    def named(self, index: int, games_before: int = 0) -> NamedGame:
+        """The game, as played after so many of those just before it."""
+        return NamedGame(
+            self.deal(index), tuple(map(self.deal, range(index - games_before, index))), self.file_of(index)
+        )
 
     def name(self, index: int) -> str:
         return Path(self.worlds[index].name).name if self.worlds else f"seed {self.seed + index}"
@@ -95,7 +94,7 @@ class GameList:
     @property
     def heading(self) -> str:
         """Of its first game."""
-        world, _, _, seed = self.choice(0)
+        world, seed = self.file_of(0), self.seed_of(0)
         return f"{f'{world}; ' if world else ''}{self.setting}; seed {seed}"
 
     @cached_property

@@ -2,16 +2,14 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection
-from typing import TYPE_CHECKING
 
 from wumpus.agents.source import Source
 from wumpus.errors import WumpusError
-from wumpus.evaluation.game_list import GameChoice, GameList
+from wumpus.evaluation.game_list import GameList
 from wumpus.evaluation.results import Comparison, Evaluation
 from wumpus.evaluation.statistics import comparison
-
-if TYPE_CHECKING:
-    from wumpus.evaluation.tally import Tally
+from wumpus.evaluation.tally import Tally
+from wumpus.game.named_game import NamedGame
 
 
 class Run(ABC):
@@ -40,7 +38,7 @@ class Run(ABC):
     def evaluations(self) -> list[Evaluation]: ...
 
     @abstractmethod
-    def first_faults(self) -> dict[str, GameChoice]:
+    def first_faults(self) -> dict[str, NamedGame]:
         """For each agent with a fault, a game that shows it."""
 
     @abstractmethod

@@ -8,10 +8,11 @@ from time import perf_counter
 
 from wumpus.agents.source import Source
 from wumpus.evaluation.batch import Batch
-from wumpus.evaluation.game_list import GameChoice, GameList
+from wumpus.evaluation.game_list import GameList
 from wumpus.evaluation.results import Evaluation
 from wumpus.evaluation.run import Run
 from wumpus.evaluation.tally import Tally
+from wumpus.game.named_game import NamedGame
 from wumpus.wording import counted
 from wumpus.workers.threads import run_together
 from wumpus.workers.turns import MAX_PAUSED, Turns
@@ -36,9 +37,12 @@ class SampledRun(Run):
         games = self.common_games()
         return [tally.evaluation(games, self.is_partial) for tally in self.tallies]
 
-    def first_faults(self) -> dict[str, GameChoice]:
-        firsts = ((tally.source.name, tally.first_fault) for tally in self.tallies)
-        return {name: self.game_list.choice(game) for name, game in firsts if game is not None}
+    def first_faults(self) -> dict[str, NamedGame]:
+        return {
+            tally.source.name: tally.first_faults_game or tally.named(tally.first_fault)
+            for tally in self.tallies
+            if tally.first_fault is not None
+        }
 
     def description(self) -> str:
         games = self.game_list
@@ -65,7 +69,6 @@ class SampledRun(Run):
             try:
                 with worker:
                     batch.play(worker)
-                batch.find_first_faults_line(stop)
             finally:
                 with self._lock:
                     batch.workers -= 1

@@ -7,7 +7,7 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
-from wumpus.agents.outline import course_agents
+from wumpus.agents.languages import course_agents
 from wumpus.agents.source import BUNDLED, Source
 from wumpus.errors import WumpusError
 from wumpus.evaluation.game_list import GameList, GivenWorld
@@ -42,7 +42,7 @@ class Setup(NamedTuple):
         from wumpus.evaluation.exact import ExactRun
         from wumpus.evaluation.sampled import SampledRun
 
-        afresh = self.course_agents() if fresh is None else (self.sources if fresh else [])
+        afresh = self.course_agents() if fresh is None else self.sources if fresh else []
         return (ExactRun if exact else SampledRun)(self.sources, self.game_list, {each.name for each in afresh})
 
 

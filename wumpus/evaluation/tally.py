@@ -2,7 +2,6 @@
 
 from array import array
 from dataclasses import replace
-from typing import NamedTuple
 
 from wumpus.agents.faults import Fault
 from wumpus.agents.source import Source
@@ -10,20 +9,15 @@ from wumpus.evaluation.game_list import GameList
 from wumpus.evaluation.results import Evaluation
 from wumpus.evaluation.statistics import interval
 from wumpus.game.game import score
+from wumpus.game.named_game import NamedGame
 from wumpus.game.vocabulary import Outcome
+from wumpus.workers.recording import Row
 
 MAX_TIMEOUTS = 5  # then the agent is stopped
 MAX_OPENING_CRASHES = 20  # if its first games all take down its process or use up its memory, it is stopped too
 
 OUTCOMES = tuple(Outcome)
 _MAX_FAULTS = 1000  # different ones; an agent can put anything in an exception
-
-
-class Row(NamedTuple):
-    outcome: Outcome
-    score: int
-    actions: int
-    fault: Fault | None = None
 
 
 class Tally:
@@ -35,14 +29,13 @@ class Tally:
         self.load_error: str | None = None
         self.warnings: list[str] = []
         self.repeatable = True
-        self.clear()
-
-    def clear(self) -> None:
-        self._fault_numbers = array("H")
+        self.is_erratic = False  # a game was seen to differ even between two newly loaded agents
+        self._fault_numbers, self._games_before = array("H"), array("I")
         self.scores, self.actions, self.outcomes = array("q"), array("L"), bytearray()
         self.played = 0  # games; the rest were forfeited
         self.decisions, self.thinking = 0, 0.0
         self.first_fault: int | None = None  # the index of a game
+        self.first_faults_game: NamedGame | None = None  # with only the games before it that it needs, once known
         self._stop_note: str | None = None
         self._faults: list[Fault | None] = [None]
         self._numbers: dict[Fault | None, int] = {None: 0}
@@ -58,7 +51,13 @@ class Tally:
 
     def row(self, index: int) -> Row:
         fault = self._faults[self._fault_numbers[index]]
-        return Row(OUTCOMES[self.outcomes[index]], self.scores[index], self.actions[index], fault)
+        return Row(
+            OUTCOMES[self.outcomes[index]], self.scores[index], self.actions[index], fault, self._games_before[index]
+        )
+
+    def named(self, index: int) -> NamedGame:
+        """No earlier games can bring back a game of an erratic agent."""
+        return self.game_list.named(index, 0 if self.is_erratic else self._games_before[index])
 
     def evaluation(self, games: int, partial: bool) -> Evaluation:
         """Of the first `games`, if it has played any."""
@@ -114,6 +113,7 @@ class Tally:
             self._faults.append(fault)
         self.scores.extend([row.score] * times)
         self.actions.extend([row.actions] * times)
+        self._games_before.extend([row.games_before] * times)
         self.outcomes.extend([OUTCOMES.index(row.outcome)] * times)
         self._fault_numbers.extend([self._numbers[fault]] * times)
 

@@ -4,6 +4,7 @@ import os
 import re
 from collections.abc import Callable, Mapping
 from dataclasses import replace
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -59,6 +60,8 @@ def _base(rules: str | os.PathLike[str] | Rules) -> Rules:
     if isinstance(rules, str) and rules.lower() in PRESETS:
         return PRESETS[rules.lower()]
     path = Path(rules)
+    if isinstance(rules, str) and re.match(r"\s*\w+\s*=", rules) and not os.path.lexists(path):
+        return inline_rules(rules)
     if not path.suffix and not os.path.lexists(path):
         hint = did_you_mean(str(rules), PRESETS) or f" The presets are {listed(PRESETS)}."
         raise WumpusError(f"`{rules}` is neither a preset nor a rules file.{hint}")
@@ -82,6 +85,21 @@ def parse_rules(text: str, name: str) -> Rules:
         return f"{name}{line}: `{shorten(key)}`"
 
     return rules_of_table(table, name, place_of)
+
+
+@lru_cache(maxsize=64)
+def inline_rules(text: str) -> Rules:
+    """The keys of a rules file on one line, with commas between them. Words need no quotes."""
+    import tomllib
+
+    quoted = re.sub(
+        r"(\d+x[\dx.]+|[a-z]+(?=\s*(?:,|$))(?<!true)(?<!false))", r'"\1"', text.replace('"', "").rstrip(", ")
+    )
+    try:
+        table = tomllib.loads(f"rules = {{ {quoted} }}")["rules"]
+    except (ValueError, RecursionError):
+        raise WumpusError('rules on one line should read like: base = "aima", pits = 0.1.') from None
+    return rules_of_table(table, None, "`{}`".format)
 
 
 def rules_of_table(table: dict[str, Any], name: str | None, place_of: Callable[[str], str]) -> Rules:

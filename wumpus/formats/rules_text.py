@@ -25,7 +25,13 @@ def base_and_changes(rules: Rules) -> tuple[str, dict[str, str]]:
         if rules.name in PRESETS
         else min(PRESETS, key=lambda n: len(changed_keys(n)))
     )
-    return base, {key: _toml(getattr(rules, key)) for key in changed_keys(base)}
+    return base, changes_between(PRESETS[base], rules)
+
+
+def changes_between(old: Rules, new: Rules) -> dict[str, str]:
+    """The keys in which the new rules differ, with their values in TOML. One that TOML cannot say is left out."""
+    values = {key: value for key in KEYS if (value := getattr(new, key)) != getattr(old, key)}
+    return {key: _toml(value) for key, value in values.items() if not isinstance(value, Fraction | None)}
 
 
 def describe(rules: Rules, dealt: bool = True) -> str:

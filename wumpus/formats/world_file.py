@@ -1,9 +1,7 @@
 """Reading worlds, in any of the three formats, from text, files and folders."""
 
 import os
-import re
 from dataclasses import replace
-from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -11,7 +9,7 @@ from wumpus.errors import WumpusError
 from wumpus.formats.course_worlds import parse_course_world
 from wumpus.formats.framing import bare_grid
 from wumpus.formats.grid import parse_grid
-from wumpus.formats.rules_file import rules_of_table
+from wumpus.formats.rules_file import inline_rules
 from wumpus.formats.rules_text import base_and_changes, described_rules
 from wumpus.formats.text_file import is_clutter, natural_order, read_text
 from wumpus.game.dealing import Deal, check_seed
@@ -87,23 +85,9 @@ def _recorded(text: str, name: str, number: int) -> tuple[Rules, int | None]:
     try:
         if seed and not seed.strip().isdecimal():
             raise WumpusError(f"the seed must be a whole number, not `{seed.strip()}`.")
-        return _recorded_rules(rules), check_seed(int(seed)) if seed else None
+        return inline_rules(rules), check_seed(int(seed)) if seed else None
     except WumpusError as error:
         raise WumpusError(f"{name}:{number}: {error} Without this line, the file is a plain world.") from None
-
-
-@lru_cache(maxsize=64)
-def _recorded_rules(text: str) -> Rules:
-    import tomllib
-
-    quoted = re.sub(
-        r"(\d+x[\dx.]+|[a-z]+(?=\s*(?:,|$))(?<!true)(?<!false))", r'"\1"', text.replace('"', "").rstrip(", ")
-    )
-    try:
-        table = tomllib.loads(f"rules = {{ {quoted} }}")["rules"]
-    except (ValueError, RecursionError):
-        raise WumpusError('the recorded rules should read like: base = "aima", pits = 0.1.') from None
-    return rules_of_table(table, None, "`{}`".format)
 
 
 def read_world_file(path: str | Path) -> WorldFile:

@@ -1,1 +1,1 @@
-"""Class folders, assignments, and marking them."""
+"""Assignments, and marking them."""

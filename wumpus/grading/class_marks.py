@@ -12,14 +12,14 @@ from pathlib import Path
 
 from wumpus import paths
 from wumpus.agents.faults import LoadError
+from wumpus.agents.folders.submission import digest
+from wumpus.agents.sandbox import Sandbox
 from wumpus.agents.source import Source
 from wumpus.grading.assignment import Assignment
-from wumpus.grading.marking import Example, Marks, TestResult, mark
-from wumpus.grading.sandbox import Sandbox
-from wumpus.grading.submission import digest
+from wumpus.grading.marking import Feedback, Marks, TestResult, mark
 from wumpus.workers.threads import run_together
 
-Page = Callable[[Assignment, Marks, list[Example]], str]
+Page = Callable[[Assignment, Marks, list[Feedback]], str]
 
 
 class ClassMarks:

@@ -8,12 +8,12 @@ from typing import Any, BinaryIO
 from wumpus import paths
 from wumpus.errors import WumpusError
 from wumpus.grading.assignment import Assignment
-from wumpus.grading.marking import Example, Marks
+from wumpus.grading.marking import Feedback, Marks
 
 _SCRIPTS = Path(__file__).with_name("autograder")
 
 
-def results(marks: Marks, examples: list[Example]) -> dict[str, Any]:
+def results(marks: Marks, examples: list[Feedback]) -> dict[str, Any]:
     lines = [*filter(None, [marks.error]), *marks.notes]
     lines += [f"{each.title}: {each.message}\n{each.game.deal.world if each.game else ''}" for each in examples]
     tests = [

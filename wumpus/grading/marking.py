@@ -7,22 +7,23 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
 from wumpus.agents.faults import LoadError, Place, load_error
+from wumpus.agents.sandbox import Sandbox
 from wumpus.agents.source import Source
 from wumpus.evaluation.results import shares
-from wumpus.evaluation.tally import Row, Tally
-from wumpus.game.dealing import given
+from wumpus.evaluation.tally import Tally
+from wumpus.game.named_game import NamedGame
 from wumpus.game.vocabulary import Outcome
 from wumpus.game.world import World
 from wumpus.grading.assignment import Assignment, Standard, Test
-from wumpus.grading.remote import RemoteAgent
-from wumpus.grading.sandbox import Sandbox
-from wumpus.inference.solvable import is_solvable
 from wumpus.tutor.judge import Kind, Remark, judge, main_remark, mistake_of
-from wumpus.tutor.leaks import leak_message
+from wumpus.tutor.leaks import leak_message, name_of_last
 from wumpus.tutor.shrinking import shrink
+from wumpus.tutor.trials import moved_to
 from wumpus.wording import counted, listed, percent
-from wumpus.workers.observing import NEED_WATCHING
-from wumpus.workers.recording import Recording
+from wumpus.workers.game_loop import GameLoop
+from wumpus.workers.recording import Recording, record
+from wumpus.workers.replaying import diagnosed, play_again, play_named, shortened
+from wumpus.workers.worker import Worker, WorkerLost
 
 _JUDGED = 100  # games of a test whose standard does not ask for the judge
 _TRIED_FOR_LEAKS = 30  # of the same
@@ -50,22 +51,23 @@ class Marks:
 
 
 @dataclass
-class Example:
+class Feedback:
     """Something that went wrong in a test that is not hidden, and a game that shows it."""
 
     title: str
     message: str
-    game: Recording | None
+    game: NamedGame | None = None
+    recording: Recording | None = None
 
 
 def mark(
     assignment: Assignment, source: Source, sandbox: Sandbox, stop: threading.Event
-) -> tuple[Marks, list[Example]]:
+) -> tuple[Marks, list[Feedback]]:
     """Hidden tests come last, so that nothing that the agent shows can depend on them."""
-    marking, error, may_tell = _Marking(source, sandbox, stop), None, True
+    marking, error, may_tell = _Marking(replace(source, sandbox=sandbox), assignment, stop), None, True
     results: dict[str, TestResult] = {}
     try:
-        with marking.agent:
+        with marking.worker:
             marking.load(assignment)
             results |= {test.name: marking.play(test) for test in assignment.tests if not test.hidden}
             marking.make_findings_small()
@@ -85,14 +87,15 @@ def mark(
 
 
 class _Marking:
-    def __init__(self, source: Source, sandbox: Sandbox, stop: threading.Event) -> None:
-        self.agent = RemoteAgent(source, sandbox, stop)
+    def __init__(self, source: Source, assignment: Assignment, stop: threading.Event) -> None:
+        self._source = source
+        self.worker = Worker(source, max(test.games.rules.time_limit for test in assignment.tests), stop)
         self.notes = list(source.notes)
-        self.examples: list[Example] = []
-        self._observed = RemoteAgent(replace(source, observed=True), sandbox, stop)
+        self.examples: list[Feedback] = []
+        self._uses_library = False
         self._sightings: dict[Hashable, tuple[Recording, Remark]] = {}
         self._undefined: list[str] = []
-        self._leak: Example | None = None
+        self._leak: Feedback | None = None
         self._has_tried_leaks = False
         self._first_fault: str | None = None  # in a test that is not hidden
         self._has_fault = False
@@ -104,30 +107,36 @@ class _Marking:
         return ([f"Some games ended in a fault.{first}"] if self._has_fault else []) + self.notes
 
     def load(self, assignment: Assignment) -> None:
-        player = self.agent.player(assignment.tests[0].games.rules.time_limit)
-        self.notes += player.warnings
+        if problem := self._source.problem:
+            raise LoadError(problem._replace(place=Place(self._source.name)))
+        self.worker.start()
+        self.notes += self.worker.warnings
         self.check_library(assignment)
-        self._undefined = list(map(str, player.undefined_names()))
+        with suppress(WorkerLost):
+            self._undefined = list(map(str, self.worker.run(GameLoop.undefined_names, None)))
 
     def check_library(self, assignment: Assignment) -> None:
         note = "It uses the library of the bundled agents"
-        if self.agent.uses_our_agents():
-            if not assignment.allows_library:
-                raise load_error(
-                    Place(self.agent.source.name), f"{note.lower()}, which this assignment does not allow."
-                )
-            if f"{note}." not in self.notes:
-                self.notes.append(f"{note}.")
+        self._look_for_library()
+        if self._uses_library and not assignment.allows_library:
+            raise load_error(Place(self._source.name), f"{note.lower()}, which this assignment does not allow.")
+        if self._uses_library and f"{note}." not in self.notes:
+            self.notes.append(f"{note}.")
+
+    def _look_for_library(self) -> None:
+        with suppress(WorkerLost):
+            self._uses_library |= self.worker.run(GameLoop.uses_our_agents, None)
 
     def play(self, test: Test) -> TestResult:
-        tally, kinds = Tally(self.agent.source, test.games), Counter[Kind]()
+        tally, kinds = Tally(self._source, test.games), Counter[Kind]()
         worst: Recording | None = None
         fresh_moves: list[int] = []
         while not tally.is_closed:
             index = len(tally)
-            game = self.agent.record(test.deal(index))
-            assert game.end.outcome
-            tally.add(index, [Row(game.end.outcome, game.end.score, game.end.actions, game.fault)])
+            game = record(self.worker, test.deal(index), fresh=True, output=False)
+            tally.add(index, [game.row])
+            if index == 0:  # It may load the library only once it plays.
+                self._look_for_library()
             fresh_moves.append(0 if game.fault and game.fault.needs_new_process else hash(tuple(game.answers)))
             worst = game if worst is None or _badness(game) > _badness(worst) else worst
             if test.without or (index < _JUDGED and not test.hidden):
@@ -149,47 +158,53 @@ class _Marking:
         if share < 1 and worst and not test.hidden and (test.games.worlds or not kinds.total()):
             game = self._shown(worst)
             said = main_remark(judge(game))
-            self.examples.append(Example(test.name, str(said or f"It scored {game.end.score}."), game))
+            words = str(said or f"It scored {game.end.score}.")
+            self.examples.append(Feedback(test.name, words, NamedGame(game.deal), game))
             message += f" {'Its worst game' if len(tally) > 1 else 'Why'}: {said}" if said else ""
         return TestResult(test.name, round(share * test.points, 2), test.points, message, test.hidden)
 
     def _sight(self, game: Recording, remark: Remark) -> None:
         key = mistake_of(remark)
         if key in self._sightings:
-            self._sightings[key] = min(self._sightings[key], (game, remark), key=lambda s: (s[1].variety, s[1].step))
+            self._sightings[key] = min(self._sightings[key], (game, remark), key=lambda s: s[1].plainness)
         elif not remark.fault or sum(bool(seen.fault) for _, seen in self._sightings.values()) < _MOST_FAULTS:
             self._sightings[key] = game, remark
 
     def _find_leak(self, test: Test, fresh_moves: list[int]) -> bool:
         """Play the same games again, each with what the last one left."""
         self._has_tried_leaks = True
-        for turn, index in enumerate(i for i in [*range(len(fresh_moves)), 0] if fresh_moves[i]):
-            dirty = self.agent.record(test.deal(index), fresh=not turn, memory=not test.hidden and not self._leak)
+        series: list[Recording] = []
+        for index in (each for each in [*range(len(fresh_moves)), 0] if fresh_moves[each]):
+            dirty = record(self.worker, test.deal(index), fresh=not series, output=False)
+            series.append(replace(dirty, steps=[]))
             if hash(tuple(dirty.answers)) != fresh_moves[index]:
-                clean = self.agent.record(test.deal(index), memory=True)
+                clean = record(self.worker, test.deal(index), fresh=True, memory=True)
                 if hash(tuple(clean.answers)) != fresh_moves[index]:
                     return False  # it does not repeat even afresh, so nothing can be concluded
                 if not (test.hidden or self._leak):
-                    self._leak = Example(Kind.STATE_LEAK, leak_message(clean, dirty, "after other games"), dirty)
+                    game = shortened(self.worker, name_of_last(series), dirty)
+                    shown = play_named(self.worker, game, memory=True)
+                    dirty = shown if shown.answers == dirty.answers else dirty
+                    self._leak = Feedback(Kind.STATE_LEAK, leak_message(clean, dirty, "after other games"), game, dirty)
                 return True
         return False
 
     def make_findings_small(self) -> None:
-        found = [Example(Kind.LOAD, message, None) for message in self._undefined] + [*filter(None, [self._leak])]
+        found = [Feedback(Kind.LOAD, message) for message in self._undefined] + [*filter(None, [self._leak])]
         for game, remark in self._sightings.values():
             small = self._shown(self._smallest(game, remark))
             said = next((each for each in judge(small) if each.kind is remark.kind), remark)
-            found.append(Example(str(remark.kind), str(said), small))
+            found.append(Feedback(str(remark.kind), str(said), NamedGame(small.deal), small))
         self.examples += sorted(found, key=lambda each: list(Kind).index(Kind(each.title)))
 
     def _smallest(self, game: Recording, remark: Remark) -> Recording:
-        steps_left, rules = _SHRINKING_STEPS, game.deal.rules
+        steps_left = _SHRINKING_STEPS
 
         def shown_in(world: World) -> Recording | None:
             nonlocal steps_left
-            if steps_left <= 0 or (rules.solvable and not is_solvable(world)):
+            if steps_left <= 0 or not (deal := moved_to(game.deal, world)):
                 return None
-            other = self.agent.record(given(rules, world, game.deal.seed))
+            other = record(self.worker, deal, fresh=True, output=False)
             steps_left -= _SHRINKING_STEPS if other.fault and other.fault.needs_new_process else len(other.steps) + 5
             return other if any(remark.is_like(each) for each in judge(other, with_risks=False)) else None
 
@@ -199,12 +214,11 @@ class _Marking:
 
     def _shown(self, game: Recording) -> Recording:
         """The same game with what the agent printed, and with the line of its fault."""
-        if not (game.fault and game.fault.needs_new_process):
-            with self._observed, suppress(LoadError):
-                agent = self._observed if game.fault and game.fault.kind in NEED_WATCHING else self.agent
-                again = agent.record(game.deal, output=True)
-                return again if (again.answers, again.end) == (game.answers, game.end) else game
-        return game
+        if game.fault and game.fault.needs_new_process:
+            return game
+        named = NamedGame(game.deal)
+        again = play_again(self.worker, named, game) or game
+        return diagnosed(self._source, named, again, self.worker.stop)
 
 
 def _badness(game: Recording) -> tuple[bool, int]:

@@ -3,23 +3,24 @@
 from collections import defaultdict
 from collections.abc import Hashable
 from dataclasses import dataclass, field, replace
-from time import perf_counter
+from typing import NamedTuple
 
-from wumpus.agents.faults import Fault, LoadError
+from wumpus.agents.faults import LoadError
 from wumpus.agents.source import Source
 from wumpus.evaluation.game_list import GameList
 from wumpus.game.dealing import Deal
+from wumpus.game.named_game import NamedGame
 from wumpus.game.vocabulary import DEATHS, Outcome
 from wumpus.game.world import World
 from wumpus.tutor.judge import Kind, Remark, fault_key, judge, mistake_of
 from wumpus.tutor.leaks import GAMES_WITH_STATE, leak_findings
 from wumpus.tutor.shrinking import shrink
-from wumpus.tutor.trials import Mistake, Trials
+from wumpus.tutor.trials import Mistake, Trials, moved_to
 from wumpus.wording import counted
+from wumpus.workers.clock import SLEEP_FACTOR
 from wumpus.workers.game_loop import GameLoop
-from wumpus.workers.limits import SLEEP_FACTOR
-from wumpus.workers.observing import NEED_WATCHING
 from wumpus.workers.recording import Recording, record
+from wumpus.workers.replaying import NEED_WATCHING
 from wumpus.workers.worker import Worker, WorkerLost
 
 GAMES = 1000  # at most
@@ -33,7 +34,11 @@ _MOST_FAULTS = 3
 _FEW_STEPS = 100
 _ENOUGH_GAMES = 30
 
-Sighting = tuple[Recording, Remark]
+
+class Sighting(NamedTuple):
+    recording: Recording
+    remark: Remark
+    game: NamedGame
 
 
 @dataclass
@@ -62,16 +67,15 @@ def check(source: Source, game_list: GameList, report: Report) -> None:
     trials = Trials(source, game_list.rules)
     try:
         with trials.worker() as worker:
-            started = perf_counter()
             worker.start()
             report.warnings = worker.warnings
-            patience = min(1.5, max(1, (perf_counter() - started) / _USUAL_LOAD_SECONDS))
+            patience = min(1.5, max(1, worker.used_seconds / _USUAL_LOAD_SECONDS))
             played, sightings, unfinished = _play(trials, worker, game_list, report)
         if unfinished and Kind.LOOP not in report.found:
             _look_for_slow_loop(trials, unfinished, report)
         if unfinished and not report.games:
             message = "its first game had not ended when the time was up, so nothing else could be checked."
-            report.found[Kind.SLOW] = Mistake(Kind.SLOW, message, 0, unfinished, is_dealt=True)
+            report.found[Kind.SLOW] = Mistake(Kind.SLOW, message, 0, NamedGame(unfinished))
         with trials.for_at_most(patience * _LEAK_SECONDS):
             for finding in leak_findings(trials, played):
                 report.found[Kind.STATE_LEAK] = finding
@@ -89,7 +93,8 @@ def _play(
     best: dict[Hashable, Sighting] = {}
     counts: dict[Hashable, int] = defaultdict(int)
     unfinished = None
-    deadline = perf_counter() + _PLAY_SECONDS
+    deals: list[Deal] = []
+    deadline = trials.seconds + _PLAY_SECONDS
     with trials.for_at_most(_PLAY_SECONDS + 1 + SLEEP_FACTOR * game_list.rules.time_limit):
         for index in range(game_list.games):
             unfinished = game_list.deal(index)
@@ -101,17 +106,19 @@ def _play(
                 report.unlucky += remark.is_bad_luck
                 report.rash += recording.end.outcome in DEATHS and not (remark.kind or remark.is_bad_luck)
                 key = mistake_of(remark)
-                faults = sum(seen.kind is Kind.FAULT for _, seen in best.values())
+                faults = sum(seen.remark.kind is Kind.FAULT for seen in best.values())
                 if not remark.kind or (key not in best and remark.kind is Kind.FAULT and faults == _MOST_FAULTS):
                     continue
                 counts[key] += 1
-                best[key] = min(best.get(key, (recording, remark)), (recording, remark), key=_plainness)
-                example, said = best[key]
-                report.found[key] = Mistake(remark.kind, str(said), counts[key], example.deal, is_dealt=True)
-            if perf_counter() > deadline or recording.end.outcome is Outcome.TIMEOUT:
+                if key not in best or remark.plainness < best[key].remark.plainness:
+                    before = tuple(deals[index - recording.games_before :])
+                    best[key] = Sighting(recording, remark, NamedGame(recording.deal, before))
+                report.found[key] = Mistake(remark.kind, str(best[key].remark), counts[key], best[key].game)
+            deals.append(recording.deal)
+            if trials.seconds > deadline or recording.end.outcome is Outcome.TIMEOUT:
                 break
         try:
-            for fault in worker.run(_undefined_names, None):  # a game that shows it is kept
+            for fault in worker.run(GameLoop.undefined_names, None):  # a game that shows it is kept
                 seen = report.found.get(fault_key(fault), Mistake(Kind.LOAD, str(fault)))
                 report.found[fault_key(fault)] = replace(seen, kind=Kind.LOAD)
         except WorkerLost:
@@ -122,54 +129,45 @@ def _play(
 def _look_for_slow_loop(trials: Trials, deal: Deal, report: Report) -> None:
     """A slow agent does not reach the step limit in the time. Its loop may show under a lower one."""
     with trials.for_at_most(_PLAY_SECONDS):
-        [short] = trials.fresh_games(deal._replace(rules=replace(deal.rules, max_steps=_FEW_STEPS)))
-        for remark in judge(short):
+        short = NamedGame(deal._replace(rules=replace(deal.rules, max_steps=_FEW_STEPS)))
+        for remark in judge(trials.play(short)):
             if remark.kind is Kind.LOOP and remark.variety == 0:
                 report.games += 1
-                report.found[Kind.LOOP] = Mistake(Kind.LOOP, str(remark), 1, deal, is_dealt=True)
-
-
-def _undefined_names(loop: GameLoop) -> list[Fault]:
-    return loop.player.undefined_names()
-
-
-def _plainness(sighting: Sighting) -> tuple[int, int]:
-    return sighting[1].variety, sighting[1].step
+                report.found[Kind.LOOP] = Mistake(Kind.LOOP, str(remark), 1, NamedGame(deal))
 
 
 def _make_smaller(trials: Trials, report: Report, key: Hashable, seen: Sighting, seconds: float) -> None:
-    recording, remark = seen
-    finding = report.found[key]
-    if remark.fault and remark.fault.kind in NEED_WATCHING:  # it must stay on the same line, so all is observed
-        trials = trials.observing()
+    recording, remark, named = seen
+    deal, finding = named.deal, report.found[key]
+    observed = bool(remark.fault and remark.fault.kind in NEED_WATCHING)  # it must stay on the same line
+    if observed:
         with trials.for_at_most(2 + SLEEP_FACTOR * trials.rules.time_limit):
-            remark = next((r for r in judge(trials.fresh_games(recording.deal)[0]) if r.fault), remark)
+            remark = next((each for each in judge(trials.play(NamedGame(deal), observed)) if each.fault), remark)
             report.found[key] = finding = replace(finding, message=str(remark))
 
-    def same_mistake(game: Recording) -> Sighting | None:
-        return next(((game, each) for each in judge(game) if remark.is_like(each)), None)
+    def same_mistake(game: Recording) -> Remark | None:
+        return next((each for each in judge(game) if remark.is_like(each)), None)
 
     smallest = None
     hangs = recording.end.outcome is Outcome.TIMEOUT
     leaks = Kind.STATE_LEAK in report.found
-    with trials.for_at_most(seconds), trials.worker(_QUICK_TIME_LIMIT if hangs else None) as worker:
+    hurried = replace(deal.rules, time_limit=min(_QUICK_TIME_LIMIT, deal.rules.time_limit)) if hangs else deal.rules
+    with trials.for_at_most(seconds), trials.worker(observed) as worker:
 
-        def shown_in(world: World) -> Sighting | None:
-            if leaks:
-                worker.close()
-            deal = trials.deal_of(world, recording.deal.seed)
-            return deal and same_mistake(record(worker, deal))
+        def shown_in(world: World) -> Deal | None:
+            moved = moved_to(deal, world)
+            return moved if moved and same_mistake(record(worker, moved._replace(rules=hurried), fresh=True)) else None
 
-        walked = {state.square for state in recording.states}
-        for sighting in shrink(recording.deal.world, walked, shown_in):
-            smallest = sighting[0].deal
+        for smaller in shrink(deal.world, {state.square for state in recording.states}, shown_in):
+            smallest = smaller
 
-    # The command that is printed starts from a newly loaded agent, so that is what must show the mistake.
+    # The fewer games a command has to play first, the better. This one has none, so a first game must show the mistake.
     with trials.for_at_most(2 + 1.5 * trials.rules.time_limit):
-        if smallest and (confirmed := same_mistake(trials.fresh_games(smallest)[0])):
-            report.found[key] = replace(finding, message=str(confirmed[1]), deal=smallest, is_dealt=False)
-        elif not hangs and not same_mistake(trials.fresh_games(recording.deal)[0]):
-            if leaks:
-                del report.found[key]  # only a symptom
-            else:
-                report.found[key] = replace(finding, message=f"{finding.message} (It does not happen every time.)")
+        for game in map(NamedGame, filter(None, [smallest, deal])):
+            if confirmed := same_mistake(trials.play(game, observed)):
+                report.found[key] = replace(finding, message=str(confirmed), game=game)
+                return
+        if leaks:
+            del report.found[key]  # only a symptom
+        else:
+            report.found[key] = replace(finding, message=f"{finding.message} (It does not happen every time.)")

@@ -13,18 +13,18 @@ from pathlib import Path
 from pdb import Pdb
 from typing import NamedTuple
 
-from wumpus import paths
+from wumpus.agents import loading
 from wumpus.agents.faults import AgentError
-from wumpus.agents.loading import load
+from wumpus.agents.languages import language_of
 from wumpus.agents.player import LogFiles
-from wumpus.agents.prolog.installing import missing_prolog, swipl_word
+from wumpus.agents.processes import agent_environment
 from wumpus.agents.prolog.values import rule_pairs, seed_number
-from wumpus.agents.source import PROLOG, Source
+from wumpus.agents.source import Source
 from wumpus.formats.grid import picture
 from wumpus.game.dealing import Deal
 from wumpus.game.game import Simulation
+from wumpus.game.named_game import NamedGame
 from wumpus.game.vocabulary import ACTIONS, FACINGS, PERCEPTS, Outcome
-from wumpus.workers.process import worker_environment
 
 
 class _Request(NamedTuple):
@@ -33,22 +33,20 @@ class _Request(NamedTuple):
     step: int
 
 
-def debug(source: Source, deals: list[Deal], step: int) -> None:
+def debug(source: Source, game: NamedGame, step: int) -> None:
     assert source.path
     with tempfile.TemporaryDirectory(prefix="wumpus-") as folder:
         request = Path(folder, "request")
-        request.write_bytes(pickle.dumps(tuple(_Request(source, deals, step))))
+        request.write_bytes(pickle.dumps(tuple(_Request(source, [*game.before, game.deal], step))))
         words = [sys.executable, "-P", "-m", __name__, str(request)]
-        if source.language == PROLOG:
-            harness = str(paths.PROLOG / "harness" / "debugger.pl")
-            options = ["-q", "-f", "none", "-g", "wumpus_debugger:start"]
-            words = [swipl_word(), *options, harness, "--", words[0], words[-1]]
-        environment = worker_environment() | {"PYTHONPATH": os.pathsep.join(os.path.abspath(p) for p in sys.path)}  # noqa: PTH100
+        if toplevel := language_of(source).toplevel:
+            words = [*toplevel(), sys.executable, str(request)]
+        environment = agent_environment() | {"PYTHONPATH": os.pathsep.join(os.path.abspath(p) for p in sys.path)}  # noqa: PTH100
         before = signal.signal(signal.SIGINT, lambda *_: None)  # Ctrl-C is for the debugger
         try:
             subprocess.run(words, cwd=source.path.parent, env=environment, check=False)
         except FileNotFoundError as error:
-            raise missing_prolog(error) from None
+            raise language_of(source).engine_failure(str(error)) from None
         finally:
             signal.signal(signal.SIGINT, before)
 
@@ -96,7 +94,7 @@ class _Debugger(Pdb):
 
 def _debug_python(request: _Request, folder: Path) -> None:
     debugger = _Debugger(stdin=sys.stdin, stdout=sys.stdout, skip=["wumpus.*"], nosigint=True)
-    player = load(request.source, LogFiles.inside(folder))
+    player = loading.start(request.source, LogFiles.inside(folder)).load()
     for deal in request.deals:
         game = debugger.game = Simulation(deal.world, deal.rules)
         player.begin(deal.public, deal.seed)
@@ -111,14 +109,17 @@ def _debug_python(request: _Request, folder: Path) -> None:
             print(_state(game))
             game.step(action := debugger.runcall(player.decide, game.senses))
             print(f"Step {game.actions}: {action}")
-        player.end(game.score)
+        player.end(game.outcome, game.score)
     print(_state(game))
 
 
 def _main(file: Path) -> None:
     request = _Request(*pickle.loads(file.read_bytes()))
     try:
-        _serve_prolog(request) if request.source.language == PROLOG else _debug_python(request, file.parent)
+        if language_of(request.source).toplevel:
+            _serve_prolog(request)
+        else:
+            _debug_python(request, file.parent)
     except AgentError as error:
         if error.fault.subject != "BdbQuit":
             print(error.fault)

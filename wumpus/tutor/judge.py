@@ -46,6 +46,11 @@ class Remark:
     subject: Hashable = None  # what else must be equal for it to be the same mistake
     is_bad_luck: bool = False  # a fair gamble that lost
 
+    @property
+    def plainness(self) -> tuple[int, int]:
+        """Of two remarks on the same mistake, the one with the lower value shows it better."""
+        return self.variety, self.step
+
     def is_like(self, other: "Remark") -> bool:
         """Whether it is the same mistake, made in the same way."""
         return (mistake_of(self), self.variety, self.subject) == (mistake_of(other), other.variety, other.subject)

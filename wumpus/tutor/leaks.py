@@ -1,61 +1,71 @@
 """Finding state that a reset forgets: the same game must go the same way, whatever was played before it."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import pairwise, zip_longest
 
 from wumpus.agents.player import Memory
 from wumpus.game.dealing import Deal
+from wumpus.game.named_game import NamedGame
 from wumpus.game.vocabulary import Outcome
 from wumpus.game.world import World
 from wumpus.tutor.judge import Kind
 from wumpus.tutor.shrinking import shrink
-from wumpus.tutor.trials import Mistake, Trials
+from wumpus.tutor.trials import Mistake, Trials, moved_to
 from wumpus.wording import listed, shorten
 from wumpus.workers.recording import Recording, record
+from wumpus.workers.replaying import play_with_few_before
 
 GAMES_WITH_STATE = 100  # the first games of a check note what the agent remembers after its reset
 
 
 def leak_findings(trials: Trials, played: list[Recording]) -> Iterator[Mistake]:
     """Ever better accounts of one leak, so that the caller can stop at any time. `played` is one worker's games."""
-    games = [game for game in played[:GAMES_WITH_STATE] if game.end.outcome is not Outcome.TIMEOUT]
+    games = played[:GAMES_WITH_STATE]
     suspicion = _first_difference(trials, games)
     if not suspicion:
         return
-    history, clean, dirty = suspicion
-    deal = clean.deal
-    if _moves(clean) != _moves(trials.fresh_games(deal)[0]):
+    game, clean, dirty = suspicion
+    deal = game.deal
+    if _moves(clean) != _moves(trials.play(NamedGame(deal))):
         return  # it follows the clock or an unseeded generator, and nothing can be concluded
-    # No command can show this one, so two games that do are looked for next.
-    vague = Mistake(Kind.STATE_LEAK, f"seed {deal.seed}, {leak_message(clean, dirty, 'after other games')}")
+    # This takes many games to show, so two that do are looked for next.
+    after_many = Mistake(Kind.STATE_LEAK, leak_message(clean, dirty, "after other games"), game=game)
     if clean.memory != dirty.memory:
-        yield vague
+        yield after_many
 
-    for before in dict.fromkeys([deal, history[-1], *_state_changers(games)]):
-        pair = trials.deal_of(before.world, deal.seed), trials.deal_of(deal.world, deal.seed)
-        if pair[0] and pair[1] and (finding := _leak_between(trials, pair[0], pair[1])):
+    for before in dict.fromkeys([deal, game.before[-1], *_state_changers(games)]):
+        first, second = moved_to(deal, before.world), moved_to(deal, deal.world)
+        if first and second and (finding := _leak_between(trials, first, second)):
             yield finding
-            yield from _smaller(trials, finding, clean)
+            yield from _smaller(trials, first, second, clean)
             return
-    if _moves(clean) != _moves(trials.fresh_games(*history, deal)[-1]):
-        yield vague
+    with trials.worker() as worker:
+        if found := play_with_few_before(worker, game, dirty):
+            yield replace(after_many, game=found[0])
 
 
-def _first_difference(trials: Trials, games: list[Recording]) -> tuple[list[Deal], Recording, Recording] | None:
-    """Play the games in other orders. The result is some games, and one more: played first, and after them."""
+def name_of_last(games: Sequence[Recording]) -> NamedGame:
+    """One worker played these games, in order."""
+    *before, last = games[len(games) - 1 - games[-1].games_before :]
+    return NamedGame(last.deal, tuple(each.deal for each in before))
+
+
+def _first_difference(trials: Trials, games: list[Recording]) -> tuple[NamedGame, Recording, Recording] | None:
+    """Play the games in other orders. The result is a game that differs: as a first game, and after others."""
     state_varies = any(game.memory != games[0].memory for game in games)
+    places = [place for place, game in enumerate(games) if game.end.outcome is not Outcome.TIMEOUT]
     for turn in range(4 if state_varies else 1):
-        cut = turn * len(games) // 4
-        order = (games[cut:] + games[:cut])[::-1] + games[:1]
+        cut = turn * len(places) // 4
+        replayed: list[Recording] = []
         with trials.worker() as worker:
-            for index, game in enumerate(order):
-                if _moves(replayed := record(worker, game.deal, memory=True)) != _moves(game):
-                    [clean] = trials.fresh_games(game.deal)
-                    history, dirty = order[:index], replayed
-                    if _moves(replayed) == _moves(clean):
-                        history, dirty = games[: games.index(game)], game
-                    return ([each.deal for each in history], clean, dirty) if history else None
+            for place in (places[cut:] + places[:cut])[::-1] + places[:1]:
+                replayed.append(record(worker, games[place].deal, memory=True))
+                if _moves(replayed[-1]) != _moves(games[place]):
+                    clean = trials.play(NamedGame(games[place].deal))
+                    series = games[: place + 1] if _moves(replayed[-1]) == _moves(clean) else replayed
+                    return (name_of_last(series), clean, series[-1]) if series[-1].games_before else None
     return None
 
 
@@ -64,21 +74,20 @@ def _state_changers(games: list[Recording]) -> list[Deal]:
 
 
 def _leak_between(trials: Trials, before: Deal, deal: Deal) -> Mistake | None:
-    first, dirty = trials.fresh_games(before, deal)
-    clean = first if before == deal else trials.fresh_games(deal)[0]
+    with trials.worker() as worker:
+        first, dirty = (record(worker, each, memory=True) for each in (before, deal))
+    clean = first if before == deal else trials.play(NamedGame(deal))
     if _moves(clean) == _moves(dirty):
         return None
     when = "the second time" if before == deal else "after another game"
-    return Mistake(Kind.STATE_LEAK, leak_message(clean, dirty, when), deal=deal, after=before)
+    return Mistake(Kind.STATE_LEAK, leak_message(clean, dirty, when), game=NamedGame(deal, (before,)))
 
 
-def _smaller(trials: Trials, finding: Mistake, clean: Recording) -> Iterator[Mistake]:
-    deal, before = finding.deal, finding.after
-    assert deal and before
+def _smaller(trials: Trials, before: Deal, deal: Deal, clean: Recording) -> Iterator[Mistake]:
     walked = {state.square for state in clean.states}
 
     def leak_in(world: World) -> Mistake | None:
-        smaller = trials.deal_of(world, deal.seed)
+        smaller = moved_to(deal, world)
         return smaller and _leak_between(trials, smaller if before == deal else before, smaller)
 
     yield from shrink(deal.world, walked, leak_in)

@@ -8,17 +8,17 @@ from typing import NamedTuple
 from wumpus.agents.source import Source
 from wumpus.errors import WumpusError
 from wumpus.evaluation.exact import ExactRun
-from wumpus.evaluation.game_list import GameChoice, GameList
-from wumpus.evaluation.playing import start_over
+from wumpus.evaluation.game_list import GameList
 from wumpus.evaluation.statistics import interval
-from wumpus.evaluation.tally import Row, Tally
-from wumpus.formats.grid import inline
+from wumpus.evaluation.tally import Tally
 from wumpus.game.dealing import Deal, given
 from wumpus.game.game import Simulation, State
+from wumpus.game.named_game import NamedGame
 from wumpus.game.vocabulary import FAULTS
 from wumpus.solver.solution import Solution
 from wumpus.tutor.review import LossKind, Steps, replayed, review_game
-from wumpus.workers.recording import record
+from wumpus.workers.recording import Recording, record
+from wumpus.workers.replaying import shortened
 from wumpus.workers.worker import Worker
 
 FEWEST_GAMES = 100  # for an interval
@@ -26,16 +26,26 @@ FEWEST_GAMES = 100  # for an interval
 
 class Played(NamedTuple):
     weight: float
-    choice: GameChoice
     deal: Deal
     start: State
     steps: Steps
+    number: int | None = None  # its index in a sample
+    recording: Recording | None = None
+
+    def named(self, source: Source, games: GameList) -> NamedGame:
+        """This may play the game again, to learn which of the games before it it needs."""
+        if self.number is None:
+            return NamedGame(self.deal)
+        if self.recording is None:
+            return games.named(self.number)
+        with Worker(source, games.rules.time_limit) as worker:
+            return shortened(worker, games.named(self.number, self.recording.games_before), self.recording)
 
 
 class WorstMove(NamedTuple):
     loss: float
     message: str
-    choice: GameChoice
+    game: Played
 
 
 @dataclass
@@ -54,7 +64,7 @@ class Losses:
             self._sums[kind] += game.weight * loss
             if loss > self.examples.get(kind, (0,))[0] + 1e-6:
                 when = "in the reset" if game.start.outcome else f"step {step}"
-                self.examples[kind] = WorstMove(loss, f"{when}: {advice}", game.choice)
+                self.examples[kind] = WorstMove(loss, f"{when}: {advice}", game)
         self._weight += game.weight
         self.totals.append(fsum(review.loss for review in reviews))
 
@@ -76,18 +86,14 @@ def sampled_games(
         for index in range(games.games):
             deal = games.deal(index)
             if tally.is_closed:  # it has been stopped, as in any batch
-                start, steps = (
-                    Simulation(deal.world, deal.rules).state.forfeited(deal.rules, tally.row(index).outcome),
-                    [],
-                )
+                start = Simulation(deal.world, deal.rules).state.forfeited(deal.rules, tally.row(index).outcome)
+                yield Played(1, deal, start, [], index)
             else:
-                if fresh:
-                    start_over(worker)
-                game = record(worker, deal)
-                assert game.end.outcome
-                tally.add(index, [Row(game.end.outcome, game.end.score, game.end.actions, game.fault)])
-                start, steps = game.opening.state, [(step.action, step.state) for step in game.steps]
-            yield Played(1, games.choice(index), deal, start, steps)
+                game = record(worker, deal, fresh=fresh, output=False)
+                tally.add(index, [game.row])
+                yield Played(
+                    1, deal, game.opening.state, [(step.action, step.state) for step in game.steps], index, game
+                )
             on_progress(index / games.games)
 
 
@@ -104,5 +110,5 @@ def all_games(
         game, start, steps = replayed(deal, actions)
         if end.outcome in FAULTS and not game.outcome:
             steps.append((None, end))
-        yield Played(weight, GameChoice(map=inline(world)), deal, start, steps)
+        yield Played(weight, deal, start, steps)
         on_progress((1 + done / len(run.games)) / 2)

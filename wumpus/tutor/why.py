@@ -11,18 +11,22 @@ from contextlib import suppress
 from dataclasses import asdict, replace
 
 from wumpus.agents.faults import AgentError, FaultKind
+from wumpus.agents.languages import has_proofs
+from wumpus.agents.player import Explainer, KnowledgeBase
 from wumpus.agents.proofs import Failure, Proof, Reply
-from wumpus.agents.source import PROLOG, Source
+from wumpus.agents.source import Source
 from wumpus.errors import WumpusError
 from wumpus.game.dealing import Deal
 from wumpus.game.game import Simulation
+from wumpus.game.named_game import NamedGame
 from wumpus.game.vocabulary import PERCEPTS
 from wumpus.tutor.explanation import Explanation
 from wumpus.wording import counted, shorten
+from wumpus.workers.clock import OBSERVED_FACTOR
 from wumpus.workers.game_loop import GameLoop
-from wumpus.workers.observing import observer, without_budget
-from wumpus.workers.recording import Recording, record
-from wumpus.workers.worker import Stopped, WorkerLost
+from wumpus.workers.recording import Recording
+from wumpus.workers.replaying import lead_up_to
+from wumpus.workers.worker import Stopped, Worker, WorkerLost
 
 MAX_GOAL = 10_000  # characters
 MAX_REPLAY_BYTES = 2_000_000  # of the proofs in a replay file
@@ -42,28 +46,29 @@ def step_number(recording: Recording, step: int | None) -> int:
 
 def explain(
     source: Source,
-    deals: Sequence[Deal],
+    game: NamedGame,
     answers: Answers,
     goal: str | None = None,
     stop: threading.Event | None = None,
 ) -> Explanation:
-    """Of the step of the last of the `answers`, in the last of the `deals`."""
-    if source.language != PROLOG:
-        raise WumpusError(f"{source.name} is a Python agent, which has no proofs. `wumpus debug` stops in its code.")
+    """Of the step of the last of the `answers`."""
+    if not has_proofs(source):
+        raise WumpusError(
+            f"{source.name} is a {source.language} agent, which has no proofs. `wumpus debug` stops in its code."
+        )
     if goal is not None and not 0 < len(goal.strip()) <= MAX_GOAL:
         raise WumpusError(f"A goal must have from 1 to {MAX_GOAL:,} characters.")
-    with observer(source, deals[-1].rules.time_limit, stop) as worker:
-        for deal in deals[:-1]:
-            record(worker, without_budget(deal))
+    with _observer(source, game, stop) as worker:
+        lead_up_to(worker, game)
         try:
-            senses, reply = worker.run(_play_to, None, without_budget(deals[-1]), answers, False)
+            senses, reply = worker.run(_play_to, None, game.deal, answers, False)
         except WorkerLost as lost:
             raise WumpusError(f"There is no proof, since the agent did not come through: {lost.fault}") from None
         try:
             reply = reply if goal is None else worker.run(_ask, None, goal)
         except WorkerLost as lost:
             raise WumpusError(f"`{shorten(goal or '')}` was stopped: {lost.fault.message}") from None
-    made = explain(source, deals, answers[: reply.plan_step], None, stop).answers if reply.plan_step else []
+    made = explain(source, game, answers[: reply.plan_step], None, stop).answers if reply.plan_step else []
     return Explanation(
         agent=source.name,
         step=len(answers),
@@ -78,7 +83,7 @@ def explain(
     )
 
 
-def all_decisions(source: Source, deals: Sequence[Deal], answers: Answers) -> list[Reply]:
+def all_decisions(source: Source, game: NamedGame, answers: Answers) -> list[Reply]:
     """From the first step on, for as long as they fit into a replay file."""
     replies: list[Reply] = []
     stop, room = threading.Event(), MAX_REPLAY_BYTES
@@ -90,13 +95,12 @@ def all_decisions(source: Source, deals: Sequence[Deal], answers: Answers) -> li
             raise Stopped
         replies.append(reply)
 
-    if source.language == PROLOG and answers:
-        with suppress(Stopped, WorkerLost, WumpusError), observer(source, deals[-1].rules.time_limit, stop) as worker:
-            for deal in deals[:-1]:
-                record(worker, without_budget(deal))
+    if has_proofs(source) and answers:
+        with suppress(Stopped, WorkerLost, WumpusError), _observer(source, game, stop) as worker:
+            lead_up_to(worker, game)
             worker.start()
             timer.start()
-            worker.run(_play_to, keep, without_budget(deals[-1]), answers, True)
+            worker.run(_play_to, keep, game.deal, answers, True)
         timer.cancel()
     return replies
 
@@ -108,8 +112,17 @@ def places_in(nodes: Sequence[Proof | Failure]) -> Iterator[tuple[str, int]]:
         yield from places_in(node.children if isinstance(node, Proof) else node.failures)
 
 
+def _observer(source: Source, game: NamedGame, stop: threading.Event | None) -> Worker:
+    return Worker(replace(source, observed=True), OBSERVED_FACTOR * game.deal.rules.time_limit, stop)
+
+
+def _explainer(loop: GameLoop) -> Explainer:
+    assert isinstance(loop.player, KnowledgeBase)
+    return loop.player.explainer()
+
+
 def _play_to(loop: GameLoop, deal: Deal, answers: Answers, send_each: bool) -> tuple[int, Reply]:
-    game, explainer = Simulation(deal.world, deal.rules), loop.player.explainer()
+    game, explainer = Simulation(deal.world, deal.rules), _explainer(loop)
     if fault := loop.reset(game, deal):
         raise WumpusError(f"There is no proof, since the reset went wrong this time: {fault}")
     for step, real in enumerate(answers, 1):
@@ -135,5 +148,7 @@ def _play_to(loop: GameLoop, deal: Deal, answers: Answers, send_each: bool) -> t
 
 
 def _ask(loop: GameLoop, goal: str) -> Reply:
-    with loop.watched():
-        return loop.player.explainer().ask(goal)
+    try:
+        return loop.clock.judged(_explainer(loop).ask, goal)
+    except AgentError as error:
+        raise WumpusError(f"`{shorten(goal)}` was stopped: {error.fault.message}") from None

@@ -1,24 +1,25 @@
 """The three pages. Each is one file, with its styles, icons and scripts inside."""
 
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
-from wumpus.agents.source import PROLOG, Source
+from wumpus.agents.languages import has_proofs
+from wumpus.agents.source import Source
 from wumpus.display import framed
 from wumpus.evaluation.example_games import Examples
-from wumpus.evaluation.game_list import GameChoice
+from wumpus.evaluation.game_options import options_for
 from wumpus.evaluation.results import GROUPS, Comparison, Evaluation, rank, shares
 from wumpus.evaluation.run import Run
 from wumpus.evaluation.verdicts import gap_in_words, optimum_in_words, verdicts
-from wumpus.formats.grid import inline
-from wumpus.formats.rules_text import DEALING_KEYS, base_and_changes
-from wumpus.game.dealing import Deal
+from wumpus.game.named_game import NamedGame
 from wumpus.game.world import World, cells
 from wumpus.grading.assignment import Assignment
-from wumpus.grading.marking import Example, Marks
+from wumpus.grading.marking import Feedback, Marks
+from wumpus.shell import portable_line
 from wumpus.tutor.judge import Kind, judge
 from wumpus.tutor.review import MoveReview
 from wumpus.tutor.why import all_decisions
@@ -49,19 +50,19 @@ def world_frame(world: World) -> str:
 
 
 def replay_page(
-    source: Source | None, deals: list[Deal], recording: Recording, heading: str, reviews: Sequence[MoveReview] = ()
+    source: Source | None, game: NamedGame, recording: Recording, heading: str, reviews: Sequence[MoveReview] = ()
 ) -> str:
     """A game by hand has no `source`."""
     proofs = None
-    if source and source.language == PROLOG:
-        proofs = with_sources(source, all_decisions(source, deals, recording.answers))
+    if source and has_proofs(source):
+        proofs = with_sources(source, all_decisions(source, game, recording.answers))
     return _templates.get_template("replay.html").render(
         replay=replay(recording), proofs=proofs, reviews=[each._asdict() for each in reviews], heading=heading
     )
 
 
 def report_page(
-    run: Run, result: Comparison, examples: Examples, command: Callable[[Source, GameChoice], str] | None = None
+    run: Run, result: Comparison, examples: Examples, command: Callable[[Source, NamedGame], str | None] | None = None
 ) -> str:
     """`command` gives the command line that plays a game again."""
     played = [each for each in result.agents if each.games]
@@ -86,8 +87,8 @@ def report_page(
     )
 
 
-def feedback_page(assignment: Assignment, marks: Marks, examples: list[Example]) -> str:
-    games = [(f"{number}. {each.title}", each.game) for number, each in enumerate(examples, 1) if each.game]
+def feedback_page(assignment: Assignment, marks: Marks, examples: list[Feedback]) -> str:
+    games = [(f"{number}. {each.title}", each.recording) for number, each in enumerate(examples, 1) if each.recording]
     return _templates.get_template("feedback.html").render(
         title=assignment.title,
         marks=marks,
@@ -97,27 +98,20 @@ def feedback_page(assignment: Assignment, marks: Marks, examples: list[Example])
     )
 
 
-def _how_to_replay(deal: Deal) -> tuple[str, list[str]]:
-    """The options of `wumpus run`, and the rules that only a rules file can give it."""
-    base, changes = base_and_changes(deal.rules)
-    options = [f'--map "{inline(deal.world)}"', f"--rules {base}"]
-    if deal.public.pit_odds is not None:
-        options.append(f"--pits {deal.public.pit_odds}")
-    others = []
-    for key, value in changes.items():
-        if key in ("max_steps", "time_limit", "game_time", "blind", "solvable"):
-            options.append(f"--{key.replace('_', '-')} {value}".removesuffix(" true"))
-        elif key not in DEALING_KEYS:
-            others.append(f"{key} = {value}")
-    return " ".join(options), others
+def _how_to_replay(game: NamedGame) -> str | None:
+    """The options of `wumpus run`. They name no file, since the student has none of the teacher's."""
+
+    deal = game.deal._replace(rules=replace(game.deal.rules, name=""))
+    options = options_for(NamedGame(deal, game.before))
+    return portable_line(*options) if options else None
 
 
 class _Trouble(NamedTuple):
     text: str
-    game: GameChoice | None  # one that shows it
+    game: NamedGame | None  # one that shows it
 
 
-def _troubles(result: Evaluation, first_fault: GameChoice | None, examples: Examples) -> Iterator[_Trouble]:
+def _troubles(result: Evaluation, first_fault: NamedGame | None, examples: Examples) -> Iterator[_Trouble]:
     if result.error:
         yield _Trouble(result.error, first_fault)
     if share := shares(result)["stalled"]:

@@ -17,7 +17,9 @@ from flask import Flask, Response, abort, request
 from werkzeug import serving
 from werkzeug.exceptions import HTTPException
 
-from wumpus.agents.source import BUNDLED, PROLOG, Source, find_agent
+from wumpus.agents.languages import has_proofs
+from wumpus.agents.lookup import find_agent
+from wumpus.agents.source import BUNDLED, Source
 from wumpus.errors import WumpusError
 from wumpus.evaluation.game_list import GameList
 from wumpus.evaluation.setup import set_up
@@ -31,6 +33,7 @@ from wumpus.formats.world_file import (
 )
 from wumpus.game.dealing import Deal
 from wumpus.game.game import Simulation
+from wumpus.game.named_game import NamedGame
 from wumpus.game.rules import PRESETS, Rules
 from wumpus.game.vocabulary import ACTIONS, FAULTS, Action, Outcome
 from wumpus.game.world import cells
@@ -41,8 +44,8 @@ from wumpus.web.frames import Json, replay, replay_in_the_dark
 from wumpus.web.pages import app_page
 from wumpus.web.proofs import with_sources
 from wumpus.workers.by_hand import GameByHand
-from wumpus.workers.observing import diagnosed
 from wumpus.workers.recording import record
+from wumpus.workers.replaying import diagnosed
 from wumpus.workers.worker import Stopped, Worker
 
 MAX_SIDE = 64
@@ -200,10 +203,10 @@ class _Games:
         with _time_limit() as stop:
             with Worker(source, deal.rules.time_limit, stop) as worker:
                 recording = record(worker, deal, facts=True, unfinished=True)
-            recording = diagnosed(source, recording, (), stop)
+            recording = diagnosed(source, NamedGame(deal), recording, stop)
         # How far our own agents' squares are from the map's.
         origin = (0, 0) if deal.public.home_in_corner else deal.world.home
-        asking = {"origin": origin if source.path in BUNDLED.values() else None} if source.language == PROLOG else None
+        asking = {"origin": origin if source.is_bundled else None} if has_proofs(source) else None
         cut = f"The game was not over after {MAX_GAME_SECONDS} s, so these are its first steps. `wumpus run` plays on."
         warnings = worker.warnings if recording.end.outcome else [*worker.warnings, cut]
         return replay(recording) | {"warnings": warnings, "setting": game.setting, "asking": asking}
@@ -213,7 +216,7 @@ class _Games:
         source, deal = _pick(self._agents, asked, "agent"), self.game(asked).deal(0)
         answers = [answer or None for answer in asked.get("answers", "").split("\n")]
         with _time_limit() as stop:
-            return with_sources(source, [explain(source, [deal], answers, asked.get("goal"), stop)])
+            return with_sources(source, [explain(source, NamedGame(deal), answers, asked.get("goal"), stop)])
 
     def review(self, asked: dict[str, str]) -> Json:
         """Of the game on the page: `answers` has its answers, one a line, and `outcome` its end."""

@@ -1,54 +1,54 @@
-"""The game loop. It runs inside a worker, next to the agent."""
+"""The game loop. It runs inside a worker, and calls the agent only through the clock."""
 
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-from math import inf
-from time import perf_counter, process_time
+from collections.abc import Callable
+from time import perf_counter
 
-from wumpus.agents.faults import AgentError, Fault, FaultKind, Place, over_budget, timeout
-from wumpus.agents.player import Player
+from wumpus.agents.faults import AgentError, Fault, FaultKind, Place
+from wumpus.agents.player import FactChanges, Inspectable, KnowledgeBase, Memory, Player, Printing, Restartable
+from wumpus.agents.processes import redirect_output
 from wumpus.errors import WumpusError
 from wumpus.game.dealing import Deal
 from wumpus.game.game import Simulation
 from wumpus.game.vocabulary import Action, Outcome
-from wumpus.workers.status import ACTIONS, GAME, GAME_TIME, HAS_ARROW, STARTED, SharedFiles
+from wumpus.workers.clock import Clock
+from wumpus.workers.shared_files import SharedFiles
+from wumpus.workers.status import ACTIONS, GAMES_BEFORE, HAS_FIRED
 
 Decide = Callable[[Simulation], Action | None]
 
 
 class NeedsNewProcess(WumpusError):
-    """The agent's state cannot be put back in this one."""
+    """The agent cannot start afresh in this one."""
 
 
 class GameLoop:
-    """Plays one agent's games. Every call is judged by its CPU time, and shows in the status for the parent."""
+    """Plays one agent's games. Where the player lacks a capability, this gives the answer that stands for none."""
 
     def __init__(
-        self, player: Player, place: Place, time_limit: float, shared: SharedFiles, send: Callable[[object], None]
+        self, player: Player, place: Place, clock: Clock, shared: SharedFiles, send: Callable[[object], None]
     ) -> None:
-        self.player = player
-        self.shared = shared
+        self.player, self.clock, self.shared = player, clock, shared
         self.send = send  # a message for the parent, ahead of the job's result
+        self.games_played = 0  # since the agent was loaded, with the one that is under way
         self.decisions = 0
         self.thinking = 0.0  # seconds, in those decisions
-        self._place, self._time_limit, self._status = place, time_limit, shared.status
-        self._decide = player.decide
-        self._has_snapshot = self.has_played = False
-        self._seconds_left = inf  # of this game's budget
+        self._place, self._status, self._decide = place, shared.status, player.decide
+        self._inspected = player if isinstance(player, Inspectable) else None
 
-    def start_over(self) -> None:
-        """Bring the agent back to just after loading. The first call must come before any game."""
-        if not self.has_played and not self._has_snapshot:
-            self.player.take_snapshot()
-            self._has_snapshot = True
-        elif self.has_played and not (self._has_snapshot and self.player.restore_snapshot()):
+    def restart(self) -> None:
+        """Have the next game played by a newly loaded agent."""
+        self._status[GAMES_BEFORE] = 0
+        if self.games_played and not (isinstance(self.player, Restartable) and self.clock.watched(self.player.restart)):
             raise NeedsNewProcess
-        self.has_played = False
+        self.games_played = 0
 
     def reset(self, game: Simulation, deal: Deal) -> Fault | None:
-        self.has_played = True
+        self._status[GAMES_BEFORE] = self.games_played
+        self.games_played += 1
+        self.clock.set_limits(deal.rules)
+        self._show_progress(0, False)
         try:
-            self._timed(game, self.player.begin, deal.public, deal.seed)
+            self.clock.judged(self.player.begin, deal.public, deal.seed)
         except AgentError as error:
             game.outcome = error.fault.outcome
             return error.fault
@@ -66,65 +66,62 @@ class GameLoop:
 
     def play_on(self, game: Simulation, decide: Decide, action: Action | None = None) -> Fault | None:
         """Play until the game ends; `action` was its last so far. The result is the fault that ended it, if any."""
-        self._status[GAME], self._status[GAME_TIME] = perf_counter(), game.rules.game_time or 0
-        self._seconds_left = game.rules.game_time or inf
+        fault = None
         try:
-            while game.outcome is None:
-                action = decide(game)
-                game.step(action)
+            self.clock.start_budget()
+            try:
+                while game.outcome is None:
+                    action = decide(game)
+                    game.step(action)
+            finally:
+                self.clock.stop_budget()
+            self._show_progress(game.actions, not game.has_arrow)
             if game.outcome is Outcome.ILLEGAL and action:
                 message = f"{self.player.decider} chose `{action}`, but {game.objection}."
-                return Fault(FaultKind.IMPOSSIBLE_ACTION, self.player.place_of_choice(action), message, action)
-            self._timed(game, self.player.end, game.score)
+                fault = Fault(FaultKind.IMPOSSIBLE_ACTION, self._place_of_choice(action), message, action)
+            else:
+                self.clock.judged(self.player.end, game.outcome, game.score)
         except AgentError as error:
-            game.actions += error.fault.kind is FaultKind.UNKNOWN_ACTION
-            game.outcome = error.fault.outcome
-            return error.fault
-        finally:
-            self._status[GAME] = 0
-        return None
+            fault, game.outcome = error.fault, error.fault.outcome
+            if fault.kind is FaultKind.UNKNOWN_ACTION:
+                game.actions += 1
+        self._show_progress(0, False)
+        return fault
 
     def decide(self, game: Simulation) -> Action | None:
-        status = self._status
-        status[ACTIONS] = game.actions
-        status[HAS_ARROW] = game.has_arrow
-        status[STARTED] = started = perf_counter()
-        cpu = process_time()
+        self._status[ACTIONS], self._status[HAS_FIRED] = game.actions, not game.has_arrow
+        started = perf_counter()
         try:
-            return self._decide(game.senses)
+            return self.clock.judged(self._decide, game.senses)
         finally:
-            status[STARTED] = 0
-            cpu = process_time() - cpu
             self.decisions += 1
             self.thinking += perf_counter() - started
-            self._seconds_left -= cpu
-            if cpu > self._time_limit:  # late, but back before the parent came to kill it
-                raise AgentError(timeout(self._place, self._time_limit))
-            if self._seconds_left < 0:
-                raise AgentError(over_budget(self._place, status[GAME_TIME]))
-
-    @contextmanager
-    def watched(self) -> Iterator[None]:
-        """For work that is no decision, but has the same limits."""
-        self._status[STARTED] = perf_counter()
-        try:
-            yield
-        finally:
-            self._status[STARTED] = 0
 
     def listen(self, listening: bool) -> None:
         """Send what the agent prints to the shared file, or nowhere."""
-        self.player.listen(listening)
-        self.player.redirect_output(self.shared.output if listening else None)
+        if isinstance(self.player, Printing):
+            self.clock.watched(self.player.listen, listening)
+        redirect_output(self.shared.output if listening else None)
 
-    def _timed(self, game: Simulation, call: Callable[..., None], *arguments: object) -> None:
-        status = self._status
-        status[ACTIONS] = game.actions
-        status[HAS_ARROW] = game.has_arrow
-        status[STARTED], cpu = perf_counter(), process_time()
-        try:
-            call(*arguments)
-        finally:
-            status[STARTED] = 0
-        if process_time() - cpu > self._time_limit:
-            raise AgentError(timeout(self._place, self._time_limit))
+    def memory(self) -> Memory:
+        return self.clock.watched(self._inspected.memory) if self._inspected else []
+
+    def fact_changes(self, from_nothing: bool) -> FactChanges | None:
+        return self.player.fact_changes(from_nothing) if isinstance(self.player, KnowledgeBase) else None
+
+    def is_known_to_have_drawn(self) -> bool:
+        """Whether this game was seen to draw a random number that depends on its seed."""
+        return bool(self._inspected and self.clock.watched(self._inspected.drew_random))
+
+    def uses_our_agents(self) -> bool:
+        return bool(self._inspected and self.clock.watched(self._inspected.uses_our_agents))
+
+    def undefined_names(self) -> list[Fault]:
+        return self.clock.watched(self._inspected.undefined_names) if self._inspected else []
+
+    def _place_of_choice(self, action: Action) -> Place:
+        return self.clock.watched(self._inspected.place_of_choice, action) if self._inspected else self._place
+
+    def _show_progress(self, actions: int, has_fired: bool) -> None:
+        """The parent scores a game from these if it has to kill the worker."""
+        self._status[ACTIONS], self._status[HAS_FIRED] = actions, has_fired

@@ -10,8 +10,8 @@ from wumpus.game.dealing import Deal
 from wumpus.game.game import Simulation, State
 from wumpus.game.vocabulary import PERCEPTS, Action, Outcome, Percept
 from wumpus.game.world import World
-from wumpus.workers.game_loop import GameLoop
-from wumpus.workers.status import CUT_NOTE
+from wumpus.workers.game_loop import GameLoop, NeedsNewProcess
+from wumpus.workers.shared_files import CUT_NOTE
 from wumpus.workers.worker import Stopped, Worker, WorkerLost
 
 MAX_GAME_OUTPUT = 1_000_000  # characters that are kept of what an agent prints in one game
@@ -42,6 +42,16 @@ class GameResult(Displayable):
     error: str | None
 
 
+class Row(NamedTuple):
+    """How a game ended. A batch keeps no more of it."""
+
+    outcome: Outcome
+    score: int
+    actions: int
+    fault: Fault | None = None
+    games_before: int = 0  # that the agent had played since it was loaded
+
+
 class RecordedStep(NamedTuple):
     """An answer of the agent's, and the state that it led to. Step 0 is the reset."""
 
@@ -60,6 +70,7 @@ class Recording:
     steps: list[RecordedStep]
     fault: Fault | None = None
     memory: Memory = field(default_factory=list)  # the agent's, after the reset
+    games_before: int = 0  # that the agent had played since it was loaded
 
     @property
     def states(self) -> list[State]:
@@ -75,6 +86,11 @@ class Recording:
         return (self.steps or [self.opening])[-1].state
 
     @property
+    def row(self) -> Row:
+        assert self.end.outcome
+        return Row(self.end.outcome, self.end.score, self.end.actions, self.fault, self.games_before)
+
+    @property
     def result(self) -> GameResult:
         steps = [Step(PERCEPTS[s.senses], t.answer, t.output) for s, t in zip(self.states, self.steps, strict=False)]
         assert self.end.outcome
@@ -82,55 +98,74 @@ class Recording:
         return GameResult(self.agent, self.deal.world, self.deal.seed, steps, *ending)
 
 
+class _Wanted(NamedTuple):
+    output: bool
+    facts: bool
+    memory: bool
+
+
 def record(
-    worker: Worker, deal: Deal, facts: bool = False, memory: bool = False, unfinished: bool = False
+    worker: Worker,
+    deal: Deal,
+    *,
+    fresh: bool = False,
+    output: bool = True,
+    facts: bool = False,
+    memory: bool = False,
+    unfinished: bool = False,
 ) -> Recording:
-    """Play one game. Steps arrive as they are made, so that they outlive a worker that has to be killed.
+    """Play one game; with `fresh`, by a newly loaded agent. Its steps outlive a worker that has to be killed.
 
     With `unfinished`, a worker that is stopped gives the game so far, which has no outcome.
     """
-    steps: list[RecordedStep] = []
     remembered: Memory = []
     try:
-        fault, remembered, missed_its_seed = worker.run(play_and_send, steps.append, deal, facts, memory)
-        if missed_its_seed:
-            return record(worker, deal, facts, memory, unfinished)
+        fault, remembered = worker.run(_play, None, deal, fresh, _Wanted(output, facts, memory))
+        steps, games_before = worker.kept(), worker.games_before
+    except NeedsNewProcess:
+        worker.close()
+        return record(worker, deal, output=output, facts=facts, memory=memory, unfinished=unfinished)
     except Stopped:
-        if not (unfinished and steps):
+        if not (unfinished and (steps := worker.kept())):
             raise
-        fault = None
+        fault, games_before = None, worker.games_before
     except WorkerLost as lost:
-        fault = lost.fault
+        fault, games_before = lost.fault, lost.games_before
+        steps = [step for step in lost.kept if not step.state.outcome]
         state = steps[-1].state if steps else Simulation(deal.world, deal.rules).state
         steps.append(RecordedStep(state.forfeited(deal.rules, fault.outcome), output=lost.output))
     opening = steps[0]._replace(output=worker.load_output + steps[0].output)
     worker.load_output = ""
-    return Recording(worker.source.name, deal, opening, steps[1:], fault, remembered)
+    if fault and fault.needs_new_process:
+        worker.close()
+    return Recording(worker.source.name, deal, opening, steps[1:], fault, remembered, games_before)
 
 
-def play_and_send(loop: GameLoop, deal: Deal, facts: bool, memory: bool) -> tuple[Fault | None, Memory, bool]:
-    output_left, facts_left = MAX_GAME_OUTPUT, MAX_GAME_FACTS if facts else 0
+def _play(loop: GameLoop, deal: Deal, fresh: bool, wanted: _Wanted) -> tuple[Fault | None, Memory]:
+    output_left = MAX_GAME_OUTPUT if wanted.output else 0
+    facts_left = MAX_GAME_FACTS if wanted.facts else 0
     remembered: Memory = []
     answer: str | None = None
     action: Action | None = None
     is_first = True
 
-    def send_step(game: Simulation) -> None:
+    def keep_step(game: Simulation) -> None:
         """The last answer has been carried out, and the agent has not been called since."""
         nonlocal output_left, facts_left, is_first
         text = loop.shared.take_output() if output_left > 0 else ""
         output_left -= len(text)
-        changes = loop.player.fact_changes(from_nothing=is_first) if facts_left > 0 else None
+        if text and output_left <= 0:
+            text += CUT_NOTE
+        changes = loop.fact_changes(from_nothing=is_first) if facts_left > 0 else None
         facts_left = facts_left - sum(map(len, changes)) if changes else 0
         is_first = False
-        loop.send(
-            RecordedStep(game.state, answer, action, text + (CUT_NOTE if output_left <= 0 < len(text) else ""), changes)
-        )
+        loop.shared.keep(RecordedStep(game.state, answer, action, text, changes))
 
     def decide(game: Simulation) -> Action | None:
         nonlocal answer, action
-        remembered.extend(loop.player.memory() if memory and is_first else [])
-        send_step(game)
+        if wanted.memory and is_first:
+            remembered.extend(loop.memory())
+        keep_step(game)
         answer = action = None
         try:
             action = loop.decide(game)
@@ -140,9 +175,13 @@ def play_and_send(loop: GameLoop, deal: Deal, facts: bool, memory: bool) -> tupl
         answer = action or PASS
         return action
 
-    loop.listen(True)
-    loop.shared.take_output()
+    if fresh:
+        loop.restart()
+    if wanted.output:
+        loop.listen(True)
+        loop.shared.take_output()
     game, fault = loop.play(deal, decide)
-    send_step(game)
-    loop.listen(False)
-    return fault, remembered, loop.player.missed_its_seed()
+    keep_step(game)
+    if wanted.output:
+        loop.listen(False)
+    return fault, remembered

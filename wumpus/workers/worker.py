@@ -5,10 +5,7 @@ The pool libraries do not serve: they time whole tasks rather than decisions, or
 `multiprocessing` imports the user's script again. A plain process with two pipes has none of those troubles.
 """
 
-import os
 import pickle
-import shutil
-import sys
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
@@ -16,25 +13,17 @@ from queue import Empty, SimpleQueue
 from time import perf_counter
 from typing import IO, Any, Concatenate, ParamSpec, Self, TypeVar
 
-from wumpus.agents.faults import Fault, LoadError
+from wumpus.agents.faults import AgentLost, Fault, FaultKind, LoadError
+from wumpus.agents.languages import language_of
 from wumpus.agents.source import Source
-from wumpus.errors import WumpusError
+from wumpus.wording import shorten
+from wumpus.workers.clock import FaultAt, excess, load_seconds
 from wumpus.workers.game_loop import GameLoop
-from wumpus.workers.process import (
-    WATCH_SECONDS,
-    AgentProcess,
-    FaultAt,
-    engine_failure,
-    python_words,
-    worker_environment,
-)
-from wumpus.workers.status import ACTIONS, HAS_ARROW, STARTED, SharedFiles
+from wumpus.workers.process import WorkerProcess
+from wumpus.workers.status import Status
 from wumpus.workers.worker_main import ERROR, NEWS
 
-MIN_LOAD_SECONDS = 8.0  # or four times the time limit, if that is more
-
-# The modules with jobs come first: once an agent's folder is on the path, its select.py could stand in for Python's.
-_JOBS = ("wumpus.evaluation.playing", "wumpus.workers.recording")
+_WATCH_SECONDS = 0.04
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -45,13 +34,17 @@ class Stopped(Exception):
 
 
 class WorkerLost(Exception):
-    """The worker died, or was killed, while the agent played. The next job starts a new one."""
+    """The worker died, or was killed. The next job starts a new one.
 
-    def __init__(self, fault: Fault, shared: SharedFiles, output: str) -> None:
+    All its figures are from the moment of the verdict. What the worker did after that counts for nothing.
+    """
+
+    def __init__(self, fault: Fault, status: Status, kept: list[Any], output: str) -> None:
         super().__init__(fault)
-        self.fault, self.output = fault, output
-        self.finished, self.actions = shared.finished_so_far(), int(shared.status[ACTIONS])
-        self.has_arrow = bool(shared.status[HAS_ARROW])
+        self.fault, self.kept, self.output = fault, kept, output
+        self.actions, self.has_arrow = int(status.actions), not status.has_fired
+        self.games_before = int(status.games_before)
+        self.had_begun_loading = bool(status.time_limit)
 
 
 class Worker:
@@ -62,16 +55,21 @@ class Worker:
         source: Source,
         time_limit: float,
         stop: threading.Event | None = None,
-        give_way: Callable[["Worker"], None] = lambda _: None,
+        meanwhile: Callable[["Worker"], None] = lambda _: None,
     ) -> None:
-        """`give_way` is called often while the worker is busy, and may pause it."""
-        self.source, self._give_way = source, give_way
+        """The limit of loading follows from `time_limit`. A game has the limits of its own rules.
+
+        `meanwhile` is called often while the worker is busy. It may pause the worker, or raise `Stopped`.
+        """
+        self.source, self._meanwhile = source, meanwhile
         self.paused_seconds = 0.0
         self.warnings: list[str] = []
         self.load_output = ""
-        self._time_limit = time_limit
+        self.games_before = 0  # that the agent had played, since it was loaded, before its latest game
         self.stop = stop or threading.Event()
-        self._process: AgentProcess | None = None
+        self._load_limit = load_seconds(time_limit)
+        self._process: WorkerProcess | None = None
+        self._used_by_closed = self._next_watch = 0.0
 
     def __enter__(self) -> Self:
         return self
@@ -79,34 +77,34 @@ class Worker:
     def __exit__(self, *_: object) -> None:
         self.close()
 
+    @property
+    def used_seconds(self) -> float:
+        """The CPU time and the sleep of all its processes so far. A busy machine adds nothing to them."""
+        return self._used_by_closed + (self._process.meter.used_seconds if self._process else 0)
+
     def start(self) -> None:
         """Load the agent, unless it is loaded. Raises `LoadError`, or `WumpusError` if Prolog is missing."""
         if self._process:
             return
         if self.source.problem:
             raise LoadError(self.source.problem)
-        process = self._process = AgentProcess()
-        process.launch([*python_words("wumpus.workers.worker_main", *_JOBS), str(process.folder)], worker_environment())
-        self._replies: SimpleQueue[tuple[int, Any] | None] = SimpleQueue()
-        threading.Thread(target=_read_replies, args=(process.replies, self._replies), daemon=True).start()
+        process = self._process = WorkerProcess(self.source)
         try:
-            try:
-                self._ask(self.source.language, self._time_limit, None)
-            except WorkerLost as lost:
-                raise engine_failure(self.source, lost.output) from None
-            if sys.platform == "win32":  # a venv's python.exe only launches the real one
-                process.meter.find_children()  # found later, all its time so far would count against one call
-            process.shared.status[STARTED], process.shared.status[HAS_ARROW] = perf_counter(), True
-            self.warnings = self._ask((self.source, self._time_limit), load_seconds(self._time_limit), None)
+            self._replies: SimpleQueue[tuple[int, Any] | None] = SimpleQueue()
+            threading.Thread(target=_read_replies, args=(process.replies, self._replies), daemon=True).start()
+            self.warnings = self._ask((process.source, self._load_limit), None)
         except WorkerLost as lost:
+            if not lost.had_begun_loading:
+                raise language_of(self.source).engine_failure(shorten(" ".join(lost.output.split()), 200)) from None
             message = f"{lost.fault.message} This happened while the agent was loading."
             raise LoadError(lost.fault._replace(message=message)) from None
-        except WumpusError:
+        except BaseException:
             self.close()
             raise
-        process.shared.status[STARTED] = 0
+        process.meter.find_children()  # If one were found later, all its time so far would count against one call.
+        process.meter.read()
         self.load_output = process.shared.take_output()
-        shutil.rmtree(process.folder, ignore_errors=True)  # both sides have the files open; a kill now leaves none
+        process.unlink_shared_files()
 
     def run(
         self,
@@ -120,9 +118,14 @@ class Worker:
             raise Stopped
         self.start()
         assert self._process
-        os.ftruncate(self._process.shared.finished, 0)
-        result: T = self._ask((job, args), self._time_limit, on_news)
+        self._process.shared.clear_kept()
+        result: T = self._ask((job, args), on_news)
+        self.games_before = int(self._process.shared.look().games_before)
         return result
+
+    def kept(self) -> list[Any]:
+        """What the last job has passed to `loop.shared.keep`."""
+        return self._process.shared.kept(self._process.shared.look()) if self._process else []
 
     @contextmanager
     def paused(self) -> Iterator[None]:
@@ -136,49 +139,55 @@ class Worker:
             self.paused_seconds += perf_counter() - started
 
     def close(self) -> None:
+        self._used_by_closed = self.used_seconds
         process, self._process = self._process, None
         if process:
             process.close()
 
-    def _ask(self, request: object, time_limit: float, on_news: Callable[[Any], None] | None) -> Any:
+    def _ask(self, request: object, on_news: Callable[[Any], None] | None) -> Any:
         process = self._process
         assert process
         with suppress(OSError):  # a dead worker shows below
             process.requests.write(pickle.dumps(pickle.dumps(request)))
             process.requests.flush()
-        next_watch = perf_counter() + WATCH_SECONDS
         while True:
-            with suppress(Empty):
-                reply = self._replies.get(timeout=WATCH_SECONDS)
-                if reply is None:
-                    raise self._lose(process, process.cause_of_death)
-                tag, value = reply
-                if tag == ERROR:
-                    raise value
-                if tag != NEWS:
-                    return value
-                if on_news:
-                    on_news(value)
-                if perf_counter() < next_watch or not (self._replies.empty() or self.stop.is_set()):
-                    continue
-            if self.stop.is_set():
-                raise Stopped
-            self._give_way(self)
-            if excess := process.excess(time_limit):
-                raise self._lose(process, excess)
-            if process.has_ended:  # but a child of the agent's may hold the pipe open
-                self._replies.put(None)
-            next_watch = perf_counter() + WATCH_SECONDS
+            if perf_counter() >= self._next_watch:
+                self._watch(process)
+            try:
+                reply = self._replies.get(timeout=max(0, self._next_watch - perf_counter()))
+            except Empty:
+                if process.has_ended:
+                    process.kill()  # Then nothing that the agent started holds the pipe open.
+                continue
+            if reply is None:
+                raise self._ended(process, process.cause_of_death)
+            tag, value = reply
+            if tag == ERROR:
+                raise self._ended(process, value.__str__) if isinstance(value, AgentLost) else value
+            if tag != NEWS:
+                return value
+            if on_news:
+                on_news(value)
 
-    def _lose(self, process: AgentProcess, fault_at: FaultAt) -> WorkerLost:
+    def _watch(self, process: WorkerProcess) -> None:
+        if self.stop.is_set():
+            raise Stopped
+        self._meanwhile(self)
+        process.shared.trim_output()
+        status = process.meter.read()
+        if fault_at := excess(status, process.meter):
+            raise self._lose(process, fault_at, status)
+        self._next_watch = perf_counter() + _WATCH_SECONDS
+
+    def _ended(self, process: WorkerProcess, cause: Callable[[], str]) -> WorkerLost:
+        return self._lose(process, lambda at: Fault(FaultKind.PROCESS_ENDED, at, cause()), process.shared.look())
+
+    def _lose(self, process: WorkerProcess, fault_at: FaultAt, status: Status) -> WorkerLost:
         output = process.shared.take_output()
-        lost = WorkerLost(process.located(fault_at, self.source), process.shared, output)
+        lost = WorkerLost(process.located(fault_at, status), status, process.shared.kept(status), output)
+        self.games_before = lost.games_before
         self.close()
         return lost
-
-
-def load_seconds(time_limit: float) -> float:
-    return max(MIN_LOAD_SECONDS, 4 * time_limit)
 
 
 def _read_replies(pipe: IO[bytes], replies: SimpleQueue[tuple[int, Any] | None]) -> None:

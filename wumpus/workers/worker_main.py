@@ -1,4 +1,4 @@
-"""The life of a worker process: start the language's engine, load one agent, then run the jobs that the parent sends.
+"""The life of a worker process: load one agent, and then run the jobs that the parent sends.
 
 A job is a function that takes the `GameLoop`. Messages are pickled pairs of a tag and a value.
 """
@@ -8,14 +8,20 @@ import pickle
 import signal
 import sys
 import threading
+from collections.abc import Callable
 from pathlib import Path
 from queue import SimpleQueue
 from typing import BinaryIO
 
-from wumpus.agents.loading import load, start_engine
+from wumpus.agents import loading
+from wumpus.agents.faults import AgentLost
+from wumpus.agents.player import InOtherProcess
+from wumpus.agents.processes import die_with_parent, take_over_pipes
+from wumpus.agents.source import Source
 from wumpus.errors import WumpusError
+from wumpus.workers.clock import Clock
 from wumpus.workers.game_loop import GameLoop
-from wumpus.workers.status import SharedFiles
+from wumpus.workers.shared_files import SharedFiles
 
 NEWS, RESULT, ERROR = range(3)
 
@@ -33,30 +39,31 @@ def main(folder: str) -> None:
         replies.write(pickle.dumps((tag, value)))
         replies.flush()
 
-    try:
-        start_engine(pickle.loads(jobs.get()))
-        send(RESULT, None)
-        source, time_limit = pickle.loads(jobs.get())
-        player = load(source, shared.logs)
-        loop = GameLoop(player, source.place(), time_limit, shared, lambda news: send(NEWS, news))
-        loop.listen(False)
-        send(RESULT, list(player.warnings))
-    except WumpusError as error:
-        send(ERROR, error)
+    loop = None
     while True:
-        job, arguments = pickle.loads(jobs.get())
         try:
-            send(RESULT, job(loop, *arguments))
+            if loop:
+                job, arguments = pickle.loads(jobs.get())
+                send(RESULT, job(loop, *arguments))
+            else:
+                source, load_limit = pickle.loads(jobs.get())
+                loop = _loaded(source, load_limit, shared, lambda news: send(NEWS, news))
+                send(RESULT, list(loop.player.warnings))
         except WumpusError as error:
             send(ERROR, error)
+        except AgentLost as lost:
+            send(ERROR, lost)
+            _exit(1)
 
 
-def take_over_pipes() -> tuple[BinaryIO, BinaryIO]:
-    """Move the pipes out of the agent's reach. It reads nothing, and prints to the shared file, which is fd 2."""
-    requests, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
-    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
-    os.dup2(2, 1)
-    return requests, replies
+def _loaded(source: Source, load_limit: float, shared: SharedFiles, send: Callable[[object], None]) -> GameLoop:
+    clock = Clock(shared.status, source, load_limit)
+    engine = loading.start(source, shared.logs)
+    if isinstance(engine, InOtherProcess):
+        clock.follow(engine.pid)
+    loop = GameLoop(clock.watched(engine.load), source.place(), clock, shared, send)
+    loop.listen(False)
+    return loop
 
 
 def _listen(requests: BinaryIO, jobs: SimpleQueue[bytes]) -> None:
@@ -67,12 +74,3 @@ def _listen(requests: BinaryIO, jobs: SimpleQueue[bytes]) -> None:
         if sys.platform != "win32":
             os.killpg(0, signal.SIGKILL)  # with any processes that the agent started
         _exit(1)
-
-
-def die_with_parent() -> None:
-    """`_listen` cannot run while an agent holds the interpreter's lock. Where the system can help, ask it to."""
-    if sys.platform == "linux":
-        import ctypes
-
-        set_parent_death_signal = 1
-        ctypes.CDLL(None).prctl(set_parent_death_signal, signal.SIGKILL)

@@ -31,6 +31,14 @@ def swipl_word() -> str:
     return "swipl" if shutil.which("swipl") else find_swipl() or "swipl"
 
 
+def installed_files() -> list[Path]:
+    """All that SWI-Prolog may read when it runs, outside the system's own folders."""
+    files = [Path(os.environ[name]) for name in _OVERRIDES if os.environ.get(name)]
+    if swipl := find_swipl():
+        files += [Path(swipl), Path(swipl).parents[1] / "lib", Path(swipl).resolve().parent]
+    return files
+
+
 def _usual_folders() -> list[Path]:
     if sys.platform == "win32":
         import winreg

@@ -1,22 +1,34 @@
 """A Prolog agent as a player. The other half of this is prolog/harness/."""
 
 from wumpus.agents.faults import AgentError, Fault, FaultKind, LoadError, Place, load_error, unknown_action
-from wumpus.agents.player import Explainer, FactChanges, LogFiles, Memory, Player, Saver
+from wumpus.agents.player import (
+    Explainer,
+    FactChanges,
+    Inspectable,
+    KnowledgeBase,
+    LogFiles,
+    Memory,
+    Player,
+    Printing,
+    Restartable,
+    Saver,
+)
 from wumpus.agents.prolog import bridge
 from wumpus.agents.prolog.explainer import PrologExplainer
 from wumpus.agents.prolog.values import rule_pairs, seed_number
 from wumpus.agents.source import Source
 from wumpus.game.rules import PublicRules
-from wumpus.game.vocabulary import ACTIONS, Action
+from wumpus.game.vocabulary import ACTIONS, Action, Outcome
 from wumpus.wording import shorten
 
 MAX_FACTS = 20_000  # of one predicate; an agent with more is shown without them
 
 _HARNESS = "wumpus_harness"
 _MOST_ERRORS = 5
+_NO_SEED = -1  # To seed takes a third as long as a game of a bundled agent, and those are tested to draw nothing.
 
 
-class PrologPlayer(Player):
+class PrologPlayer(Player, Restartable, Printing, Inspectable, KnowledgeBase):
     def __init__(self, source: Source, text: str, logs: LogFiles) -> None:
         assert source.path
         self._source = source
@@ -41,12 +53,14 @@ class PrologPlayer(Player):
         self._begin = bridge.integer_test(_HARNESS, "begin")
         self._step = bridge.integer_function(_HARNESS, "step", range(32))
         self._rules: PublicRules | None = None
+        self._needs_seed = not source.is_bundled
+        bridge.call(_HARNESS, "take_snapshot")
 
     def begin(self, rules: PublicRules, seed: int) -> None:
-        if rules is not self._rules:
+        if rules is not self._rules and rules != self._rules:
             self._rules = rules
             bridge.call(_HARNESS, "set_rules", rule_pairs(rules))
-        if not self._begin(seed_number(seed)):
+        if not self._begin(seed_number(seed) if self._needs_seed else _NO_SEED):
             raise self._trouble()
 
     def decide(self, senses: int) -> Action:
@@ -54,6 +68,9 @@ class PrologPlayer(Player):
         if code is None:
             raise self._trouble()
         return ACTIONS[code]
+
+    def end(self, outcome: Outcome, score: int) -> None:
+        """A Prolog agent is not told."""
 
     def _trouble(self) -> AgentError:
         trouble = bridge.call(_HARNESS, "trouble", answers=True)
@@ -73,13 +90,7 @@ class PrologPlayer(Player):
     def memory(self) -> Memory:
         return [(name, text) for name, text in bridge.call(_HARNESS, "memory", answers=True) or []]
 
-    def fingerprint(self) -> str | None:
-        return bridge.call(_HARNESS, "fingerprint", answers=True) or None
-
-    def take_snapshot(self) -> None:
-        bridge.call(_HARNESS, "take_snapshot")
-
-    def restore_snapshot(self) -> bool:
+    def restart(self) -> bool:
         return bool(bridge.call(_HARNESS, "restore_snapshot"))
 
     def uses_our_agents(self) -> bool:
@@ -88,10 +99,7 @@ class PrologPlayer(Player):
     def drew_random(self) -> bool:
         return bool(bridge.call(_HARNESS, "drew_random"))
 
-    def missed_its_seed(self) -> bool:
-        return bool(bridge.call(_HARNESS, "missed_its_seed"))
-
-    def fact_changes(self, from_nothing: bool = False) -> FactChanges | None:
+    def fact_changes(self, from_nothing: bool) -> FactChanges | None:
         if from_nothing:
             bridge.call(_HARNESS, "forget_shown_facts")
         changes = bridge.call(_HARNESS, "fact_changes", MAX_FACTS, answers=True)

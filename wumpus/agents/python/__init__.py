@@ -1,1 +1,1 @@
-"""Python agents."""
+"""Python agents: ours, and those of the course simulators."""

@@ -2,6 +2,7 @@
 
 import io
 import marshal
+import pickle
 from types import CodeType
 from typing import Any
 
@@ -11,6 +12,12 @@ import cloudpickle
 def pickled(agent: object) -> bytes:
     _Pickler(file := io.BytesIO()).dump(agent)
     return file.getvalue()
+
+
+def unpickled(data: bytes) -> Any:
+    """A new copy, of the classes in it too. cloudpickle would use again those that it made for an earlier copy."""
+    cloudpickle.cloudpickle._DYNAMIC_CLASS_TRACKER_BY_ID.clear()
+    return pickle.loads(data)
 
 
 class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]

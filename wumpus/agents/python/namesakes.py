@@ -13,8 +13,9 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
-from wumpus.agents.outline import outlines
 from wumpus.agents.python.errors import fault_of
+from wumpus.agents.python.outline import python_outlines
+from wumpus.agents.python.own_modules import CompilingOnce
 from wumpus.agents.source import Source
 
 
@@ -40,7 +41,7 @@ class _Importer:
         # An agent called random.py is no stand-in for the module, and neither is a classmate's file.
         self._own = {
             file.stem: file
-            for file, outline in outlines(files.values()).items()
+            for file, outline in python_outlines(files.values()).items()
             if file != source.path
             and not (outline.dialect and file.stem in sys.modules)
             and (not source.is_in_class or file in source.helpers)
@@ -78,7 +79,8 @@ def _load(file: Path) -> ModuleType:
             raise AttributeError(name)
         return getattr(import_module(file.stem), name)
 
-    spec = spec_from_file_location(f"agent_{file.stem}", file)
+    name = f"agent_{file.stem}"
+    spec = spec_from_file_location(name, file, loader=CompilingOnce(name, str(file)))
     assert spec
     assert spec.loader
     module = sys.modules[spec.name] = module_from_spec(spec)

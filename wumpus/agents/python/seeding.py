@@ -32,6 +32,11 @@ class Seeding:
         self._numpy: tuple[ModuleType, object] | None = None  # numpy.random, and its state when it was seeded
         self._kept_generators: list[Any] = []  # NumPy's, made without a seed while the agent loaded
         sys.meta_path.insert(0, self)
+        self.begin_loading()
+
+    def begin_loading(self) -> None:
+        """While the agent loads, its seed is always the same."""
+        self._kept_generators.clear()
         self.begin(0)
         self._is_loading = True
 

@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import signal
 import site
 import subprocess
 import sys
@@ -9,9 +10,8 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from wumpus import paths
-from wumpus.agents.prolog.installing import find_swipl
+from wumpus.agents.processes import agent_environment
 from wumpus.wording import shorten
-from wumpus.workers.process import worker_environment
 
 _SYSTEM = ("/usr", "/bin", "/lib", "/lib32", "/lib64", "/etc/alternatives", "/etc/ld.so.cache")
 _KEPT_VARIABLES = (
@@ -26,12 +26,15 @@ _KEPT_VARIABLES = (
 
 
 class Sandbox:
-    """`secrets` are the files and folders of the grading. They stay out of sight even inside an installed folder."""
+    """`secrets` are the files and folders of the grading. They stay out of sight even inside an installed folder.
 
-    def __init__(self, secrets: Iterable[Path]) -> None:
+    `engines` are those that the agents' languages need.
+    """
+
+    def __init__(self, secrets: Iterable[Path], engines: Iterable[Path] = ()) -> None:
         self._words = ["bwrap", "--unshare-all", "--die-with-parent", "--new-session", "--cap-drop", "ALL"]
         self._words += ["--proc", "/proc", "--dev", "/dev", "--tmpfs", "/tmp"]
-        installed = _installed()
+        installed = _installed(engines)
         for folder in installed:
             self._words += ["--ro-bind-try", str(folder), str(folder)]
         hidden = {path.resolve() for path in secrets}
@@ -44,10 +47,14 @@ class Sandbox:
     def command(self, words: list[str], writable: list[Path]) -> tuple[list[str], dict[str, str]]:
         """The command and its environment. Without bubblewrap, they are as for any worker."""
         if self.problem:
-            return words, worker_environment()
-        kept = {name: value for name, value in worker_environment().items() if name in _KEPT_VARIABLES}
+            return words, agent_environment()
+        kept = {name: value for name, value in agent_environment().items() if name in _KEPT_VARIABLES}
         binds = [word for path in writable for word in ("--bind", str(path), str(path))]
         return [*self._words, *binds, "--chdir", "/tmp", "--", *words], kept | {"HOME": "/tmp"}
+
+    def exit_status(self, status: int) -> int:
+        """The agent's own, given the command's. Bubblewrap adds 128 to the number of a signal."""
+        return 128 - status if not self.problem and status - 128 in signal.valid_signals() else status
 
     def _problem(self) -> str | None:
         if sys.platform != "linux":
@@ -58,13 +65,9 @@ class Sandbox:
         return f"bubblewrap does not start ({shorten(trial.stderr.strip(), 120)})" if trial.returncode else None
 
 
-def _installed() -> list[Path]:
-    """The system's programs, Python with its packages, SWI-Prolog, and our own code."""
+def _installed(engines: Iterable[Path]) -> list[Path]:
+    """The system's programs, Python with its packages, our own code, and the engines."""
     folders = [*_SYSTEM, sys.prefix, sys.base_prefix, site.getusersitepackages(), paths.PACKAGE, paths.PROLOG]
     folders += [each for each in sys.path if Path(each).name in ("site-packages", "dist-packages")]
-    if swipl := find_swipl():
-        prefix = Path(swipl).parents[1]
-        folders += [swipl, prefix / "lib", Path(swipl).resolve().parent]
-    folders += filter(None, [os.environ.get("SWI_HOME_DIR"), os.environ.get("LIBSWIPL_PATH")])
-    wanted = {Path(str(each)) for each in folders}
+    wanted = {Path(str(each)) for each in (*folders, *engines)}
     return sorted(each for each in wanted if not wanted & set(each.parents))

@@ -10,13 +10,15 @@ from functools import lru_cache
 from pathlib import Path
 
 from wumpus.agents.faults import Fault, FaultKind, Place
-from wumpus.agents.outline import Outline, outlines
-from wumpus.agents.source import BUNDLED, LANGUAGES, AgentLike, Source, find_agent, from_file, with_distinct_names
+from wumpus.agents.folders import submission
+from wumpus.agents.folders.agent_choice import OTHER_LANGUAGES, NoAgent, choose_agent, companions, is_agent
+from wumpus.agents.folders.archives import handed_in, unpack
+from wumpus.agents.languages import is_code, outlines
+from wumpus.agents.lookup import AgentLike, find_agent, from_file, with_distinct_names
+from wumpus.agents.outline import Outline
+from wumpus.agents.source import BUNDLED, Source
 from wumpus.errors import WumpusError
 from wumpus.formats.text_file import UnreadableFile, is_clutter, natural_order
-from wumpus.grading import submission
-from wumpus.grading.agent_choice import OTHER_LANGUAGES, NoAgent, choose_agent, companions, is_agent
-from wumpus.grading.archives import handed_in, unpack
 from wumpus.paths import scratch_folder
 from wumpus.wording import listed, shorten
 
@@ -56,7 +58,7 @@ class Finder:
             own = self._unpacked(folder)
         except UnreadableFile as error:
             return _without_agent(folder.name, folder, error.why)
-        return self._in_folder(folder.name, folder, own, outlines(filter(_is_code, _files_in(own))))
+        return self._in_folder(folder.name, folder, own, outlines(filter(is_code, _files_in(own))))
 
     def _class(self, given: Path) -> list[Source]:
         folder = given
@@ -71,18 +73,18 @@ class Finder:
             try:
                 if path.is_dir() or _is_zip(path):
                     students[name] = shown, self._unpacked(path)
-                elif _is_code(path):
+                elif is_code(path):
                     loose.append(path)
                 elif path.suffix.lower() in _OTHER_ARCHIVES:
                     raise UnreadableFile(path, "this is an archive, and no zip. Unpack it into a subfolder.")
-                elif {suffix.lower() for suffix in path.suffixes} & (LANGUAGES.keys() | _OTHER_CODE):
+                elif any(is_code(Path(f"a{end}")) or end.lower() in _OTHER_CODE for end in path.suffixes):
                     raise UnreadableFile(path, "an agent's file must be Prolog or Python, and end in .pl or .py.")
                 else:
                     skipped["no code"].append(name)
             except UnreadableFile as error:
                 rows[name] = _without_agent(name, shown, error.why)
 
-        code = {name: list(filter(_is_code, _files_in(own))) for name, (_, own) in students.items()}
+        code = {name: list(filter(is_code, _files_in(own))) for name, (_, own) in students.items()}
         found = outlines([*loose, *(path for files in code.values() for path in files)])
         beside = [found[path] for path in loose]
         helpers = [each for each in beside if _is_helper(each, beside)]
@@ -145,7 +147,7 @@ class Finder:
     def _unpacked(self, path: Path) -> Path:
         """One student's folder. If it has zips and no code of its own, they are unpacked."""
         files = [path] if not path.is_dir() else _files_in(path)
-        if any(map(_is_code, files)) or not any(map(_is_zip, files)):
+        if any(map(is_code, files)) or not any(map(_is_zip, files)):
             return path
         own = scratch_folder()
         for archive in filter(_is_zip, files):
@@ -172,7 +174,7 @@ class Finder:
 
 def with_helpers(source: Source) -> Source:
     """An agent that was named by its file, with the files beside it that it loads."""
-    if source.path is None or source.folder or source.is_in_class or source.path in BUNDLED.values():
+    if source.path is None or source.folder or source.is_in_class or source.is_bundled:
         return source
     found = _outlines_in(source.path.parent) | outlines([source.path])
     return replace(source, helpers=_helpers_of(found[source.path], list(found.values())))
@@ -180,7 +182,7 @@ def with_helpers(source: Source) -> Source:
 
 @lru_cache(maxsize=1)
 def _outlines_in(folder: Path) -> dict[Path, Outline]:
-    return outlines(filter(_is_code, _files_in(folder, 1)))
+    return outlines(filter(is_code, _files_in(folder, 1)))
 
 
 def _of_file(outline: Outline, shown: Path, beside: list[Outline], helpers: list[Outline]) -> Source:
@@ -229,10 +231,6 @@ def _files_in(folder: Path, depth: int = _DEEPEST) -> list[Path]:
     entries = _entries(folder) if os.access(folder, os.R_OK | os.X_OK) else []
     deeper = [file for path in entries if depth and path.is_dir() for file in _files_in(path, depth - 1)]
     return [path for path in entries if path.is_file()] + deeper
-
-
-def _is_code(path: Path) -> bool:
-    return path.suffix.lower() in LANGUAGES
 
 
 def _is_zip(path: Path) -> bool:

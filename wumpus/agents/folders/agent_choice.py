@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
+from wumpus.agents.languages import LANGUAGES
 from wumpus.agents.outline import Outline
-from wumpus.agents.source import PROLOG
 from wumpus.wording import listed
 
 OTHER_LANGUAGES = {".java": "Java", ".cpp": "C++", ".cc": "C++", ".c": "C", ".js": "JavaScript", ".ipynb": "a notebook"}
@@ -68,14 +68,16 @@ def _may_be_agent(outline: Outline, agents: list[Outline]) -> bool:
     return (
         outline in agents
         or outline.is_broken
-        or (bool(agents) and (outline.language == PROLOG or any(map(outline.uses, agents))))
+        or (bool(agents) and (LANGUAGES[outline.language].shares_definitions or any(map(outline.uses, agents))))
     )
 
 
 def companions(agent: Outline, outlines: list[Outline]) -> list[Path]:
     """The Prolog files that complete the agent: with an entry point, or with what it calls if some file loads both."""
     defined, called, found = agent.defines | agent.loaded_definitions, agent.calls, list[Path]()
-    others = [each for each in outlines if each.language == agent.language == PROLOG and each is not agent]
+    if not LANGUAGES[agent.language].shares_definitions:
+        return []
+    others = [each for each in outlines if each.language == agent.language and each is not agent]
     gathered = {file.resolve() for each in others if each.uses(agent) for file in each.loaded_files}
     for _ in others:
         for each in others:

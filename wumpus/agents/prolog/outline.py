@@ -4,9 +4,11 @@ import json
 import os
 import subprocess
 import sys
+from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 
+from wumpus.agents.outline import Outline, readable_texts
 from wumpus.errors import WumpusError
 
 Items = list[list[str]]  # as prolog/harness/outline.pl gives them
@@ -14,7 +16,28 @@ Items = list[list[str]]  # as prolog/harness/outline.pl gives them
 _MOST_SECONDS = 120
 
 
-def read_items(texts: dict[Path, str]) -> dict[Path, Items]:
+def prolog_outlines(paths: Iterable[Path]) -> dict[Path, Outline]:
+    return {path: _outline(path, items) for path, items in _read_items(readable_texts(paths)).items()}
+
+
+def _outline(path: Path, items: Items) -> Outline:
+    def names(kind: str, own: bool) -> frozenset[str]:
+        return frozenset(n for file, k, n in items if k == kind and (file == path.absolute().as_posix()) == own)
+
+    files = frozenset(Path(file) for file, _, _ in items)
+    return Outline(
+        path,
+        "Prolog",
+        names("defines", True),
+        names("loads", True),
+        names("defines", False),
+        files,
+        bool(names("unreadable", True)),
+        names("calls", True),
+    )
+
+
+def _read_items(texts: dict[Path, str]) -> dict[Path, Items]:
     """A file that brings the reader down is left out. Without SWI-Prolog all are, and loading will say so."""
     found: dict[Path, Items] = {}
     waiting = list(texts)

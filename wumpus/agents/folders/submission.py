@@ -35,14 +35,14 @@ def copy_submission(source: Source, target: Path) -> Source:
     """The same agent, in a copy of its files. Messages name them as the student would."""
     assert source.path
     root, files = own_files(source)
-    target.mkdir()
     try:
         for file in files:
             (copy := target / file.relative_to(root)).parent.mkdir(parents=True, exist_ok=True)
             shutil.copyfile(file, copy)
     except OSError as error:
         raise load_error(source.place(), f"cannot read {file.name}: {error.strerror}.") from None
-    return replace(source, path=target.resolve() / source.path.relative_to(root), shown=source.path.relative_to(root))
+    inside, folder = source.path.relative_to(root), target.resolve()
+    return replace(source, path=folder / inside, shown=inside, folder=folder)
 
 
 def digest(source: Source) -> str:

@@ -8,7 +8,8 @@ from importlib.abc import Loader, MetaPathFinder
 from importlib.machinery import ModuleSpec
 from types import ModuleType
 
-from wumpus.agents.outline import course_agents, outlines
+from wumpus.agents.outline import Dialect
+from wumpus.agents.python.outline import python_dialect, python_outlines
 from wumpus.agents.source import Source
 from wumpus.game.vocabulary import Percept
 
@@ -79,8 +80,9 @@ def supply_stand_ins(source: Source) -> None:
     assert source.path
     finder, base = _StandInFinder(), source.path.with_name("Agent.py")
     sys.meta_path.append(finder)
-    if course_agents([source]):
+    found = {} if source.is_bundled else python_outlines([source.path])
+    if found and python_dialect(source, found[source.path]) is Dialect.COURSE:
         builtins.input = Keyboard.input
-        found = outlines([source.path, base])
-        if "MyAI" in found[source.path].defines and found[base].dialect:  # that is a classmate's agent
+        is_classmates_agent = any(each.dialect for each in python_outlines([base]).values())
+        if "MyAI" in found[source.path].defines and is_classmates_agent:
             finder.exec_module(sys.modules.setdefault("Agent", ModuleType("Agent")))

@@ -1,1 +1,0 @@
-"""Python agents from UC Irvine's and Larry Holder's simulators."""

@@ -1,0 +1,90 @@
+"""From what a user names as an AGENT to something that a worker can load. No agent's code runs here."""
+
+import os
+import pickle
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from wumpus import paths
+from wumpus.agents.agent import Agent
+from wumpus.agents.languages import LANGUAGES, language_of_file
+from wumpus.agents.prolog.language import PROLOG
+from wumpus.agents.python.language import PYTHON
+from wumpus.agents.source import BUNDLED, Source
+from wumpus.errors import WumpusError
+from wumpus.wording import did_you_mean, listed
+
+
+@dataclass(frozen=True)
+class PrologAgent:
+    """A Prolog agent given as text, so that a script or a notebook's cell can hold one. Messages call it `name`."""
+
+    text: str
+    name: str = "agent.pl"
+
+
+AgentLike = str | os.PathLike[str] | Agent | type[Agent] | PrologAgent
+
+
+def find_agent(agent: AgentLike) -> Source:
+    """A bundled name, `file.pl`, `file.py`, `file.py:ClassName`, or an `Agent` object or class."""
+    if isinstance(agent, PrologAgent):
+        (path := paths.scratch_folder() / "agent.pl").write_text(agent.text, "utf-8", "replace")
+        return Source(agent.name, PROLOG.name, None, path, Path(agent.name))
+    if not isinstance(agent, str | os.PathLike):
+        return _from_object(agent)
+    spec = os.fspath(agent)
+    if "\n" in spec or ":-" in spec:
+        raise WumpusError("This looks like Prolog, not a file's name. Give it as wumpus.PrologAgent(text).")
+    if spec in BUNDLED:
+        return replace(from_file(BUNDLED[spec]), name=spec, spec=spec)
+    file, _, class_name = spec.rpartition(":")
+    language = language_of_file(Path(file))
+    if not (language and language.has_classes and class_name.isidentifier()):
+        file, class_name = spec, ""
+    path = Path(file)
+    if os.path.isdir(path):  # noqa: PTH112 - Path.is_dir raises on a name that is too long
+        raise WumpusError(f"{file}: this is a folder. Name an agent's file, or give the folder to `compare`.")
+    if not os.path.lexists(path):
+        if path.suffix:
+            raise WumpusError(f"{file}: no such file.")
+        files = [spec + each.suffix for each in LANGUAGES.values()]
+        hint = did_you_mean(spec, [*BUNDLED, *filter(os.path.lexists, files)])
+        raise WumpusError(f"`{spec}` is neither a file nor a bundled agent ({listed(BUNDLED, 'or')}).{hint}")
+    return replace(from_file(path), name=spec, spec=spec, class_name=class_name or None)
+
+
+def from_file(path: Path) -> Source:
+    if not (language := language_of_file(path)):
+        suffixes = listed((f"{each.suffix} ({each.name})" for each in LANGUAGES.values()), "or")
+        raise WumpusError(f"{path}: an agent's file must end in {suffixes}.")
+    return Source(str(path), language.name, str(path), path.parent.resolve() / path.name, path)
+
+
+def _from_object(agent: Agent | type[Agent]) -> Source:
+    from wumpus.agents.python.copying import pickled
+
+    kind = agent if isinstance(agent, type) else type(agent)
+    if not issubclass(kind, Agent):
+        raise WumpusError(f"An agent is a name, a path or a wumpus.Agent, not a {kind.__name__}.")
+    try:
+        return Source(kind.__name__, PYTHON.name, pickled=pickled(agent))
+    except (pickle.PicklingError, TypeError, AttributeError) as error:
+        raise WumpusError(
+            f"{kind.__name__} cannot be copied to the process that plays it: {error}. "
+            "Open files, locks and the like in reset(), not before."
+        ) from None
+
+
+def with_distinct_names(sources: list[Source]) -> list[Source]:
+    """The same agents, with a number after any name that has been used before."""
+    used: set[str] = set()
+    distinct = []
+    for source in sources:
+        name, number = source.name, 1
+        while name in used:
+            number += 1
+            name = f"{source.name} ({number})"
+        used.add(name)
+        distinct.append(replace(source, name=name))
+    return distinct

@@ -1,0 +1,1 @@
+"""Agents in a process of their own, which is sent lines of text through a pipe."""

@@ -1,0 +1,40 @@
+"""The process at the other end of a pipe. The worker's parent meters it, and kills it with the worker."""
+
+import os
+import subprocess
+from contextlib import suppress
+from pathlib import Path
+from typing import IO, cast
+
+import psutil
+
+from wumpus.agents.faults import AgentLost, how_it_ended
+from wumpus.agents.sandbox import Sandbox
+
+_LONGEST_LINE = 4 * 1024 * 1024
+
+
+class Child:
+    def __init__(self, words: list[str], sandbox: Sandbox, writable: list[Path]) -> None:
+        words, environment = sandbox.command(words, writable)
+        self._sandbox = sandbox
+        self._process = subprocess.Popen(words, stdin=subprocess.PIPE, stdout=subprocess.PIPE, env=environment)
+        self._requests = cast(IO[bytes], self._process.stdin).fileno()
+        self._replies = cast(IO[bytes], self._process.stdout)
+
+    def innermost_pid(self) -> int:
+        """Of the last process that was started: a sandbox or a launcher starts the agent's."""
+        first = psutil.Process(self._process.pid)
+        return [first, *first.children(recursive=True)][-1].pid
+
+    def exchange(self, line: bytes) -> bytes:
+        """Send a line, and wait for one. This raises `AgentLost` if none comes."""
+        with suppress(OSError):
+            os.write(self._requests, line)
+            if reply := self._replies.readline(_LONGEST_LINE):
+                return reply
+        try:
+            status = self._sandbox.exit_status(self._process.wait(5))
+        except subprocess.TimeoutExpired:
+            status = None
+        raise AgentLost(how_it_ended(status))

@@ -1,0 +1,103 @@
+"""An agent that `agents/serving.py` holds in another process, where it is told only the public rules and its percepts.
+
+That process is not trusted. It answers a step with an action's word, and all else with a line of JSON that has a
+`value`, or `faults`. Whatever it sends is read as plain data.
+"""
+
+import json
+from collections.abc import Callable
+from typing import Any, Self, TypeVar
+
+from wumpus.agents.faults import AgentError, AgentLost, Fault, FaultKind, LoadError, Place
+from wumpus.agents.pipe.child import Child
+from wumpus.agents.pipe.protocol import STEP_LINES, end_line, event_line, reset_line
+from wumpus.agents.player import InOtherProcess, Inspectable, LogFiles, Memory, Player, Printing, Restartable
+from wumpus.agents.processes import python_words
+from wumpus.agents.source import Source
+from wumpus.errors import WumpusError
+from wumpus.game.rules import PublicRules
+from wumpus.game.vocabulary import Action, Outcome
+from wumpus.wording import shorten
+
+T = TypeVar("T")
+
+_ANSWERS: dict[bytes, Action | None] = {f"{action}\n".encode(): action for action in Action} | {b"\n": None}
+
+
+class ServedPlayer(Player, InOtherProcess, Restartable, Printing, Inspectable):
+    def __init__(self, source: Source, logs: LogFiles) -> None:
+        """Start the process, and the engine in it. None of the agent's code runs yet."""
+        assert source.sandbox and source.folder
+        words = python_words("wumpus.agents.serving", str(logs.output.parent))
+        self._child = Child(words, source.sandbox, [source.folder, *logs])
+        fields = {key: getattr(source, key) for key in ("name", "language", "class_name", "companions", "observed")}
+        start = event_line("start", path=str(source.path), shown=str(source.shown), **fields)
+        if error := self._ask(start, str):
+            raise WumpusError(error)
+        self.pid = self._child.innermost_pid()
+
+    def load(self) -> Self:
+        self.decider, self.warnings = self._ask(event_line("load"), _decider_and_warnings, LoadError)
+        return self
+
+    def begin(self, rules: PublicRules, seed: int) -> None:
+        self._ask(reset_line(rules, seed), bool)
+
+    def decide(self, senses: int) -> Action | None:
+        line = self._child.exchange(STEP_LINES[senses])
+        return _ANSWERS[line] if line in _ANSWERS else _value(line, Action, _first_fault)
+
+    def end(self, outcome: Outcome, score: int) -> None:
+        self._ask(end_line(outcome, score), bool)
+
+    def restart(self) -> bool:
+        return self._ask(event_line("restart"), bool)
+
+    def listen(self, listening: bool) -> None:
+        self._ask(event_line("listen", listening=listening), bool)
+
+    def place_of_choice(self, action: Action) -> Place:
+        return self._ask(event_line("place_of_choice", action=action), _place)
+
+    def memory(self) -> Memory:
+        return self._ask(event_line("memory"), lambda rows: [(str(name), str(text)) for name, text in rows])
+
+    def drew_random(self) -> bool:
+        return self._ask(event_line("drew_random"), bool)
+
+    def uses_our_agents(self) -> bool:
+        return self._ask(event_line("uses_our_agents"), bool)
+
+    def undefined_names(self) -> list[Fault]:
+        return self._ask(event_line("undefined_names"), lambda rows: list(map(_fault, rows)))
+
+    def _ask(self, line: bytes, read: Callable[[Any], T], error: Callable[..., Exception] | None = None) -> T:
+        return _value(self._child.exchange(line), read, error or _first_fault)
+
+
+def _value(line: bytes, read: Callable[[Any], T], error: Callable[..., Exception]) -> T:
+    """The value in a reply. If it has faults instead, `error(*faults)` is raised."""
+    try:
+        reply = json.loads(line)
+        if "faults" not in reply:
+            return read(reply["value"])
+        first, *others = map(_fault, reply["faults"])
+    except (ValueError, TypeError, LookupError, OverflowError, RecursionError):
+        raise AgentLost("the agent wrote into the pipe to the simulator.") from None
+    raise error(first, *others)
+
+
+def _first_fault(first: Fault, *_: Fault) -> AgentError:
+    return AgentError(first)
+
+
+def _decider_and_warnings(value: Any) -> tuple[str, list[str]]:
+    return shorten(str(value[0])), [shorten(str(each), 500) for each in value[1][:10]]
+
+
+def _place(value: Any) -> Place:
+    return Place(shorten(str(value[0]), 300), int(value[1]), int(value[2]))
+
+
+def _fault(value: Any) -> Fault:
+    return Fault(FaultKind(value[0]), _place(value[1]), shorten(str(value[2]), 600), shorten(str(value[3])))

@@ -1,0 +1,69 @@
+"""Outlines of Python files, by Python's own parser."""
+
+import ast
+import warnings
+from collections.abc import Iterable
+from contextlib import suppress
+from pathlib import Path
+
+from wumpus.agents.outline import Dialect, Outline, dialect_of, readable_texts
+from wumpus.agents.source import Source
+
+_COURSE_DECIDERS = ("getAction", "Process", "PyAgent_Process")
+_MOST_LINES = 5000  # of a file with syntax errors
+
+
+def python_outlines(paths: Iterable[Path]) -> dict[Path, Outline]:
+    return {path: _outline(path, text) for path, text in readable_texts(paths).items()}
+
+
+def python_dialect(source: Source, outline: Outline) -> Dialect | None:
+    """A file without an entry point may import one from a file beside it."""
+    if {f"{source.class_name}.getAction", f"{source.class_name}.Process"} & outline.defines:
+        return Dialect.COURSE
+    siblings = python_outlines(outline.path.with_stem(stem) for stem in outline.loads if not outline.dialect)
+    return dialect_of(outline.defines.union(*(sibling.defines for sibling in siblings.values())))
+
+
+def _parsed(text: str) -> ast.Module | None:
+    with suppress(SyntaxError, ValueError, RecursionError, MemoryError), warnings.catch_warnings(action="ignore"):
+        return ast.parse(text)
+    return None
+
+
+def _parsed_by_line(text: str) -> ast.Module:
+    """The imports and headers that can be parsed on their own. An indented function joins the last class."""
+    body: list[ast.stmt] = []
+    for line in text.splitlines()[:_MOST_LINES]:
+        if tree := _parsed(line.strip()) or _parsed(line.strip() + "\n pass"):
+            classes = [node for node in body if isinstance(node, ast.ClassDef)] if line[:1].isspace() else []
+            (classes[-1].body if classes else body).extend(tree.body)
+    return ast.Module(body, [])
+
+
+def _outline(path: Path, text: str) -> Outline:
+    tree = _parsed(text)
+    nodes = list(ast.walk(tree or _parsed_by_line(text)))
+    imported = [alias.name for node in nodes if isinstance(node, ast.Import | ast.ImportFrom) for alias in node.names]
+    imported += [node.module for node in nodes if isinstance(node, ast.ImportFrom) and node.module]
+    loads = frozenset(part for name in imported for part in name.split(".") if part.isidentifier())
+    defines = {node.name for node in nodes if isinstance(node, ast.FunctionDef | ast.ClassDef)}
+    bases: set[str] = set()
+    for node in nodes:
+        if isinstance(node, ast.ClassDef):
+            methods = {each.name for each in node.body if isinstance(each, ast.FunctionDef)}
+            defines |= {f"{node.name}.{method}" for method in methods}
+            own_bases = {getattr(base, "attr", None) or getattr(base, "id", "") for base in node.bases}
+            bases |= own_bases
+            if "wumpus" in loads and own_bases and ("process" in methods or "Agent" in own_bases or "bundled" in loads):
+                defines.add("wumpus.Agent")
+    deciders = [node for node in nodes if isinstance(node, ast.FunctionDef) and node.name in _COURSE_DECIDERS]
+    is_stub = bool(tree and deciders) and all(map(_gives_one_answer, deciders))
+    return Outline(
+        path, "Python", frozenset(defines), loads, is_broken=not tree, bases=frozenset(bases), is_stub=is_stub
+    )
+
+
+def _gives_one_answer(function: ast.FunctionDef) -> bool:
+    first = next((each for each in function.body if not isinstance(each, ast.Expr | ast.Pass)), None)
+    return first is None or (isinstance(first, ast.Return) and isinstance(first.value, ast.Attribute | ast.Constant))

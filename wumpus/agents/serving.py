@@ -1,0 +1,72 @@
+"""The process that holds an isolated agent, and nothing else. `pipe/served_player.py` is the other end."""
+
+import json
+import os
+from pathlib import Path
+from typing import Any
+
+from wumpus.agents import loading
+from wumpus.agents.faults import AgentError, LoadError
+from wumpus.agents.pipe.protocol import STEP_LINES
+from wumpus.agents.player import LogFiles
+from wumpus.agents.processes import die_with_parent, redirect_output, take_over_pipes
+from wumpus.agents.source import Source
+from wumpus.errors import WumpusError
+from wumpus.game.rules import PublicRules
+from wumpus.game.vocabulary import Action, Outcome
+
+_SENSES = {line: senses for senses, line in enumerate(STEP_LINES)}
+
+
+class _Events:
+    """An event calls the method of its name here, or else the player's."""
+
+    player: Any
+
+    def __init__(self, logs: LogFiles) -> None:
+        self._logs, self._output = logs, os.dup(2)
+
+    def start(self, path: str, shown: str, **fields: Any) -> str:
+        """The result says why the engine does not start, if it does not."""
+        try:
+            self._engine = loading.start(Source(path=Path(path), shown=Path(shown), **fields), self._logs)
+        except WumpusError as error:
+            return str(error)
+        return ""
+
+    def load(self) -> tuple[str, list[str]]:
+        self.player = self._engine.load()
+        return self.player.decider, list(self.player.warnings)
+
+    def reset(self, rules: dict[str, Any], seed: int) -> None:
+        self.player.begin(PublicRules(**rules), seed)
+
+    def end(self, outcome: str, score: int) -> None:
+        self.player.end(Outcome(outcome), score)
+
+    def place_of_choice(self, action: str) -> object:
+        return self.player.place_of_choice(Action(action))
+
+    def listen(self, listening: bool) -> None:
+        self.player.listen(listening)
+        redirect_output(self._output if listening else None)
+
+
+def main(folder: str) -> None:
+    requests, replies = take_over_pipes()
+    die_with_parent()
+    events = _Events(LogFiles.inside(Path(folder)))
+    for line in requests:
+        try:
+            if line in _SENSES:
+                reply = str(events.player.decide(_SENSES[line]) or "")
+            else:
+                fields = json.loads(line)
+                name = fields.pop("event")
+                reply = json.dumps({"value": (getattr(events, name, None) or getattr(events.player, name))(**fields)})
+        except AgentError as error:
+            reply = json.dumps({"faults": [error.fault]})
+        except LoadError as error:
+            reply = json.dumps({"faults": error.faults})
+        replies.write(reply.encode() + b"\n")
+        replies.flush()

@@ -1,0 +1,122 @@
+"""The one clock by which an agent is judged, in every command.
+
+An agent's time is the CPU time of its processes, and the time for which they all sleep during a call. Wall time would
+count what is not its doing: a busy machine, a turn given to another agent, Ctrl-Z.
+
+`Clock` runs in the worker. It judges a call that has returned, by its exact CPU time. `excess` runs in the parent. It
+judges a call that has not returned, and adds what can be seen only from outside: sleep, memory, and other processes.
+"""
+
+import os
+import sys
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from math import inf
+from typing import TypeVar
+
+import psutil
+
+from wumpus.agents.faults import AgentError, Fault, FaultKind, Place, asleep, over_budget, timeout
+from wumpus.agents.source import Source
+from wumpus.game.rules import Rules
+from wumpus.workers.meter import MAX_MEMORY, Meter
+from wumpus.workers.status import AGENT_PID, CALL, GAME, GAME_TIME, GAME_TIME_LEFT, HOST_PID, TIME_LIMIT, Status
+
+SLEEP_FACTOR = 4  # a call may sleep this many times as long as it may compute
+OBSERVED_FACTOR = 5  # an agent that is observed gets this many times as long, and its games have no budget
+MIN_LOAD_SECONDS = 8.0  # or four times the time limit, if that is more
+
+_GRACE = 0.05  # seconds; the parent reads CPU time in coarse ticks, so it leaves a close call to the worker
+
+T = TypeVar("T")
+FaultAt = Callable[[Place], Fault]
+
+
+def load_seconds(time_limit: float) -> float:
+    return max(MIN_LOAD_SECONDS, 4 * time_limit)
+
+
+class Clock:
+    def __init__(self, status: "memoryview[float]", source: Source, load_limit: float) -> None:
+        self._status, self._place, self._is_observed = status, source.place(), source.observed
+        self._load_limit = self._limit = load_limit
+        self._cpu, self._is_apart = time.process_time, False
+        self._calls, self._cpu_after_call = 0, 0.0
+        status[HOST_PID] = status[AGENT_PID] = os.getpid()
+
+    def follow(self, pid: int) -> None:
+        """The agent is in this other process."""
+        self._status[AGENT_PID], self._cpu, self._is_apart = pid, _cpu_clock(pid), True
+
+    def set_limits(self, rules: Rules) -> None:
+        self._limit = OBSERVED_FACTOR * rules.time_limit if self._is_observed else rules.time_limit
+        self._status[GAME_TIME] = inf if self._is_observed else rules.game_time or inf
+
+    def start_budget(self) -> None:
+        """The calls from now on are the decisions of one game."""
+        self._status[GAME_TIME_LEFT], self._status[GAME] = self._status[GAME_TIME], self._calls + 1
+
+    def stop_budget(self) -> None:
+        self._status[GAME] = 0
+
+    def judged(self, function: Callable[..., T], *arguments: object) -> T:
+        """Call the agent. A call that took too long raises `AgentError`, whatever else came of it."""
+        status, before = self._status, self._cpu()
+        self._calls += 1
+        status[TIME_LIMIT], status[CALL] = self._limit, self._calls
+        try:
+            return function(*arguments)
+        finally:
+            status[CALL], after = 0, self._cpu()
+            # Another process's time is booked a little late, but all of it is the agent's.
+            status[GAME_TIME_LEFT] -= after - (self._cpu_after_call if self._is_apart else before)
+            self._cpu_after_call = after
+            if after - before > self._limit:
+                raise AgentError(timeout(self._place, self._limit))
+            if status[GAME] and status[GAME_TIME_LEFT] < 0:
+                raise AgentError(over_budget(self._place, status[GAME_TIME]))
+
+    def watched(self, function: Callable[..., T], *arguments: object) -> T:
+        """Do work that may run the agent's code, but is no part of a game. It has the limit of loading."""
+        status = self._status
+        game, status[GAME] = status[GAME], 0
+        self._calls += 1
+        status[TIME_LIMIT], status[CALL] = self._load_limit, self._calls
+        try:
+            return function(*arguments)
+        finally:
+            status[CALL], status[GAME] = 0, game
+            if self._is_apart:
+                self._cpu_after_call = self._cpu()
+
+
+def excess(status: Status, meter: Meter) -> FaultAt | None:
+    """The fault, if the agent was over a limit when the meter read this status."""
+    limit = status.time_limit
+    if meter.call_cpu > limit + _GRACE:
+        return lambda place: timeout(place, limit)
+    if meter.call_sleep > SLEEP_FACTOR * limit:
+        return lambda place: asleep(place, SLEEP_FACTOR * limit)
+    if status.call and status.game and meter.unbooked_game_time > status.game_time_left + _GRACE:
+        return lambda place: over_budget(place, status.game_time)
+    if meter.memory > MAX_MEMORY:
+        message = f"the agent took more than {MAX_MEMORY >> 20} MiB of memory."
+        return lambda place: Fault(FaultKind.MEMORY, place, message)
+    return None
+
+
+def _cpu_clock(pid: int) -> Callable[[], float]:
+    """It stands still once the process has ended."""
+    process, seconds = psutil.Process(pid), 0.0
+
+    def read() -> float:
+        nonlocal seconds
+        with suppress(OSError, psutil.Error):
+            if sys.platform == "linux":
+                seconds = time.clock_gettime(~pid << 3 | 2)  # This is the id that C's clock_getcpuclockid gives.
+            else:
+                seconds = sum(process.cpu_times()[:2])
+        return seconds
+
+    return read

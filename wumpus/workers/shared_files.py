@@ -1,0 +1,90 @@
+"""What a worker and its parent share beside their pipes: the status, the agent's output, results and a stack dump.
+
+A worker that hangs or dies can send no message. These files tell the parent what it was doing.
+"""
+
+import io
+import mmap
+import os
+import pickle
+import re
+from pathlib import Path
+from typing import Any
+
+from wumpus.agents.player import LogFiles
+from wumpus.workers.status import KEPT, Status
+
+MAX_STEP_OUTPUT = 4_000  # bytes that are kept of what an agent prints in one step
+CUT_NOTE = "\n[output cut]\n"
+
+KEYBOARD = "<keyboard>", 0  # in a stack dump: the agent has tried to read it
+
+_STATUS_BYTES = 8 * len(Status._fields)
+
+
+class SharedFiles:
+    def __init__(self, folder: Path) -> None:
+        self.logs = LogFiles.inside(folder)
+        flags = os.O_RDWR | os.O_CREAT | getattr(os, "O_BINARY", 0)
+        self.output = os.open(self.logs.output, flags | os.O_APPEND)
+        self._kept = os.open(folder / "kept", flags | os.O_APPEND)  # the pickled results of a job so far
+        self._stack_dump = os.open(self.logs.stack_dump, flags | os.O_APPEND)
+        with (folder / "status").open("a+b") as file:
+            if not file.tell():
+                file.truncate(_STATUS_BYTES)
+            self._memory = mmap.mmap(file.fileno(), _STATUS_BYTES)
+        self.status = memoryview(self._memory).cast("d")
+
+    def look(self) -> Status:
+        return Status(*self.status)
+
+    def take_output(self) -> str:
+        """What has been printed since the last call, up to the cap."""
+        if not os.fstat(self.output).st_size:
+            return ""
+        data = _read_start(self.output, MAX_STEP_OUTPUT + 1)
+        os.ftruncate(self.output, 0)
+        text = data[:MAX_STEP_OUTPUT].decode(errors="replace").replace("\r\n", "\n")
+        return text + CUT_NOTE if len(data) > MAX_STEP_OUTPUT else text
+
+    def trim_output(self) -> None:
+        """Keep an agent that prints without end from filling the disk."""
+        if os.fstat(self.output).st_size > 100 * MAX_STEP_OUTPUT:
+            os.ftruncate(self.output, MAX_STEP_OUTPUT + 1)
+
+    def keep(self, result: object) -> None:
+        os.write(self._kept, pickle.dumps(result))
+        self.status[KEPT] += 1
+
+    def kept(self, status: Status) -> list[Any]:
+        """The results that had been kept when this was the status, whatever the worker has done since."""
+        data = io.BytesIO(_read_start(self._kept, os.fstat(self._kept).st_size))
+        return [pickle.load(data) for _ in range(int(status.kept))]
+
+    def clear_kept(self) -> None:
+        os.ftruncate(self._kept, 0)
+        self.status[KEPT] = 0
+
+    def ask_for_stack(self) -> None:
+        os.write(self._stack_dump, b"?\n")
+
+    def stack(self) -> list[tuple[str, int]]:
+        """The files and lines in the dump, innermost first. Its format is `faulthandler`'s, which escapes accents."""
+        frames = re.findall(rb'File "(.*)", line (\d+)', _read_start(self._stack_dump, 100_000))
+        return [(_unescaped(file.decode(errors="replace")), int(line)) for file, line in frames]
+
+    def close(self) -> None:
+        self.status.release()
+        self._memory.close()
+        os.close(self.output)
+        os.close(self._kept)
+        os.close(self._stack_dump)
+
+
+def _read_start(file: int, size: int) -> bytes:
+    os.lseek(file, 0, os.SEEK_SET)
+    return os.read(file, size)
+
+
+def _unescaped(file: str) -> str:
+    return re.sub(r"\\(?:x([0-9a-f]{2})|u([0-9a-f]{4}))", lambda m: chr(int(m[m.lastindex or 0], 16)), file)
