@@ -1,225 +1,33 @@
 :- module(wumpus_facts,
           [ dynamic_predicates/1,       % -Predicates
             stored/2,                   % +Module:Head, -Clause
-            other_store/1,              % -Store
-            forget_shown_facts/0,
-            fact_changes/2,             % +Most, -Changes
-            memory/1,                   % -Facts
-            prepare_saving/0,
-            saving_is_complete/0,
-            save/1,                     % +Slot
-            restore/1                   % +Slot
+            other_store/1               % -Store
           ]).
 
-/** <module> The agent's dynamic facts: shown to people, and saved to share the start of many games
+/** <module> What the agent has stored: its dynamic facts, global variables, flags and records
 */
 
 :- set_module(base(system)).
 
 :- use_module(introspection).
 
-:- dynamic
-    shown/3,                    % shown(Key, Generation, Extent): a predicate when it was last shown
-    shown_facts/2,              % shown_facts(Key, Facts): what it had then, in one list or several
-    sifted/2,                   % sifted(Candidates, Predicates): dynamic predicates, and the agent's among them
-    scanned/3,                  % scanned(Module, Generation, Candidates): the dynamic predicates that it had then
-    saved_predicate/1,          % saved_predicate(Module:Head)
-    saved/2.                    % saved(Slot, Clauses)
-
+%!  dynamic_predicates(-Predicates) is det.
 dynamic_predicates(Predicates) :-
     findall(Each, ( agent_predicate(Each), predicate_property(Each, dynamic) ), Predicates).
 
+%!  stored(+Predicate, -Clause) is nondet.
+%
+%   Clause is one of Predicate's, in the form that assertz/1 takes.
 stored(Module:Head, Clause) :-
     clause(Module:Head, Body),
     (   Body == true -> Clause = Module:Head ; Clause = Module:(Head :- Body) ).
 
-
-                 /*******************************
-                 *            SHOWING           *
-                 *******************************/
-
-forget_shown_facts :-
-    retractall(sifted(_, _)),
-    retractall(shown(_, _, _)),
-    retractall(shown_facts(_, _)).
-
-%!  fact_changes(+Most, -Changes) is semidet.
+%!  other_store(-Store) is nondet.
 %
-%   Changes is [Added, Removed] since the last call, as lists of text. Fails if a predicate has more than Most.
-fact_changes(Most, [Added, Removed]) :-
-    predicates_to_show(Predicates),
-    maplist(changes(Most), Predicates, Plus, Minus),
-    texts(Plus, Added),
-    texts(Minus, Removed).
-
-% dynamic_predicates/1 takes longer than most steps do, so it is asked again only when there are other candidates.
-predicates_to_show(Predicates) :-
-    findall(Module-Some, ( module_property(Module, class(user)), candidates(Module, Some) ), Candidates),
-    (   sifted(Candidates, Predicates)
-    ->  true
-    ;   dynamic_predicates(Predicates),
-        retractall(sifted(_, _)),
-        assertz(sifted(Candidates, Predicates))
-    ).
-
-candidates(Module, Candidates) :-
-    module_property(Module, last_modified_generation(Generation)),
-    (   scanned(Module, Generation, Candidates)
-    ->  true
-    ;   findall(Each, dynamic_in(Module, Each), Candidates),
-        retractall(scanned(Module, _, _)),
-        assertz(scanned(Module, Generation, Candidates))
-    ).
-
-dynamic_in(Module, Name/Arity) :-
-    current_predicate(Module:Name/Arity),
-    functor(Head, Name, Arity),
-    '$get_predicate_attribute'(Module:Head, dynamic, 1).        % predicate_property/2 takes several times as long
-
-changes(Most, Predicate, Added, Removed) :-
-    predicate_property(Predicate, last_modified_generation(Generation)),
-    variant_sha1(Predicate, Key),       % an atom, so that a look-up does not pass the lists of other predicates
-    (   shown(Key, Generation, _)
-    ->  Added = [], Removed = []
-    ;   extent(Predicate, Extent),
-        \+ ( Extent = extent(Count, _, _), Count > Most ),
-        (   retract(shown(Key, _, Before)),
-            only_grew(Predicate, Before, Extent, Added)
-        ->  Removed = [],
-            assertz(shown_facts(Key, Added))
-        ;   compare_all(Most, Predicate, Key, Added, Removed)
-        ),
-        assertz(shown(Key, Generation, Extent))
-    ).
-
-% The number of its clauses, and the references of the first and the last.
-extent(Predicate, extent(Count, First, Last)) :-
-    predicate_property(Predicate, number_of_clauses(Count)),
-    nth_clause(Predicate, 1, First),
-    nth_clause(Predicate, Count, Last),
-    !.
-extent(_, none).
-
-% Clauses are added only at the ends. So if the old ends are as far apart as they were, none has been removed, and the
-% old clauses need not be read. nth_clause/3 walks from the start each time, which pays only for a few new ones.
-only_grew(Predicate, extent(OldCount, First, Last), extent(Count, _, _), Added) :-
-    Count - OldCount =< 100,
-    nth_clause(_, From, First),
-    nth_clause(_, To, Last),
-    To - From + 1 =:= OldCount,
-    Before is From - 1,
-    After is To + 1,
-    findall(Fact, ( ( between(1, Before, N) ; between(After, Count, N) ), nth_fact(Predicate, N, Fact) ), Facts),
-    msort(Facts, Added).
-
-nth_fact(Module:Head, N, Fact) :-
-    nth_clause(Module:Head, N, Clause),
-    clause(Module:Head, Body, Clause),
-    (   Body == true -> Fact = Head ; Fact = (Head :- Body) ),
-    name_variables(Fact).
-
-compare_all(Most, Predicate, Key, Added, Removed) :-
-    plain_facts(Predicate, Now),
-    length(Now, Count),
-    Count =< Most,
-    findall(Fact, ( retract(shown_facts(Key, Facts)), member(Fact, Facts) ), Unsorted),
-    msort(Unsorted, Before),
-    assertz(shown_facts(Key, Now)),
-    differences(Now, Before, Added, Removed).
-
-plain_facts(Predicate, Sorted) :-
-    findall(Fact, ( stored(Predicate, _:Fact), name_variables(Fact) ), Facts),
-    msort(Facts, Sorted).
-
-name_variables(Fact) :-
-    numbervars(Fact, 0, _, [singletons(true), attvar(bind)]).
-
-% Like ord_subtract/3 both ways, but a fact that is stored twice counts twice.
-differences([], Before, [], Before) :- !.
-differences(Now, [], Now, []) :- !.
-differences([New|Now], [Old|Before], Added, Removed) :-
-    compare(Order, New, Old),
-    (   Order == (=) -> differences(Now, Before, Added, Removed)
-    ;   Order == (<) -> Added = [New|More], differences(Now, [Old|Before], More, Removed)
-    ;   Removed = [Old|More], differences([New|Now], Before, Added, More)
-    ).
-
-texts(Lists, Texts) :-
-    append(Lists, Facts),
-    maplist(fact_text, Facts, Texts).
-
-fact_text(Fact, Text) :-
-    format(string(Text), '~W', [Fact, [quoted(true), numbervars(true), spacing(next_argument), max_depth(40)]]).
-
-%!  memory(-Facts) is det.
-%
-%   All that the agent remembers: its dynamic facts, global variables, flags, records and tables, each as [Name, Text].
-memory(Pairs) :-
-    dynamic_predicates(Predicates),
-    maplist(plain_facts, Predicates, Lists),
-    findall(Store, other_store(Store), Stores),
-    findall(table(Name/Arity), ( agent_module(M), current_table(M:Goal, _), functor(Goal, Name, Arity) ), Tabled),
-    sort(Tabled, Tables),
-    append([Stores, Tables|Lists], Facts),
-    maplist(named_text, Facts, Pairs).
-
-named_text(Fact, [Name, Text]) :-
-    functor(Fact, Name, _),
-    fact_text(Fact, Text).
-
+%   Store is the goal that reads one of the agent's global variables, flags or records.
 other_store(nb_getval(Key, Value)) :- nb_current(Key, Value), agent_key(Key).
 other_store(flag(Key, Value)) :- current_flag(Key), agent_key(Key), flag(Key, Value, Value), Value \== 0.
 other_store(recorded(Key, Value)) :- recorded(Key, Value), agent_key(Key).
 
 agent_key(Key) :-
     \+ ( atom(Key), ( sub_atom(Key, 0, _, _, '$') ; sub_atom(Key, 0, _, _, prolog_) ), \+ sub_atom(Key, 0, _, _, '$gs_') ).
-
-
-                 /*******************************
-                 *            SAVING            *
-                 *******************************/
-
-%!  prepare_saving is semidet.
-%
-%   Fails if the agent's code may keep state anywhere but in dynamic facts.
-prepare_saving :-
-    \+ ( mentions(Word), hints_at_other_state(Word) ),
-    \+ ( agent_predicate(Predicate), predicate_property(Predicate, tabled) ),
-    retractall(saved_predicate(_)),
-    dynamic_predicates(Predicates),
-    forall(member(Predicate, Predicates), assertz(saved_predicate(Predicate))),
-    saving_is_complete.
-
-hints_at_other_state(Word) :-
-    member(Prefix, [nb_, b_setval, b_getval, engine_, thread_, trie_, tmp_file, current_flag, set_prolog_flag, set_random]),
-    sub_atom(Word, 0, _, _, Prefix).
-hints_at_other_state(Word) :-
-    memberchk(Word, [ flag, get_flag, set_flag, gensym, recorda, recordz, erase, instance, abolish, op,
-                      setenv, open, see, tell, shell, process_create, create_prolog_flag, get_time, statistics,
-                      cputime, realtime, line_position, line_count, character_count ]).
-
-%!  saving_is_complete is semidet.
-%
-%   The agent still keeps nothing outside the predicates that save/1 copies.
-saving_is_complete :-
-    \+ other_store(_),
-    dynamic_predicates(Predicates),
-    forall(member(Predicate, Predicates), saved_predicate(Predicate)).
-
-%!  save(+Slot) is det.
-save(Slot) :-
-    findall(Clause, ( saved_predicate(Predicate), stored(Predicate, Clause) ), Clauses),
-    retractall(saved(Slot, _)),
-    assertz(saved(Slot, Clauses)).
-
-%!  restore(+Slot) is det.
-restore(Slot) :-
-    forall(saved_predicate(Predicate), retractall(Predicate)),
-    saved(Slot, Clauses),
-    !,
-    assert_all(Clauses).
-
-assert_all([]).
-assert_all([Clause|Clauses]) :-
-    assertz(Clause),
-    assert_all(Clauses).

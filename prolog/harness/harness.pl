@@ -17,7 +17,8 @@ its own idea of member/2.
 :- use_module(faults).
 :- use_module(streams).
 :- use_module(seeding).
-:- use_module(facts).
+:- use_module(showing).
+:- use_module(saving).
 :- use_module(holder).
 :- use_module(loading).
 :- use_module(outline).
@@ -121,6 +122,8 @@ set_rules(Rules) :-
     forall(member([Name, Value], Rules), assertz(wumpus_rules:game_rule(Name, Value))).
 
 %!  begin(+Seed) is semidet.
+%
+%   Seed the generator, unless Seed is -1, and call the agent's reset.
 begin(Seed) :-
     keep_frames,
     seed_game(Seed),

@@ -1,0 +1,149 @@
+:- module(wumpus_showing,
+          [ forget_shown_facts/0,
+            fact_changes/2,             % +Most, -Changes
+            memory/1                    % -Facts
+          ]).
+
+/** <module> The agent's facts as text, to be shown to people
+*/
+
+:- set_module(base(system)).
+
+:- use_module(facts).
+:- use_module(introspection).
+
+:- dynamic
+    shown/3,                    % shown(Key, Generation, Extent): a predicate when it was last shown
+    shown_facts/2,              % shown_facts(Key, Facts): what it had then, in one list or several
+    sifted/2,                   % sifted(Candidates, Predicates): dynamic predicates, and the agent's among them
+    scanned/3.                  % scanned(Module, Generation, Candidates): the dynamic predicates that it had then
+
+%!  forget_shown_facts is det.
+forget_shown_facts :-
+    retractall(sifted(_, _)),
+    retractall(shown(_, _, _)),
+    retractall(shown_facts(_, _)).
+
+%!  fact_changes(+Most, -Changes) is semidet.
+%
+%   Changes is [Added, Removed] since the last call, as lists of text. Fails if a predicate has more than Most.
+fact_changes(Most, [Added, Removed]) :-
+    predicates_to_show(Predicates),
+    maplist(changes(Most), Predicates, Plus, Minus),
+    texts(Plus, Added),
+    texts(Minus, Removed).
+
+% dynamic_predicates/1 takes longer than most steps do, so it is asked again only when there are other candidates.
+predicates_to_show(Predicates) :-
+    findall(Module-Some, ( module_property(Module, class(user)), candidates(Module, Some) ), Candidates),
+    (   sifted(Candidates, Predicates)
+    ->  true
+    ;   dynamic_predicates(Predicates),
+        retractall(sifted(_, _)),
+        assertz(sifted(Candidates, Predicates))
+    ).
+
+candidates(Module, Candidates) :-
+    module_property(Module, last_modified_generation(Generation)),
+    (   scanned(Module, Generation, Candidates)
+    ->  true
+    ;   findall(Each, dynamic_in(Module, Each), Candidates),
+        retractall(scanned(Module, _, _)),
+        assertz(scanned(Module, Generation, Candidates))
+    ).
+
+dynamic_in(Module, Name/Arity) :-
+    current_predicate(Module:Name/Arity),
+    functor(Head, Name, Arity),
+    '$get_predicate_attribute'(Module:Head, dynamic, 1).        % predicate_property/2 takes several times as long
+
+changes(Most, Predicate, Added, Removed) :-
+    predicate_property(Predicate, last_modified_generation(Generation)),
+    variant_sha1(Predicate, Key),       % an atom, so that a look-up does not pass the lists of other predicates
+    (   shown(Key, Generation, _)
+    ->  Added = [], Removed = []
+    ;   extent(Predicate, Extent),
+        \+ ( Extent = extent(Count, _, _), Count > Most ),
+        (   retract(shown(Key, _, Before)),
+            only_grew(Predicate, Before, Extent, Added)
+        ->  Removed = [],
+            assertz(shown_facts(Key, Added))
+        ;   compare_all(Most, Predicate, Key, Added, Removed)
+        ),
+        assertz(shown(Key, Generation, Extent))
+    ).
+
+% The number of its clauses, and the references of the first and the last.
+extent(Predicate, extent(Count, First, Last)) :-
+    predicate_property(Predicate, number_of_clauses(Count)),
+    nth_clause(Predicate, 1, First),
+    nth_clause(Predicate, Count, Last),
+    !.
+extent(_, none).
+
+% Clauses are added only at the ends. So if the old ends are as far apart as they were, none has been removed, and the
+% old clauses need not be read. nth_clause/3 walks from the start each time, which pays only for a few new ones.
+only_grew(Predicate, extent(OldCount, First, Last), extent(Count, _, _), Added) :-
+    Count - OldCount =< 100,
+    nth_clause(_, From, First),
+    nth_clause(_, To, Last),
+    To - From + 1 =:= OldCount,
+    Before is From - 1,
+    After is To + 1,
+    findall(Fact, ( ( between(1, Before, N) ; between(After, Count, N) ), nth_fact(Predicate, N, Fact) ), Facts),
+    msort(Facts, Added).
+
+nth_fact(Module:Head, N, Fact) :-
+    nth_clause(Module:Head, N, Clause),
+    clause(Module:Head, Body, Clause),
+    (   Body == true -> Fact = Head ; Fact = (Head :- Body) ),
+    name_variables(Fact).
+
+compare_all(Most, Predicate, Key, Added, Removed) :-
+    plain_facts(Predicate, Now),
+    length(Now, Count),
+    Count =< Most,
+    findall(Fact, ( retract(shown_facts(Key, Facts)), member(Fact, Facts) ), Unsorted),
+    msort(Unsorted, Before),
+    assertz(shown_facts(Key, Now)),
+    differences(Now, Before, Added, Removed).
+
+plain_facts(Predicate, Sorted) :-
+    findall(Fact, ( stored(Predicate, _:Fact), name_variables(Fact) ), Facts),
+    msort(Facts, Sorted).
+
+name_variables(Fact) :-
+    numbervars(Fact, 0, _, [singletons(true), attvar(bind)]).
+
+% Like ord_subtract/3 both ways, but a fact that is stored twice counts twice.
+differences([], Before, [], Before) :- !.
+differences(Now, [], Now, []) :- !.
+differences([New|Now], [Old|Before], Added, Removed) :-
+    compare(Order, New, Old),
+    (   Order == (=) -> differences(Now, Before, Added, Removed)
+    ;   Order == (<) -> Added = [New|More], differences(Now, [Old|Before], More, Removed)
+    ;   Removed = [Old|More], differences([New|Now], Before, Added, More)
+    ).
+
+texts(Lists, Texts) :-
+    append(Lists, Facts),
+    maplist(fact_text, Facts, Texts).
+
+fact_text(Fact, Text) :-
+    format(string(Text), '~W', [Fact, [quoted(true), numbervars(true), spacing(next_argument), max_depth(40)]]).
+
+%!  memory(-Facts) is det.
+%
+%   All that the agent remembers: its dynamic facts, global variables, flags, records and tables, each as [Name, Text].
+memory(Pairs) :-
+    dynamic_predicates(Predicates),
+    maplist(plain_facts, Predicates, Lists),
+    findall(Store, other_store(Store), Stores),
+    findall(table(Name/Arity), ( agent_module(M), current_table(M:Goal, _), functor(Goal, Name, Arity) ), Tabled),
+    sort(Tabled, Tables),
+    append([Stores, Tables|Lists], Facts),
+    maplist(named_text, Facts, Pairs).
+
+named_text(Fact, [Name, Text]) :-
+    functor(Fact, Name, _),
+    fact_text(Fact, Text).
