@@ -16,6 +16,7 @@ They are `Proof` and `Failure` in wumpus/agents/proofs.py. Step is -1 unless Goa
 
 :- set_module(base(system)).
 
+:- use_module(brackets).
 :- use_module(faults).
 :- use_module(interpreter).
 :- use_module(introspection).
@@ -87,7 +88,7 @@ note_choice(Node, Action, Step) :-
     ;   descendant(Node, node(Goal, fact(Asserted), Binds, _)), Asserted < Step,
         ( Goal = retract(Fact) -> true ; Fact = Goal ),
         ( Binds == true ; compound(Fact), arg(_, Fact, Plan), nonvar(Plan), Plan = [Next|_], Next == Action )
-    ->  functor(Fact, Name, _),
+    ->  goal_functor(Fact, Name, _),
         (   plan_made_at(Asserted, Name, Origin) -> true ; Origin = Asserted ),
         assertz(plan_made_at(Step, Name, Origin))
     ;   true
@@ -226,8 +227,8 @@ shown_children(Level, Node, Children, Shown, Folded) :-
     ).
 
 recursion(node(Goal, _, _, Children), Calls) :-
-    functor(Goal, Name, Arity),
-    (   member(Child, Children), arg(1, Child, Inner), functor(Inner, Name, Arity)
+    goal_functor(Goal, Name, Arity),
+    (   member(Child, Children), arg(1, Child, Inner), goal_functor(Inner, Name, Arity)
     ->  recursion(Child, More), Calls is More + 1
     ;   Calls = 1
     ).
@@ -260,7 +261,7 @@ is_to_blame(Goal, tried(Entries), Deeper) :-
     ).
 
 fits_no_head(Goal) :-
-    functor(Goal, Name, Arity),
+    goal_functor(Goal, Name, Arity),
     functor(Head, Name, Arity),
     once(agent_predicate(_:Head)),
     \+ ( agent_predicate(Module:Head), clause(Module:Goal, _) ).
@@ -300,7 +301,8 @@ named_text(Body, Index, Names, Goal, Text) :-
     body_goals(Body, Goals),
     nth1(Index, Goals, Written),
     copy_term(Written-Names, Named-Bindings, _),
-    copy_term(Goal, Named, _),
+    without_brackets(Named, Plain),
+    copy_term(Goal, Plain, _),
     maplist(name_variable, Bindings),
     goal_text(Named, Text).
 
@@ -309,7 +311,7 @@ name_variable(Name = Variable) :- ignore(Variable = '$VAR'(Name)).
 % A clause in a file whose head does not fit the goal. A long table of facts is not listed.
 mismatch(Goal, [Text, File, Line, 'the head does not match', []]) :-
     callable(Goal),
-    functor(Goal, Name, Arity),
+    goal_functor(Goal, Name, Arity),
     functor(Head, Name, Arity),
     once(agent_predicate(Module:Head)),
     predicate_property(Module:Head, number_of_clauses(Count)),

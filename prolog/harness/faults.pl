@@ -18,6 +18,7 @@ A trouble is one of failed(Occasion), threw(Ball), halted and chose(NoAction).
 
 :- set_module(base(system)).
 
+:- use_module(brackets).
 :- use_module(holder).
 :- use_module(introspection).
 :- use_module(streams).
@@ -210,7 +211,7 @@ place_under_library(Frame, Place) :-
 
 is_running(Frame, Module:Goal, Caller) :-
     callable(Goal),
-    functor(Goal, Name, Arity),
+    goal_functor(Goal, Name, Arity),
     functor(Any, Name, Arity),
     catch(Module:prolog_frame_attribute(Frame, parent_goal(Caller), Module:Any), _, fail).
 
@@ -260,6 +261,9 @@ words(chose(Action), _, unknown_action, ' Actions start with a small letter, and
     var(Action).
 words(chose(Action), _, unknown_action, ' An action is an atom, without double quotes.'-[]) :-
     string(Action).
+words(chose(Action), _, unknown_action, ' An action is an atom, without brackets.'-[]) :-
+    compound(Action),
+    compound_name_arity(Action, _, 0).
 words(chose(_), _, unknown_action, ''-[]).
 words(threw(Ball), Entry, exit, '~w called abort.'-[Entry]) :-
     memberchk(Ball, ['$aborted', unwind(abort)]).
@@ -281,7 +285,7 @@ subject(chose(Action), Text) :- format(string(Text), '~W', [Action, [quoted(true
 subject(threw(error(existence_error(procedure, Missing), _)), Text) :-
     strip_module(Missing, _, Indicator),
     term_to_atom(Indicator, Text).
-subject(threw(error(Formal, _)), Name) :- callable(Formal), functor(Formal, Name, _).
+subject(threw(error(Formal, _)), Name) :- callable(Formal), goal_functor(Formal, Name, _).
 subject(_, '').
 
 place(halted, _, Place) :- halted_at(Place).
@@ -298,7 +302,7 @@ recursive_predicate(Details, Module:Name/Arity) :-
     member(Key, [non_terminating, cycle, stack]),
     get_dict(Key, Details, Frames),
     member(frame(_, Module:Goal, _), Frames),
-    functor(Goal, Name, Arity),
+    goal_functor(Goal, Name, Arity),
     functor(Head, Name, Arity),
     agent_predicate(Module:Head).
 

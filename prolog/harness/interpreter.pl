@@ -21,6 +21,7 @@ Clause is `inner` for the goals inside a library call. For a negation the list i
 
 :- set_module(base(system)).
 
+:- use_module(brackets).
 :- use_module(facts).
 :- use_module(introspection).
 :- use_module(sources).
@@ -49,6 +50,7 @@ opaque(Goal, Module, Context) -->
 
 solve(Goal, _, _, _) --> { var(Goal) }, !, { instantiation_error(Goal) }.
 solve(true, _, _, _) --> !.
+solve(Goal, M, Cut, C) --> { without_brackets(Goal, Plain), Plain \== Goal }, !, solve(Plain, M, Cut, C).
 solve(!, _, Cut, _) --> !, { prolog_cut_to(Cut) }.
 solve((A, B), M, Cut, C) --> !, solve(A, M, Cut, C), solve(B, M, Cut, C).
 solve((If -> Then ; Else), M, Cut, C) --> !, ( opaque(If, M, C) -> solve(Then, M, Cut, C) ; solve(Else, M, Cut, C) ).
@@ -87,8 +89,9 @@ watching(Watched, Goal, Binds) :-
 called(Goal, Module, Owner:Called) :-
     compound(Goal),
     compound_name_arguments(Goal, call, [Closure|More]),
-    strip_module(Module:Closure, Owner, Plain),
-    callable(Plain),
+    strip_module(Module:Closure, Owner, Written),
+    callable(Written),
+    without_brackets(Written, Plain),
     Plain =.. Start,
     append(Start, More, Whole),
     Called =.. Whole.
@@ -96,7 +99,7 @@ called(Goal, Module, Owner:Called) :-
 % Of our own library, the rules and the agent's loop are shown, and the rest is folded like any library's.
 is_interpreted(Module:Goal, Owner) :-
     callable(Goal),
-    functor(Goal, Name, Arity),
+    goal_functor(Goal, Name, Arity),
     current_predicate(Module:Name/Arity),
     predicate_property(Module:Goal, implementation_module(Owner)),
     shown_module(Owner),
@@ -215,6 +218,7 @@ other_goal(setof(Template, Goal, List), M, C, library, Children) :- !,
     proofs_of(Pairs, Children).
 other_goal(retract(Fact), M, _, How, []) :-
     callable(Fact), Fact \= (_ :- _), Fact \= _:_, predicate_property(M:Fact, dynamic),
+    without_brackets(Fact, Fact),       % retract/1 does not match `seen()` as clause/3 does, so that is left to Prolog
     !,
     clause(M:Fact, true, Clause),
     origin(Clause, Origin),
@@ -251,7 +255,8 @@ numbered(Body, Clause, Tried, Numbered) :-
     phrase(goals(Body, Numbered), Pairs),
     foldl(number_goal(Clause, Tried), Pairs, 1, _).
 
-number_goal(Clause, Tried, Goal-Hole, Index, Next) :-
+number_goal(Clause, Tried, Written-Hole, Index, Next) :-
+    without_brackets(Written, Goal),
     (   ( Goal == ! ; Goal == true ) -> Hole = Goal ; Hole = '$goal'(Clause, Index, Tried, Goal) ),
     Next is Index + 1.
 

@@ -24,6 +24,7 @@ SWI-Prolog's libraries.
 
 :- set_module(base(system)).
 
+:- use_module(brackets).
 :- use_module(sources).
 
 :- multifile prolog_stack:subgoal_position/5.       % library(prolog_stack) is loaded at the first fault
@@ -201,19 +202,21 @@ undefined_predicates(Rows) :-
            prolog_walk_code([ module(Module), undefined(trace), source(false), on_trace(note_undefined) ])),
     findall([File, Line, Message, Subject],
             ( undefined(Name, Arity, File:Line),
-              functor(Head, Name, Arity),
-              \+ ( member(Use, [assert(Head), asserta(Head), assertz(Head), catch(Head, _, _), current_predicate(Name/_)]),
-                   clause_with(Use, _)
-                 ),
+              \+ is_provided_for(Name, Arity),
               wumpus_faults:undefined_message(Name/Arity, Message),
               term_to_atom(Name/Arity, Subject)
             ),
             Rows).
 
+is_provided_for(Name, Arity) :-
+    (   functor(Head, Name, Arity) ; compound_name_arity(Head, Name, Arity) ),      % `seen` may be written `seen()`
+    member(Use, [assert(Head), asserta(Head), assertz(Head), catch(Head, _, _), current_predicate(Name/_)]),
+    clause_with(Use, _).
+
 :- public note_undefined/3.
 
 note_undefined(_:Goal, _, Location) :-
-    functor(Goal, Name, Arity),
+    goal_functor(Goal, Name, Arity),
     (   \+ undefined(Name, Arity, _),
         Location = clause(Clause),
         agent_clause(Clause),

@@ -13,6 +13,7 @@ names such as `a[1].pl`. So the text comes from Python, and the messages are col
 :- set_module(base(system)).
 
 :- use_module(library(occurs), [sub_term/2]).        % term expansion must not autoload
+:- use_module(brackets).
 :- use_module(faults).
 :- use_module(introspection).
 :- use_module(sources).
@@ -70,7 +71,7 @@ declare_function(Function) :-
 user:goal_expansion(Goal, Instead) :-
     loading,
     callable(Goal),
-    functor(Goal, Name, Arity),
+    goal_functor(Goal, Name, Arity),
     memberchk(Name/Arity, [trace/0, spy/1, gtrace/0, guitracer/0]),
     loading_agents_term,
     (   current_prolog_flag(wumpus_debugging, true)

@@ -7,6 +7,7 @@
 
 :- set_module(base(system)).
 
+:- use_module(brackets).
 :- use_module(sources).
 
 :- dynamic seen/1.
@@ -51,7 +52,7 @@ item(Term, File, Module, Item) :-
         nonvar(Part),
         (   is_list(Part), Part == Goal -> load(Part, File, Module, Item) ; directive(Part, File, Module, Item) )
     ;   (   indicator(Term, Indicator), term_to_atom(Indicator, Name), Item = [File, defines, Name]
-        ;   Term = (_ :- Body), sub_term(Goal, Body), callable(Goal), \+ is_list(Goal), functor(Goal, Called, Arity),
+        ;   Term = (_ :- Body), sub_term(Goal, Body), callable(Goal), \+ is_list(Goal), goal_functor(Goal, Called, Arity),
             term_to_atom(Called/Arity, Name), Item = [File, calls, Name]
         ;   sub_term(Part, Term), loads(Part, Files), load(Files, File, Module, Item)
         )
@@ -63,7 +64,7 @@ directive(Goal, File, Module, Item) :- loads(Goal, Files), load(Files, File, Mod
 indicator(Term, Indicator) :-
     (   ( Term = (Head :- _) ; Term = '=>'(Head, _) ; Term = (Head, _) ; Term = _:Head )
     ->  callable(Head), indicator(Head, Indicator)
-    ;   functor(Term, Name, Arity), Indicator = Name/Arity
+    ;   goal_functor(Term, Name, Arity), Indicator = Name/Arity
     ).
 
 loads(Goal, Files) :-
