@@ -85,3 +85,23 @@ def test_namesakes_are_for_the_agent_alone(write):
 def test_a_stray_namesake_is_passed_over(write, text):
     write("random.py", text)
     assert play(write("a.py", agent("import random", "random.choice(['climb'])"))).outcome == "left"
+
+
+@pytest.mark.parametrize("newline", ["\n", "\r\n", "\r"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "latin-1", "utf-16"])
+def test_a_loaded_file_keeps_its_lines_and_its_quoted_line_ends(write, encoding, newline):
+    lines = ["% olé", "reset_agent_state. % à", "process(_, A) :- % ©", "write('a\\", "b'), % é", "A is foo. % é"]
+    write("b.pl", newline.join(lines).encode(encoding))
+    game = play(write("a.pl", ":- consult(b)."))
+    assert game.error.startswith("b.pl:6: ")
+    assert game.steps[0].output == "ab"
+
+
+def test_a_declared_latin_1_file_may_have_accents_in_names(write):
+    text = ":- encoding(iso_latin_1).\nreset_agent_state.\nsûr.\nprocess(_, climb) :- sûr."
+    assert play(write("a.pl", text.encode("latin-1"))).outcome == "left"
+
+
+def test_a_comment_declares_no_encoding(write):
+    text = "% Not encoding(iso_latin_1), José\nreset_agent_state.\nprocess(_, A) :-\n  A is foo."
+    assert play(write("a.pl", text.encode("latin-1"))).error.startswith("a.pl:4: ")

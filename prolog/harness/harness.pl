@@ -23,6 +23,7 @@ its own idea of member/2.
 :- use_module(loading).
 :- use_module(outline).
 :- use_module(snapshot).
+:- use_module(snapshot_predicates).
 :- use_module(introspection).
 
 :- dynamic
@@ -33,29 +34,32 @@ its own idea of member/2.
     action_word/2,              % action_word(Word, Code): the actions in the agent's dialect
     percepts/2.                 % percepts(Senses, Percepts)
 
-%!  load(+Path, +Text, +Companions, +OutputPath, +StackDumpPath, +Observed, -Problems) is det.
+%!  load(+Path, +Companions, +OutputPath, +StackDumpPath, +Observed, -Problems) is det.
 %
 %   Load the agent in a worker. If Observed is 1, its decisions go through the interpreter, which keeps their proofs.
-load(Path, Text, Companions, OutputPath, StackDumpPath, Observed, Problems) :-
+load(Path, Companions, OutputPath, StackDumpPath, Observed, Problems) :-
     prepare_streams(OutputPath),
     watch_agent(StackDumpPath),
     (   Observed == 1 -> observe ; true ),
-    load_and_connect(Path, Text, Companions, _, Problems).
+    load_and_connect(Path, Companions, _, Problems).
 
-%!  load_and_connect(+Path, +Text, +Companions, -Module, -Problems) is det.
+load(Path, _Text, Companions, OutputPath, StackDumpPath, Observed, Problems) :-
+    load(Path, Companions, OutputPath, StackDumpPath, Observed, Problems).
+
+%!  load_and_connect(+Path, +Companions, -Module, -Problems) is det.
 %
 %   Companions are the files that complete the agent. Each problem is [Severity, File, Line, Column, Message].
-load_and_connect(Path, Text, Companions, Module, Problems) :-
+load_and_connect(Path, Companions, Module, Problems) :-
     file_directory_name(Path, Folder),
     working_directory(_, Folder),
     set_rules([]),                                      % no game has begun
     set_random(seed(0)),                                % for numbers that are drawn while it loads
     format(string(Directive), ':- ensure_loaded(~q).', [Companions]),
-    outline(Path, Text, Own),
-    outline(Path, Directive, Others),
+    outline(Path, Own),
+    outline_of_text(Path, Directive, Others),
     append(Own, Others, Outline),
     expect_holder_agent(Outline),
-    load_agent(Path, Text, Companions, Outline, Module),
+    load_agent(Path, Companions, Outline, Module),
     connect(Module),
     load_problems(Problems).
 
@@ -116,10 +120,11 @@ defines(Module, Name/Arity, Owner) :-
 
 %!  set_rules(+Rules) is det.
 %
-%   Rules, a list of [Name, Value], become the answers of game_rule/2.
+%   Rules, a list of [Name, Value], become the answers of game_rule/2, and restore_snapshot/0 goes back to them.
 set_rules(Rules) :-
     retractall(wumpus_rules:game_rule(_, _)),
-    forall(member([Name, Value], Rules), assertz(wumpus_rules:game_rule(Name, Value))).
+    forall(member([Name, Value], Rules), assertz(wumpus_rules:game_rule(Name, Value))),
+    keep_predicate(wumpus_rules:game_rule(_, _)).
 
 %!  begin(+Seed) is semidet.
 %

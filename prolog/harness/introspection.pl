@@ -1,6 +1,7 @@
 :- module(wumpus_introspection,
           [ mark_known_predicates/0,
             agent_module/1,             % ?Module
+            harness_module/1,           % +Module
             agent_predicate/1,          % ?Module:Head
             body_goals/2,               % +Body, -Goals
             goals//2,                   % +Body, -Frame
@@ -8,6 +9,7 @@
             written_goal/5,             % +Clause, +Index, -Body, -Names, -File:Line
             agent_clause/1,             % +Clause
             mentions/1,                 % ?Word
+            may_define/1,               % +Name/Arity
             clause_with/2,              % +Term, -Clause
             clause_place/2,             % +Clause, -File:Line
             goal_place/3,               % +Clause, +ProgramCounter, -File:Line
@@ -45,7 +47,10 @@ agent_module(Module) :-
 ours(wumpus_rules).
 ours(wumpus_commands).
 ours(prolog).
-ours(Module) :-
+ours(Module) :- harness_module(Module).
+
+%!  harness_module(+Module) is semidet.
+harness_module(Module) :-
     module_property(Module, file(File)),
     module_property(wumpus_introspection, file(Here)),
     file_directory_name(Here, Folder),
@@ -60,7 +65,12 @@ agent_predicate(Module:Head) :-
     functor(Head, Name, Arity),
     \+ predicate_property(Module:Head, imported_from(_)),
     \+ predicate_property(Module:Head, foreign),
-    \+ ( Module == user, predicate_property(Module:Head, multifile) ).
+    \+ ( Module == user, is_librarys_hook(Head) ).
+
+is_librarys_hook(Head) :-
+    predicate_property(user:Head, multifile),
+    source_file(user:Head, File),
+    is_prologs_own(File).
 
 %!  agent_clause(+Clause) is semidet.
 agent_clause(Clause) :-
@@ -86,6 +96,17 @@ mentions(Word) :-
         assertz(words_collected)
     ),
     word(Word).
+
+%!  may_define(+Indicator) is semidet.
+%
+%   One of the agent's clauses asserts this predicate, or names it as dynamic/1 and current_predicate/1 take it.
+may_define(Name/Arity) :-
+    functor(Head, Name, Arity),
+    code(_, Body, Clause),
+    \+ in_our_library(Clause),
+    member(Use, [assert(Head), asserta(Head), assertz(Head), retractall(Head), Name/Arity]),
+    has_part(Body, Use),
+    !.
 
 in_our_library(Clause) :-
     clause_property(Clause, file(File)),

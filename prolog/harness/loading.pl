@@ -1,5 +1,5 @@
 :- module(wumpus_loading,
-          [ load_agent/5,               % +Path, +Text, +Companions, +Outline, -Module
+          [ load_agent/4,               % +Path, +Companions, +Outline, -Module
             note_missing_entry/1,       % +Name/Arity
             load_problems/1             % -Problems
           ]).
@@ -7,7 +7,7 @@
 /** <module> Loading an agent's file
 
 consult/1 would print a syntax error, drop the clause and go on, and it misreads
-names such as `a[1].pl`. So the text comes from Python, and the messages are collected.
+names such as `a[1].pl`. So the file is loaded from a stream, and the messages are collected.
 */
 
 :- set_module(base(system)).
@@ -22,11 +22,11 @@ names such as `a[1].pl`. So the text comes from Python, and the messages are col
     loading/0,
     problem/1.                  % problem([Severity, File, Line, Column, Message])
 
-%!  load_agent(+Path, +Text, +Companions, +Outline, -Module) is det.
-load_agent(Path, Text, Companions, Outline, Module) :-
+%!  load_agent(+Path, +Companions, +Outline, -Module) is det.
+load_agent(Path, Companions, Outline, Module) :-
     offer_library,
     mark_known_predicates,
-    note_main_file(Path, Text),
+    note_main_file(Path),
     setup_call_cleanup(assertz(loading),
                        catch(( load_main_file(Path, Outline), ensure_loaded(user:Companions) ), Ball, note_escape(Ball)),
                        retractall(loading)),
@@ -45,7 +45,7 @@ offer_library :-
 % Projog looks functions up when they are used, and SWI-Prolog when it compiles, so they are declared first.
 load_main_file(Path, Outline) :-
     forall(member([_, function, Function], Outline), declare_function(Function)),
-    load_stream(Path, open_to_load(Path)).
+    load_stream(Path, open_source(Path)).
 
 load_stream(Name, Open) :-
     setup_call_cleanup(call(Open, Stream), load_files(user:Name, [stream(Stream)]), close(Stream)).
@@ -62,7 +62,7 @@ declare_function(Function) :-
     user:use_module(library(arithmetic)),
     format(atom(Name), 'function ~w', [Function]),
     format(string(Directive), ':- arithmetic_function(~w).', [Function]),
-    load_stream(Name, open_text(Directive)).
+    load_stream(Name, open_string(Directive)).
 
 :- multifile user:term_expansion/2, user:goal_expansion/2, user:message_hook/3.
 :- dynamic user:term_expansion/2, user:goal_expansion/2.

@@ -1,5 +1,6 @@
 :- module(wumpus_outline,
-          [ outline/3                   % +Path, +Text, -Items
+          [ outline/2,                  % +Path, -Items
+            outline_of_text/3           % +Path, +Text, -Items
           ]).
 
 /** <module> What a file defines and loads, found by reading it. None of it is run.
@@ -12,16 +13,30 @@
 
 :- dynamic seen/1.
 
-%!  outline(+Path, +Text, -Items) is det.
+%!  outline(+Path, -Items) is det.
 %
 %   Items are about the file and those that it loads. Each is [File, Kind, Name], all text, where Kind is `defines`
 %   or `calls` (a predicate, or what looks like one), `loads` (a file's base name) or `function` (as Projog declares one). A clause that cannot be read gives
 %   an item of the kind `unreadable`.
-outline(Path, Text, Items) :-
+outline(Path, Items) :-
+    items(open_source(Path), Path, Items).
+
+:- public outline/3.
+
+outline(Path, _Text, Items) :-
+    outline(Path, Items).
+
+%!  outline_of_text(+Path, +Text, -Items) is det.
+%
+%   The outline that the file Path would have if it held Text.
+outline_of_text(Path, Text, Items) :-
+    items(open_string(Text), Path, Items).
+
+items(Open, Path, Items) :-
     retractall(seen(_)),
     assertz(seen(Path)),
     in_temporary_module(Module, true,
-                        findall(Item, wumpus_outline:item_in(open_string(Text), Path, Module, Item), All)),
+                        findall(Item, wumpus_outline:item_in(Open, Path, Module, Item), All)),
     list_to_set(All, Items).
 
 item_in(Open, File, Module, Item) :-
@@ -39,7 +54,8 @@ next_term(Stream, Module, Term) :-
     ->  !, fail
     ;   catch(read_term(Stream, Term, [module(Module), quasi_quotations(_)]), error(_, _), Term = '$unreadable'),
         callable(Term),
-        Term \== end_of_file
+        Term \== end_of_file,
+        (   Term = (:- encoding(Encoding)) -> catch(set_stream(Stream, encoding(Encoding)), error(_, _), true) ; true )
     ).
 
 item(Term, File, Module, Item) :-
@@ -78,7 +94,7 @@ load(Files, From, Module, Item) :-
     member(Spec, Specs),
     (   Spec = library(_)
     ->  found(Spec, From, File),
-        once(( term_in(open_undecoded(File), Module, Term), Term = (:- module(_, _)) )),
+        once(( term_in(open_source(File), Module, Term), Term = (:- module(_, _)) )),
         item(Term, File, Module, Item)
     ;   load_sibling(Spec, From, Module, Item)
     ).
@@ -91,7 +107,7 @@ load_sibling(Spec, From, Module, Item) :-
     found(Spec, From, File),
     \+ seen(File),
     assertz(seen(File)),
-    item_in(open_undecoded(File), File, Module, Item).
+    item_in(open_source(File), File, Module, Item).
 
 found(Spec, From, File) :-
     absolute_file_name(Spec, File, [file_type(prolog), access(read), relative_to(From), file_errors(fail)]),

@@ -1,52 +1,57 @@
 :- module(wumpus_sources,
-          [ note_main_file/2,           % +Path, +Text
+          [ note_main_file/1,           % +Path
             is_our_library/1,           % +File
-            open_to_load/2,             % +File, -Stream
-            open_text/2,                % +Text, -Stream
-            open_undecoded/2,           % +File, -Stream
+            is_prologs_own/1,           % +File
+            open_source/2,              % +File, -Stream
             source_text/2               % +File, -Text
           ]).
 
 /** <module> The text of the agent's files
 
-Prolog's own decoder loses count of the lines after a byte that is not UTF-8, such as a Latin-1 accent that ends a
-comment. So whatever reads a file in the agent's folder gets its text from here, with U+FFFD for each such byte.
+Whatever reads a file in the agent's folder opens it with open_source/2. The only decoder is that of Prolog's stream.
+It reads UTF-8 unless a byte order mark or the directive encoding/1 says otherwise, and U+FFFD for a byte that is not
+UTF-8.
 */
 
 :- set_module(base(system)).
 
 :- use_module(library(memfile)).
-:- autoload(library(utf8), [utf8_codes//1]).
 
-:- dynamic
-    folder/1,                   % the agent's, with a slash at its end
-    text/2.                     % text(File, Text)
+:- dynamic folder/1.            % the agent's, with a slash at its end
 
-%!  note_main_file(+Path, +Text) is det.
-note_main_file(Path, Text) :-
+%!  note_main_file(+Path) is det.
+note_main_file(Path) :-
     file_base_name(Path, Name),
     atom_concat(Folder, Name, Path),
-    assertz(folder(Folder)),
-    assertz(text(Path, Text)).
+    assertz(folder(Folder)).
 
-:- multifile prolog:open_source_hook/3, prolog_clause:open_source/2.
+:- multifile prolog:open_source_hook/3, prolog_clause:open_source/2, user:message_hook/3.
 
-prolog:open_source_hook(File, Stream, Options) :-
+prolog:open_source_hook(File, Stream, _) :-
     is_beside_agent(File),
-    \+ ( memberchk(encoding(Encoding), Options), Encoding \== utf8 ),
-    open_to_load(File, Stream).
+    open_source(File, Stream).
 
 prolog_clause:open_source(File, Stream) :-
     is_beside_agent(File),
     source_text(File, Text),
-    open_text(Text, Stream).
+    open_string(Text, Stream).
+
+% A byte that is not UTF-8 does no harm in a comment. Anywhere else, loading.pl gives a warning with its line.
+user:message_hook(io_warning(Stream, _), warning, _) :-
+    stream_property(Stream, newline(dos)),
+    stream_property(Stream, file_name(File)),
+    is_beside_agent(File).
 
 is_beside_agent(File) :-
     folder(Folder),
     sub_atom(File, 0, _, _, Folder),
-    current_prolog_flag(home, Home),
-    \+ sub_atom(File, 0, _, _, Home),
+    \+ is_prologs_own(File),
     \+ is_our_library(File).
+
+%!  is_prologs_own(+File) is semidet.
+is_prologs_own(File) :-
+    current_prolog_flag(home, Home),
+    sub_atom(File, 0, _, _, Home).
 
 %!  is_our_library(+File) is semidet.
 is_our_library(File) :-
@@ -54,54 +59,29 @@ is_our_library(File) :-
     file_directory_name(Rules, Folder),
     file_directory_name(File, Folder).
 
-%!  open_to_load(+File, -Stream) is det.
+%!  open_source(+File, -Stream) is det.
 %
-%   A file that declares Latin-1 is left to Prolog.
-open_to_load(File, Stream) :-
-    source_text(File, Text),
-    (   sub_string(Text, _, _, _, "encoding(iso_latin_1)")
-    ->  open(File, read, Stream)
-    ;   open_text(Text, Stream), set_stream(Stream, file_name(File))
-    ).
+%   Stream reads a copy of File in which every line ends in CR LF. Prolog does not take a lone CR for the end of a line,
+%   and it miscounts an LF that comes straight after a byte that is not UTF-8, such as an accent that ends a comment.
+open_source(File, Stream) :-
+    new_memory_file(Copy),
+    setup_call_cleanup(open(File, read, In), copy_lines(In, Copy), close(In)),
+    open_memory_file(Copy, read, Stream, [encoding(utf8), free_on_close(true)]),
+    set_stream(Stream, newline(dos)),
+    set_stream(Stream, file_name(File)).
 
-%!  open_text(+Text, -Stream) is det.
-%
-%   Unlike open_string/2's, this stream takes `:- encoding(utf8)`, and passes that encoding on to an included file.
-open_text(Text, Stream) :-
-    new_memory_file(Memory),
-    insert_memory_file(Memory, 0, Text),
-    open_memory_file(Memory, read, Stream, [free_on_close(true)]).
+% The bytes are copied as they are, unless open/3 has found a byte order mark, and so gives characters.
+copy_lines(In, Copy) :-
+    (   stream_property(In, bom(true)) -> Encoding = utf8 ; Encoding = octet, set_stream(In, encoding(octet)) ),
+    set_stream(In, newline(posix)),
+    read_string(In, _, Content),
+    atomic_list_concat(Parts, '\r\n', Content),
+    atomic_list_concat(Parts, '\n', Joined),
+    split_string(Joined, "\r\n", "", Lines),
+    setup_call_cleanup(open_memory_file(Copy, write, Out, [encoding(Encoding)]),
+                       ( set_stream(Out, newline(posix)), forall(member(Line, Lines), format(Out, '~w\r\n', [Line])) ),
+                       close(Out)).
 
 %!  source_text(+File, -Text) is det.
 source_text(File, Text) :-
-    text(File, Text),
-    !.
-source_text(File, Text) :-
-    setup_call_cleanup(open_undecoded(File, In), with_output_to(string(Text), copy_decoded(In)), close(In)).
-
-%!  open_undecoded(+File, -Stream) is det.
-%
-%   Each byte is a character, unless a byte order mark tells the encoding.
-open_undecoded(File, Stream) :-
-    open(File, read, Stream),
-    (   stream_property(Stream, bom(true)) -> true ; set_stream(Stream, encoding(iso_latin_1)) ).
-
-copy_decoded(In) :-
-    (   stream_property(In, bom(true))
-    ->  copy_stream_data(In, current_output)
-    ;   repeat,
-        read_string(In, "\n", "\r", End, Line),
-        string_codes(Line, Bytes),
-        decoded(Bytes, Codes),
-        format('~s~n', [Codes]),
-        End == -1,
-        !
-    ).
-
-decoded([], []).
-decoded([Byte|Bytes], [Code|Codes]) :-
-    (   Byte < 0x80 -> Code = Byte, Rest = Bytes
-    ;   phrase(utf8_codes([Code]), [Byte|Bytes], Rest), Code =< 0x10FFFF -> true
-    ;   Code = 0xFFFD, Rest = Bytes
-    ),
-    decoded(Rest, Codes).
+    setup_call_cleanup(open_source(File, In), read_string(In, _, Text), close(In)).

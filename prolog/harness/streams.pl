@@ -13,6 +13,8 @@ does, it is back on the process's.
 
 :- set_module(base(system)).
 
+:- use_module(snapshot_state).
+
 :- dynamic sink/2.              % sink(Listening, Stream)
 
 %!  prepare_streams(+OutputPath) is det.
@@ -29,6 +31,7 @@ prepare_streams(OutputPath) :-
     set_input(Nothing),
     open(OutputPath, append, File),
     open_null_stream(Nowhere),
+    set_stream(Nowhere, file_name(nowhere)),            % without a name, it is not listed for the snapshot
     forall(member(Output, [user_output, user_error, File, Nowhere]), set_stream(Output, encoding(utf8))),
     forall(member(Output, [user_output, File]), set_stream(Output, buffer(false))),     % it outlives a killed worker
     forall(member(Stream, [Nothing, File, Nowhere]), set_stream(Stream, close_on_abort(false))),
@@ -44,7 +47,8 @@ listen(Listening) :-
     !,
     set_stream(Stream, alias(user_output)),
     set_stream(Stream, alias(user_error)),
-    set_output(Stream).
+    set_output(Stream),
+    keep_current_streams.
 listen(_).
 
 %!  has_read_keyboard is semidet.
