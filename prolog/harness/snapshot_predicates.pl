@@ -108,6 +108,7 @@ version(Predicate, Version) :-
 restore_predicates :-
     findall(Predicate, changed(Predicate, _), Predicates),
     maplist(restore_predicate, Predicates),
+    garbage_collect_clauses,            % Prolog waits too long to do so, and the erased clauses slow the games down
     forall(( module_kind(Module, library),
              module_property(Module, last_modified_generation(Generation)),
              \+ unchanged_at(Module, Generation)
