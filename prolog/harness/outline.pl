@@ -1,5 +1,6 @@
 :- module(wumpus_outline,
-          [ outline/3                   % +Path, +Text, -Items
+          [ outline/2,                  % +Path, -Items
+            outline_of_text/3           % +Path, +Text, -Items
           ]).
 
 /** <module> What a file defines and loads, found by reading it. None of it is run.
@@ -7,20 +8,35 @@
 
 :- set_module(base(system)).
 
+:- use_module(brackets).
 :- use_module(sources).
 
 :- dynamic seen/1.
 
-%!  outline(+Path, +Text, -Items) is det.
+%!  outline(+Path, -Items) is det.
 %
 %   Items are about the file and those that it loads. Each is [File, Kind, Name], all text, where Kind is `defines`
 %   or `calls` (a predicate, or what looks like one), `loads` (a file's base name) or `function` (as Projog declares one). A clause that cannot be read gives
 %   an item of the kind `unreadable`.
-outline(Path, Text, Items) :-
+outline(Path, Items) :-
+    items(open_source(Path), Path, Items).
+
+:- public outline/3.
+
+outline(Path, _Text, Items) :-
+    outline(Path, Items).
+
+%!  outline_of_text(+Path, +Text, -Items) is det.
+%
+%   The outline that the file Path would have if it held Text.
+outline_of_text(Path, Text, Items) :-
+    items(open_string(Text), Path, Items).
+
+items(Open, Path, Items) :-
     retractall(seen(_)),
     assertz(seen(Path)),
     in_temporary_module(Module, true,
-                        findall(Item, wumpus_outline:item_in(open_string(Text), Path, Module, Item), All)),
+                        findall(Item, wumpus_outline:item_in(Open, Path, Module, Item), All)),
     list_to_set(All, Items).
 
 item_in(Open, File, Module, Item) :-
@@ -38,7 +54,8 @@ next_term(Stream, Module, Term) :-
     ->  !, fail
     ;   catch(read_term(Stream, Term, [module(Module), quasi_quotations(_)]), error(_, _), Term = '$unreadable'),
         callable(Term),
-        Term \== end_of_file
+        Term \== end_of_file,
+        (   Term = (:- encoding(Encoding)) -> catch(set_stream(Stream, encoding(Encoding)), error(_, _), true) ; true )
     ).
 
 item(Term, File, Module, Item) :-
@@ -51,7 +68,7 @@ item(Term, File, Module, Item) :-
         nonvar(Part),
         (   is_list(Part), Part == Goal -> load(Part, File, Module, Item) ; directive(Part, File, Module, Item) )
     ;   (   indicator(Term, Indicator), term_to_atom(Indicator, Name), Item = [File, defines, Name]
-        ;   Term = (_ :- Body), sub_term(Goal, Body), callable(Goal), \+ is_list(Goal), functor(Goal, Called, Arity),
+        ;   Term = (_ :- Body), sub_term(Goal, Body), callable(Goal), \+ is_list(Goal), goal_functor(Goal, Called, Arity),
             term_to_atom(Called/Arity, Name), Item = [File, calls, Name]
         ;   sub_term(Part, Term), loads(Part, Files), load(Files, File, Module, Item)
         )
@@ -63,7 +80,7 @@ directive(Goal, File, Module, Item) :- loads(Goal, Files), load(Files, File, Mod
 indicator(Term, Indicator) :-
     (   ( Term = (Head :- _) ; Term = '=>'(Head, _) ; Term = (Head, _) ; Term = _:Head )
     ->  callable(Head), indicator(Head, Indicator)
-    ;   functor(Term, Name, Arity), Indicator = Name/Arity
+    ;   goal_functor(Term, Name, Arity), Indicator = Name/Arity
     ).
 
 loads(Goal, Files) :-
@@ -77,7 +94,7 @@ load(Files, From, Module, Item) :-
     member(Spec, Specs),
     (   Spec = library(_)
     ->  found(Spec, From, File),
-        once(( term_in(open_undecoded(File), Module, Term), Term = (:- module(_, _)) )),
+        once(( term_in(open_source(File), Module, Term), Term = (:- module(_, _)) )),
         item(Term, File, Module, Item)
     ;   load_sibling(Spec, From, Module, Item)
     ).
@@ -90,7 +107,7 @@ load_sibling(Spec, From, Module, Item) :-
     found(Spec, From, File),
     \+ seen(File),
     assertz(seen(File)),
-    item_in(open_undecoded(File), File, Module, Item).
+    item_in(open_source(File), File, Module, Item).
 
 found(Spec, From, File) :-
     absolute_file_name(Spec, File, [file_type(prolog), access(read), relative_to(From), file_errors(fail)]),
