@@ -1,5 +1,6 @@
 """Exact scores against plain enumeration, and the agents and settings that get none."""
 
+import io
 import zlib
 from collections import defaultdict
 from itertools import combinations, product
@@ -16,6 +17,7 @@ from wumpus.evaluation.game_list import GameList
 from wumpus.inference.solvable import is_solvable
 from wumpus.workers.clock import Clock
 from wumpus.workers.game_loop import GameLoop
+from wumpus.workers.messages import Messages
 from wumpus.workers.recording import record
 from wumpus.workers.status import Status
 from wumpus.workers.worker import Worker
@@ -114,7 +116,8 @@ class Wanderer(Agent):
 def loop_of(agent):
     source, adapter, status = find_agent("cs664"), Adapter(agent), [0] * len(Status._fields)
     player = SimpleNamespace(begin=lambda rules, _: adapter.start(rules), decide=adapter.choose, end=lambda *_: None)
-    return GameLoop(player, source.place(), Clock(status, source, 30), SimpleNamespace(status=status), lambda _: None)
+    shared, parent = SimpleNamespace(status=status), Messages(io.BytesIO(), status)
+    return GameLoop(player, source.place(), Clock(status, source, 30), shared, parent)
 
 
 @pytest.mark.parametrize("salt", range(6))

@@ -31,7 +31,7 @@ COUNTERS = {
     "namesake": ("import heapq", "heapq.count()"),
     "search path": ("", "sys.path.append('x') or sys.path.count('x')"),
     "working folder": ("os.chdir('package')", "len(os.getcwd()) % 7"),
-    "wrapped output": ("import io; sys.stdout = io.TextIOWrapper(sys.stdout.buffer); N = [3, 4]", "print(1) or N.pop()"),
+    "wrapped output": ("import io; sys.stdout = io.TextIOWrapper(sys.stdout.buffer); N = [3]", "print(1) or N.pop()"),
     "set once a process": ("import multiprocessing as m; m.set_start_method('spawn'); N = [3, 4]", "N.pop()"),
 }  # fmt: skip
 

@@ -26,7 +26,8 @@ SIXTH_GAME = """
     class Mine(wumpus.Agent):
         told = []
         def process(self, percepts):
-            Mine.told.append((random.randrange(100), len(percepts), self.game_rules.pit_odds, self.game_rules.score_gold))
+            rules = self.game_rules
+            Mine.told.append((random.randrange(100), len(percepts), rules.pit_odds, rules.score_gold))
             assert len(Mine.told) != 6, Mine.told
             return "climb"
 """

@@ -21,7 +21,7 @@ start :-
     process_create(Python, ['-P', '-m', 'wumpus.tutor.debugger', Request], [stdin(pipe(To)), stdout(pipe(From))]),
     set_stream(To, alias(wumpus_requests)),
     set_stream(From, alias(wumpus_replies)),
-    request(agent, agent(PathCodes, _Text, Games, Stop)),
+    request(agent, agent(PathCodes, Games, Stop)),
     atom_codes(Path, PathCodes),
     create_prolog_flag(wumpus_debugging, true, []),
     wumpus_harness:load_and_connect(Path, [], Module, _),

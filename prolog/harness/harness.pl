@@ -43,9 +43,6 @@ load(Path, Companions, OutputPath, StackDumpPath, Observed, Problems) :-
     (   Observed == 1 -> observe ; true ),
     load_and_connect(Path, Companions, _, Problems).
 
-load(Path, _Text, Companions, OutputPath, StackDumpPath, Observed, Problems) :-
-    load(Path, Companions, OutputPath, StackDumpPath, Observed, Problems).
-
 %!  load_and_connect(+Path, +Companions, -Module, -Problems) is det.
 %
 %   Companions are the files that complete the agent. Each problem is [Severity, File, Line, Column, Message].

@@ -21,11 +21,6 @@
 outline(Path, Items) :-
     items(open_source(Path), Path, Items).
 
-:- public outline/3.
-
-outline(Path, _Text, Items) :-
-    outline(Path, Items).
-
 %!  outline_of_text(+Path, +Text, -Items) is det.
 %
 %   The outline that the file Path would have if it held Text.

@@ -118,9 +118,9 @@ class ExactRun(Run):
     def _walk_shard(self, worker: Worker, shard: int, shards: int, may_save: bool = True) -> tuple[Sums, int]:
         report, fresh = partial(self._shares.__setitem__, shard), worker.source.name in self.fresh
         try:
-            restart(worker)
             return worker.run(walk, report, self.rules, shard, shards, may_save, fresh, self._keeps_games)
         except SavingFailed:
+            restart(worker)
             return self._walk_shard(worker, shard, shards, may_save=False)
         except WorkerLost as lost:
             raise Refusal(f"it hangs, or takes down its process. {lost.fault}") from None

@@ -91,7 +91,7 @@ def _play(loop: GameLoop, games: GameList, fresh: bool) -> Chunk:
             game, fault = loop.play(deal, None, None if fresh else look_for_leftovers)
             assert game.outcome
             leftovers.last_outcome = game.outcome
-            loop.shared.keep(Row(game.outcome, game.score, game.actions, fault, loop.games_played - 1))
+            loop.keep(Row(game.outcome, game.score, game.actions, fault, loop.games_played - 1))
             chunk.needs_new_process = bool(fault and fault.needs_new_process)
             if chunk.needs_new_process or perf_counter() > deadline:
                 break

@@ -65,8 +65,7 @@ def _serve_prolog(request: _Request) -> None:
     assert request.source.path
     for word in map(str.strip, sys.stdin):
         if word == "agent":
-            texts = (list(map(ord, text)) for text in (request.source.path.as_posix(), request.source.text()))
-            reply = "agent({}, {}, {}, {})".format(*texts, len(request.deals), request.step)
+            reply = f"agent({list(map(ord, request.source.path.as_posix()))}, {len(request.deals)}, {request.step})"
         elif word == "begin":
             deal = next(deals)
             game, reply = (

@@ -11,10 +11,12 @@ from wumpus.agents.languages import has_proofs
 from wumpus.agents.source import Source
 from wumpus.display import framed
 from wumpus.evaluation.example_games import Examples
+from wumpus.evaluation.game_list import GameList
 from wumpus.evaluation.game_options import options_for
 from wumpus.evaluation.results import GROUPS, Comparison, Evaluation, rank, shares
 from wumpus.evaluation.run import Run
 from wumpus.evaluation.verdicts import gap_in_words, optimum_in_words, verdicts
+from wumpus.formats.grid import inline
 from wumpus.game.named_game import NamedGame
 from wumpus.game.world import World, cells
 from wumpus.grading.assignment import Assignment
@@ -25,7 +27,7 @@ from wumpus.tutor.review import MoveReview
 from wumpus.tutor.why import all_decisions
 from wumpus.web.frames import Json, replay
 from wumpus.web.proofs import with_sources
-from wumpus.wording import duration, percent
+from wumpus.wording import counted, duration, percent
 from wumpus.workers.recording import Recording
 
 _templates = Environment(
@@ -80,6 +82,7 @@ def report_page(
         groups=GROUPS,
         troubles={each.agent: list(_troubles(each, faults.get(each.agent), examples)) for each in result.agents},
         command=lambda agent, game: command(sources[agent], game) if command and agent in sources else None,
+        which_game=_which_game,
         picked_from=examples.picked_from,
         examples=[
             (name, [replay(game, marks=False) for game in games], notes) for name, games, notes in examples.differing
@@ -96,6 +99,16 @@ def feedback_page(assignment: Assignment, marks: Marks, examples: list[Feedback]
         replays=[(name, [replay(game, marks=False) | {"seed": None}], []) for name, game in games],
         how_to_replay=_how_to_replay,
     )
+
+
+def _which_game(game: NamedGame) -> str:
+    deal = game.deal
+    if game.file:
+        name = f"{game.file}, seed {deal.seed}"
+    else:
+        is_dealt = GameList(deal.rules, deal.seed).deal(0).world == deal.world
+        name = f"Seed {deal.seed}" if is_dealt else f"Cave {inline(deal.world)}"
+    return f"{name}, after {counted(len(game.before), 'other game')}" if game.before else name
 
 
 def _how_to_replay(game: NamedGame) -> str | None:

@@ -11,6 +11,7 @@ from wumpus.game.dealing import Deal
 from wumpus.game.game import Simulation
 from wumpus.game.vocabulary import Action, Outcome
 from wumpus.workers.clock import Clock
+from wumpus.workers.messages import Messages
 from wumpus.workers.shared_files import SharedFiles
 from wumpus.workers.status import ACTIONS, GAMES_BEFORE, HAS_FIRED
 
@@ -24,11 +25,9 @@ class NeedsNewProcess(WumpusError):
 class GameLoop:
     """Plays one agent's games. Where the player lacks a capability, this gives the answer that stands for none."""
 
-    def __init__(
-        self, player: Player, place: Place, clock: Clock, shared: SharedFiles, send: Callable[[object], None]
-    ) -> None:
+    def __init__(self, player: Player, place: Place, clock: Clock, shared: SharedFiles, parent: Messages) -> None:
         self.player, self.clock, self.shared = player, clock, shared
-        self.send = send  # a message for the parent, ahead of the job's result
+        self.send, self.keep = parent.send_news, parent.keep
         self.games_played = 0  # since the agent was loaded, with the one that is under way
         self.decisions = 0
         self.thinking = 0.0  # seconds, in those decisions

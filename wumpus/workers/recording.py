@@ -159,7 +159,7 @@ def _play(loop: GameLoop, deal: Deal, fresh: bool, wanted: _Wanted) -> tuple[Fau
         changes = loop.fact_changes(from_nothing=is_first) if facts_left > 0 else None
         facts_left = facts_left - sum(map(len, changes)) if changes else 0
         is_first = False
-        loop.shared.keep(RecordedStep(game.state, answer, action, text, changes))
+        loop.keep(RecordedStep(game.state, answer, action, text, changes))
 
     def decide(game: Simulation) -> Action | None:
         nonlocal answer, action

@@ -1,18 +1,15 @@
-"""What a worker and its parent share beside their pipes: the status, the agent's output, results and a stack dump.
+"""What a worker and its parent share beside their pipes: the status, the agent's output, and a stack dump.
 
 A worker that hangs or dies can send no message. These files tell the parent what it was doing.
 """
 
-import io
 import mmap
 import os
-import pickle
 import re
 from pathlib import Path
-from typing import Any
 
 from wumpus.agents.player import LogFiles
-from wumpus.workers.status import KEPT, Status
+from wumpus.workers.status import Status
 
 MAX_STEP_OUTPUT = 4_000  # bytes that are kept of what an agent prints in one step
 CUT_NOTE = "\n[output cut]\n"
@@ -27,7 +24,6 @@ class SharedFiles:
         self.logs = LogFiles.inside(folder)
         flags = os.O_RDWR | os.O_CREAT | getattr(os, "O_BINARY", 0)
         self.output = os.open(self.logs.output, flags | os.O_APPEND)
-        self._kept = os.open(folder / "kept", flags | os.O_APPEND)  # the pickled results of a job so far
         self._stack_dump = os.open(self.logs.stack_dump, flags | os.O_APPEND)
         with (folder / "status").open("a+b") as file:
             if not file.tell():
@@ -52,19 +48,6 @@ class SharedFiles:
         if os.fstat(self.output).st_size > 100 * MAX_STEP_OUTPUT:
             os.ftruncate(self.output, MAX_STEP_OUTPUT + 1)
 
-    def keep(self, result: object) -> None:
-        os.write(self._kept, pickle.dumps(result))
-        self.status[KEPT] += 1
-
-    def kept(self, status: Status) -> list[Any]:
-        """The results that had been kept when this was the status, whatever the worker has done since."""
-        data = io.BytesIO(_read_start(self._kept, os.fstat(self._kept).st_size))
-        return [pickle.load(data) for _ in range(int(status.kept))]
-
-    def clear_kept(self) -> None:
-        os.ftruncate(self._kept, 0)
-        self.status[KEPT] = 0
-
     def ask_for_stack(self) -> None:
         os.write(self._stack_dump, b"?\n")
 
@@ -77,7 +60,6 @@ class SharedFiles:
         self.status.release()
         self._memory.close()
         os.close(self.output)
-        os.close(self._kept)
         os.close(self._stack_dump)
 
 

@@ -9,9 +9,9 @@ import pickle
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
-from queue import Empty, SimpleQueue
+from queue import Empty
 from time import perf_counter
-from typing import IO, Any, Concatenate, ParamSpec, Self, TypeVar
+from typing import Any, Concatenate, ParamSpec, Self, TypeVar
 
 from wumpus.agents.faults import AgentLost, Fault, FaultKind, LoadError
 from wumpus.agents.languages import language_of
@@ -19,9 +19,9 @@ from wumpus.agents.source import Source
 from wumpus.wording import shorten
 from wumpus.workers.clock import FaultAt, excess, load_seconds
 from wumpus.workers.game_loop import GameLoop
+from wumpus.workers.messages import Inbox, Tag
 from wumpus.workers.process import WorkerProcess
-from wumpus.workers.status import Status
-from wumpus.workers.worker_main import ERROR, NEWS
+from wumpus.workers.status import KEPT, Status
 
 _WATCH_SECONDS = 0.04
 
@@ -90,8 +90,7 @@ class Worker:
             raise LoadError(self.source.problem)
         process = self._process = WorkerProcess(self.source)
         try:
-            self._replies: SimpleQueue[tuple[int, Any] | None] = SimpleQueue()
-            threading.Thread(target=_read_replies, args=(process.replies, self._replies), daemon=True).start()
+            self._inbox = Inbox(process.replies)
             self.warnings = self._ask((process.source, self._load_limit), None)
         except WorkerLost as lost:
             if not lost.had_begun_loading:
@@ -118,14 +117,14 @@ class Worker:
             raise Stopped
         self.start()
         assert self._process
-        self._process.shared.clear_kept()
+        self._inbox.kept, self._process.shared.status[KEPT] = [], 0
         result: T = self._ask((job, args), on_news)
         self.games_before = int(self._process.shared.look().games_before)
         return result
 
     def kept(self) -> list[Any]:
-        """What the last job has passed to `loop.shared.keep`."""
-        return self._process.shared.kept(self._process.shared.look()) if self._process else []
+        """What the last job has passed to `loop.keep`."""
+        return list(self._inbox.kept) if self._process else []
 
     @contextmanager
     def paused(self) -> Iterator[None]:
@@ -154,7 +153,7 @@ class Worker:
             if perf_counter() >= self._next_watch:
                 self._watch(process)
             try:
-                reply = self._replies.get(timeout=max(0, self._next_watch - perf_counter()))
+                reply = self._inbox.messages.get(timeout=max(0, self._next_watch - perf_counter()))
             except Empty:
                 if process.has_ended:
                     process.kill()  # Then nothing that the agent started holds the pipe open.
@@ -162,9 +161,9 @@ class Worker:
             if reply is None:
                 raise self._ended(process, process.cause_of_death)
             tag, value = reply
-            if tag == ERROR:
+            if tag == Tag.ERROR:
                 raise self._ended(process, value.__str__) if isinstance(value, AgentLost) else value
-            if tag != NEWS:
+            if tag == Tag.RESULT:
                 return value
             if on_news:
                 on_news(value)
@@ -184,14 +183,8 @@ class Worker:
 
     def _lose(self, process: WorkerProcess, fault_at: FaultAt, status: Status) -> WorkerLost:
         output = process.shared.take_output()
-        lost = WorkerLost(process.located(fault_at, status), status, process.shared.kept(status), output)
-        self.games_before = lost.games_before
+        fault = process.located(fault_at, status)
         self.close()
-        return lost
-
-
-def _read_replies(pipe: IO[bytes], replies: SimpleQueue[tuple[int, Any] | None]) -> None:
-    with pipe, suppress(Exception):  # whatever ends the stream of messages ends the worker
-        while True:
-            replies.put(pickle.load(pipe))
-    replies.put(None)
+        self._inbox.wait_for_end()
+        self.games_before = int(status.games_before)
+        return WorkerLost(fault, status, self._inbox.kept[: int(status.kept)], output)

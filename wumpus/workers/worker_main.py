@@ -1,6 +1,6 @@
 """The life of a worker process: load one agent, and then run the jobs that the parent sends.
 
-A job is a function that takes the `GameLoop`. Messages are pickled pairs of a tag and a value.
+A job is a function that takes the `GameLoop`.
 """
 
 import os
@@ -8,7 +8,6 @@ import pickle
 import signal
 import sys
 import threading
-from collections.abc import Callable
 from pathlib import Path
 from queue import SimpleQueue
 from typing import BinaryIO
@@ -21,9 +20,8 @@ from wumpus.agents.source import Source
 from wumpus.errors import WumpusError
 from wumpus.workers.clock import Clock
 from wumpus.workers.game_loop import GameLoop
+from wumpus.workers.messages import Messages, Tag
 from wumpus.workers.shared_files import SharedFiles
-
-NEWS, RESULT, ERROR = range(3)
 
 _exit = os._exit  # a Python agent's process has it wrapped
 
@@ -35,33 +33,29 @@ def main(folder: str) -> None:
     jobs: SimpleQueue[bytes] = SimpleQueue()
     threading.Thread(target=_listen, args=(requests, jobs), daemon=True).start()
 
-    def send(tag: int, value: object) -> None:
-        replies.write(pickle.dumps((tag, value)))
-        replies.flush()
-
-    loop = None
+    parent, loop = Messages(replies, shared.status), None
     while True:
         try:
             if loop:
                 job, arguments = pickle.loads(jobs.get())
-                send(RESULT, job(loop, *arguments))
+                parent.send(Tag.RESULT, job(loop, *arguments))
             else:
                 source, load_limit = pickle.loads(jobs.get())
-                loop = _loaded(source, load_limit, shared, lambda news: send(NEWS, news))
-                send(RESULT, list(loop.player.warnings))
+                loop = _loaded(source, load_limit, shared, parent)
+                parent.send(Tag.RESULT, list(loop.player.warnings))
         except WumpusError as error:
-            send(ERROR, error)
+            parent.send(Tag.ERROR, error)
         except AgentLost as lost:
-            send(ERROR, lost)
+            parent.send(Tag.ERROR, lost)
             _exit(1)
 
 
-def _loaded(source: Source, load_limit: float, shared: SharedFiles, send: Callable[[object], None]) -> GameLoop:
+def _loaded(source: Source, load_limit: float, shared: SharedFiles, parent: Messages) -> GameLoop:
     clock = Clock(shared.status, source, load_limit)
     engine = loading.start(source, shared.logs)
     if isinstance(engine, InOtherProcess):
         clock.follow(engine.pid)
-    loop = GameLoop(clock.watched(engine.load), source.place(), clock, shared, send)
+    loop = GameLoop(clock.watched(engine.load), source.place(), clock, shared, parent)
     loop.listen(False)
     return loop
 

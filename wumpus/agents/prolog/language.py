@@ -21,13 +21,12 @@ def _start_engine() -> None:
 def _load(source: Source, logs: LogFiles) -> Player:
     from wumpus.agents.prolog.player import PrologPlayer
 
-    text = source.text()
-    if source.spec is None and re.fullmatch(r"[^\n%]+\.pl", name := text.strip()):
+    if source.spec is None and re.fullmatch(r"[^\n%]+\.pl", name := source.text().strip()):
         raise load_error(
             source.place(),
             f"PrologAgent takes Prolog text, not a file's name. Give a file by its path: wumpus.play({name!r})",
         )
-    return PrologPlayer(source, text, logs)
+    return PrologPlayer(source, logs)
 
 
 def _toplevel() -> list[str]:

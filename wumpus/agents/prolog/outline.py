@@ -17,7 +17,7 @@ _MOST_SECONDS = 120
 
 
 def prolog_outlines(paths: Iterable[Path]) -> dict[Path, Outline]:
-    return {path: _outline(path, items) for path, items in _read_items(readable_texts(paths)).items()}
+    return {path: _outline(path, items) for path, items in _read_items(list(readable_texts(paths))).items()}
 
 
 def _outline(path: Path, items: Items) -> Outline:
@@ -37,12 +37,11 @@ def _outline(path: Path, items: Items) -> Outline:
     )
 
 
-def _read_items(texts: dict[Path, str]) -> dict[Path, Items]:
+def _read_items(waiting: list[Path]) -> dict[Path, Items]:
     """A file that brings the reader down is left out. Without SWI-Prolog all are, and loading will say so."""
     found: dict[Path, Items] = {}
-    waiting = list(texts)
     while waiting:
-        request = json.dumps([(path.absolute().as_posix(), texts[path]) for path in waiting]).encode()
+        request = json.dumps([path.absolute().as_posix() for path in waiting]).encode()
         environment = os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)}
         words = [sys.executable, "-P", "-m", __name__]
         try:
@@ -61,8 +60,8 @@ def _main() -> None:
 
     bridge.load_harness("outline.pl")
     print("ready", flush=True)
-    for path, text in json.load(sys.stdin):
-        print(json.dumps(bridge.call("wumpus_outline", "outline", path, text, answers=True) or []), flush=True)
+    for path in json.load(sys.stdin):
+        print(json.dumps(bridge.call("wumpus_outline", "outline", path, answers=True) or []), flush=True)
 
 
 if __name__ == "__main__":

@@ -29,12 +29,11 @@ _NO_SEED = -1  # To seed takes a third as long as a game of a bundled agent, and
 
 
 class PrologPlayer(Player, Restartable, Printing, Inspectable, KnowledgeBase):
-    def __init__(self, source: Source, text: str, logs: LogFiles) -> None:
+    def __init__(self, source: Source, logs: LogFiles) -> None:
         assert source.path
         self._source = source
         arguments = (
             source.path.as_posix(),
-            text,
             list[bridge.Value](source.companions),
             logs.output.as_posix(),
             logs.stack_dump.as_posix(),
