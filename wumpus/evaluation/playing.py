@@ -4,6 +4,7 @@ from collections import Counter
 from dataclasses import dataclass, field
 from functools import cache
 from time import perf_counter
+from typing import Any
 
 from wumpus.agents.player import Memory
 from wumpus.errors import WumpusError
@@ -36,15 +37,20 @@ def play_games(worker: Worker, games: GameList, fresh: bool) -> Chunk:
     try:
         chunk = worker.run(_play, None, games, fresh)
     except WorkerLost as lost:
-        rows, outcome = lost.kept, lost.fault.outcome
+        rows, outcome = _rows(lost.kept), lost.fault.outcome
         if len(rows) < games.games:
             points = score(games.rules_of(len(rows)), lost.actions, lost.has_arrow, outcome)
             rows.append(Row(outcome, points, lost.actions, lost.fault, lost.games_before))
         return Chunk(rows)
-    chunk.rows = worker.kept()
+    chunk.rows = _rows(worker.kept())
     if chunk.needs_new_process:
         worker.close()
     return chunk
+
+
+def _rows(kept: list[Any]) -> list[Row]:
+    """A worker sends plain values, which are several times as quick to pickle."""
+    return [Row(Outcome(outcome), *others) for outcome, *others in kept]
 
 
 class _Leftovers:
@@ -91,7 +97,7 @@ def _play(loop: GameLoop, games: GameList, fresh: bool) -> Chunk:
             game, fault = loop.play(deal, None, None if fresh else look_for_leftovers)
             assert game.outcome
             leftovers.last_outcome = game.outcome
-            loop.keep(Row(game.outcome, game.score, game.actions, fault, loop.games_played - 1))
+            loop.keep((str(game.outcome), game.score, game.actions, fault, loop.games_played - 1))
             chunk.needs_new_process = bool(fault and fault.needs_new_process)
             if chunk.needs_new_process or perf_counter() > deadline:
                 break

@@ -61,6 +61,13 @@ def course_adapter(module: ModuleType, class_name: str | None) -> Adapter | None
     return None
 
 
+def _actions_by_identity(members: object) -> dict[int, Action]:
+    return {id(getattr(members, word)): action for word, action in zip(IRVINE_WORDS, ACTIONS, strict=True)}
+
+
+_STAND_IN_ACTIONS = _actions_by_identity(IrvineAgent.Action)
+
+
 class _Irvine(Adapter):
     method = "getAction"
 
@@ -69,7 +76,7 @@ class _Irvine(Adapter):
         self._kind = kind
         theirs = getattr(sys.modules.get("Agent"), "Agent", kind)  # the agent may have come with its own copy
         members = getattr(theirs, "Action", IrvineAgent.Action)
-        self._actions = {id(getattr(members, w)): a for w, a in zip(IRVINE_WORDS, ACTIONS, strict=True)}
+        self._actions = _STAND_IN_ACTIONS if members is IrvineAgent.Action else _actions_by_identity(members)
 
     def start(self, rules: PublicRules) -> None:
         self.agent = self._kind()

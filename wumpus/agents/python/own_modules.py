@@ -3,6 +3,7 @@
 import sys
 from functools import cache
 from importlib.machinery import ModuleSpec, SourceFileLoader
+from itertools import filterfalse
 from pathlib import Path
 from types import CodeType, ModuleType
 
@@ -29,9 +30,12 @@ class OwnModules:
         sys.meta_path.insert(0, self)
 
     def loaded(self) -> dict[str, ModuleType]:
-        new = sys.modules.keys() - self._others
-        own = {name: sys.modules[name] for name in sorted(new) if any(map(is_users_file, _files(sys.modules[name])))}
-        self._others |= new - own.keys()
+        own = {}
+        for name in list(filterfalse(self._others.__contains__, sys.modules)):
+            if any(map(is_users_file, _files(sys.modules[name]))):
+                own[name] = sys.modules[name]
+            else:
+                self._others.add(name)
         return own
 
     def forget(self) -> bool:

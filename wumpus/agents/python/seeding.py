@@ -44,7 +44,8 @@ class Seeding:
         self._game, self._seedings, self._used = seed, 0, False
         self._is_loading = False
         self._follow(self._shared)
-        for generator in [each for each in self._followers if each is not self._shared]:
+        others = [each for each in self._followers if each is not self._shared] if len(self._followers) > 1 else []
+        for generator in others:
             self._seedings = 1  # all alike, since the order of the survivors of earlier games must not count
             self._follow(generator)
         self._seedings = 2
