@@ -1,9 +1,12 @@
 """With `--fresh`, game i of a Python agent is the game of `run --seed S+i`, whatever the agent keeps, and wherever."""
 
-import pytest
-from helpers import CASES, cli_json
+import sys
+from pathlib import Path
 
-from wumpus import Agent, evaluate, load_rules, play
+import pytest
+from helpers import CASES, cli_json, python_agent
+
+from wumpus import Agent, evaluate, load_rules, parse_world, play
 
 HOST = CASES / "host"
 
@@ -61,6 +64,45 @@ def test_a_fresh_game_is_the_game_of_its_seed(write, kind):
     assert_fresh_is_run(write("mine/a.py", AGENT.format(top=top, count=count)))
 
 
+LOGS = "import logging; log = logging.getLogger('a'); log.addHandler(logging.NullHandler())"
+linux_only = pytest.mark.skipif(sys.platform != "linux", reason="needs a fork")
+
+
+@linux_only
+@pytest.mark.parametrize(
+    ("top", "count"),
+    [
+        (LOGS, "len(log.handlers) + sys.__dict__.setdefault('n', [5, 6, 7]).pop()"),
+        (f"{LOGS}; F = open(__file__, 'rb', buffering=0)", "F.read(1) and F.tell()"),
+        ("import time; time.sleep(0.05); N = [3]", "N.pop()"),
+        ("import queue, threading; Q = queue.Queue(); threading.Timer(0.02, Q.put, [3]).start()", "Q.get()"),
+    ],
+    ids=["adds to another module", "open file", "slow to load", "has a thread"],
+)
+def test_an_agent_that_loads_slowly_or_uncleanly(write, top, count):
+    assert_fresh_is_run(write("a.py", AGENT.format(top=top, count=count)))
+
+
+@linux_only
+def test_such_an_agent_is_loaded_only_a_few_times_and_keeps_its_exact_score(write):
+    write(
+        "a.py", AGENT.format(top=f"{LOGS}; open('loads', 'a').write('x')", count=1).replace("random.randrange(3)", "0")
+    )
+    assert evaluate("a.py", games=40, fresh=True, jobs=1).mean_score == -2
+    assert Path("loads").read_text() == "xxxx"
+    assert evaluate("a.py", exact=True, fresh=True, jobs=1, rules=load_rules("aima", size=2)).mean_score == -2
+
+
+@linux_only
+@pytest.mark.parametrize(("statement", "words"), [("while True: pass", "no answer"), ("os._exit(3)", "exit status 3")])
+def test_a_forked_copy_has_the_same_limits_and_lines(write, statement, words):
+    write("a.py", python_agent(f"if percepts:\n    {statement}\nreturn 'climb'", LOGS))
+    worlds = [parse_world("HW." if game == 3 else "H.W") for game in range(5)]
+    result = evaluate("a.py", worlds=worlds, fresh=True, jobs=1, rules=load_rules(time_limit=0.2))
+    assert list(result.scores) == [-1, -1, -1, -1000, -1]
+    assert result.error.startswith("a.py:6: ") and words in result.error
+
+
 def test_an_object_gets_a_new_class_too():
     class Counter(Agent):
         def reset(self):
@@ -85,8 +127,9 @@ def test_the_order_of_a_set_changes_no_figure(fresh):
     assert one["repeatable"] == two["repeatable"] == (fresh == "--fresh")
 
 
-def test_old_copies_of_a_large_table_do_not_add_up(write):
-    top = "TABLE = b'x' * 2**27"
+@pytest.mark.parametrize("holder", ["", "import atexit; atexit.register(lambda: 0)"])
+def test_old_copies_of_a_large_table_do_not_add_up(write, holder):
+    top = f"TABLE = b'x' * 2**27; {holder}"
     result = evaluate(write("a.py", AGENT.format(top=top, count=0)), games=12, fresh=True, jobs=1)
     assert result.error is None
 

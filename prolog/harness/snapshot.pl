@@ -41,7 +41,9 @@ may_change_hidden_state :-
     member(Word, [ setenv, unsetenv, setlocale, char_conversion, format_predicate, wrap_predicate, prolog_listen,
                    on_signal, alarm, set_module, add_import_module, delete_import_module,
                    engine_next, engine_post, trie_insert, trie_update, trie_delete, thread_send_message ]),
-    mentions(Word).
+    mentions(Word),
+    current_predicate(Module:Word/_),       % It is Prolog's own predicate, and not the agent's word for something else.
+    \+ agent_module(Module).
 
 % One of SWI-Prolog's libraries that is first needed in a game cannot be unloaded, and nearly every agent needs one.
 % So what its loading changes becomes part of the snapshot. The hook then fails, and Prolog goes on to import from it.

@@ -31,6 +31,7 @@ class Language:
 
     #: The command of the language's own toplevel, for `wumpus debug`. Without one, that opens pdb.
     toplevel: Callable[[], list[str]] | None = None
+    can_fork: bool = False  # its player is `Forkable`
     has_proofs: bool = False
     has_classes: bool = False  # `file:ClassName` picks an agent in a file
     shares_definitions: bool = False  # a file can call what another defines, without importing it

@@ -17,10 +17,14 @@ class Engine(Protocol):
 
 
 def start(source: Source, logs: LogFiles) -> Engine:
-    if source.sandbox:
+    if source.sandbox or source.forks:
         from wumpus.agents.pipe.served_player import ServedPlayer
 
         return ServedPlayer(source, logs)
+    return start_here(source, logs)
+
+
+def start_here(source: Source, logs: LogFiles) -> Engine:
     language_of(source).start_engine()
     return _ThisProcess(source, logs)
 

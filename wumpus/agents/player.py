@@ -55,6 +55,16 @@ class Restartable(ABC):
         """The result is False if that could not be done. The player must then not be used again."""
 
 
+class Forkable(ABC):
+    """A forked copy of its process can play. We must have no thread of our own running when the copy is made."""
+
+    @abstractmethod
+    def stop_own_threads(self) -> None: ...
+
+    @abstractmethod
+    def start_own_threads(self) -> None: ...
+
+
 class Printing(ABC):
     """It holds back what the agent prints, or has streams of its own for that."""
 
@@ -106,7 +116,7 @@ class KnowledgeBase(ABC):
 class InOtherProcess:
     """The agent runs in a process of its own, whose time is the agent's time."""
 
-    pid: int
+    pid: int  # It may change at a restart.
 
 
 class Explainer(ABC):

@@ -6,10 +6,16 @@ import sys
 from pathlib import Path
 from typing import BinaryIO
 
+AGENT_VARIABLES = {
+    "PYTHONHASHSEED": "0",  # An agent that depends on the order of a set then repeats its games.
+    "PYTHONUTF8": "1",
+    "PYTHONIOENCODING": "utf-8:replace",
+    "OPENBLAS_NUM_THREADS": "1",  # NumPy's idle threads would use up the agent's time, and rule out a fork.
+}
+
 
 def agent_environment() -> dict[str, str]:
-    """A fixed hash seed makes an agent that depends on the order of a set repeat its games."""
-    return os.environ | {"PYTHONHASHSEED": "0", "PYTHONUTF8": "1", "PYTHONIOENCODING": "utf-8:replace"}
+    return os.environ | AGENT_VARIABLES
 
 
 def python_words(module: str, argument: str, *first_imports: str) -> list[str]:

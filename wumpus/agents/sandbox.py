@@ -10,19 +10,11 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from wumpus import paths
-from wumpus.agents.processes import agent_environment
+from wumpus.agents.processes import AGENT_VARIABLES, agent_environment
 from wumpus.wording import shorten
 
 _SYSTEM = ("/usr", "/bin", "/lib", "/lib32", "/lib64", "/etc/alternatives", "/etc/ld.so.cache")
-_KEPT_VARIABLES = (
-    "PATH",
-    "LD_LIBRARY_PATH",
-    "LIBSWIPL_PATH",
-    "SWI_HOME_DIR",
-    "PYTHONHASHSEED",
-    "PYTHONUTF8",
-    "PYTHONIOENCODING",
-)
+_KEPT_VARIABLES = ("PATH", "LD_LIBRARY_PATH", "LIBSWIPL_PATH", "SWI_HOME_DIR", *AGENT_VARIABLES)
 
 
 class Sandbox:

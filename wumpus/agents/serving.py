@@ -1,16 +1,17 @@
-"""The process that holds an isolated agent, and nothing else. `pipe/served_player.py` is the other end."""
+"""A process that holds an agent, and nothing else. `pipe/served_player.py` is the other end."""
 
 import json
 import os
+import pickle
 from pathlib import Path
 from typing import Any
 
 from wumpus.agents import loading
 from wumpus.agents.faults import AgentError, LoadError
+from wumpus.agents.forking import Copies, has_one_thread
 from wumpus.agents.pipe.protocol import STEP_LINES
-from wumpus.agents.player import LogFiles
+from wumpus.agents.player import Forkable, LogFiles
 from wumpus.agents.processes import die_with_parent, redirect_output, take_over_pipes
-from wumpus.agents.source import Source
 from wumpus.errors import WumpusError
 from wumpus.game.rules import PublicRules
 from wumpus.game.vocabulary import Action, Outcome
@@ -23,13 +24,14 @@ class _Events:
 
     player: Any
 
-    def __init__(self, logs: LogFiles) -> None:
-        self._logs, self._output = logs, os.dup(2)
+    def __init__(self, logs: LogFiles, replies: int) -> None:
+        self._logs, self._replies, self._output = logs, replies, os.dup(2)
+        self._copies: Copies | None = None
 
-    def start(self, path: str, shown: str, **fields: Any) -> str:
+    def start(self, source: str) -> str:
         """The result says why the engine does not start, if it does not."""
         try:
-            self._engine = loading.start(Source(path=Path(path), shown=Path(shown), **fields), self._logs)
+            self._engine = loading.start_here(pickle.loads(bytes.fromhex(source)), self._logs)
         except WumpusError as error:
             return str(error)
         return ""
@@ -37,6 +39,23 @@ class _Events:
     def load(self) -> tuple[str, list[str]]:
         self.player = self._engine.load()
         return self.player.decider, list(self.player.warnings)
+
+    def fork(self) -> bool:
+        """Go on in a copy of this process, if that is safe. A copy that follows another answers its `restart`."""
+        if not isinstance(self.player, Forkable):
+            return False
+        self.listen(False)
+        self.player.stop_own_threads()
+        if has_one_thread():
+            self._copies = Copies(self._replies)
+            self._copies.start()
+        self.player.start_own_threads()
+        return bool(self._copies)
+
+    def restart(self) -> bool:
+        if self._copies:
+            self._copies.give_way_to_next()
+        return bool(self.player.restart())
 
     def reset(self, rules: dict[str, Any], seed: int) -> None:
         self.player.begin(PublicRules(**rules), seed)
@@ -55,7 +74,7 @@ class _Events:
 def main(folder: str) -> None:
     requests, replies = take_over_pipes()
     die_with_parent()
-    events = _Events(LogFiles.inside(Path(folder)))
+    events = _Events(LogFiles.inside(Path(folder)), replies.fileno())
     for line in requests:
         try:
             if line in _SENSES:

@@ -38,6 +38,7 @@ class Source:
     notes: tuple[str, ...] = ()  # on how it was found
     observed: bool = False  # it is to be watched as it decides, which is slow
     sandbox: Sandbox | None = None  # it is not trusted, so a copy of its files runs in there, apart from the game
+    forks: bool = False  # each fresh start is to be a forked copy of the loaded agent, if that is safe
 
     @property
     def is_bundled(self) -> bool:

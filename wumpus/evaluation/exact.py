@@ -23,6 +23,7 @@ from wumpus.game.game import State
 from wumpus.game.named_game import NamedGame
 from wumpus.game.vocabulary import Action, Outcome
 from wumpus.game.world import World
+from wumpus.workers.game_loop import NeedsNewProcess
 from wumpus.workers.replaying import restart
 from wumpus.workers.threads import run_together
 from wumpus.workers.worker import Worker, WorkerLost
@@ -122,6 +123,10 @@ class ExactRun(Run):
         except SavingFailed:
             restart(worker)
             return self._walk_shard(worker, shard, shards, may_save=False)
+        except NeedsNewProcess:
+            if worker.renew():
+                return self._walk_shard(worker, shard, shards, may_save)
+            raise Refusal("it would need a new process for each game. --no-fresh lets its state carry over.") from None
         except WorkerLost as lost:
             raise Refusal(f"it hangs, or takes down its process. {lost.fault}") from None
 

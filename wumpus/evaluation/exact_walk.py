@@ -28,7 +28,7 @@ from wumpus.game.game import Simulation, State
 from wumpus.game.rules import Rules, public_rules
 from wumpus.game.vocabulary import Action, Outcome
 from wumpus.game.world import World
-from wumpus.workers.game_loop import GameLoop, NeedsNewProcess
+from wumpus.workers.game_loop import GameLoop
 
 MAX_DECISIONS = 100_000_000
 MAX_SECONDS = 2 * 3600  # on one core
@@ -308,11 +308,8 @@ class _Walker:
 
     def _deal(self, world: World) -> Deal:
         """The next game, for which the agent is made ready."""
-        try:
-            if self._fresh:
-                self._loop.restart()
-        except NeedsNewProcess:
-            raise Refusal("it would need a new process for each game. --no-fresh lets its state carry over.") from None
+        if self._fresh:
+            self._loop.restart()
         self._seed += 1
         return Deal(self._rules, world, self._public, self._seed)
 

@@ -29,7 +29,7 @@ class Chunk:
     decisions: int = 0
     thinking: float = 0.0
     keeps_state: bool = False  # two resets left different memories
-    needs_new_process: bool = False
+    cannot_restart: bool = False
     error: WumpusError | None = None  # the next game could not be dealt
 
 
@@ -43,7 +43,9 @@ def play_games(worker: Worker, games: GameList, fresh: bool) -> Chunk:
             rows.append(Row(outcome, points, lost.actions, lost.fault, lost.games_before))
         return Chunk(rows)
     chunk.rows = _rows(worker.kept())
-    if chunk.needs_new_process:
+    if chunk.cannot_restart:
+        worker.renew()
+    elif any(row.fault and row.fault.needs_new_process for row in chunk.rows[-1:]):
         worker.close()
     return chunk
 
@@ -98,11 +100,10 @@ def _play(loop: GameLoop, games: GameList, fresh: bool) -> Chunk:
             assert game.outcome
             leftovers.last_outcome = game.outcome
             loop.keep((str(game.outcome), game.score, game.actions, fault, loop.games_played - 1))
-            chunk.needs_new_process = bool(fault and fault.needs_new_process)
-            if chunk.needs_new_process or perf_counter() > deadline:
+            if (fault and fault.needs_new_process) or perf_counter() > deadline:
                 break
     except NeedsNewProcess:
-        chunk.needs_new_process = True
+        chunk.cannot_restart = True
     except WumpusError as error:
         chunk.error = error
     chunk.decisions, chunk.thinking, chunk.keeps_state = loop.decisions, loop.thinking, leftovers.keeps_state

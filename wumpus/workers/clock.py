@@ -47,7 +47,9 @@ class Clock:
 
     def follow(self, pid: int) -> None:
         """The agent is in this other process."""
-        self._status[AGENT_PID], self._cpu, self._is_apart = pid, _cpu_clock(pid), True
+        if pid != self._status[AGENT_PID]:
+            self._status[AGENT_PID], self._cpu, self._is_apart = pid, _cpu_clock(pid), True
+            self._cpu_after_call = self._cpu()
 
     def set_limits(self, rules: Rules) -> None:
         self._limit = OBSERVED_FACTOR * rules.time_limit if self._is_observed else rules.time_limit
@@ -108,7 +110,7 @@ def excess(status: Status, meter: Meter) -> FaultAt | None:
 
 def _cpu_clock(pid: int) -> Callable[[], float]:
     """It stands still once the process has ended."""
-    process, seconds = psutil.Process(pid), 0.0
+    seconds = 0.0
 
     def read() -> float:
         nonlocal seconds
@@ -116,7 +118,7 @@ def _cpu_clock(pid: int) -> Callable[[], float]:
             if sys.platform == "linux":
                 seconds = time.clock_gettime(~pid << 3 | 2)  # This is the id that C's clock_getcpuclockid gives.
             else:
-                seconds = sum(process.cpu_times()[:2])
+                seconds = sum(psutil.Process(pid).cpu_times()[:2])
         return seconds
 
     return read

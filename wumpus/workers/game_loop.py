@@ -4,7 +4,16 @@ from collections.abc import Callable
 from time import perf_counter
 
 from wumpus.agents.faults import AgentError, Fault, FaultKind, Place
-from wumpus.agents.player import FactChanges, Inspectable, KnowledgeBase, Memory, Player, Printing, Restartable
+from wumpus.agents.player import (
+    FactChanges,
+    InOtherProcess,
+    Inspectable,
+    KnowledgeBase,
+    Memory,
+    Player,
+    Printing,
+    Restartable,
+)
 from wumpus.agents.processes import redirect_output
 from wumpus.errors import WumpusError
 from wumpus.game.dealing import Deal
@@ -33,6 +42,7 @@ class GameLoop:
         self.thinking = 0.0  # seconds, in those decisions
         self._place, self._status, self._decide = place, shared.status, player.decide
         self._inspected = player if isinstance(player, Inspectable) else None
+        self._follow_agent()
 
     def restart(self) -> None:
         """Have the next game played by a newly loaded agent."""
@@ -40,6 +50,7 @@ class GameLoop:
         if self.games_played and not (isinstance(self.player, Restartable) and self.clock.watched(self.player.restart)):
             raise NeedsNewProcess
         self.games_played = 0
+        self._follow_agent()
 
     def reset(self, game: Simulation, deal: Deal) -> Fault | None:
         self._status[GAMES_BEFORE] = self.games_played
@@ -117,6 +128,10 @@ class GameLoop:
 
     def undefined_names(self) -> list[Fault]:
         return self.clock.watched(self._inspected.undefined_names) if self._inspected else []
+
+    def _follow_agent(self) -> None:
+        if isinstance(self.player, InOtherProcess):
+            self.clock.follow(self.player.pid)
 
     def _place_of_choice(self, action: Action) -> Place:
         return self.clock.watched(self._inspected.place_of_choice, action) if self._inspected else self._place

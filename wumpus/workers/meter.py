@@ -43,7 +43,8 @@ class Meter:
         status = self._look()
         self._readings += 1
         is_long = status.call and status.call == self._call
-        if self._readings % (_READINGS_A_SEARCH // 4 if is_long else _READINGS_A_SEARCH) == 0:
+        is_due = self._readings % (_READINGS_A_SEARCH // 4 if is_long else _READINGS_A_SEARCH) == 0
+        if is_due or status.agent_pid not in [0, *(process.pid for process in self.processes)]:
             self.find_children()
         computed, helpers_computed = self._read_usage(status)
         is_asleep = bool(status.call) and self._all_asleep()

@@ -123,7 +123,7 @@ def record(
         fault, remembered = worker.run(_play, None, deal, fresh, _Wanted(output, facts, memory))
         steps, games_before = worker.kept(), worker.games_before
     except NeedsNewProcess:
-        worker.close()
+        worker.renew()
         return record(worker, deal, output=output, facts=facts, memory=memory, unfinished=unfinished)
     except Stopped:
         if not (unfinished and (steps := worker.kept())):

@@ -22,7 +22,7 @@ def restart(worker: Worker) -> None:
     try:
         worker.run(GameLoop.restart, None)
     except (NeedsNewProcess, WorkerLost):
-        worker.close()
+        worker.renew()
 
 
 def play_named(worker: Worker, game: NamedGame, facts: bool = False, memory: bool = False) -> Recording:

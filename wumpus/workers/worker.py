@@ -9,11 +9,13 @@ import pickle
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from dataclasses import replace
 from queue import Empty
 from time import perf_counter
 from typing import Any, Concatenate, ParamSpec, Self, TypeVar
 
 from wumpus.agents.faults import AgentLost, Fault, FaultKind, LoadError
+from wumpus.agents.forking import CAN_FORK
 from wumpus.agents.languages import language_of
 from wumpus.agents.source import Source
 from wumpus.wording import shorten
@@ -136,6 +138,14 @@ class Worker:
         finally:
             meter.set_paused(False)
             self.paused_seconds += perf_counter() - started
+
+    def renew(self) -> bool:
+        """The agent could not start afresh in its process. The result is whether the next has a better way: to fork."""
+        self.close()
+        if self.source.forks or not (CAN_FORK and language_of(self.source).can_fork):
+            return False
+        self.source = replace(self.source, forks=True)
+        return True
 
     def close(self) -> None:
         self._used_by_closed = self.used_seconds

@@ -42,7 +42,7 @@ def copy_submission(source: Source, target: Path) -> Source:
     except OSError as error:
         raise load_error(source.place(), f"cannot read {file.name}: {error.strerror}.") from None
     inside, folder = source.path.relative_to(root), target.resolve()
-    return replace(source, path=folder / inside, shown=inside, folder=folder)
+    return replace(source, path=folder / inside, shown=inside, folder=folder, helpers=(), is_in_class=False)
 
 
 def digest(source: Source) -> str:

@@ -1,6 +1,5 @@
 """The process at the other end of a pipe. The worker's parent meters it, and kills it with the worker."""
 
-import os
 import subprocess
 from contextlib import suppress
 from pathlib import Path
@@ -15,11 +14,11 @@ _LONGEST_LINE = 4 * 1024 * 1024
 
 
 class Child:
-    def __init__(self, words: list[str], sandbox: Sandbox, writable: list[Path]) -> None:
-        words, environment = sandbox.command(words, writable)
+    def __init__(self, words: list[str], sandbox: Sandbox | None, writable: list[Path]) -> None:
+        words, environment = sandbox.command(words, writable) if sandbox else (words, None)
         self._sandbox = sandbox
         self._process = subprocess.Popen(words, stdin=subprocess.PIPE, stdout=subprocess.PIPE, env=environment)
-        self._requests = cast(IO[bytes], self._process.stdin).fileno()
+        self._requests = cast(IO[bytes], self._process.stdin)
         self._replies = cast(IO[bytes], self._process.stdout)
 
     def innermost_pid(self) -> int:
@@ -30,11 +29,12 @@ class Child:
     def exchange(self, line: bytes) -> bytes:
         """Send a line, and wait for one. This raises `AgentLost` if none comes."""
         with suppress(OSError):
-            os.write(self._requests, line)
+            self._requests.write(line)
+            self._requests.flush()
             if reply := self._replies.readline(_LONGEST_LINE):
                 return reply
         try:
-            status = self._sandbox.exit_status(self._process.wait(5))
+            status = self._process.wait(5)
         except subprocess.TimeoutExpired:
-            status = None
-        raise AgentLost(how_it_ended(status))
+            raise AgentLost(how_it_ended(None)) from None
+        raise AgentLost(how_it_ended(self._sandbox.exit_status(status) if self._sandbox else status))

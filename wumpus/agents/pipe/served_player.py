@@ -5,10 +5,13 @@ That process is not trusted. It answers a step with an action's word, and all el
 """
 
 import json
+import pickle
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Any, Self, TypeVar
 
 from wumpus.agents.faults import AgentError, AgentLost, Fault, FaultKind, LoadError, Place
+from wumpus.agents.forking import newest_child
 from wumpus.agents.pipe.child import Child
 from wumpus.agents.pipe.protocol import STEP_LINES, end_line, event_line, reset_line
 from wumpus.agents.player import InOtherProcess, Inspectable, LogFiles, Memory, Player, Printing, Restartable
@@ -27,17 +30,18 @@ _ANSWERS: dict[bytes, Action | None] = {f"{action}\n".encode(): action for actio
 class ServedPlayer(Player, InOtherProcess, Restartable, Printing, Inspectable):
     def __init__(self, source: Source, logs: LogFiles) -> None:
         """Start the process, and the engine in it. None of the agent's code runs yet."""
-        assert source.sandbox and source.folder
+        self._wants_fork, self._is_forked = source.forks, False
         words = python_words("wumpus.agents.serving", str(logs.output.parent))
-        self._child = Child(words, source.sandbox, [source.folder, *logs])
-        fields = {key: getattr(source, key) for key in ("name", "language", "class_name", "companions", "observed")}
-        start = event_line("start", path=str(source.path), shown=str(source.shown), **fields)
+        self._child = Child(words, source.sandbox, [*filter(None, [source.folder]), *logs])
+        start = event_line("start", source=pickle.dumps(replace(source, sandbox=None)).hex())
         if error := self._ask(start, str):
             raise WumpusError(error)
-        self.pid = self._child.innermost_pid()
+        self.pid = self._server_pid = self._child.innermost_pid()
 
     def load(self) -> Self:
         self.decider, self.warnings = self._ask(event_line("load"), _decider_and_warnings, LoadError)
+        if self._wants_fork and self._ask(event_line("fork"), bool):
+            self.pid, self._is_forked = newest_child(self._server_pid), True
         return self
 
     def begin(self, rules: PublicRules, seed: int) -> None:
@@ -51,7 +55,10 @@ class ServedPlayer(Player, InOtherProcess, Restartable, Printing, Inspectable):
         self._ask(end_line(outcome, score), bool)
 
     def restart(self) -> bool:
-        return self._ask(event_line("restart"), bool)
+        has_restarted = self._ask(event_line("restart"), bool)
+        if self._is_forked:
+            self.pid = newest_child(self._server_pid)
+        return has_restarted
 
     def listen(self, listening: bool) -> None:
         self._ask(event_line("listen", listening=listening), bool)

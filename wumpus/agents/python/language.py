@@ -13,5 +13,11 @@ def _load(source: Source, logs: LogFiles) -> Player:
 
 
 PYTHON = Language(
-    name="Python", suffix=".py", outlines=python_outlines, dialect=python_dialect, load=_load, has_classes=True
+    name="Python",
+    suffix=".py",
+    outlines=python_outlines,
+    dialect=python_dialect,
+    load=_load,
+    can_fork=True,
+    has_classes=True,
 )

@@ -4,8 +4,10 @@ import gc
 import os
 import sys
 from pathlib import Path
-from time import process_time
+from time import perf_counter, process_time
 from types import ModuleType
+
+import psutil
 
 from wumpus.agents.faults import LoadError
 from wumpus.agents.python.adapters import Adapter, course_adapter
@@ -17,6 +19,8 @@ from wumpus.agents.python.stand_ins import supply_stand_ins
 from wumpus.agents.source import Source
 
 _COLLECT_EVERY = 0.05  # seconds of CPU time
+_QUICK_LOAD = 0.005  # seconds; a fork takes less
+_MOST_GROWTH = 256 * 1024**2  # bytes that old copies of the agent may hold, before it needs a new process
 
 
 class Loader:
@@ -49,8 +53,19 @@ class Loader:
         sys.path[:] = self._search_path
         os.chdir(self._folder)
         _renew_streams()
-        self._collect_garbage()
-        return True
+        return self._collect_garbage()
+
+    def loads_quickly_and_cleanly(self) -> bool:
+        """Load the agent and unload it, as a trial. To be clean, that must leave no object behind.
+
+        What it adds to another module, such as a handler for logging, would otherwise pile up from game to game.
+        """
+        self.load()  # The first time, this compiles its modules and fills caches.
+        if not self.unload():
+            return False
+        before, started = _count_objects(), perf_counter()
+        self.load()
+        return perf_counter() - started < _QUICK_LOAD and self.unload() and _count_objects() <= before
 
     def _adapter(self) -> Adapter:
         source = self._source
@@ -70,13 +85,25 @@ class Loader:
             self._is_checked = True
         return Adapter(agent() if isinstance(agent, type) else agent)
 
-    def _collect_garbage(self) -> None:
-        """Python collects by the number of objects, so old copies of a large table could reach the memory limit."""
-        if self._collected_at is None or process_time() - self._collected_at > _COLLECT_EVERY:
-            gc.collect()
-            if self._collected_at is None:
-                gc.freeze()  # What is left is not the agent's, and need not be searched again.
-            self._collected_at = process_time()
+    def _collect_garbage(self) -> bool:
+        """Python collects by the number of objects, so old copies of a large table could reach the memory limit.
+
+        The result is False if too much of them is still held from elsewhere.
+        """
+        if self._collected_at is not None and process_time() - self._collected_at < _COLLECT_EVERY:
+            return True
+        gc.collect()
+        memory = psutil.Process().memory_info().rss
+        if self._collected_at is None:
+            gc.freeze()  # What is left is not the agent's, and need not be searched again.
+            self._first_memory = memory
+        self._collected_at = process_time()
+        return memory - self._first_memory < _MOST_GROWTH
+
+
+def _count_objects() -> int:
+    gc.collect()
+    return len(gc.get_objects())
 
 
 def _renew_streams() -> None:

@@ -8,13 +8,14 @@ from types import FrameType
 from typing import Any, TypeVar
 
 from wumpus.agents.faults import AgentError, Fault, LoadError, Place, unknown_action
-from wumpus.agents.player import Inspectable, LogFiles, Memory, Player, Printing, Restartable
+from wumpus.agents.forking import CAN_FORK
+from wumpus.agents.player import Forkable, Inspectable, LogFiles, Memory, Player, Printing, Restartable
 from wumpus.agents.python.adapters import NoAction
 from wumpus.agents.python.errors import fault_of
 from wumpus.agents.python.loading import Loader
 from wumpus.agents.python.memory import memory_of
 from wumpus.agents.python.seeding import Seeding
-from wumpus.agents.python.stack_dump import dump_stack_at_death
+from wumpus.agents.python.stack_dump import StackDump
 from wumpus.agents.python.stand_ins import Keyboard
 from wumpus.agents.source import Source
 from wumpus.game.rules import PublicRules
@@ -24,9 +25,10 @@ from wumpus.paths import PACKAGE
 T = TypeVar("T")
 
 
-class PythonPlayer(Player, Restartable, Printing, Inspectable):
+class PythonPlayer(Player, Restartable, Forkable, Printing, Inspectable):
     def __init__(self, source: Source, logs: LogFiles) -> None:
-        dump_stack_at_death(logs.stack_dump)
+        self._stack_dump = StackDump(logs.stack_dump)
+        self._may_prefer_fork = CAN_FORK and not source.forks
         self._source, self._seeding, self._loader = source, Seeding(), Loader(source)
         self._adapter = self._loader.load()
         self.decider, self.warnings = f"{self._adapter.method}()", self._loader.warnings
@@ -55,12 +57,23 @@ class PythonPlayer(Player, Restartable, Printing, Inspectable):
         del self._adapter
         if not self._loader.unload():
             return False
-        self._seeding.begin_loading()
         try:
+            if self._may_prefer_fork:
+                self._may_prefer_fork = False
+                self._seeding.begin_loading()
+                if not self._loader.loads_quickly_and_cleanly():
+                    return False
+            self._seeding.begin_loading()
             self._adapter = self._loader.load()
         except LoadError:  # Its code may do something that works only once in a process.
             return False
         return True
+
+    def stop_own_threads(self) -> None:
+        self._stack_dump.stop_watching()
+
+    def start_own_threads(self) -> None:
+        self._stack_dump.start_watching()
 
     def listen(self, listening: bool) -> None:
         for stream in (sys.__stdout__, sys.__stderr__):

@@ -13,26 +13,39 @@ from typing import Any
 _POLL_SECONDS = 0.05
 
 
-def dump_stack_at_death(stack_dump: Path) -> None:
-    """Have the stack written down if this process crashes, exits outright, or is about to be killed."""
-    file = os.open(stack_dump, os.O_WRONLY | os.O_APPEND | os.O_CREAT)
-    faulthandler.enable(file, all_threads=False)
-    threading.Thread(target=_dump_when_asked, args=(file, threading.get_ident()), daemon=True).start()
-    if sys.platform != "win32":
-        faulthandler.register(signal.SIGUSR1, file, all_threads=False)
-    plain_exit = os._exit
+class StackDump:
+    """Has the stack written down if this process crashes, exits outright, or is about to be killed."""
 
-    def exit_with_stack_dump(status: int) -> Any:
-        faulthandler.dump_traceback(file, all_threads=False)
-        plain_exit(status)
+    def __init__(self, path: Path) -> None:
+        file = self._file = os.open(path, os.O_WRONLY | os.O_APPEND | os.O_CREAT)
+        faulthandler.enable(file, all_threads=False)
+        if sys.platform != "win32":
+            faulthandler.register(signal.SIGUSR1, file, all_threads=False)
+        plain_exit = os._exit
 
-    os._exit = exit_with_stack_dump
+        def exit_with_stack_dump(status: int) -> Any:
+            faulthandler.dump_traceback(file, all_threads=False)
+            plain_exit(status)
 
+        os._exit = exit_with_stack_dump
+        self.start_watching()
 
-def _dump_when_asked(file: int, thread: int) -> None:
-    """`faulthandler` can dump only its own thread, or all of them."""
-    while not os.fstat(file).st_size:
-        sleep(_POLL_SECONDS)
-    frames = traceback.walk_stack(sys._current_frames()[thread])
-    lines = [f'  File "{Path(frame.f_code.co_filename).as_posix()}", line {line}\n' for frame, line in frames]
-    os.write(file, "".join(lines).encode(errors="replace"))
+    def start_watching(self) -> None:
+        self._stop = threading.Event()
+        self._watcher = threading.Thread(target=self._dump_when_asked, args=(threading.get_ident(),), daemon=True)
+        self._watcher.start()
+
+    def stop_watching(self) -> None:
+        self._stop.set()
+        self._watcher.join()
+        while Path(f"/proc/self/task/{self._watcher.native_id}").exists():  # The system's thread ends a moment later.
+            sleep(0.001)
+
+    def _dump_when_asked(self, thread: int) -> None:
+        """`faulthandler` can dump only its own thread, or all of them."""
+        while not os.fstat(self._file).st_size:
+            if self._stop.wait(_POLL_SECONDS):
+                return
+        frames = traceback.walk_stack(sys._current_frames()[thread])
+        lines = [f'  File "{Path(frame.f_code.co_filename).as_posix()}", line {line}\n' for frame, line in frames]
+        os.write(self._file, "".join(lines).encode(errors="replace"))
