@@ -35,7 +35,7 @@ class Chunk:
 
 def play_games(worker: Worker, games: GameList, fresh: bool) -> Chunk:
     try:
-        chunk = worker.run(_play, None, games, fresh)
+        chunk = worker.run(_play, None, games, fresh, not (fresh or worker.source.is_bundled))
     except WorkerLost as lost:
         rows, outcome = _rows(lost.kept), lost.fault.outcome
         if len(rows) < games.games:
@@ -84,7 +84,7 @@ class _Leftovers:
 _leftovers_of = cache(_Leftovers)
 
 
-def _play(loop: GameLoop, games: GameList, fresh: bool) -> Chunk:
+def _play(loop: GameLoop, games: GameList, fresh: bool, may_keep_state: bool) -> Chunk:
     loop.decisions, loop.thinking = 0, 0.0
     chunk, leftovers, deadline = Chunk(), _leftovers_of(loop), perf_counter() + 3 * CHUNK_SECONDS
 
@@ -96,7 +96,7 @@ def _play(loop: GameLoop, games: GameList, fresh: bool) -> Chunk:
             deal = games.deal(index)
             if fresh or leftovers.calls_for_restart:
                 loop.restart()
-            game, fault = loop.play(deal, None, None if fresh else look_for_leftovers)
+            game, fault = loop.play(deal, None, look_for_leftovers if may_keep_state else None)
             assert game.outcome
             leftovers.last_outcome = game.outcome
             loop.keep((str(game.outcome), game.score, game.actions, fault, loop.games_played - 1))

@@ -12,6 +12,7 @@ import sys
 import time
 from collections.abc import Callable
 from contextlib import suppress
+from itertools import count
 from math import inf
 from typing import TypeVar
 
@@ -42,14 +43,14 @@ class Clock:
         self._status, self._place, self._is_observed = status, source.place(), source.observed
         self._load_limit = self._limit = load_limit
         self._cpu, self._is_apart = time.process_time, False
-        self._calls, self._cpu_after_call = 0, 0.0
+        self._calls = count(1)
+        self._has_budget, self._cpu_after_call = False, 0.0
         status[HOST_PID] = status[AGENT_PID] = os.getpid()
 
     def follow(self, pid: int) -> None:
         """The agent is in this other process."""
         if pid != self._status[AGENT_PID]:
             self._status[AGENT_PID], self._cpu, self._is_apart = pid, _cpu_clock(pid), True
-            self._cpu_after_call = self._cpu()
 
     def set_limits(self, rules: Rules) -> None:
         self._limit = OBSERVED_FACTOR * rules.time_limit if self._is_observed else rules.time_limit
@@ -57,40 +58,45 @@ class Clock:
 
     def start_budget(self) -> None:
         """The calls from now on are the decisions of one game."""
-        self._status[GAME_TIME_LEFT], self._status[GAME] = self._status[GAME_TIME], self._calls + 1
+        self._status[GAME_TIME_LEFT], self._status[GAME] = self._status[GAME_TIME], next(self._calls)
+        self._has_budget, self._cpu_after_call = self._status[GAME_TIME] < inf, self._cpu()
 
     def stop_budget(self) -> None:
-        self._status[GAME] = 0
+        self._status[GAME], self._has_budget = 0, False
 
     def judged(self, function: Callable[..., T], *arguments: object) -> T:
         """Call the agent. A call that took too long raises `AgentError`, whatever else came of it."""
-        status, before = self._status, self._cpu()
-        self._calls += 1
-        status[TIME_LIMIT], status[CALL] = self._limit, self._calls
+        status, limit, before = self._status, self._limit, self._cpu()
+        status[TIME_LIMIT] = limit
+        status[CALL] = next(self._calls)
         try:
             return function(*arguments)
         finally:
-            status[CALL], after = 0, self._cpu()
-            # Another process's time is booked a little late, but all of it is the agent's.
-            status[GAME_TIME_LEFT] -= after - (self._cpu_after_call if self._is_apart else before)
-            self._cpu_after_call = after
-            if after - before > self._limit:
-                raise AgentError(timeout(self._place, self._limit))
-            if status[GAME] and status[GAME_TIME_LEFT] < 0:
-                raise AgentError(over_budget(self._place, status[GAME_TIME]))
+            status[CALL] = 0
+            after = self._cpu()
+            if after - before > limit:
+                raise AgentError(timeout(self._place, limit))
+            if self._has_budget:
+                self._book(before, after)
 
     def watched(self, function: Callable[..., T], *arguments: object) -> T:
         """Do work that may run the agent's code, but is no part of a game. It has the limit of loading."""
         status = self._status
         game, status[GAME] = status[GAME], 0
-        self._calls += 1
-        status[TIME_LIMIT], status[CALL] = self._load_limit, self._calls
+        status[TIME_LIMIT], status[CALL] = self._load_limit, next(self._calls)
         try:
             return function(*arguments)
         finally:
             status[CALL], status[GAME] = 0, game
             if self._is_apart:
                 self._cpu_after_call = self._cpu()
+
+    def _book(self, before: float, after: float) -> None:
+        """Another process's time shows a little late, but all of it is the agent's, so it counts from the last call."""
+        self._status[GAME_TIME_LEFT] -= after - (self._cpu_after_call if self._is_apart else before)
+        self._cpu_after_call = after
+        if self._status[GAME_TIME_LEFT] < 0:
+            raise AgentError(over_budget(self._place, self._status[GAME_TIME]))
 
 
 def excess(status: Status, meter: Meter) -> FaultAt | None:

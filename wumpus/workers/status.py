@@ -8,7 +8,7 @@ class Status(NamedTuple):
 
     call: float  # the serial number of the call to the agent that is under way; 0 between calls
     time_limit: float  # of that call; 0 until the agent begins to load
-    game: float  # the serial number of the game whose decisions are being made; 0 at other times
+    game: float  # a serial number for the game whose decisions are being made; 0 at other times
     game_time: float  # that game's budget of seconds
     game_time_left: float  # the budget, less the CPU time of the decisions that have been made
     actions: float  # so far in this game
