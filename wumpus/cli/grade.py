@@ -19,7 +19,8 @@ from wumpus.errors import WumpusError
 from wumpus.grading.assignment import Assignment, read_assignment
 from wumpus.grading.class_marks import ClassMarks
 from wumpus.grading.gradescope import results, write_autograder
-from wumpus.grading.marking import Marks, mark
+from wumpus.grading.marking import mark
+from wumpus.grading.marks import Marks
 from wumpus.wording import counted, shorten
 from wumpus.workers.threads import job_count
 

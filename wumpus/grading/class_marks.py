@@ -16,7 +16,8 @@ from wumpus.agents.folders.submission import digest
 from wumpus.agents.sandbox import Sandbox
 from wumpus.agents.source import Source
 from wumpus.grading.assignment import Assignment
-from wumpus.grading.marking import Feedback, Marks, TestResult, mark
+from wumpus.grading.marking import Feedback, mark
+from wumpus.grading.marks import Marks, TestResult
 from wumpus.workers.threads import run_together
 
 Page = Callable[[Assignment, Marks, list[Feedback]], str]

@@ -8,7 +8,8 @@ from typing import Any, BinaryIO
 from wumpus import paths
 from wumpus.errors import WumpusError
 from wumpus.grading.assignment import Assignment
-from wumpus.grading.marking import Feedback, Marks
+from wumpus.grading.marking import Feedback
+from wumpus.grading.marks import Marks
 
 _SCRIPTS = Path(__file__).with_name("autograder")
 

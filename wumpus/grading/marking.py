@@ -2,9 +2,10 @@
 
 import threading
 from collections import Counter
-from collections.abc import Hashable
+from collections.abc import Callable, Hashable
 from contextlib import suppress
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
+from math import inf
 
 from wumpus.agents.faults import LoadError, Place, load_error
 from wumpus.agents.sandbox import Sandbox
@@ -15,6 +16,7 @@ from wumpus.game.named_game import NamedGame
 from wumpus.game.vocabulary import Outcome
 from wumpus.game.world import World
 from wumpus.grading.assignment import Assignment, Standard, Test
+from wumpus.grading.marks import Marks, TestResult
 from wumpus.tutor.judge import Kind, Remark, judge, main_remark, mistake_of
 from wumpus.tutor.leaks import leak_message, name_of_last
 from wumpus.tutor.shrinking import shrink
@@ -32,25 +34,6 @@ _MOST_FAULTS = 3
 
 
 @dataclass
-class TestResult:
-    name: str
-    points: float
-    max_points: float
-    message: str
-    hidden: bool
-
-
-@dataclass
-class Marks:
-    name: str
-    points: float
-    max_points: float
-    error: str | None
-    tests: list[TestResult]
-    notes: list[str] = field(default_factory=list)
-
-
-@dataclass
 class Feedback:
     """Something that went wrong in a test that is not hidden, and a game that shows it."""
 
@@ -61,7 +44,12 @@ class Feedback:
 
 
 def mark(
-    assignment: Assignment, source: Source, sandbox: Sandbox, stop: threading.Event
+    assignment: Assignment,
+    source: Source,
+    sandbox: Sandbox,
+    stop: threading.Event,
+    on_progress: Callable[[Marks, list[Feedback]], None] = lambda *_: None,
+    seconds: float = inf,
 ) -> tuple[Marks, list[Feedback]]:
     """Hidden tests come last, so that nothing that the agent shows can depend on them."""
     marking, error, may_tell = _Marking(replace(source, sandbox=sandbox), assignment, stop), None, True

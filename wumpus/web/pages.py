@@ -20,7 +20,8 @@ from wumpus.formats.grid import inline
 from wumpus.game.named_game import NamedGame
 from wumpus.game.world import World, cells
 from wumpus.grading.assignment import Assignment
-from wumpus.grading.marking import Feedback, Marks
+from wumpus.grading.marking import Feedback
+from wumpus.grading.marks import Marks
 from wumpus.shell import portable_line
 from wumpus.tutor.judge import Kind, judge
 from wumpus.tutor.review import MoveReview

@@ -1,0 +1,31 @@
+"""One student's marks."""
+
+from dataclasses import dataclass, field
+from enum import StrEnum, auto
+
+
+class Status(StrEnum):
+    MARKED = auto()
+    HELD = auto()  # the teacher must look, and `error` says why
+
+
+@dataclass
+class TestResult:
+    name: str
+    points: float
+    max_points: float
+    message: str
+    hidden: bool
+
+
+@dataclass
+class Marks:
+    name: str
+    points: float
+    max_points: float
+    error: str | None
+    tests: list[TestResult]
+    notes: list[str] = field(default_factory=list)
+    id: str | None = None  # the course system's
+    file: str | None = None  # the one that was played
+    status: Status = Status.MARKED
