@@ -1,11 +1,13 @@
 """Running the command as a user does, and making agents and worlds for tests."""
 
 import csv
+import io
 import json
 import re
 import subprocess
 import sys
 import time
+import zipfile
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -72,6 +74,14 @@ def status(page, name):
 def rows_of(path):
     with Path(path).open(encoding="utf-8-sig", newline="") as file:
         return list(csv.DictReader(file))
+
+
+def zipped(files):
+    data = io.BytesIO()
+    with zipfile.ZipFile(data, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, content in files.items():
+            archive.writestr(name, content)
+    return data.getvalue()
 
 
 def wait_until(condition, seconds=30):

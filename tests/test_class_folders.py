@@ -1,13 +1,11 @@
 """Grading a folder of submissions."""
 
-import io
 import json
 import shutil
-import zipfile
 from pathlib import Path
 
 from course_agents import HOLDER_CLASS, IRVINE, IRVINE_BASE
-from helpers import CASES, cli, python_agent, rows_of
+from helpers import CASES, cli, python_agent, rows_of, zipped
 
 from wumpus import compare
 
@@ -130,14 +128,6 @@ def test_holders_stock_forwarder(write):
     assert (one.error, one.scores) == (None, other.scores)
 
 
-def zipped(files):
-    data = io.BytesIO()
-    with zipfile.ZipFile(data, "w", zipfile.ZIP_DEFLATED) as archive:
-        for name, content in files.items():
-            archive.writestr(name, content)
-    return data.getvalue()
-
-
 def test_zips_from_moodle_and_canvas(write):
     agent = ":- [kb].\nreset_agent_state.\nprocess(_, A) :- word(A)."
     files = {
@@ -147,7 +137,6 @@ def test_zips_from_moodle_and_canvas(write):
         "Cy Wu_13_assignsubmission_file_agent.pl": agent,
         "Cy Wu_13_assignsubmission_file_kb.pl": "word(climb).",
         "doedi_LATE_21_901_agent.pl": agent,
-        "doedi_LATE_21_902_kb.pl": "word(jump).",
         "doedi_LATE_21_903_kb-1.pl": "word(climb).",
         "../escaped.pl": agent,
     }

@@ -25,7 +25,8 @@ COMMANDS = {
     "debug": f"agent --step --seed --world --map --after {PLAY}",
     "solve": f"--json {PLAY}",
     "review": f"agent --games --seed --exact --jobs --json {PLAY}",
-    "grade": "assignment agents --out --gradescope --autograder --require-sandbox --jobs --json",
+    "grade": "assignment agents --out --overrides --gradebook --gradescope --autograder "
+    "--require-sandbox --jobs --json",
     "ui": f"agents --port --no-browser {PLAY}",
     "generate": f"--seed --count --out {RULES}",
     "new": "file",
@@ -215,3 +216,15 @@ def test_an_assignment_of_format_1():
     shutil.copytree(DATA / "version_1" / "grading", ".", dirs_exist_ok=True)
     then = json.loads(Path("grade.json").read_text())
     assert_still_says(cli_json("grade", "assignment.toml", "class", "--out", "marks"), then)
+
+
+def test_a_marks_folder_of_format_1():
+    shutil.copytree(DATA / "version_1" / "grading", ".", dirs_exist_ok=True)
+    then, page = rows_of("marks/grades.csv"), Path("marks/al.pl.html").read_bytes()
+    shutil.copy("class/al.pl", "class/bo/agent.pl")
+    cli("grade", "assignment.toml", "class/bo", "--out", "marks")
+    al, bo, cy = rows_of("marks/grades.csv")
+    assert list(al) == [*then[0], "id", "file", "status"]
+    assert [{key: row[key] for key in then[0]} for row in (al, cy)] == [then[0], then[2]]
+    assert (bo["name"], bo["points"], bo["file"], bo["status"]) == ("bo", al["points"], "agent.pl", "marked")
+    assert Path("marks/al.pl.html").read_bytes() == page

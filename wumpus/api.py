@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
-from wumpus.agents.folders.class_folder import Finder
+from wumpus.agents.folders.finder import Finder
 from wumpus.agents.lookup import AgentLike, find_agent
 from wumpus.agents.source import Source
 from wumpus.display import page_of, with_page

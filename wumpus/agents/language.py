@@ -26,6 +26,8 @@ class Language:
     engine_failure: Callable[[str], WumpusError] = lambda cause: WumpusError(f"A worker did not start: {cause}")
     #: The files and folders of the engine, which an isolated agent must be able to read.
     engine_files: Callable[[], list[Path]] = list
+    #: The path by which the engine can open a file.
+    engine_path: Callable[[Path], Path] = lambda path: path
     #: Load an agent into this process, for good. It raises `LoadError`.
     load: Callable[[Source, LogFiles], Player]
 

@@ -1,6 +1,7 @@
 """The languages in which an agent can be written, and the questions that go to an agent's own."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 from pathlib import Path
 
 from wumpus.agents.language import Language
@@ -28,6 +29,11 @@ def is_code(path: Path) -> bool:
 
 def has_proofs(source: Source) -> bool:
     return not source.problem and language_of(source).has_proofs
+
+
+def for_engine(source: Source) -> Source:
+    """The same agent, at a path that its engine can open."""
+    return replace(source, path=source.path and language_of(source).engine_path(source.path))
 
 
 def engine_files() -> list[Path]:

@@ -38,10 +38,7 @@ def find_agent(agent: AgentLike) -> Source:
         raise WumpusError("This looks like Prolog, not a file's name. Give it as wumpus.PrologAgent(text).")
     if spec in BUNDLED:
         return replace(from_file(BUNDLED[spec]), name=spec, spec=spec)
-    file, _, class_name = spec.rpartition(":")
-    language = language_of_file(Path(file))
-    if not (language and language.has_classes and class_name.isidentifier()):
-        file, class_name = spec, ""
+    file, class_name = split_class_name(spec)
     path = Path(file)
     if os.path.isdir(path):  # noqa: PTH112 - Path.is_dir raises on a name that is too long
         raise WumpusError(f"{file}: this is a folder. Name an agent's file, or give the folder to `compare`.")
@@ -51,7 +48,14 @@ def find_agent(agent: AgentLike) -> Source:
         files = [spec + each.suffix for each in LANGUAGES.values()]
         hint = did_you_mean(spec, [*BUNDLED, *filter(os.path.lexists, files)])
         raise WumpusError(f"`{spec}` is neither a file nor a bundled agent ({listed(BUNDLED, 'or')}).{hint}")
-    return replace(from_file(path), name=spec, spec=spec, class_name=class_name or None)
+    return replace(from_file(path), name=spec, spec=spec, class_name=class_name)
+
+
+def split_class_name(spec: str) -> tuple[str, str | None]:
+    """`file.py:ClassName` has both. Any other name is all the file's."""
+    file, _, class_name = spec.rpartition(":")
+    language = language_of_file(Path(file))
+    return (file, class_name) if language and language.has_classes and class_name.isidentifier() else (spec, None)
 
 
 def from_file(path: Path) -> Source:

@@ -47,6 +47,10 @@ class Outline(NamedTuple):
         """None for a file without an agent."""
         return dialect_of(self.defines)
 
+    @property
+    def loads_agent(self) -> bool:
+        return dialect_of(self.loaded_definitions) is not None
+
     def uses(self, other: "Outline") -> bool:
         return other.language == self.language and other.path != self.path and other.path.stem in self.loads
 

@@ -6,7 +6,7 @@ from typing import Any, TextIO
 
 import click
 
-from wumpus.agents.folders.class_folder import Finder
+from wumpus.agents.folders.finder import Finder
 from wumpus.agents.lookup import find_agent
 from wumpus.agents.source import Source
 from wumpus.cli import spreadsheets
@@ -26,6 +26,7 @@ from wumpus.errors import WumpusError
 from wumpus.evaluation.game_list import MAX_GAMES
 from wumpus.evaluation.run import Run
 from wumpus.evaluation.setup import world_files
+from wumpus.formats.sheet import ENCODING
 from wumpus.workers.threads import job_count
 
 
@@ -95,7 +96,7 @@ def _score(
     setting = choose_setting(rules, sources, files, seed, games or 1000)
     run, jobs = setting.setup.run(exact, fresh), job_count(jobs)
     refuse_overlap([csv, summary, html], sources, [*(file.name for file in files), rules["rules"]])
-    csv_file, summary_file = (OutFile(path, spreadsheets.ENCODING) if path else None for path in (csv, summary))
+    csv_file, summary_file = (OutFile(path, ENCODING) if path else None for path in (csv, summary))
     html_file = OutFile(html) if html else None
 
     is_interrupted = _play(run, jobs)

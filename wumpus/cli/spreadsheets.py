@@ -6,9 +6,8 @@ from typing import TextIO
 from wumpus.agents.source import Source
 from wumpus.evaluation.results import Evaluation, rank
 from wumpus.evaluation.tally import Tally
+from wumpus.formats.sheet import as_text
 from wumpus.game.vocabulary import Outcome
-
-ENCODING = "utf-8-sig"  # without the byte order mark, Excel garbles accents
 
 GAME_COLUMNS = ("game", "agent", "seed", "world", "outcome", "score", "actions", "error")
 SUMMARY_COLUMNS = (
@@ -16,12 +15,6 @@ SUMMARY_COLUMNS = (
     *Outcome,
     *("mean_actions", "seconds", "file", "error", "repeatable", "partial", "warnings"),
 )
-
-
-def as_text(cell: str | None) -> str:
-    """A spreadsheet would run a cell that starts like a formula. An apostrophe keeps it text."""
-    cell = " ".join((cell or "").replace("\0", "").splitlines())
-    return f"'{cell}" if cell.lstrip().startswith(("=", "+", "-", "@")) or cell.startswith("\t") else cell
 
 
 def write_games(tallies: list[Tally], evaluations: list[Evaluation], file: TextIO) -> None:

@@ -9,7 +9,7 @@ from typing import Any
 import click
 
 from wumpus import paths
-from wumpus.agents.folders.class_folder import Finder
+from wumpus.agents.folders.finder import Finder
 from wumpus.agents.languages import is_code
 from wumpus.agents.lookup import find_agent
 from wumpus.agents.prolog.installing import swipl_word

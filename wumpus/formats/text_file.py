@@ -18,6 +18,10 @@ class UnreadableFile(WumpusError):
 
 def read_text(path: str | Path, what: str, most_bytes: int) -> str:
     """The text of a `what` ("world file"), or an error that says why there is none."""
+    return decoded(read_bytes(path, what, most_bytes), str(path), what)
+
+
+def read_bytes(path: str | Path, what: str, most_bytes: int) -> bytes:
     try:
         with open(path, "rb") as file:  # noqa: PTH123 - to make a Path takes as long as to read a small file
             data = file.read(_USUAL_BYTES)
@@ -28,13 +32,18 @@ def read_text(path: str | Path, what: str, most_bytes: int) -> str:
         raise UnreadableFile(path, f"cannot read this {what}: {error.strerror}.") from None
     if len(data) > most_bytes:
         raise UnreadableFile(path, f"too large; the {what} may have {most_bytes // 1024:,} KiB at most.")
-    return decoded(data, str(path), what)
+    return data
 
 
 def decoded(data: bytes, name: str, what: str) -> str:
     if b"\0" in data:
         raise UnreadableFile(name, f"this {what} is binary or UTF-16. Save it as plain text, in UTF-8.")
     return data.decode("utf-8-sig", errors="replace").replace("\r\n", "\n").replace("\r", "\n")
+
+
+def as_utf8(name: str) -> str:
+    """A file's name, with a question mark in a diamond for each byte that is not UTF-8."""
+    return os.fsencode(name).decode(errors="replace")
 
 
 def natural_order(name: str) -> str:

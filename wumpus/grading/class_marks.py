@@ -1,87 +1,72 @@
 """Marking a class, so that a run that is killed goes on from the students that are done."""
 
-import hashlib
-import json
-import re
 import threading
 from collections import deque
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import asdict
-from pathlib import Path
+from functools import partial
 
-from wumpus import paths
 from wumpus.agents.faults import LoadError
-from wumpus.agents.folders.submission import digest
+from wumpus.agents.folders.own_files import digest
+from wumpus.agents.folders.submission import Submission
 from wumpus.agents.sandbox import Sandbox
-from wumpus.agents.source import Source
 from wumpus.grading.assignment import Assignment
-from wumpus.grading.marking import Feedback, mark
-from wumpus.grading.marks import Marks, TestResult
+from wumpus.grading.marking import mark
+from wumpus.grading.marks import Marks, Status
+from wumpus.grading.marks_folder import MarksFolder
+from wumpus.grading.overrides import Overrides
+from wumpus.grading.settling import marked_or_held, overridden, with_advice
 from wumpus.workers.threads import run_together
-
-Page = Callable[[Assignment, Marks, list[Feedback]], str]
 
 
 class ClassMarks:
-    """With a folder `out`, each student's page is written there as soon as they are marked, and their marks kept."""
-
     def __init__(
-        self, assignment: Assignment, sources: list[Source], sandbox: Sandbox, out: Path | None, page: Page
+        self,
+        assignment: Assignment,
+        submissions: list[Submission],
+        overrides: Overrides,
+        sandbox: Sandbox,
+        folder: MarksFolder | None,
     ) -> None:
-        self._assignment, self._sources, self._sandbox, self._out, self._page = assignment, sources, sandbox, out, page
+        self._assignment, self._submissions, self._overrides = assignment, submissions, overrides
+        self._sandbox, self._folder = sandbox, folder
         self._done: dict[str, Marks] = {}
         self.kept = 0  # students whose marks are from an earlier run
-        self.page_names = _file_names([source.name for source in sources])
-        code = sorted(path for folder in (paths.PACKAGE, paths.PROLOG) for path in folder.rglob("*.p[ly]"))
-        self._grader = hashlib.sha256(b"".join(path.read_bytes() for path in code)).hexdigest()
 
     @property
     def marks(self) -> list[Marks]:
-        return [self._done[source.name] for source in self._sources if source.name in self._done]
+        """Those that are held come last."""
+        done = [with_advice(self._done[each.name]) for each in self._submissions if each.name in self._done]
+        return sorted(done, key=lambda marks: marks.status is Status.HELD)
 
     def progress(self) -> float:
-        return len(self._done) / len(self._sources)
+        return len(self._done) / len(self._submissions)
 
     def mark_all(self, jobs: int, meanwhile: Callable[[], None]) -> None:
-        waiting = deque(self._sources)
+        waiting = deque(self._submissions)
 
         def work(_: int, stop: threading.Event) -> None:
             while not stop.is_set():
                 try:
-                    source = waiting.popleft()
+                    submission = waiting.popleft()
                 except IndexError:
                     return
-                self._done[source.name] = self._marks_of(source, stop)
+                self._done[submission.name] = self._marks_of(submission, stop)
 
         run_together(min(jobs, len(waiting)), work, meanwhile)
 
-    def _marks_of(self, source: Source, stop: threading.Event) -> Marks:
-        if not self._out:
-            return mark(self._assignment, source, self._sandbox, stop)[0]
-        page = self._out / self.page_names[source.name]
-        kept, key = self._out / ".marks" / f"{page.stem}.json", None
-        with suppress(LoadError, OSError, ValueError, TypeError, LookupError):
-            key = [self._grader, self._assignment.digest, bool(self._sandbox.problem), digest(source)]
-            old_key, old = json.loads(kept.read_text("utf-8"))
-            if old_key == key and page.exists():
-                marks = Marks(**old | {"tests": [TestResult(**each) for each in old["tests"]]})
+    def _marks_of(self, submission: Submission, stop: threading.Event) -> Marks:
+        override, key = self._overrides.of(submission.name, submission.id), None
+        if self._folder:
+            with suppress(LoadError, OSError):  # It is too large or cannot be read, as marking it will say.
+                files = [digest(each.source) for each in (submission, *submission.rivals)]
+                key = repr((self._sandbox.problem, files, submission.id, submission.doubt, override and override[1:-1]))
+            if key and (marks := self._folder.kept_marks(submission.name, key)):
                 self.kept += 1
                 return marks
-        marks, examples = mark(self._assignment, source, self._sandbox, stop)
-        kept.parent.mkdir(exist_ok=True)
-        kept.unlink(missing_ok=True)
-        page.write_text(self._page(self._assignment, marks, examples), "utf-8", "replace")
-        kept.write_text(json.dumps([key, asdict(marks)]), "utf-8")
+        mark_one = partial(mark, self._assignment, sandbox=self._sandbox, stop=stop)
+        marks, feedback = marked_or_held(self._assignment, submission, mark_one, mark_one)
+        marks = overridden(marks, override)
+        if self._folder:
+            self._folder.keep((marks, feedback), key)
         return marks
-
-
-def _file_names(names: list[str]) -> dict[str, str]:
-    """They differ on any system, and none leads out of its folder."""
-    files: dict[str, str] = {}
-    for name in names:
-        stem = re.sub(r'[\x00-\x1f\\/:*?"<>|\ud800-\udfff]', "_", name).lstrip("._")[-100:] or "student"
-        while f"{stem}.html".casefold() in map(str.casefold, files.values()):
-            stem += "_"
-        files[name] = f"{stem}.html"
-    return files

@@ -15,7 +15,7 @@ from typing import NamedTuple
 
 from wumpus.agents import loading
 from wumpus.agents.faults import AgentError
-from wumpus.agents.languages import language_of
+from wumpus.agents.languages import for_engine, language_of
 from wumpus.agents.player import LogFiles
 from wumpus.agents.processes import agent_environment
 from wumpus.agents.prolog.values import rule_pairs, seed_number
@@ -37,7 +37,7 @@ def debug(source: Source, game: NamedGame, step: int) -> None:
     assert source.path
     with tempfile.TemporaryDirectory(prefix="wumpus-") as folder:
         request = Path(folder, "request")
-        request.write_bytes(pickle.dumps(tuple(_Request(source, [*game.before, game.deal], step))))
+        request.write_bytes(pickle.dumps(tuple(_Request(for_engine(source), [*game.before, game.deal], step))))
         words = [sys.executable, "-P", "-m", __name__, str(request)]
         if toplevel := language_of(source).toplevel:
             words = [*toplevel(), sys.executable, str(request)]

@@ -14,7 +14,7 @@ from typing import IO, cast
 import psutil
 
 from wumpus.agents.faults import Fault, how_it_ended
-from wumpus.agents.folders.submission import copy_submission
+from wumpus.agents.folders.own_files import copy_submission
 from wumpus.agents.processes import agent_environment, python_words
 from wumpus.agents.source import Source
 from wumpus.workers.clock import FaultAt

@@ -1,15 +1,17 @@
 """Which of one student's files is the agent."""
 
 from pathlib import Path
+from typing import NamedTuple
 
+from wumpus.agents.folders.listing import DEEPEST
 from wumpus.agents.languages import LANGUAGES
 from wumpus.agents.outline import Outline
 from wumpus.wording import listed
 
 OTHER_LANGUAGES = {".java": "Java", ".cpp": "C++", ".cc": "C++", ".c": "C", ".js": "JavaScript", ".ipynb": "a notebook"}
 
-_OWN_NAMES = ("myai", "my_agent", "myagent")  # the student's file, in any state, and not a sample beside it
-_USUAL_NAMES = (*_OWN_NAMES, "pyagent", "agent", "main")
+OWN_NAMES = ("myai", "my_agent", "myagent")  # the student's file, in any state, and not a sample beside it
+_USUAL_NAMES = (*OWN_NAMES, "pyagent", "agent", "main")
 _RESETS, _DECIDERS = {"reset_agent_state/0", "init_agent/0"}, {"process/2", "run_agent/2"}
 _SUPPLIED = {"display_world/0", "random2/2"}
 
@@ -18,49 +20,63 @@ class NoAgent(Exception):
     """The message says why."""
 
 
+class Choice(NamedTuple):
+    agent: Outline
+    passed_over: list[Outline]
+    doubt: str | None  # why nothing but its name or its depth speaks for this file
+
+
 def is_agent(outline: Outline, others: list[Outline]) -> bool:
     """It defines an entry point, or a class that inherits one."""
     parents = (other for other in others if outline.uses(other) and other.dialect)
     return bool(outline.dialect or any(outline.bases & parent.defines for parent in parents))
 
 
-def choose_agent(folder: Path, outlines: list[Outline], files: list[Path], wanted: str | None) -> Outline:
-    """`files` are all that the student has, and `wanted` is the name that the assignment asks for."""
+def choose_agent(outlines: list[Outline], names: dict[Path, str], wanted: str | None) -> Choice:
+    """`names` has all the student's files. `wanted` names the agent's, or a folder or a zip that has it."""
 
-    def names(paths: list[Path]) -> str:
-        return listed(path.relative_to(folder).as_posix() for path in paths[:6])
+    def in_words(paths: list[Path]) -> str:
+        return listed(names[path] for path in paths[:6])
 
-    agents = [each for each in outlines if is_agent(each, outlines)]
+    def is_within(name: str) -> bool:
+        return f"/{wanted}/".lower() in f"/{name}".lower()
+
+    if wanted and any(map(is_within, names.values())):
+        inside = {path: name for path, name in names.items() if is_within(name)}
+        return choose_agent([each for each in outlines if each.path in inside], inside, None)
     if wanted:
-        agents = [each for each in outlines if f"/{each.path.as_posix().lower()}".endswith(f"/{wanted.lower()}")]
+        everyone = [each for each in outlines if f"/{names[each.path]}".lower().endswith(f"/{wanted}".lower())]
+        agents = everyone = [each for each in everyone if names[each.path] == wanted] or everyone
         if not agents:
-            raise NoAgent(f"there is no {wanted} here" + (f", only {names(files)}." if files else "."))
-    elif own := [each for each in outlines if each.path.stem.lower() in _OWN_NAMES and _may_be_agent(each, agents)]:
-        agents = own
-    agents = agents or [each for each in outlines if each.is_broken]
-    foreign = sorted((p for p in files if p.suffix.lower() in OTHER_LANGUAGES), key=lambda p: -p.stat().st_size)
-    foreign = [path for path in foreign if path.stem.lower() in _OWN_NAMES] or foreign
+            raise NoAgent(f"there is no {wanted} here" + (f", only {in_words(list(names))}." if names else "."))
+    else:
+        everyone = [each for each in outlines if is_agent(each, outlines)]
+        own = [each for each in outlines if each.path.stem.lower() in OWN_NAMES and _may_be_agent(each, everyone)]
+        loaders = [each for each in outlines if each.loads_agent and each not in everyone]
+        agents = own or everyone or loaders or [each for each in outlines if each.is_broken]
+        everyone = [*everyone, *loaders]
+    foreign = sorted((p for p in names if p.suffix.lower() in OTHER_LANGUAGES), key=lambda p: -p.stat().st_size)
+    foreign = [path for path in foreign if path.stem.lower() in OWN_NAMES] or foreign
     if foreign and all(each.is_stub for each in agents):
         languages = listed(dict.fromkeys(OTHER_LANGUAGES[path.suffix.lower()] for path in foreign), "or")
-        stub = f" {names([agents[0].path])} only gives one fixed answer, as the kit's starter does." if agents else ""
-        raise NoAgent(f"the work seems to be in {languages} ({names(foreign)}), which cannot play here.{stub}")
+        stub = f" {names[agents[0].path]} only gives one fixed answer, as the kit's starter does." if agents else ""
+        raise NoAgent(f"the work seems to be in {languages} ({in_words(foreign)}), which cannot play here.{stub}")
     if not outlines:
-        raise NoAgent(
-            "this folder has no .pl or .py file within four levels" + (f", only {names(files)}." if files else ".")
-        )
+        only = f", only {in_words(list(names))}" if names else ""
+        raise NoAgent(f"there is no .pl or .py file within {DEEPEST} levels of this folder{only}.")
     if not agents:
-        raise NoAgent(f"no file here defines an agent, so none was run: {names([each.path for each in outlines])}.")
+        raise NoAgent(f"no file here defines an agent, so none was run: {in_words([each.path for each in outlines])}.")
 
     agents = [each for each in agents if each.defines & _DECIDERS] or agents
     agents = [each for each in agents if not any(other.uses(each) for other in agents)] or agents
-    shallowest = min(len(each.path.parts) for each in agents)
-    agents = [each for each in agents if len(each.path.parts) == shallowest]
+    unclear = f"it is not clear which file is the agent: {in_words([each.path for each in agents])}."
+    doubt = unclear if len({each.path.read_bytes() for each in agents}) > 1 else None
+    shallowest = min(names[each.path].count("/") for each in agents)
+    agents = [each for each in agents if names[each.path].count("/") == shallowest]
     chosen = [each for each in agents if each.path.stem.lower() in _USUAL_NAMES] or agents
     if len(chosen) > 1:
-        raise NoAgent(
-            f"it is not clear which file is the agent: {names([each.path for each in agents])}. Keep only one."
-        )
-    return chosen[0]
+        raise NoAgent(unclear)
+    return Choice(chosen[0], [each for each in everyone if each is not chosen[0]], doubt)
 
 
 def _may_be_agent(outline: Outline, agents: list[Outline]) -> bool:

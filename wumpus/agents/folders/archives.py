@@ -1,35 +1,18 @@
-"""Zips, and the names that Moodle and Canvas give to what students hand in."""
+"""Unpacking zips."""
 
 import re
 import zipfile
 import zlib
 from pathlib import Path, PurePosixPath
-from typing import NamedTuple
 
 from wumpus.formats.text_file import UnreadableFile, is_clutter
 
 MAX_BYTES = 1024**3  # unpacked, of a class; a student's own zip has the limit of a submission
 MAX_FILES = 50_000
 
-_MOODLE = re.compile(r"(?P<name>.+)_(?P<id>\d+)_assignsubmission_[a-z]+_?(?P<file>.*)")
-_CANVAS = re.compile(r"(?P<name>[^_]+)_(?P<late>(?:LATE|late)_)?(?P<id>\d+)_(?P<upload>\d+)_(?P<file>.+)")
 
-
-class HandedIn(NamedTuple):
-    student: str
-    number: str
-    upload: int  # a later one replaces an earlier one
-    file: str  # as the student named it; empty for their folder
-    is_late: bool = False
-
-
-def handed_in(name: str) -> HandedIn | None:
-    if found := _MOODLE.fullmatch(name):
-        return HandedIn(found["name"], found["id"], 0, found["file"])
-    if found := _CANVAS.fullmatch(name):
-        file = re.sub(r"-\d{1,2}(?=\.\w+$)", "", found["file"])
-        return HandedIn(found["name"], found["id"], int(found["upload"]), file, bool(found["late"]))
-    return None
+def is_zip(path: Path) -> bool:
+    return path.suffix.lower() == ".zip"
 
 
 def unpack(archive: Path, target: Path, most_bytes: int = MAX_BYTES, most_files: int = MAX_FILES) -> list[str]:

@@ -1,58 +1,30 @@
-"""The files that are one student's."""
+"""One student's work, and what is known of it before it is played."""
 
-import hashlib
-import os
-import shutil
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 
-from wumpus.agents.faults import load_error
+from wumpus.agents.faults import Fault, FaultKind, Place
 from wumpus.agents.source import Source
-from wumpus.formats.text_file import is_clutter
-
-MAX_BYTES = 100 * 1024 * 1024
-MAX_FILES = 5000
 
 
-def own_files(source: Source) -> tuple[Path, list[Path]]:
-    """Their folder, and the files in it. A link could lead to someone else's file, so it is none."""
-    assert source.path
-    if not source.folder:
-        files = [source.path, *source.helpers]
-        return Path(os.path.commonpath([file.parent for file in files])), files
-    files = []
-    for folder, folders, names in os.walk(source.folder):
-        folders[:] = sorted(name for name in folders if not is_clutter(name))
-        files += [path for name in sorted(names) if (path := Path(folder, name)).is_file() and not path.is_symlink()]
-        if len(files) > MAX_FILES:
-            raise load_error(source.place(), f"the submission has more than {MAX_FILES:,} files.")
-    if sum(file.stat().st_size for file in files) > MAX_BYTES:
-        raise load_error(source.place(), f"the submission has more than {MAX_BYTES >> 20} MiB.")
-    return source.folder, files
+@dataclass(frozen=True)
+class Submission:
+    source: Source  # It has a `problem` if no agent was found.
+    file: str | None = None  # the agent's, as the student would name it
+    id: str | None = None  # the course system's
+    doubt: str | None = None  # why it is not known whose work this is, or which file is meant
+    rivals: tuple["Submission", ...] = ()  # the other agents among its files, which were passed over
+    note_on_rivals: str | None = None  # It names those that the agent does not load.
+
+    @property
+    def name(self) -> str:
+        return self.source.name
 
 
-def copy_submission(source: Source, target: Path) -> Source:
-    """The same agent, in a copy of its files. Messages name them as the student would."""
-    assert source.path
-    root, files = own_files(source)
-    try:
-        for file in files:
-            (copy := target / file.relative_to(root)).parent.mkdir(parents=True, exist_ok=True)
-            shutil.copyfile(file, copy)
-    except OSError as error:
-        raise load_error(source.place(), f"cannot read {file.name}: {error.strerror}.") from None
-    inside, folder = source.path.relative_to(root), target.resolve()
-    return replace(source, path=folder / inside, shown=inside, folder=folder, helpers=(), is_in_class=False)
+def without_agent(name: str, shown: Path, why: str) -> Submission:
+    return Submission(Source(name, "", problem=Fault(FaultKind.LOAD, Place(str(shown)), why)), doubt=why)
 
 
-def digest(source: Source) -> str:
-    """Changes when the submission does."""
-    total = hashlib.sha256(
-        repr((source.name, source.problem, source.class_name, source.companions, source.notes)).encode()
-    )
-    if source.path:
-        root, files = own_files(source)
-        for file in [source.path, *files]:
-            content = file.read_bytes() if os.access(file, os.R_OK) and file.is_file() else b""
-            total.update(os.fsencode(file.relative_to(root)) + hashlib.sha256(content).digest())
-    return total.hexdigest()
+def shown_as(source: Source, shown: Path) -> Source:
+    """No command can name a file that was unpacked."""
+    return source if source.shown == shown else replace(source, shown=shown, spec=None)

@@ -7,6 +7,7 @@ from wumpus.agents.faults import load_error
 from wumpus.agents.language import Language
 from wumpus.agents.outline import dialect_of
 from wumpus.agents.player import LogFiles, Player
+from wumpus.agents.prolog.file_names import path_for_prolog
 from wumpus.agents.prolog.installing import installed_files, missing_prolog, swipl_word
 from wumpus.agents.prolog.outline import prolog_outlines
 from wumpus.agents.source import Source
@@ -42,6 +43,7 @@ PROLOG = Language(
     start_engine=_start_engine,
     engine_failure=missing_prolog,
     engine_files=installed_files,
+    engine_path=path_for_prolog,
     load=_load,
     toplevel=_toplevel,
     has_proofs=True,

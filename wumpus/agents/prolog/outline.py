@@ -9,6 +9,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from wumpus.agents.outline import Outline, readable_texts
+from wumpus.agents.prolog.file_names import path_for_prolog
 from wumpus.errors import WumpusError
 
 Items = list[list[str]]  # as prolog/harness/outline.pl gives them
@@ -22,7 +23,7 @@ def prolog_outlines(paths: Iterable[Path]) -> dict[Path, Outline]:
 
 def _outline(path: Path, items: Items) -> Outline:
     def names(kind: str, own: bool) -> frozenset[str]:
-        return frozenset(n for file, k, n in items if k == kind and (file == path.absolute().as_posix()) == own)
+        return frozenset(n for file, k, n in items if k == kind and (file == path_for_prolog(path).as_posix()) == own)
 
     files = frozenset(Path(file) for file, _, _ in items)
     return Outline(
@@ -41,7 +42,7 @@ def _read_items(waiting: list[Path]) -> dict[Path, Items]:
     """A file that brings the reader down is left out. Without SWI-Prolog all are, and loading will say so."""
     found: dict[Path, Items] = {}
     while waiting:
-        request = json.dumps([path.absolute().as_posix() for path in waiting]).encode()
+        request = json.dumps([path_for_prolog(path).as_posix() for path in waiting]).encode()
         environment = os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)}
         words = [sys.executable, "-P", "-m", __name__]
         try:

@@ -1,0 +1,76 @@
+"""The files beside an agent that belong to it, where no folder says so."""
+
+import re
+from collections.abc import Callable, Iterable
+from itertools import islice
+from pathlib import Path
+
+from wumpus.agents.folders.archives import is_zip
+from wumpus.agents.folders.listing import entries_of, every_file_of
+from wumpus.agents.folders.own_files import MAX_BYTES, MAX_FILES
+from wumpus.agents.outline import Outline, readable_texts
+
+Outlines = Callable[[Iterable[Path]], dict[Path, Outline]]
+
+_ALWAYS_NEEDED = ("utils.pl", "__init__.py")  # Holder's simulator loads a utils.pl for its agents.
+_FEW_FILES, _FEW_BYTES = 500, 10 * 1024 * 1024
+
+
+def files_beside(agent: Path, secrets: set[Path], outlines: Outlines) -> tuple[Path, ...]:
+    """For an agent that is named by its file: all that lies in its folder, but for the secrets.
+
+    That folder may be a whole class, or a home folder. If it is large, or holds other work or marks, the agent gets
+    only what its code names.
+    """
+
+    def files_of(entry: Path) -> list[Path]:
+        files = (file for file in every_file_of(entry) if secrets.isdisjoint([file.resolve(), *file.resolve().parents]))
+        return list(islice(files, MAX_FILES))
+
+    entries = [entry for entry in entries_of(agent.parent) if entry != agent]
+    named = named_files(agent, entries, outlines, files_of)
+    others = list(islice((file for entry in entries for file in files_of(entry) if file not in named), _FEW_FILES))
+    is_shared = (
+        len(others) == _FEW_FILES
+        or _size(others) > _FEW_BYTES
+        or any(is_zip(file) or file.name == "grades.csv" for file in others)
+        or any(each.dialect for each in outlines(others).values())
+    )
+    return tuple(sorted(named if is_shared else {*named, *others}))
+
+
+def named_files(
+    agent: Path, entries: list[Path], outlines: Outlines, files_of: Callable[[Path], Iterable[Path]] = every_file_of
+) -> set[Path]:
+    """The files of those entries that the agent's code names, or that those files name in turn.
+
+    An entry with an agent in it may be someone else's, so it must be loaded, and not just mentioned.
+    """
+    found, unread, waiting = {agent}, [agent], list(entries)
+    while unread:
+        text = "\n".join([*readable_texts(unread).values(), agent.stem])
+        users, unread = list(outlines(unread).values()), []
+        for entry in [each for each in waiting if each.name in _ALWAYS_NEEDED or _mentions(text, each)]:
+            files = list(files_of(entry))
+            if len(found) + len(files) >= MAX_FILES or _size([*found, *files]) > MAX_BYTES:
+                continue
+            agents = [each for each in outlines(files).values() if each.dialect]
+            if not agents or any(_loads(user, entry, agents) for user in users):
+                waiting.remove(entry)
+                found.update(files)
+                unread += files
+    return found - {agent}
+
+
+def _mentions(text: str, entry: Path) -> bool:
+    stem = entry.name.partition(".")[0]
+    return bool(stem in text and re.search(rf"(?<!\w){re.escape(stem)}(?!\w)", text))
+
+
+def _loads(user: Outline, entry: Path, agents: list[Outline]) -> bool:
+    files = {file.resolve() for file in user.loaded_files}
+    return entry.stem in user.loads or any(user.uses(each) or each.path.resolve() in files for each in agents)
+
+
+def _size(files: Iterable[Path]) -> int:
+    return sum(file.stat().st_size for file in files)
