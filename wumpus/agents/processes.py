@@ -6,12 +6,16 @@ import sys
 from pathlib import Path
 from typing import BinaryIO
 
+MAX_MEMORY = 1024**3  # bytes, for all of an agent's processes together
+
 AGENT_VARIABLES = {
     "PYTHONHASHSEED": "0",  # An agent that depends on the order of a set then repeats its games.
     "PYTHONUTF8": "1",
     "PYTHONIOENCODING": "utf-8:replace",
     "OPENBLAS_NUM_THREADS": "1",  # NumPy's idle threads would use up the agent's time, and rule out a fork.
 }
+
+_PARENT_DEATH_SIGNAL, _CHILD_SUBREAPER, _NO_NEW_PRIVILEGES = 1, 36, 38  # options of Linux's prctl
 
 
 def agent_environment() -> dict[str, str]:
@@ -45,7 +49,16 @@ def redirect_output(file: int | None) -> None:
 def die_with_parent() -> None:
     """A busy agent does not notice that its pipe has closed. Where the system can end it, ask it to."""
     if sys.platform == "linux":
-        import ctypes
+        _set_process_option(_PARENT_DEATH_SIGNAL, signal.SIGKILL)
 
-        set_parent_death_signal = 1
-        ctypes.CDLL(None).prctl(set_parent_death_signal, signal.SIGKILL)
+
+def confine_descendants() -> None:
+    """They gain no rights from a set-user-id program, and orphans stay below this process, where they are metered."""
+    _set_process_option(_NO_NEW_PRIVILEGES, 1)
+    _set_process_option(_CHILD_SUBREAPER, 1)
+
+
+def _set_process_option(option: int, value: int) -> None:
+    import ctypes
+
+    ctypes.CDLL(None).prctl(option, *map(ctypes.c_ulong, (value, 0, 0, 0)))

@@ -1,4 +1,4 @@
-"""What a graded agent's process can see. docs/teachers.md says what is promised, and what is not."""
+"""What a graded agent's process can see. docs/isolation.md says what is promised, and what is not."""
 
 import os
 import shutil
@@ -6,43 +6,76 @@ import signal
 import site
 import subprocess
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
 from wumpus import paths
-from wumpus.agents.processes import AGENT_VARIABLES, agent_environment
+from wumpus.agents.player import LogFiles
+from wumpus.agents.processes import AGENT_VARIABLES, MAX_MEMORY, agent_environment
+from wumpus.agents.users import Users, other_users
+from wumpus.solver.store import CACHE_VARIABLE
 from wumpus.wording import shorten
 
 _SYSTEM = ("/usr", "/bin", "/lib", "/lib32", "/lib64", "/etc/alternatives", "/etc/ld.so.cache")
 _KEPT_VARIABLES = ("PATH", "LD_LIBRARY_PATH", "LIBSWIPL_PATH", "SWI_HOME_DIR", *AGENT_VARIABLES)
+_CACHE = ".wumpus-cache"  # in the agent's folder
+
+_APPARMOR_SIGNS = ("Failed RTM_NEWADDR", "setting up uid map: Permission denied")
+_APPARMOR_REMEDY = "on Ubuntu 24.04, load AppArmor's profile bwrap-userns-restrict, as docs/isolation.md shows"
 
 
 class Sandbox:
     """`secrets` are the files and folders of the grading. They stay out of sight even inside an installed folder.
 
-    `engines` are those that the agents' languages need.
+    `engines` are those that the agents' languages need, and `solutions` the solver's files that `optimal` needs.
+    `problem` says why bubblewrap cannot be used, if it cannot.
     """
 
-    def __init__(self, secrets: Iterable[Path], engines: Iterable[Path] = ()) -> None:
-        self._words = ["bwrap", "--unshare-all", "--die-with-parent", "--new-session", "--cap-drop", "ALL"]
-        self._words += ["--proc", "/proc", "--dev", "/dev", "--tmpfs", "/tmp"]
-        installed = _installed(engines)
-        for folder in installed:
-            self._words += ["--ro-bind-try", str(folder), str(folder)]
-        hidden = {path.resolve() for path in secrets}
-        for path in sorted(hidden):
-            is_shown = any(path.is_relative_to(folder.resolve()) for folder in installed)
-            if is_shown and path.exists() and not hidden & set(path.parents):
-                self._words += ["--tmpfs", str(path)] if path.is_dir() else ["--ro-bind", os.devnull, str(path)]
+    def __init__(
+        self,
+        secrets: Iterable[Path],
+        engines: Iterable[Path] = (),
+        solutions: Iterable[Path] = (),
+        max_memory: int = MAX_MEMORY,
+    ) -> None:
+        self._secrets, self._installed = {path.resolve() for path in secrets}, _installed(engines)
+        self._solutions, self.max_memory = list(solutions), max_memory
+        self._users: Users | None = None
+        self._words = _bubblewrap_words(self._secrets, self._installed)
         self.problem = self._problem()
 
-    def command(self, words: list[str], writable: list[Path]) -> tuple[list[str], dict[str, str]]:
-        """The command and its environment. Without bubblewrap, they are as for any worker."""
+    @contextmanager
+    def as_other_users(self) -> Iterator[None]:
+        """Meanwhile each agent runs as a user without rights. That is for root on Linux, and may raise `NoUsers`."""
+        with other_users(self._secrets, self._installed, _variables()) as self._users:
+            try:
+                yield
+            finally:
+                self._users = None
+
+    def lend_solutions(self, folder: Path) -> None:
+        """To the agent whose files are in this folder."""
+        for file in self._solutions:
+            (folder / _CACHE).mkdir(exist_ok=True)
+            shutil.copyfile(file, folder / _CACHE / file.name)
+
+    def start(self, words: list[str], folder: Path, logs: LogFiles, **pipes: Any) -> "subprocess.Popen[bytes]":
+        """A worker calls this. The process may write to the folder, which is a copy of its files, and to the logs."""
+        variables = _variables() | {CACHE_VARIABLE: str(folder / _CACHE)}
+        if self._users:
+            return self._users.start(words, variables, folder, logs, **pipes)
         if self.problem:
-            return words, agent_environment()
-        kept = {name: value for name, value in agent_environment().items() if name in _KEPT_VARIABLES}
-        binds = [word for path in writable for word in ("--bind", str(path), str(path))]
-        return [*self._words, *binds, "--chdir", "/tmp", "--", *words], kept | {"HOME": "/tmp"}
+            return subprocess.Popen(words, env=agent_environment(), **pipes)
+        binds = [word for path in (folder, *logs) for word in ("--bind", str(path), str(path))]
+        words = [*self._words, *binds, "--chdir", "/tmp", "--", *words]
+        return subprocess.Popen(words, env=variables | {"HOME": "/tmp"}, **pipes)
+
+    def end_processes_of(self, worker_pid: int) -> None:
+        """Those that have left the worker's process group. Under bubblewrap they end with the worker."""
+        if self._users:
+            self._users.end_processes_of(worker_pid)
 
     def exit_status(self, status: int) -> int:
         """The agent's own, given the command's. Bubblewrap adds 128 to the number of a signal."""
@@ -54,7 +87,28 @@ class Sandbox:
         if not shutil.which("bwrap"):
             return "bubblewrap is not installed"
         trial = subprocess.run([*self._words, "--", sys.executable, "-I", "-c", ""], capture_output=True, text=True)
-        return f"bubblewrap does not start ({shorten(trial.stderr.strip(), 120)})" if trial.returncode else None
+        if not trial.returncode:
+            return None
+        remedy = f"; {_APPARMOR_REMEDY}" if any(sign in trial.stderr for sign in _APPARMOR_SIGNS) else ""
+        return f"bubblewrap does not start ({shorten(trial.stderr.strip(), 120)}{remedy})"
+
+
+def _variables() -> dict[str, str]:
+    """An isolated agent has no account, so its user's name comes from here."""
+    kept = {name: value for name, value in agent_environment().items() if name in _KEPT_VARIABLES}
+    return kept | {"USER": "student", "LOGNAME": "student"}
+
+
+def _bubblewrap_words(secrets: set[Path], installed: list[Path]) -> list[str]:
+    words = ["bwrap", "--unshare-all", "--die-with-parent", "--new-session", "--cap-drop", "ALL"]
+    words += ["--proc", "/proc", "--dev", "/dev", "--tmpfs", "/tmp"]
+    for folder in installed:
+        words += ["--ro-bind-try", str(folder), str(folder)]
+    for path in sorted(secrets):
+        is_shown = any(path.is_relative_to(folder.resolve()) for folder in installed)
+        if is_shown and path.exists() and not secrets & set(path.parents):
+            words += ["--tmpfs", str(path)] if path.is_dir() else ["--ro-bind", os.devnull, str(path)]
+    return words
 
 
 def _installed(engines: Iterable[Path]) -> list[Path]:

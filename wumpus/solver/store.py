@@ -13,7 +13,7 @@ from wumpus.paths import scratch_folder
 from wumpus.solver.beliefs import Belief, key_of
 from wumpus.solver.problem import Problem
 
-_FOLDER = "WUMPUS_CACHE"  # a variable of the environment
+CACHE_VARIABLE = "WUMPUS_CACHE"
 _HEADER = struct.Struct("<d32sQQ")  # the optimum, the hash of the rest, and the numbers of beliefs and of values
 
 
@@ -26,7 +26,7 @@ class Store:
         self._keys, self._exact, self._starts = array("Q"), array("Q"), array("Q", [0])
         self._bounds, self._values = array("d"), array("d")
         with suppress(OSError, struct.error):
-            data = _path(problem).read_bytes()
+            data = file_of(problem).read_bytes()
             (optimum, digest, beliefs, values), body = _HEADER.unpack_from(data), memoryview(data)[_HEADER.size :]
             if digest == _digest(body, optimum, beliefs, values):
                 self.optimum, self._starts = optimum, array("Q")
@@ -54,19 +54,19 @@ class Store:
         body, sizes = b"".join(each.tobytes() for each in self._arrays()), (len(self._keys), len(self._values))
         data = _HEADER.pack(optimum, _digest(body, optimum, *sizes), *sizes) + body
         try:
-            _write(_path(self._problem), data)
+            _write(file_of(self._problem), data)
         except OSError:
-            os.environ[_FOLDER] = str(scratch_folder())
-            _write(_path(self._problem), data)
+            os.environ[CACHE_VARIABLE] = str(scratch_folder())
+            _write(file_of(self._problem), data)
 
     def _arrays(self) -> "list[array[int] | array[float]]":
         return [self._keys, self._exact, self._starts, self._bounds, self._values]
 
 
-def _path(problem: Problem) -> Path:
+def file_of(problem: Problem) -> Path:
     from platformdirs import user_cache_path
 
-    folder = Path(os.environ.get(_FOLDER) or user_cache_path("wumpus-world", appauthor=False))
+    folder = Path(os.environ.get(CACHE_VARIABLE) or user_cache_path("wumpus-world", appauthor=False))
     return folder / f"optimum_{'_'.join(map(str, problem))}.bin"
 
 

@@ -21,7 +21,7 @@ import psutil
 from wumpus.agents.faults import AgentError, Fault, FaultKind, Place, asleep, over_budget, timeout
 from wumpus.agents.source import Source
 from wumpus.game.rules import Rules
-from wumpus.workers.meter import MAX_MEMORY, Meter
+from wumpus.workers.meter import Meter
 from wumpus.workers.status import AGENT_PID, CALL, GAME, GAME_TIME, GAME_TIME_LEFT, HOST_PID, TIME_LIMIT, Status
 
 SLEEP_FACTOR = 4  # a call may sleep this many times as long as it may compute
@@ -108,8 +108,8 @@ def excess(status: Status, meter: Meter) -> FaultAt | None:
         return lambda place: asleep(place, SLEEP_FACTOR * limit)
     if status.call and status.game and meter.unbooked_game_time > status.game_time_left + _GRACE:
         return lambda place: over_budget(place, status.game_time)
-    if meter.memory > MAX_MEMORY:
-        message = f"the agent took more than {MAX_MEMORY >> 20} MiB of memory."
+    if meter.memory > meter.max_memory:
+        message = f"the agent took more than {meter.max_memory >> 20} MiB of memory."
         return lambda place: Fault(FaultKind.MEMORY, place, message)
     return None
 

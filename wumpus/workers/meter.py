@@ -9,9 +9,8 @@ from time import perf_counter
 
 import psutil
 
+from wumpus.agents.processes import MAX_MEMORY
 from wumpus.workers.status import Status
-
-MAX_MEMORY = 1024**3
 
 _LONGEST_GAP = 0.2  # between two readings; a longer one means that the parent was suspended
 _READINGS_A_SEARCH = 12  # to find the agent's processes is slow, so it is done seldom unless a call is long
@@ -20,10 +19,10 @@ _READINGS_A_SEARCH = 12  # to find the agent's processes is slow, so it is done 
 class Meter:
     """Each reading adds the time since the last to the call and the game that are under way."""
 
-    def __init__(self, pid: int, look: Callable[[], Status]) -> None:
+    def __init__(self, pid: int, look: Callable[[], Status], max_memory: int = MAX_MEMORY) -> None:
         self.processes, self._look = [psutil.Process(pid)], look
         self.call_cpu = self.call_sleep = 0.0
-        self.memory = 0
+        self.memory, self.max_memory = 0, max_memory
         self._cpu = self._helpers_cpu = self._sleep = 0.0  # in all; the helpers are the processes that the agent starts
         self._unseen_in_game = self._own_call_cpu = 0.0  # the worker's clock sees neither sleep nor the helpers
         self._call = self._game = 0.0  # at the last reading
@@ -91,7 +90,7 @@ class Meter:
                 if process.pid == status.agent_pid or is_helper:
                     sizes[process] = process.memory_info().rss
         self.memory = sum(sizes.values())
-        if self.memory > MAX_MEMORY and len(sizes) > 1 and sys.platform == "linux":
+        if self.memory > self.max_memory and len(sizes) > 1 and sys.platform == "linux":
             self.memory = sum(map(_unshared_memory, sizes))
         new = max(0.0, cpu - self._cpu), max(0.0, helpers_cpu - self._helpers_cpu)
         self._cpu, self._helpers_cpu = max(cpu, self._cpu), max(helpers_cpu, self._helpers_cpu)

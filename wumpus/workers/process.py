@@ -15,7 +15,7 @@ import psutil
 
 from wumpus.agents.faults import Fault, how_it_ended
 from wumpus.agents.folders.submission import copy_submission
-from wumpus.agents.processes import agent_environment, python_words
+from wumpus.agents.processes import MAX_MEMORY, agent_environment, python_words
 from wumpus.agents.source import Source
 from wumpus.workers.clock import FaultAt
 from wumpus.workers.meter import Meter
@@ -36,6 +36,8 @@ class WorkerProcess:
             self.shared = SharedFiles(self._folder)
             clean_up.callback(self.shared.close)
             self.source = copy_submission(source, _temporary_folder(clean_up)) if source.sandbox else source
+            if source.sandbox and source.is_bundled and self.source.folder:
+                source.sandbox.lend_solutions(self.source.folder)
             self._launch()
             self._clean_up = clean_up.pop_all()
 
@@ -50,7 +52,8 @@ class WorkerProcess:
             creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
         )
         self.requests, self.replies = cast(IO[bytes], self._process.stdin), cast(IO[bytes], self._process.stdout)
-        self.meter = Meter(self._process.pid, self.shared.look)
+        max_memory = self.source.sandbox.max_memory if self.source.sandbox else MAX_MEMORY
+        self.meter = Meter(self._process.pid, self.shared.look, max_memory)
 
     def unlink_shared_files(self) -> None:
         """Once both sides have them open. If the parent is killed after this, it leaves none behind."""
@@ -97,6 +100,8 @@ class WorkerProcess:
                     each.kill()
             else:
                 os.killpg(self._process.pid, signal.SIGKILL)
+        if self.source.sandbox:
+            self.source.sandbox.end_processes_of(self._process.pid)
 
     def close(self) -> None:
         with self._clean_up:

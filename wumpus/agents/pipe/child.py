@@ -2,22 +2,26 @@
 
 import subprocess
 from contextlib import suppress
-from pathlib import Path
+from subprocess import PIPE
 from typing import IO, cast
 
 import psutil
 
 from wumpus.agents.faults import AgentLost, how_it_ended
-from wumpus.agents.sandbox import Sandbox
+from wumpus.agents.player import LogFiles
+from wumpus.agents.source import Source
 
 _LONGEST_LINE = 4 * 1024 * 1024
 
 
 class Child:
-    def __init__(self, words: list[str], sandbox: Sandbox | None, writable: list[Path]) -> None:
-        words, environment = sandbox.command(words, writable) if sandbox else (words, None)
-        self._sandbox = sandbox
-        self._process = subprocess.Popen(words, stdin=subprocess.PIPE, stdout=subprocess.PIPE, env=environment)
+    def __init__(self, words: list[str], source: Source, logs: LogFiles) -> None:
+        self._sandbox = source.sandbox
+        if source.sandbox:
+            assert source.folder
+            self._process = source.sandbox.start(words, source.folder, logs, stdin=PIPE, stdout=PIPE)
+        else:
+            self._process = subprocess.Popen(words, stdin=PIPE, stdout=PIPE)
         self._requests = cast(IO[bytes], self._process.stdin)
         self._replies = cast(IO[bytes], self._process.stdout)
 

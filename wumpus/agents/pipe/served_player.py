@@ -32,7 +32,7 @@ class ServedPlayer(Player, InOtherProcess, Restartable, Printing, Inspectable):
         """Start the process, and the engine in it. None of the agent's code runs yet."""
         self._wants_fork, self._is_forked = source.forks, False
         words = python_words("wumpus.agents.serving", str(logs.output.parent))
-        self._child = Child(words, source.sandbox, [*filter(None, [source.folder]), *logs])
+        self._child = Child(words, source, logs)
         start = event_line("start", source=pickle.dumps(replace(source, sandbox=None)).hex())
         if error := self._ask(start, str):
             raise WumpusError(error)

@@ -1,0 +1,109 @@
+"""Isolation for root without bubblewrap: each worker's agent runs as a user of its own, who has no rights.
+
+Such a user is only a number, and no account is made. The number follows from the worker's process id, so no two
+agents that run at the same time share one. Their group follows from the grading's process id in the same way.
+"""
+
+import os
+import stat
+import subprocess
+import sys
+import tempfile
+from collections.abc import Collection, Iterable, Iterator
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from wumpus.agents.keeper import closed_to_others, end_processes
+from wumpus.agents.mirror import Mirror
+from wumpus.agents.player import LogFiles
+from wumpus.agents.processes import confine_descendants, python_words
+from wumpus.errors import WumpusError
+from wumpus.wording import shorten
+
+_FIRST_ID = 0x7000_0000  # far above the ids of accounts
+
+
+class NoUsers(WumpusError):
+    """The message says why agents cannot run as other users here."""
+
+
+class Users(NamedTuple):
+    group: int
+    mirror: Mirror
+
+    def start(
+        self, words: list[str], variables: dict[str, str], folder: Path, logs: LogFiles, **pipes: Any
+    ) -> "subprocess.Popen[bytes]":
+        """A worker calls this. Its user is given the folder and the logs, and nothing that lies beside the logs."""
+        for path in logs.output.parent.iterdir():
+            path.chmod(0o600)
+        logs.output.parent.chmod(0o711)
+        for path in [folder, *folder.rglob("*"), *logs]:
+            os.chown(path, _FIRST_ID + os.getpid(), self.group)
+        confine_descendants()
+        return self._start(words, variables, folder, **pipes)
+
+    def end_processes_of(self, worker_pid: int) -> None:
+        end_processes(lambda process: process.uids().real == _FIRST_ID + worker_pid)
+
+    def _start(
+        self, words: list[str], variables: dict[str, str], home: Path, **pipes: Any
+    ) -> "subprocess.Popen[bytes]":
+        variables = {name: ":".join(map(self.mirror.way_to, value.split(":"))) for name, value in variables.items()}
+        libraries = str(Path(sys.base_prefix, "lib"))
+        if (mirrored := self.mirror.way_to(libraries)) != libraries:  # Python's program may need its libpython.
+            variables["LD_LIBRARY_PATH"] = ":".join(filter(None, [mirrored, variables.get("LD_LIBRARY_PATH")]))
+        return subprocess.Popen(
+            list(map(self.mirror.way_to, words)),
+            env=variables | dict.fromkeys(["HOME", "TMPDIR", "TMP"], str(home)),
+            cwd=home,
+            user=_FIRST_ID + os.getpid(),
+            group=self.group,
+            extra_groups=[],
+            umask=0o077,
+            **pipes,
+        )
+
+    def try_out(self, variables: dict[str, str], secrets: Iterable[Path]) -> None:
+        """This raises `NoUsers` unless such a user can run our code, and is shut out of the secrets."""
+        with tempfile.TemporaryDirectory(prefix="wumpus-") as home:
+            os.chown(home, _FIRST_ID + os.getpid(), self.group)
+            words = python_words("wumpus.agents.users", home, "wumpus.agents.serving")
+            trial = self._start(words, variables, Path(home), stdin=subprocess.PIPE, stderr=subprocess.PIPE)
+            said = trial.communicate(b"\0".join(map(os.fsencode, secrets)))[1].decode(errors="replace")
+        if trial.returncode:
+            raise NoUsers(shorten(said.strip().rpartition("\n")[2], 200))
+
+
+def main(home: str) -> None:
+    """The trial, which runs as a user without rights. Its input lists the secrets."""
+    if not os.access(home, os.W_OK):
+        sys.exit(f"it cannot reach {Path(home).parent}, the folder for temporary files")
+    for secret in sys.stdin.buffer.read().split(b"\0"):
+        if os.access(secret, os.R_OK):
+            sys.exit(f"it can still read {os.fsdecode(secret)}")
+
+
+@contextmanager
+def other_users(secrets: Collection[Path], installed: Iterable[Path], variables: dict[str, str]) -> Iterator[Users]:
+    """They are shut out of the secrets for as long as this lasts. Raises `NoUsers`."""
+    closed = [path for path in secrets if path.is_file() or path.is_dir()]
+    if shared := next(filter(is_for_everyone, closed), None):
+        raise NoUsers(f"{shared} cannot be closed to it, since all users need that folder")
+    group = _FIRST_ID + os.getpid()
+    with ExitStack() as clean_up:
+        try:
+            root = Path(clean_up.enter_context(tempfile.TemporaryDirectory(prefix="wumpus-")))
+            clean_up.enter_context(closed_to_others(closed, group))
+            users = Users(group, Mirror(root, installed, secrets))
+            users.try_out(variables, closed)
+        except OSError as error:
+            raise NoUsers(str(error)) from None
+        yield users
+
+
+def is_for_everyone(path: Path) -> bool:
+    """Whether this is a folder such as /tmp, or lies above the folder for temporary files."""
+    is_sticky = path.is_dir() and bool(path.stat().st_mode & stat.S_ISVTX)
+    return is_sticky or Path(tempfile.gettempdir()).resolve().is_relative_to(path.resolve())
