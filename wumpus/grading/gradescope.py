@@ -1,21 +1,48 @@
-"""Gradescope's results.json, and the zip that a teacher uploads there."""
+"""Gradescope's results.json, its limits, and the zip that a teacher uploads there."""
 
 import os
 import zipfile
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, BinaryIO
 
 from wumpus import paths
+from wumpus.agents.processes import MAX_MEMORY
 from wumpus.errors import WumpusError
 from wumpus.grading.assignment import Assignment
 from wumpus.grading.marking import Feedback
-from wumpus.grading.marks import Marks
+from wumpus.grading.marks import Marks, Status
+
+GRADING_SECONDS = 8 * 60.0  # Gradescope stops after ten minutes by default. The rest is for starting and finishing.
+
+NO_RESULTS_YET = {
+    "score": 0,
+    "output": "The grading was stopped before its first test had ended. Submit again, or tell your teacher.",
+    "output_format": "text",
+}
 
 _SCRIPTS = Path(__file__).with_name("autograder")
+_DEFAULT_MEMORY = 768 * 1024**2
+_MEMORY_LIMIT_FILES = ("/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes")
+_NO_LIMIT = 2**60  # The second file holds a larger number when there is no limit.
+_HELD = "This submission has no mark yet. Your teacher will look at it."
+
+
+def agent_memory() -> int:
+    """A third of the container's: a second copy of the agent may run to find a fault's line, and we need room too."""
+    return min(MAX_MEMORY, _container_memory() // 3)
+
+
+def _container_memory() -> int:
+    for file in _MEMORY_LIMIT_FILES:
+        with suppress(OSError, ValueError):
+            if (limit := int(Path(file).read_text("ascii"))) < _NO_LIMIT:
+                return limit
+    return _DEFAULT_MEMORY
 
 
 def results(marks: Marks, examples: list[Feedback]) -> dict[str, Any]:
-    lines = [*filter(None, [marks.error]), *marks.notes]
+    lines = [*filter(None, [marks.error, _HELD if marks.status == Status.HELD else None]), *marks.notes]
     lines += [f"{each.title}: {each.message}\n{each.game.deal.world if each.game else ''}" for each in examples]
     tests = [
         {
