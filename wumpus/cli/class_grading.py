@@ -1,6 +1,7 @@
 """`wumpus grade` for a class: its files, its progress, and its marks on the terminal."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from contextlib import AbstractContextManager
 from dataclasses import asdict, replace
 from pathlib import Path
 from typing import NamedTuple
@@ -10,6 +11,7 @@ import click
 from wumpus.agents.folders.class_folder import Hints
 from wumpus.agents.folders.finder import Finder
 from wumpus.agents.sandbox import Sandbox
+from wumpus.agents.source import Source
 from wumpus.cli.outfiles import OutFile
 from wumpus.cli.terminal import INTERRUPTED, briefly, note, one_line, say, say_json, say_whole, wrapped
 from wumpus.formats.sheet import ENCODING
@@ -24,6 +26,8 @@ from wumpus.wording import counted, shorten
 
 GRADES, GRADEBOOK = "grades.csv", "gradebook.csv"
 
+Isolation = Callable[[list[Source]], AbstractContextManager[Sandbox]]
+
 
 class ClassFiles(NamedTuple):
     out: Path | None
@@ -32,7 +36,13 @@ class ClassFiles(NamedTuple):
 
 
 def grade_class(
-    task: Assignment, agents: Sequence[str], hints: Hints, files: ClassFiles, sandbox: Sandbox, jobs: int, as_json: bool
+    task: Assignment,
+    agents: Sequence[str],
+    hints: Hints,
+    files: ClassFiles,
+    isolated: Isolation,
+    jobs: int,
+    as_json: bool,
 ) -> None:
     """All the teacher's files are read and checked before any game is played."""
     from wumpus.web.pages import feedback_page
@@ -46,13 +56,18 @@ def grade_class(
     hints = replace(hints, known=known, agent_of=overrides.agent_of, rows=[name for name, _ in earlier])
     submissions = Finder(note, hints).find_submissions(agents)
     overrides.check_against([(each.name, each.id) for each in submissions], earlier)
-    if not (out and sheet):
-        _mark(ClassMarks(task, submissions, overrides, sandbox, None), len(submissions), jobs, as_json, False)
-        return
 
+    def mark_into(folder: MarksFolder | None) -> list[Marks]:
+        with isolated([each.source for each in submissions]) as sandbox:
+            grading = ClassMarks(task, submissions, overrides, sandbox, folder)
+            return _mark(grading, len(submissions), jobs, as_json, can_go_on=bool(folder))
+
+    if not (out and sheet):
+        mark_into(None)
+        return
     out.mkdir(parents=True, exist_ok=True)
     sheet_file, folder = OutFile(out / GRADES, ENCODING), MarksFolder(out, task, sheet, submissions, feedback_page)
-    marks = _mark(ClassMarks(task, submissions, overrides, sandbox, folder), len(submissions), jobs, as_json, True)
+    marks = mark_into(folder)
     sheet.update(marks, folder.pages)
     with sheet_file.writing() as file:
         sheet.write(file)

@@ -1,7 +1,5 @@
 """`wumpus grade`."""
 
-import json
-import threading
 from functools import partial
 from pathlib import Path
 
@@ -9,17 +7,15 @@ import click
 
 from wumpus.agents.folders.class_folder import Hints
 from wumpus.agents.folders.finder import Finder
-from wumpus.agents.languages import engine_files
-from wumpus.agents.sandbox import Sandbox
+from wumpus.agents.source import BUNDLED
 from wumpus.cli.class_grading import GRADEBOOK, GRADES, ClassFiles, grade_class, say_marks
+from wumpus.cli.gradescope import grade_for_gradescope
+from wumpus.cli.isolation import isolation
 from wumpus.cli.options import PATH, jobs_option, json_option
 from wumpus.cli.outfiles import OutFile, refuse_overlap
 from wumpus.cli.terminal import note, say
-from wumpus.errors import WumpusError
 from wumpus.grading.assignment import read_assignment
-from wumpus.grading.gradescope import results, write_autograder
-from wumpus.grading.marking import mark
-from wumpus.grading.settling import marked_or_held
+from wumpus.grading.gradescope import write_autograder
 from wumpus.workers.threads import job_count
 
 
@@ -68,18 +64,13 @@ def grade_command(
 
     if any(test.hidden and not test.games.worlds for test in task.tests) and task.seed == 0:
         note(f"{assignment}: the seed is 0, so anyone can deal the hidden worlds. Set `seed` at the top.")
-    sandbox = Sandbox([*inputs, *map(Path, agents), *filter(None, [out, gradescope])], engine_files())
-    if sandbox.problem and require_sandbox:
-        raise WumpusError(f"The submissions cannot be isolated: {sandbox.problem}.")
-    if sandbox.problem:
-        say(f"Submissions run with your rights, since {sandbox.problem}.", "yellow", err=True)
     hints = Hints(task.agent, [*inputs, *filter(None, [out, gradescope])])
+    secrets = [*inputs, *(Path(agent) for agent in agents if agent not in BUNDLED), *filter(None, [out])]
+    isolated = partial(isolation, task, secrets=secrets, results=gradescope, require_sandbox=require_sandbox)
     if gradescope:
-        target, submission = OutFile(gradescope), Finder(note, hints).one_submission(Path(agents[0]))
-        mark_one = partial(mark, task, sandbox=sandbox, stop=threading.Event())
-        marks, examples = marked_or_held(task, submission, mark_one, mark_one)
-        with target.writing() as file:
-            json.dump(results(marks, examples), file, indent=1)
+        submission = Finder(note, hints).one_submission(Path(agents[0]))
+        with isolated([submission.source]) as sandbox:
+            marks = grade_for_gradescope(gradescope, task, submission, sandbox)
         say_marks([marks], as_json, False)
     else:
-        grade_class(task, agents, hints, ClassFiles(out, overrides, gradebook), sandbox, job_count(jobs), as_json)
+        grade_class(task, agents, hints, ClassFiles(out, overrides, gradebook), isolated, job_count(jobs), as_json)

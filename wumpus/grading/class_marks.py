@@ -65,7 +65,7 @@ class ClassMarks:
                 self.kept += 1
                 return marks
         mark_one = partial(mark, self._assignment, sandbox=self._sandbox, stop=stop)
-        marks, feedback = marked_or_held(self._assignment, submission, mark_one, mark_one)
+        marks, feedback = marked_or_held(self._assignment, submission, mark_one)
         marks = overridden(marks, override)
         if self._folder:
             self._folder.keep((marks, feedback), key)

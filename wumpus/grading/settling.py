@@ -13,12 +13,7 @@ from wumpus.grading.overrides import Override
 Marked = tuple[Marks, list[Feedback]]
 
 
-def marked_or_held(
-    assignment: Assignment,
-    submission: Submission,
-    mark: Callable[[Source], Marked],
-    mark_rival: Callable[[Source], Marked],
-) -> Marked:
+def marked_or_held(assignment: Assignment, submission: Submission, mark: Callable[[Source], Marked]) -> Marked:
     """A student's other agents are played too, so that no point is lost by our choice among them."""
     if submission.doubt:
         return _held(assignment, submission, submission.doubt), []
@@ -26,7 +21,7 @@ def marked_or_held(
     if marks.status is Status.HELD:
         return _held(assignment, submission, marks.error or ""), []
     for rival in submission.rivals if marks.points < marks.max_points else ():
-        if (points := mark_rival(rival.source)[0].points) > marks.points:
+        if (points := mark(rival.source)[0].points) > marks.points:
             why = f"it is not clear which file is the agent: {submission.file} gets {marks.points:g} points"
             return _held(assignment, submission, f"{why}, and {rival.file} gets {points:g}."), []
     on_rivals = [submission.note_on_rivals] if submission.note_on_rivals else []
