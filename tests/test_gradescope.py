@@ -8,9 +8,11 @@ from pathlib import Path
 import pytest
 from helpers import WUMPUS, cli, posix_only, python_agent
 
+from wumpus.agents.folders.finder import Finder
+from wumpus.agents.sandbox import Sandbox
 from wumpus.cli.gradescope import grade_for_gradescope
 from wumpus.grading import gradescope
-from wumpus.grading import marks as marks_module
+from wumpus.grading.assignment import read_assignment
 from wumpus.grading.marks import Marks, Status
 
 ONE_TEST = '[[test]]\nname = "T"\npoints = 1\nmap = "H,G"\ndied = 0\n'
@@ -20,20 +22,16 @@ def written():
     return json.loads(Path("results.json").read_text())
 
 
-def marks_of(*points):
-    tests = [marks_module.TestResult(f"T{n}", each, 5, "", False) for n, each in enumerate(points)]
-    return Marks("al", sum(points), 5 * len(points), None, tests)
-
-
-def test_results_are_written_at_the_start_and_after_each_test():
-    def mark_with(on_progress, seconds):
-        assert (seconds, written()["score"]) == (480, 0)
-        on_progress(marks_of(5, 0), [])
-        assert [test["score"] for test in written()["tests"]] == [5, 0]
-        return marks_of(5, 3), []
-
-    assert grade_for_gradescope(Path("results.json"), mark_with).points == 8
-    assert ("score" in written(), [test["score"] for test in written()["tests"]]) == (False, [5, 3])
+def test_results_are_there_from_the_start(write):
+    reads = "tests = json.load(open({!r})).get('tests', [])".format(str(Path("results.json").resolve()))
+    write("a.py", python_agent(f"{reads}\nraise ValueError([test['score'] for test in tests])", "import json"))
+    write("a.toml", ONE_TEST.replace("died = 0", "died = 1") + ONE_TEST.replace('"T"', '"U"'))
+    task, sandbox = read_assignment(Path("a.toml")), Sandbox([])
+    sandbox.problem = "the agent is to see the results"
+    grade_for_gradescope(Path("results.json"), task, Finder(print).one_submission(Path("a.py")), sandbox)
+    assert [test["score"] for test in written()["tests"]] == [1, 0]
+    assert "ValueError: []" in written()["output"]
+    assert "score" not in written()
 
 
 def test_a_held_mark_is_explained():
