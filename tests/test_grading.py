@@ -66,7 +66,7 @@ def test_the_command_on_a_feedback_page_plays_that_game(write):
     page = html.unescape(Path("out/a.py.html").read_text("utf-8"))
     message, options = re.search(r"</b>: (.*?)\s*<br>.*?wumpus run FILE (.*?)</code>", page, re.DOTALL).groups()
     assert "--blind" in options
-    assert cli_json("run", "a.py", *shlex.split(options))["remark"] == message
+    assert message.startswith(cli_json("run", "a.py", *shlex.split(options))["remark"])
 
 
 def test_marks_and_feedback(write, task):

@@ -92,7 +92,7 @@ def test_a_feedback_page_keeps_the_rules_the_agents_seed_and_the_games_before(wr
     shown = feedback_commands("out/draws.py.html")
     assert shown
     for message, options in shown:
-        assert cli_json("run", "draws.py", *shlex.split(options), status=1, cwd="class")["remark"] == message
+        assert message.startswith(cli_json("run", "draws.py", *shlex.split(options), status=1, cwd="class")["remark"])
     [options] = [options for message, options in feedback_commands("out/leaks.py.html") if "other games" in message]
     assert cli_json("run", "class/leaks.py", *shlex.split(options), status=1)["outcome"] == "crashed"
 

@@ -19,6 +19,9 @@ MAX_FILE_BYTES = 64 * 1024
 MAX_STEPS = 10_000_000
 MAX_POINTS = 1_000_000_000
 
+ASSIGNMENT_KEYS = ("title", "rules", "seed", "agent", "library", "test")  # at its top, beside the keys of a rules file
+ASSIGNMENT_GAME_TIME = 10.0  # seconds, unless its rules say otherwise
+
 
 class _Wrong(Exception):
     """A value is not what its key takes. The message completes "KEY must be ..."."""
@@ -26,6 +29,8 @@ class _Wrong(Exception):
 
 def load_rules(rules: str | os.PathLike[str] | Rules = "projog", **changes: object) -> Rules:
     """A preset (`"projog"`, `"aima"`) or a rules file, with changes named like the keys of a rules file.
+
+    An assignment's file gives the rules at its top.
 
     >>> rules = load_rules("aima", size="6x5", pits=0.1, blind=True)
     """
@@ -62,13 +67,44 @@ def _base(rules: str | os.PathLike[str] | Rules) -> Rules:
     path = Path(rules)
     if isinstance(rules, str) and re.match(r"\s*\w+\s*=", rules) and not os.path.lexists(path):
         return inline_rules(rules)
+    table, place_of = _parsed(_text_of(path), str(path))
+    return _of_assignment(table, path, place_of) if "test" in table else rules_of_table(table, str(path), place_of)
+
+
+def rules_in_assignment(name: str, assignment: Path) -> Rules:
+    """What an assignment's key `rules` names: a preset, or a rules file whose path is relative to the assignment."""
+    if name.lower() in PRESETS:
+        return PRESETS[name.lower()]
+    path = assignment.parent / name
+    return parse_rules(_text_of(path), str(path))
+
+
+def _of_assignment(top: dict[str, Any], path: Path, place_of: Callable[[str], str]) -> Rules:
+    name = top.get("rules", "projog")
+    if not isinstance(name, str):
+        raise WumpusError(f"{place_of('rules')} must be a preset or a rules file, in quotes.")
+    try:
+        base = rules_in_assignment(name, path)
+    except WumpusError as error:
+        raise WumpusError(f"{place_of('rules')}: {error}") from None
+    base = replace(base, name=str(path), game_time=base.game_time or ASSIGNMENT_GAME_TIME)
+    return changed(base, {key: value for key, value in top.items() if key not in ASSIGNMENT_KEYS}, place_of)
+
+
+def _text_of(path: Path) -> str:
     if not path.suffix and not os.path.lexists(path):
-        hint = did_you_mean(str(rules), PRESETS) or f" The presets are {listed(PRESETS)}."
-        raise WumpusError(f"`{rules}` is neither a preset nor a rules file.{hint}")
-    return parse_rules(read_text(path, "rules file", MAX_FILE_BYTES), str(path))
+        hint = did_you_mean(str(path), PRESETS) or f" The presets are {listed(PRESETS)}."
+        raise WumpusError(f"`{path}` is neither a preset nor a rules file.{hint}")
+    return read_text(path, "rules file", MAX_FILE_BYTES)
 
 
 def parse_rules(text: str, name: str) -> Rules:
+    table, place_of = _parsed(text, name)
+    return rules_of_table(table, name, place_of)
+
+
+def _parsed(text: str, name: str) -> tuple[dict[str, Any], Callable[[str], str]]:
+    """The file's keys with their values, and a function that names a key's place in an error."""
     import tomllib
 
     try:
@@ -84,7 +120,7 @@ def parse_rules(text: str, name: str) -> Rules:
         line = f":{text.count(chr(10), 0, found.start()) + 1}" if found else ""
         return f"{name}{line}: `{shorten(key)}`"
 
-    return rules_of_table(table, name, place_of)
+    return table, place_of
 
 
 @lru_cache(maxsize=64)

@@ -1,6 +1,7 @@
-"""An assignment file: its tests, each with its games and its standard. docs/teachers.md describes the keys."""
+"""An assignment file: its tests, each with its games and its standard. docs/assignments.md describes the keys."""
 
 import hashlib
+import posixpath
 import re
 import tomllib
 from collections.abc import Callable
@@ -13,7 +14,7 @@ from typing import Any, NamedTuple
 from wumpus.errors import WumpusError
 from wumpus.evaluation.game_list import MAX_GAMES, GameList
 from wumpus.evaluation.setup import set_up
-from wumpus.formats.rules_file import KEYS, MAX_FILE_BYTES, load_rules
+from wumpus.formats.rules_file import ASSIGNMENT_GAME_TIME, ASSIGNMENT_KEYS, KEYS, MAX_FILE_BYTES, rules_in_assignment
 from wumpus.formats.rules_text import DEALING_KEYS
 from wumpus.formats.text_file import read_text
 from wumpus.formats.world_file import parse_world_file, read_world_files
@@ -22,10 +23,8 @@ from wumpus.game.rules import PRESETS, Rules
 from wumpus.tutor.judge import Kind
 from wumpus.wording import did_you_mean, listed, shorten
 
-GAME_TIME = 10.0  # seconds, unless the rules say otherwise
-
 MEASURES = ("won", "died", "mean_score")
-_TOP_KEYS = ("title", "rules", "seed", "agent", "library", "test", *KEYS)
+_TOP_KEYS = (*ASSIGNMENT_KEYS, *KEYS)
 _TEST_KEYS = ("name", "points", "hidden", "rules", "games", "worlds", "map", "without", *MEASURES, *KEYS)
 _KINDS = [kind for kind in Kind if kind is not Kind.SLOW]
 
@@ -82,26 +81,27 @@ def read_assignment(path: Path) -> Assignment:
     tables = top.get("test", "one or more tables, each under a line [[test]]", _is_tables, None)
     if not tables:
         raise WumpusError(f"{path}:1: there is no test. Each starts with a line [[test]].")
-    headers = [n for n, line in enumerate(top.lines) if re.match(r"\s*\[\[\s*test\s*]]", line)] or [0] * len(tables)
+    headers = _first_lines(top, len(tables))
     seed = top.get("seed", f"a whole number from 0 to {MAX_SEED // 2:,}", partial(_is_whole, 0, MAX_SEED // 2), 0)
     files: list[Path] = []
     tests = [
         _test(_Table(each, path, top.lines, n, _TEST_KEYS), top, seed, files)
-        for each, n in zip(tables, headers, strict=False)
+        for each, n in zip(tables, headers, strict=True)
     ]
-    for index, (test, header) in enumerate(zip(tests, headers, strict=False)):
+    for index, (test, header) in enumerate(zip(tests, headers, strict=True)):
         if test.name in [each.name for each in tests[:index]]:
             raise WumpusError(f"{path}:{header + 1}: there is already a test called `{shorten(test.name)}`.")
 
     past_visible = seed + max((each.games.games for each in tests if not (each.hidden or each.games.worlds)), default=0)
     tests = [replace(t, games=replace(t.games, seed=past_visible)) if t.hidden else t for t in tests]
-    for test, header in zip(tests, headers, strict=False):
+    for test, header in zip(tests, headers, strict=True):
         try:
             for index in range(test.games.games if test.games.rules.solvable else 1):
                 test.games.deal(index)
         except WumpusError as error:
             raise WumpusError(f"{path}:{header + 1}: {error}") from None
     title, agent = (top.get(key, "text in quotes", _is_text, None) for key in ("title", "agent"))
+    agent = agent and posixpath.normpath(agent.replace("\\", "/"))
     allowed = top.get("library", "true or false, without quotes", _is_flag, True)
     digest = hashlib.sha256(repr((title, agent, allowed, tests)).encode(errors="replace")).hexdigest()
     return Assignment(path, title or path.stem, seed, agent, allowed, tests, files, digest)
@@ -118,14 +118,18 @@ class _Table:
                 hint = " It belongs at the top, before the first [[test]]."
             raise self.error(key, f"is not a key here.{hint}")
 
-    def place(self, key: str) -> str:
+    def line_of(self, key: str) -> int:
+        """Counted from 0. If the key is not found, it is the table's first line."""
         line = self._start
         for number in range(self._start, len(self.lines)):
             if re.match(rf"""\s*["']?{re.escape(key)}["']?\s*=""", self.lines[number]):
                 line = number
             if line != self._start or (number > self._start and self.lines[number].lstrip().startswith("[[")):
                 break
-        return f"{self.path}:{line + 1}: `{shorten(key)}`"
+        return line
+
+    def place(self, key: str) -> str:
+        return f"{self.path}:{self.line_of(key) + 1}: `{shorten(key)}`"
 
     def error(self, key: str, problem: str) -> WumpusError:
         return WumpusError(f"{self.place(key)} {problem}")
@@ -142,6 +146,12 @@ class _Table:
             return reader(value)
         except WumpusError as error:
             raise WumpusError(f"{self.place(key)}: {error}") from None
+
+
+def _first_lines(top: _Table, tests: int) -> list[int]:
+    """One line for each test, for errors to name. Tests whose headers cannot be told apart all get the same line."""
+    headers = [n for n, line in enumerate(top.lines) if re.match(r"""\s*\[\[\s*["']?test["']?\s*]]""", line)]
+    return headers if len(headers) == tests else [top.line_of("test")] * tests
 
 
 def _test(table: _Table, top: _Table, seed: int, files: list[Path]) -> Test:
@@ -194,12 +204,12 @@ def _games(table: _Table, top: _Table, seed: int, files: list[Path]) -> GameList
     owner, rules = table if "rules" in table.values else top, None
     if name := owner.get("rules", "a preset or a rules file, in quotes", _is_text, None):
         files += [] if name.lower() in PRESETS else [table.path.parent / name]
-        rules = owner.read("rules", load_rules, name if name.lower() in PRESETS else files[-1])
+        rules = owner.read("rules", partial(rules_in_assignment, assignment=table.path), name)
         rules = replace(rules, name=Path(name).name)
     shared = {key: value for key, value in top.values.items() if not (worlds and key in DEALING_KEYS)}
     changes = {key: value for key, value in (shared | table.values).items() if key in KEYS}
     if not (isinstance(rules, Rules) and rules.game_time):
-        changes.setdefault("game_time", GAME_TIME)
+        changes.setdefault("game_time", ASSIGNMENT_GAME_TIME)
     games = table.get("games", f"a whole number from 1 to {MAX_GAMES:,}", partial(_is_whole, 1, MAX_GAMES), 1)
     named = [world._replace(name=Path(world.name).name) for world in worlds]
     return set_up(

@@ -22,12 +22,12 @@ def is_solvable(world: World) -> bool:
 def sure_to_reach(world: World) -> set[Square]:
     """The squares that safe steps and one shot reach, whichever suspect square the shot is aimed at."""
     known = Knowledge(_NOTHING_TOLD, world.home, look(world, world.home))
-    reached = _explore(world, known)
-    after_shots = [_explore(world, _after_shot(world, known, target)) for target in known.wumpus_suspects()]
+    reached = explore(world, known)
+    after_shots = [explore(world, after_shot(world, known, target)) for target in known.wumpus_suspects()]
     return set.intersection(*after_shots) if after_shots else reached
 
 
-def _explore(world: World, known: Knowledge) -> set[Square]:
+def explore(world: World, known: Knowledge) -> set[Square]:
     """Step on safe squares until there are none. A step may also clear a square that is not its neighbour."""
     while waiting := [square for square in known.frontier() if known.safe(square)]:
         for square in waiting:
@@ -37,7 +37,8 @@ def _explore(world: World, known: Knowledge) -> set[Square]:
     return set(known.visited)
 
 
-def _after_shot(world: World, known: Knowledge, target: Square) -> Knowledge:
+def after_shot(world: World, known: Knowledge, target: Square) -> Knowledge:
+    """What is known after a shot at a suspect square, from the square of the first stench."""
     (x, y), then = known.stenches[0], known.copy()
     then.shot, then.wumpus_alive = ((x, y), (target[0] - x, target[1] - y)), target != world.wumpus
     return then

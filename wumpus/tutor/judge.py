@@ -45,6 +45,7 @@ class Remark:
     fault: Fault | None = None
     subject: Hashable = None  # what else must be equal for it to be the same mistake
     is_bad_luck: bool = False  # a fair gamble that lost
+    is_no_mistake: bool = False  # it left, and the judge finds nothing against that
 
     @property
     def plainness(self) -> tuple[int, int]:
@@ -56,7 +57,8 @@ class Remark:
         return (mistake_of(self), self.variety, self.subject) == (mistake_of(other), other.variety, other.subject)
 
     def __str__(self) -> str:
-        return f"step {self.step}: {self.text}" if self.step else self.text
+        text = f"no mistake: {self.text}" if self.is_no_mistake else self.text
+        return f"step {self.step}: {text}" if self.step else text
 
 
 def mistake_of(remark: Remark) -> Hashable:
@@ -154,7 +156,7 @@ def _on_leaving(known: Knowledge, frontier: Frontier, world: World, end: State, 
         return Remark(Kind.MISSED_GOLD, step, f"climbed out while {safe}", variety=1)
     text = "it left when no unexplored square was plainly safe"
     advice = _safe_by_counting(offers)
-    return Remark(None, step, f"{text}, but {advice}" if advice else f"no mistake: {text}")
+    return Remark(None, step, f"{text}, but {advice}" if advice else text, is_no_mistake=not advice)
 
 
 def _on_stalling(recording: Recording) -> Remark:

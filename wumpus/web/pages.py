@@ -20,8 +20,8 @@ from wumpus.formats.grid import inline
 from wumpus.game.named_game import NamedGame
 from wumpus.game.world import World, cells
 from wumpus.grading.assignment import Assignment
-from wumpus.grading.marking import Feedback
-from wumpus.grading.marks import Marks
+from wumpus.grading.feedback import Feedback
+from wumpus.grading.marks import Marks, Status
 from wumpus.shell import portable_line
 from wumpus.tutor.judge import Kind, judge
 from wumpus.tutor.review import MoveReview
@@ -96,6 +96,7 @@ def feedback_page(assignment: Assignment, marks: Marks, examples: list[Feedback]
     return _templates.get_template("feedback.html").render(
         title=assignment.title,
         marks=marks,
+        is_held=marks.status == Status.HELD,
         examples=examples,
         replays=[(name, [replay(game, marks=False) | {"seed": None}], []) for name, game in games],
         how_to_replay=_how_to_replay,

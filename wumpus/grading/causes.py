@@ -1,0 +1,85 @@
+"""Why the games of a test fell short: each game has one cause, and each cause keeps the game that shows it best."""
+
+from dataclasses import dataclass
+from enum import Enum, auto
+
+from wumpus.game.vocabulary import DEATHS, Outcome
+from wumpus.inference.ways_to_gold import Way, way_to_gold
+from wumpus.tutor.judge import Kind, Remark
+from wumpus.workers.recording import Recording
+
+
+class Cause(Enum):
+    FAULT = auto()
+    AVOIDABLE_DEATH = auto()
+    GAMBLE = auto()  # any other death
+    LOOP = auto()
+    MISSED_GOLD = auto()  # it left the glitter, or a square that was plainly safe
+    MISSED_SAFE_WAY = auto()  # it left, and a safe way to the gold was there
+    UNPROVED_WAY = auto()  # it left, and we know only a way that is not proved safe
+    NO_WAY = auto()  # it left a cave that nobody can win
+    COST_OF_WINNING = auto()
+
+
+_DEADLY = (Cause.FAULT, Cause.AVOIDABLE_DEATH, Cause.GAMBLE)
+_ONLY_COSTS = (Cause.UNPROVED_WAY, Cause.NO_WAY, Cause.COST_OF_WINNING)
+
+
+@dataclass
+class Shortfall:
+    """The games that have one cause."""
+
+    cause: Cause
+    example: Recording
+    way: Way | None  # to the gold of the example
+    games: int = 0
+    safe_wins: int = 0  # games in which a safe way to the gold was there
+    points: int = 0  # of score, against a win wherever that is safe and 0 elsewhere
+
+
+class Shortfalls:
+    def __init__(self) -> None:
+        self._by_cause: dict[Cause, Shortfall] = {}
+
+    def add(self, game: Recording, remarks: list[Remark]) -> None:
+        has_won = game.end.outcome is Outcome.WON
+        way = None if has_won else way_to_gold(game.deal)
+        is_safe_win, cause = bool(way and way.is_safe), _cause(game, remarks, way)
+        group = self._by_cause.setdefault(cause, Shortfall(cause, game, way))
+        group.games += 1
+        group.safe_wins += is_safe_win
+        group.points += (game.deal.rules.score_gold if has_won or is_safe_win else 0) - game.end.score
+        if _plainness(cause, game, way) < _plainness(cause, group.example, group.way):
+            group.example, group.way = game, way
+
+    def of(self, measure: str) -> list[Shortfall]:
+        """Those that count against this measure. The one that cost the most comes first."""
+        groups = [self._by_cause[cause] for cause in Cause if cause in self._by_cause]
+        if measure == "died":
+            return sorted((each for each in groups if each.cause in _DEADLY), key=lambda each: -each.games)
+        if measure == "won":
+            lost = (each for each in groups if each.cause is not Cause.COST_OF_WINNING)
+            return sorted(lost, key=lambda each: (-each.safe_wins, each.cause is Cause.NO_WAY, -each.games))
+        return sorted(groups, key=lambda each: -each.points)
+
+
+def _cause(game: Recording, remarks: list[Remark], way: Way | None) -> Cause:
+    outcome, kinds = game.end.outcome, {remark.kind for remark in remarks}
+    if outcome is Outcome.WON:
+        return Cause.COST_OF_WINNING
+    if game.fault:
+        return Cause.FAULT
+    if outcome in DEATHS:
+        return Cause.AVOIDABLE_DEATH if Kind.AVOIDABLE_DEATH in kinds else Cause.GAMBLE
+    if outcome is Outcome.STALLED:
+        return Cause.LOOP
+    if Kind.MISSED_GOLD in kinds:
+        return Cause.MISSED_GOLD
+    if not way:
+        return Cause.NO_WAY
+    return Cause.MISSED_SAFE_WAY if way.is_safe else Cause.UNPROVED_WAY
+
+
+def _plainness(cause: Cause, game: Recording, way: Way | None) -> tuple[bool, int]:
+    """The lower, the better: a short game in a cave that can be won shows a mistake, and a costly one shows waste."""
+    return not (way and way.is_safe), game.end.score if cause in _ONLY_COSTS else len(game.steps)

@@ -1,0 +1,142 @@
+"""A test that plays games: from its games to its verdict."""
+
+from wumpus.agents.faults import Fault, FaultKind
+from wumpus.evaluation.results import shares
+from wumpus.evaluation.tally import Tally
+from wumpus.game.named_game import NamedGame
+from wumpus.grading import reasons
+from wumpus.grading.assignment import Standard, Test
+from wumpus.grading.candidate import Candidate
+from wumpus.grading.causes import Shortfalls
+from wumpus.grading.feedback import Feedback, Verdict
+from wumpus.grading.findings import Findings, finding_in
+from wumpus.grading.leak_search import Leak, find_leak, moves_of, plainer
+from wumpus.tutor.judge import Kind, Remark, judge
+from wumpus.wording import counted
+from wumpus.workers.recording import Recording, record
+
+
+def play_test(test: Test, candidate: Candidate, findings: Findings) -> Verdict:
+    """Its share is the least that any of its standards gives. Each standard that cost points says why."""
+    games = _Games(test, candidate)
+    with candidate.while_there_is_time():
+        games.play(findings)
+    games.close()
+    verdicts = [*map(games.by_standard, test.standards), *games.by_kinds(), *games.on_stopping()]
+
+    sentences: list[str] = []
+    feedback: dict[str, Feedback] = {}  # Two standards may be missed for the same reason.
+    for verdict in verdicts:
+        sentences.append(verdict.message)
+        for each in verdict.feedback:
+            if each.message not in feedback:
+                feedback[each.message] = each
+                sentences.append(f"{'For example' if test.games.games > 1 else 'Why'}: {each.message}")
+    return Verdict(min(verdict.share for verdict in verdicts), " ".join(sentences), list(feedback.values()))
+
+
+class _Games:
+    """The games of one test. The verdicts of a hidden test have no feedback, and their messages name no game."""
+
+    def __init__(self, test: Test, candidate: Candidate) -> None:
+        self._test, self._candidate = test, candidate
+        self._tally = Tally(candidate.source, test.games)
+        self._shortfalls = Shortfalls()
+        self._plainest: dict[Kind, tuple[Recording, Remark]] = {}
+        self._leak: Leak | None = None
+        self._had_time = False
+
+    def play(self, findings: Findings) -> None:
+        test, tally, worker = self._test, self._tally, self._candidate.worker
+        fresh_moves: list[int | None] = []
+        while not tally.is_closed:
+            index = len(tally)
+            game = record(worker, test.deal(index), fresh=True, output=False)
+            tally.add(index, [game.row])
+            fresh_moves.append(moves_of(game))
+            self._judge(game, findings)
+            if index == 0:  # It may load the library only once it plays.
+                self._candidate.look_for_library()
+        if not test.hidden:
+            findings.note_moves(test, fresh_moves)
+        if Kind.STATE_LEAK in test.without:
+            self._leak = find_leak(worker, test, fresh_moves)
+        self._had_time = True
+
+    def _judge(self, game: Recording, findings: Findings) -> None:
+        remarks = judge(game, with_risks=False)
+        self._shortfalls.add(game, remarks)
+        for remark in remarks:
+            if not remark.kind:
+                continue
+            if remark.kind not in self._plainest or remark.plainness < self._plainest[remark.kind][1].plainness:
+                self._plainest[remark.kind] = game, remark
+            if not self._test.hidden:
+                findings.sight(game, remark)
+
+    def close(self) -> None:
+        """The games that there was no time for count as time-outs."""
+        tally = self._tally
+        tally.forfeit(Fault(FaultKind.TIMEOUT, self._candidate.source.place(), ""), "the time for marking ran out")
+        if tally.first_fault is not None:
+            self._candidate.note_fault(None if self._test.hidden else str(tally.row(tally.first_fault).fault))
+
+    def by_standard(self, standard: Standard) -> Verdict:
+        test, measure = self._test, standard.measure
+        result = self._tally.evaluation(len(self._tally), False)
+        rates = shares(result)
+        values = {"won": rates["won"], "died": rates["died"] + rates["faults"], "mean_score": result.mean_score or 0}
+        share, figures = standard.share(values[measure]), reasons.figures(standard, values[measure], result.games)
+        if share == 1 or not (shortfalls := self._shortfalls.of(measure)):
+            return Verdict(share, figures)
+        worst = shortfalls[0]
+        causes = f"{figures} {reasons.main_causes(shortfalls)}"
+        advice = reasons.advice_on_cause(worst.cause, measure)
+        if test.hidden:
+            return Verdict(share, f"{causes} {advice}")
+        game = self._candidate.shown(worst.example)
+        words = reasons.game_in_words(game, worst.way, measure)
+        feedback = Feedback(test.name, words if game.fault else f"{words} {advice}", NamedGame(game.deal), game)
+        return Verdict(share, causes if result.games > 1 else figures, [feedback])
+
+    def by_kinds(self) -> list[Verdict]:
+        kinds = list(dict.fromkeys(self._test.without))
+        seen = {Kind.LOAD: self._candidate.undefined, Kind.STATE_LEAK: self._leak, **self._plainest}
+        if found := [kind for kind in kinds if seen.get(kind)]:
+            return [self._on_finding(kind) for kind in found]
+        if not kinds:
+            return []
+        if not self._had_time:
+            return [Verdict(0, "Not all of its games could be checked for mistakes.")]
+        return [Verdict(1, reasons.none_found(kinds))]
+
+    def _on_finding(self, kind: Kind) -> Verdict:
+        message, name = f"{reasons.found(kind)} {reasons.advice_on_kind(kind)}", self._test.name
+        if self._test.hidden:
+            return Verdict(0, message)
+        if kind is Kind.LOAD:
+            return Verdict(0, message, [Feedback(name, self._candidate.undefined[0])])
+        if kind is Kind.STATE_LEAK:
+            assert self._leak
+            with self._candidate.while_there_is_time():
+                self._leak = plainer(self._candidate.worker, self._leak)
+            return Verdict(0, message, [self._leak.feedback(name)])
+        return Verdict(0, message, [finding_in(self._candidate.shown(self._plainest[kind][0]), kind, name)])
+
+    def on_stopping(self) -> list[Verdict]:
+        """What must be said of faults, and of games that were not played. The standards have counted those already."""
+        tally, test = self._tally, self._test
+        verdicts = []
+        if faults := sum(bool(tally.row(index).fault) for index in range(tally.played)):
+            verdicts.append(Verdict(1, f"{counted(faults, 'game')} ended in a fault of the agent's."))
+        played = counted(tally.played, "game")
+        if self._had_time:
+            if tally.played < len(tally):
+                verdicts.append(Verdict(1, f"It was stopped after {played}, and the rest count as lost."))
+        elif tally.played < len(tally):
+            message = f"The time for marking ran out after {played}, and the rest count as lost. Make the agent faster."
+            cut = Feedback(test.name, "there was no time to finish this game.", NamedGame(test.deal(tally.played)))
+            verdicts.append(Verdict(1, message, [] if test.hidden else [cut]))
+        else:
+            verdicts.append(Verdict(1, "The time for marking ran out in the search for a leak. Make the agent faster."))
+        return verdicts
