@@ -95,7 +95,7 @@ def test_doing_nothing_earns_next_to_nothing(write, file, climbs):
 
 def test_sound_agents_keep_their_points(write):
     task = with_fewer_games(read_assignment(EXAMPLES / "starter.toml"), 60)
-    assert marked(task, "careful")[0].points == 100
+    assert [test.points for test in marked(task, "careful")[0].tests][:3] == [10, 30, 20]
     assert [test.points for test in marked(task, write("a.pl", safe_starter(".pl")))[0].tests][1:3] == [30, 20]
 
 

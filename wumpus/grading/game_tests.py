@@ -17,22 +17,22 @@ from wumpus.workers.recording import Recording, record
 
 
 def play_test(test: Test, candidate: Candidate, findings: Findings) -> Verdict:
-    """Its share is the least that any of its standards gives. Each standard that cost points says why."""
+    """Its share is the least that any of its standards gives. Its message has a line for each standard."""
     games = _Games(test, candidate)
     with candidate.while_there_is_time():
         games.play(findings)
     games.close()
     verdicts = [*map(games.by_standard, test.standards), *games.by_kinds(), *games.on_stopping()]
 
-    sentences: list[str] = []
+    lines: list[str] = []
     feedback: dict[str, Feedback] = {}  # Two standards may be missed for the same reason.
     for verdict in verdicts:
-        sentences.append(verdict.message)
+        lines.append(verdict.message)
         for each in verdict.feedback:
             if each.message not in feedback:
                 feedback[each.message] = each
-                sentences.append(f"{'For example' if test.games.games > 1 else 'Why'}: {each.message}")
-    return Verdict(min(verdict.share for verdict in verdicts), " ".join(sentences), list(feedback.values()))
+                lines[-1] += f" {'For example' if test.games.games > 1 else 'Why'}: {each.message}"
+    return Verdict(min(verdict.share for verdict in verdicts), "\n".join(lines), list(feedback.values()))
 
 
 class _Games:
