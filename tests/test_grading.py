@@ -191,7 +191,7 @@ def test_an_agent_sees_only_its_own(write):
 
 def test_without_bubblewrap_it_says_so(task, tmp_path):
     bare = os.environ | {"PATH": str(tmp_path)}
-    assert cli("grade", task, "cs664", env=bare).stderr.count("run with your rights") == 1
+    assert cli("grade", task, "cs664", env=bare).stderr.count("Submissions run") == 1
     assert "cannot be isolated" in cli("grade", task, "cs664", "--require-sandbox", env=bare, status=2).stderr
 
 

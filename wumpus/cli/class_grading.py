@@ -120,6 +120,6 @@ def say_marks(students: list[Marks], as_json: bool, is_partial: bool) -> None:
             start = f"  {test.points:6g} / {test.max_points:<4g} "
             say_whole(start + wrapped(test.name, len(start)), "green" if test.points == test.max_points else "red")
             if test.points < test.max_points:
-                say(f"{'':16}{test.message}")
+                say_whole(" " * 16 + wrapped(test.message, 16))
     if held := sum(each.status is Status.HELD for each in students):
         say(f"\nHeld, with no points until you settle them: {held:,} of {len(students):,}.", bold=True)

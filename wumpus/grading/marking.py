@@ -15,7 +15,7 @@ from wumpus.grading.candidate import Candidate
 from wumpus.grading.feedback import Feedback, Verdict
 from wumpus.grading.findings import Findings
 from wumpus.grading.game_tests import play_test
-from wumpus.grading.marks import Marks, TestResult
+from wumpus.grading.marks import Marks, Status, TestResult
 
 __all__ = ["Feedback", "mark"]
 
@@ -95,7 +95,11 @@ class _Marking:
 
     def _refused(self, reason: LoadError | str) -> tuple[Marks, list[Feedback]]:
         self._verdicts = {test.name: _NOT_PLAYED for test in self._assignment.tests}
-        return self._marks(str(reason)), []
+        marks = self._marks(str(reason))
+        # Only the teacher knows whether a package that this machine lacks was allowed.
+        if isinstance(reason, LoadError) and any(each.subject == "ModuleNotFoundError" for each in reason.faults):
+            marks.status = Status.HELD
+        return marks, []
 
     def _marks(self, error: str | None = None) -> Marks:
         results = []
