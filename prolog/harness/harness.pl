@@ -58,6 +58,7 @@ load_and_connect(Path, Companions, Module, Problems) :-
     expect_holder_agent(Outline),
     load_agent(Path, Companions, Outline, Module),
     connect(Module),
+    require_rules,
     load_problems(Problems).
 
 observe :-
@@ -67,6 +68,13 @@ observe :-
     absolute_file_name(explaining, File, [relative_to(Here), file_type(prolog), access(read)]),
     use_module(File, []),
     assertz(is_observed).
+
+% A file of rules leaves process/2 to library(wumpus/explorer), which calls the file's safe/1.
+require_rules :-
+    (   entry(process, wumpus_explorer:_), agents_module(Module), \+ defines(Module, safe/1, _)
+    ->  note_missing_entry(safe/1)
+    ;   true
+    ).
 
 % An agent is recognised by what it defines.
 connect(Module) :-
@@ -148,7 +156,11 @@ decision_goal(Senses, Goal, Action) :-
     clause(agent_process(Percepts, Action), Goal).
 
 %!  agents_module(-Module) is det.
-agents_module(Module) :- entry(process, Module:_).
+%
+%   Module is the one in which the agent's own predicates are called.
+agents_module(Module) :-
+    entry(process, Owner:_),
+    (   Owner == wumpus_explorer -> Owner:rules_module(Module) ; Module = Owner ).
 
 %!  trouble(-Trouble) is det.
 %

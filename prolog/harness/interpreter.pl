@@ -103,16 +103,20 @@ is_interpreted(Module:Goal, Owner) :-
     current_predicate(Module:Name/Arity),
     predicate_property(Module:Goal, implementation_module(Owner)),
     shown_module(Owner),
-    Owner:Name \== wumpus_kb:square,
+    \+ is_folded(Owner, Name),
     \+ predicate_property(Owner:Goal, foreign),
     \+ ( predicate_property(Owner:Goal, transparent), \+ predicate_property(Owner:Goal, meta_predicate(_)) ).
+
+is_folded(wumpus_noticed, square).
+is_folded(wumpus_noticed, adjacent) :- current_module(wumpus_explorer).     % a file of rules takes it as given
+is_folded(wumpus_explorer, rules_module).
 
 :- dynamic is_shown/2.
 
 shown_module(Module) :-
     (   is_shown(Module, Shown)
     ->  true
-    ;   (   (   memberchk(Module, [wumpus_kb, wumpus_plan, wumpus_reasoning])
+    ;   (   (   memberchk(Module, [wumpus_noticed, wumpus_kb, wumpus_plan, wumpus_reasoning, wumpus_explorer])
             ;   agent_module(Module), \+ ( module_property(Module, file(File)), is_our_library(File) )
             )
         ->  Shown = true

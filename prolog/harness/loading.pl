@@ -158,10 +158,13 @@ note_missing_entry(Wanted) :-
         ;   format(string(Hint), ' The file defines ~q; did you mean ~q?', [Similar, Wanted])
         )
     ;   File:Line = '':0,
-        Hint = ' An agent needs reset_agent_state/0 and process(+Percepts, -Action).'
+        what_is_needed(Wanted, Hint)
     ),
     format(string(Text), '~q is not defined.~w', [Wanted, Hint]),
     note(missing, File:Line:0, Text).
+
+what_is_needed(safe/1, ' A file that loads library(wumpus/explorer) needs a rule for safe(Square).') :- !.
+what_is_needed(_, ' An agent needs reset_agent_state/0 and process(+Percepts, -Action).').
 
 note(Severity, File:Line:Column, Text) :-
     assertz(problem([Severity, File, Line, Column, Text])).

@@ -87,7 +87,10 @@ loads(Goal, Files) :-
 load(Files, From, Module, Item) :-
     flatten([Files], Specs),
     member(Spec, Specs),
-    (   Spec = library(_)
+    (   memberchk(Spec, [library(wumpus/explorer), library('wumpus/explorer')])     % it makes an agent of the file
+    ->  member(Name, ['reset_agent_state/0', 'process/2']),
+        Item = [From, defines, Name]
+    ;   Spec = library(_)
     ->  found(Spec, From, File),
         once(( term_in(open_source(File), Module, Term), Term = (:- module(_, _)) )),
         item(Term, File, Module, Item)

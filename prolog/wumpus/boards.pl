@@ -13,14 +13,15 @@ where in the cave home lies, or how large the cave is.
 
   | span   | the smallest box around the visited squares                                         |
   | board  | one box that the cave may be. It covers the span, and a bump inside it takes a wall |
-  | limits | a box around all the boards: limits/1 of the knowledge base                         |
+  | limits | a box around all the boards: limits/1 of noticed.pl                                 |
 */
 
 :- set_prolog_flag(optimise, true).
 
 :- use_module(constants).
 :- use_module(grid).
-:- use_module(kb).
+:- use_module(noticed).
+:- use_module(rules).
 
 :- dynamic span/1.
 
@@ -58,15 +59,15 @@ narrow_limits :-
         )
     ;   open_box(Limits)
     ),
-    (   wumpus_kb:limits(Limits)
+    (   limits(Limits)
     ->  true
-    ;   retractall(wumpus_kb:limits(_)),
-        assertz(wumpus_kb:limits(Limits))
+    ;   retractall(limits(_)),
+        assertz(limits(Limits))
     ).
 
 %!  untried_within_limits(-Count) is det.
 untried_within_limits(Count) :-
-    wumpus_kb:limits(Box),
+    limits(Box),
     area(Box, Area),
     aggregate_all(count, visited(_), Visited),
     bumps(Bumps),
@@ -161,7 +162,7 @@ told_board(Width, Height, Visited, Bumps, Box, Log, Untried, WallOdds) :-
 
 % Where the boards are too many to list, the limits stand for them all, with room for all that must fit in.
 rough_board(Visited, Frontier, Box, Untried, WallOdds) :-
-    wumpus_kb:limits(Box),
+    limits(Box),
     size(Width, Height),
     game_rule(walls, Walls),
     told_pits(Pits),
@@ -204,7 +205,7 @@ guess(Bumps, box(West, South, East, North), Prior) :-
     West is W - DW, South is S - DS, East is E + DE, North is N + DN.
 % It may reach to the limits, so that no proof rests on a guess.
 guess(_, Box, Prior) :-
-    wumpus_kb:limits(Box),
+    limits(Box),
     fitted(any_cave, Prior).
 
 rows_beyond(Bumps, Rows-Line, Beyond, Odds0, Odds) :-

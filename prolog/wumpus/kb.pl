@@ -1,6 +1,5 @@
 :- module(wumpus_kb,
-          [ visited/1, breeze/1, stench/1, glitter/1, wall/1, shot/2, scream/0, at/1, facing/1, has_gold/0,
-            adjacent/2, frontier/1,
+          [ frontier/1,
             no_pit/1, no_wumpus/1, pit/1, wumpus/1, safe/1, safe/2
           ]).
 
@@ -9,37 +8,14 @@
 A square is [X, Y]. Each exported rule works with its square given or unbound, and gives a square once. A rule that fails
 says "not proved", which is not the same as "false".
 
-percepts.pl asserts the facts. models.pl goes on where these rules end.
+noticed.pl has the facts, and percepts.pl asserts them. models.pl goes on where these rules end.
 */
 
 :- use_module(grid).
+:- use_module(noticed, [limits/1, square/1]).
+:- reexport(noticed, except([limits/1, square/1])).
 :- reexport(rules).
 :- reexport(models, [pit_chance/2]).
-
-:- dynamic
-    visited/1,                  % visited(Square): the agent has stood there
-    breeze/1,                   % breeze(Square): and felt a breeze
-    stench/1,                   % stench(Square): and smelt a stench
-    glitter/1,                  % glitter(Square): the gold lies there
-    wall/1,                     % wall(Square): it bumped into that square
-    shot/2,                     % shot(From, Ahead): it stood on From, and shot at its neighbour Ahead
-    scream/0,                   % the arrow killed the wumpus
-    at/1,                       % at(Square): it stands there now
-    facing/1,                   % facing(Direction): north, east, south or west
-    has_gold/0,
-    limits/1.                   % limits(Box): for all that it knows, the cave may reach this far
-
-at([1, 1]).
-facing(east).
-limits(box(1, 1, 4, 4)).
-
-%!  square(?Square) is nondet.
-%
-%   Square may be in the cave.
-square(Square) :- ( Square = [_, _] -> limits(Box), inside(Box, Square) ; type_error('[X, Y]', Square) ).
-
-%!  adjacent(?Square, ?Next) is nondet.
-adjacent(Square, Next) :- limits(Box), inside(Box, Square), ahead(Square, _, Next), inside(Box, Next).
 
 %!  frontier(?Square) is nondet.
 %

@@ -9,7 +9,8 @@
 
 :- use_module(boards).
 :- use_module(grid).
-:- use_module(kb).
+:- use_module(noticed).
+:- use_module(rules).
 
 %!  forget is det.
 %

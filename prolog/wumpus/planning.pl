@@ -7,6 +7,7 @@ private. To read them, start with kb.pl.
 */
 
 :- use_module(kb, []).
+:- use_module(conclusions, []).
 :- reexport(plan).
 :- reexport(routes).
 :- reexport(models, [models/1, safe_in_every_model/1]).

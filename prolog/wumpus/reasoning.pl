@@ -12,6 +12,7 @@ This is the interface of version 1.0, which docs/prolog-library.md describes. It
 list of squares, scenarios are models, and Knowledge stands for the facts of kb.pl as they are now.
 */
 
+:- use_module(conclusions, []).
 :- use_module(gambles, []).
 :- use_module(kb).
 :- use_module(models).

@@ -5,7 +5,14 @@
 /** <module> The reasons that the rules give, in words
 */
 
-:- use_module(kb).
+:- use_module(noticed).
+:- use_module(rules).
+
+%!  proved(?Conclusion) is nondet.
+%
+%   Some reasons cite a conclusion of the knowledge base. conclusions.pl supplies those, so that an agent with rules
+%   of its own can give reasons without loading ours.
+:- multifile proved/1.
 
 %!  reason_text(+Reason, -Text) is det.
 reason_text(Reason, Text) :-
@@ -22,8 +29,8 @@ reason(shoot(Square, Why)) --> ['Shooting at '], square(Square), [': '], why(Why
 why(safe(NoPit, NoWumpus), _) -->
     ['no pit, since '], clue(NoPit), ['; no wumpus, since '], clue(NoWumpus), ['.'].
 why(every_model, Square) -->
-    { wumpus_kb:no_pit(Square, NoPit) -> true ; NoPit = counting },
-    { wumpus_kb:no_wumpus(Square, NoWumpus) -> true ; NoWumpus = no_model },
+    { proved(no_pit(Square, NoPit)) -> true ; NoPit = counting },
+    { proved(no_wumpus(Square, NoWumpus)) -> true ; NoWumpus = no_model },
     why(safe(NoPit, NoWumpus), Square).
 why(gamble(Risk, Points), _) -->
     { Worth is round(Points) },
@@ -45,7 +52,7 @@ clue(no_model) --> ['no model of the cave has one there'].
 
 suspicion(Square) -->
     { findall(Stench, stench(Stench), Stenches) },
-    (   { wumpus(Square) } -> ['only that square can explain'] ; ['it may explain'] ),
+    (   { proved(wumpus(Square)) } -> ['only that square can explain'] ; ['it may explain'] ),
     (   { Stenches = [_] } -> [' the stench at '] ; [' the stenches at '] ),
     squares(Stenches).
 

@@ -12,7 +12,7 @@ path(Square, Facing, Done): where it ends, and its actions, the last one first. 
 */
 
 :- use_module(grid).
-:- use_module(kb).
+:- use_module(noticed).
 
 :- meta_predicate way_to_closest(1, -, -).
 

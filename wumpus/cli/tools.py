@@ -60,22 +60,26 @@ def generate_command(seed: int | None, count: int, out: Path | None, **rules: An
 
 @click.command("new", epilog="Example: wumpus new mine.pl")
 @click.argument("file", type=PATH)
-def new_command(file: Path) -> None:
+@click.option("--rules-only", is_flag=True, help="A Prolog file with only safe/1 to write, or an assignment for one.")
+def new_command(file: Path, rules_only: bool) -> None:
     """Write a starter agent, in Prolog or Python, or an assignment.
 
     FILE ends in .pl, .py or .toml, and is never overwritten.
     """
     if file.suffix.lower() == ".toml":
-        text = (paths.EXAMPLES / "starter.toml").read_text("utf-8")
+        text = (paths.EXAMPLES / ("rules_assignment.toml" if rules_only else "starter.toml")).read_text("utf-8")
         _create(file, text.replace("seed = 0", f"seed = {random.SystemRandom().randrange(10**13, 10**14)}"))
         say(f"Wrote {file}. Next:")
         say_whole(f"  {shell_line(*program(), 'grade', str(file), 'careful')}")
         return
+    if rules_only and file.suffix.lower() != ".pl":
+        raise WumpusError(f"{file}: with --rules-only, the name must end in .pl (Prolog) or .toml (an assignment).")
     if not is_code(file):
         raise WumpusError(f"{file}: the name must end in .pl (Prolog), .py (Python) or .toml (an assignment).")
-    _create(file, (paths.EXAMPLES / f"starter{file.suffix.lower()}").read_text("utf-8"))
+    starter = "rules_starter.pl" if rules_only else f"starter{file.suffix.lower()}"
+    _create(file, (paths.EXAMPLES / starter).read_text("utf-8"))
     say(f"Wrote {file}. Next:")
-    for job in ("run", "check"):
+    for job in ("verify", "run") if rules_only else ("run", "check"):
         say_whole(f"  {shell_line(*program(), job, str(file))}")
 
 
