@@ -15,7 +15,30 @@ PAGES = {page.name: page for page in [ROOT / "README.md", *sorted((ROOT / "docs"
 
 
 def blocks(page, *kinds):
-    return re.findall(rf"^```({'|'.join(kinds)})\n(.*?)^```", PAGES[page].read_text("utf-8"), re.MULTILINE | re.DOTALL)
+    return blocks_in(PAGES[page].read_text("utf-8"), *kinds)
+
+
+def blocks_in(text, *kinds):
+    return re.findall(rf"^```({'|'.join(kinds)})\n(.*?)^```", text, re.MULTILINE | re.DOTALL)
+
+
+def lesson(number):
+    return PAGES["tutorial.md"].read_text("utf-8").split("\n## Lesson ")[number]
+
+
+def apply_diff(block, file):
+    old, new = ("\n".join(line[1:] for line in block.splitlines() if line[0] == sign) for sign in "-+")
+    text = Path(file).read_text()
+    assert old in text
+    Path(file).write_text(text.replace(old, new))
+
+
+def unwrapped(text):
+    return " ".join(text.split())
+
+
+def is_the_unsound_starter(file):
+    return Path(file).is_file() and Path(file).read_bytes() == (EXAMPLES / "rules_starter.pl").read_bytes()
 
 
 def run_commands(block):
@@ -27,7 +50,8 @@ def run_commands(block):
             with serving(*words[1:]) as (_, port):
                 assert port
         elif program.endswith("wumpus"):
-            printed = run([*WUMPUS, *words], status=int(words[0] == "check")).stdout
+            finds_fault = words[0] == "check" or (words[0] == "verify" and is_the_unsound_starter(words[1]))
+            printed = run([*WUMPUS, *words], status=int(finds_fault)).stdout
     return printed
 
 
@@ -38,13 +62,28 @@ def test_the_commands_of_a_page(write, page):
     assert [run_commands(block) for _, block in blocks(page, "sh")]
 
 
-def test_the_tutorial_leads_to_a_safe_agent():
-    for kind, block in blocks("tutorial.md", "sh", "diff", "text"):
+def test_the_first_lesson_leads_to_sound_and_complete_rules():
+    for kind, block in blocks_in(lesson(1), "sh", "diff", "text", "prolog"):
         if kind == "sh":
             printed = run_commands(block)
         elif kind == "diff":
-            old, new = (line[1:] for line in block.splitlines())
-            Path("mine.pl").write_text(Path("mine.pl").read_text().replace(old, new))
+            apply_diff(block, "rules.pl")
+        elif kind == "prolog":
+            assert block in Path("rules.pl").read_text()
+        else:
+            assert unwrapped(block) in unwrapped(printed)
+
+
+def test_the_readme_shows_the_counterexample_of_the_first_lesson():
+    assert blocks("README.md", "text")[0][1] == "$ wumpus verify rules.pl\n" + blocks_in(lesson(1), "text")[0][1]
+
+
+def test_the_tutorial_leads_to_a_safe_agent():
+    for kind, block in blocks_in(lesson(2), "sh", "diff", "text"):
+        if kind == "sh":
+            printed = run_commands(block)
+        elif kind == "diff":
+            apply_diff(block, "mine.pl")
         elif "%" in block:
             assert block in printed + "\n"
         else:  # which small world is found depends on how many games fit into the time
