@@ -5,7 +5,7 @@ import posixpath
 import re
 import tomllib
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import partial
 from math import isfinite
 from pathlib import Path
@@ -21,12 +21,16 @@ from wumpus.formats.world_file import parse_world_file, read_world_files
 from wumpus.game.dealing import MAX_SEED, Deal
 from wumpus.game.rules import PRESETS, Rules
 from wumpus.tutor.judge import Kind
+from wumpus.verifying.verify import CLAIMS, GAMES, check_rules
+from wumpus.verifying.verify import MAX_GAMES as MAX_VERIFIED_GAMES
 from wumpus.wording import did_you_mean, listed, shorten
 
 MEASURES = ("won", "died", "mean_score")
 _TOP_KEYS = (*ASSIGNMENT_KEYS, *KEYS)
-_TEST_KEYS = ("name", "points", "hidden", "rules", "games", "worlds", "map", "without", *MEASURES, *KEYS)
+_GAME_KEYS = ("worlds", "map", "without", *MEASURES)  # A test of claims has none of these.
+_TEST_KEYS = ("name", "points", "hidden", "rules", "games", "verify", "completeness", *_GAME_KEYS, *KEYS)
 _KINDS = [kind for kind in Kind if kind is not Kind.SLOW]
+_SOME_GOALS = '{ safe = "safe([X, Y])" }'
 
 
 class Standard(NamedTuple):
@@ -50,6 +54,7 @@ class Test:
     games: GameList
     standards: list[Standard]
     without: list[Kind]
+    goals: dict[str, str] = field(default_factory=dict)  # by claim, if this test verifies claims
 
     def deal(self, index: int) -> Deal:
         """The agent's random numbers get a seed from which the world's does not follow."""
@@ -92,8 +97,7 @@ def read_assignment(path: Path) -> Assignment:
         if test.name in [each.name for each in tests[:index]]:
             raise WumpusError(f"{path}:{header + 1}: there is already a test called `{shorten(test.name)}`.")
 
-    past_visible = seed + max((each.games.games for each in tests if not (each.hidden or each.games.worlds)), default=0)
-    tests = [replace(t, games=replace(t.games, seed=past_visible)) if t.hidden else t for t in tests]
+    tests = _seeded(tests, seed)
     for test, header in zip(tests, headers, strict=True):
         try:
             for index in range(test.games.games if test.games.rules.solvable else 1):
@@ -105,6 +109,22 @@ def read_assignment(path: Path) -> Assignment:
     allowed = top.get("library", "true or false, without quotes", _is_flag, True)
     digest = hashlib.sha256(repr((title, agent, allowed, tests)).encode(errors="replace")).hexdigest()
     return Assignment(path, title or path.stem, seed, agent, allowed, tests, files, digest)
+
+
+def _seeded(tests: list[Test], seed: int) -> list[Test]:
+    """A hidden test's games begin after those of the others.
+
+    The feedback on a claim may name its seed, so a test of claims gets one from which the assignment's does not follow.
+    """
+    visible = [test.games.games for test in tests if not (test.hidden or test.goals or test.games.worlds)]
+
+    def seed_of(test: Test) -> int:
+        if test.goals:
+            secret = hashlib.sha256(f"{seed} {test.hidden} {test.name}".encode(errors="replace")).digest()
+            return int.from_bytes(secret) % (MAX_SEED // 2)
+        return seed + max(visible, default=0) if test.hidden else test.games.seed
+
+    return [replace(test, games=replace(test.games, seed=seed_of(test))) for test in tests]
 
 
 class _Table:
@@ -158,14 +178,35 @@ def _test(table: _Table, top: _Table, seed: int, files: list[Path]) -> Test:
     name = table.get("name", "text in quotes", _is_text)
     points = table.get("points", "a number, 0 or more", lambda value: _is_number(value) and value >= 0)
     hidden = table.get("hidden", "true or false, without quotes", _is_flag, False)
+    if "verify" in table.values:
+        goals, games = _goals(table), _games(table, top, seed, files, GAMES, MAX_VERIFIED_GAMES)
+        table.read("verify", check_rules, games.rules)
+        standards = [_standard(table, "completeness")] if "completeness" in table.values else []
+        return Test(name, points, hidden, games, standards, [], goals)
+    if "completeness" in table.values:
+        raise table.error("completeness", f"is that of a claim. Give this test one, as in verify = {_SOME_GOALS}.")
     kinds = listed(_KINDS, "or")
     without = table.get(
         "without", f"a list of: {kinds}", lambda v: isinstance(v, list) and all(k in _KINDS for k in v), []
     )
     standards = [_standard(table, measure) for measure in table.values if measure in MEASURES]
     if not (standards or without):
-        raise table.error("name", f"has no standard. Give this test {listed([*MEASURES, 'without'], 'or')}.")
+        raise table.error("name", f"has no standard. Give this test {listed([*MEASURES, 'without', 'verify'], 'or')}.")
     return Test(name, points, hidden, _games(table, top, seed, files), standards, list(map(Kind, without)))
+
+
+def _goals(table: _Table) -> dict[str, str]:
+    goals: dict[str, str] = table.get("verify", f"claims with their goals in quotes, as in {_SOME_GOALS}", _is_goals)
+    for claim, goal in goals.items():
+        if claim not in CLAIMS:
+            raise table.error("verify", f"has no claim `{shorten(claim)}`. The claims are {listed(CLAIMS)}.")
+        if not (goal.isidentifier() or {"X", "Y"} <= set(re.findall(r"\w+", goal))):
+            advice = f"must name its square by X and Y, as in {_SOME_GOALS}, or be the name of a Python method"
+            raise table.error("verify", f"has the goal `{shorten(goal)}`. A goal {advice}.")
+    for key in _GAME_KEYS:
+        if key in table.values:
+            raise table.error(key, "is for a test of games, and this test has `verify`. Give it a test of its own.")
+    return goals
 
 
 def _standard(table: _Table, measure: str) -> Standard:
@@ -185,9 +226,10 @@ def _standard(table: _Table, measure: str) -> Standard:
     )
 
 
-def _games(table: _Table, top: _Table, seed: int, files: list[Path]) -> GameList:
+def _games(table: _Table, top: _Table, seed: int, files: list[Path], usual: int = 1, most: int = MAX_GAMES) -> GameList:
+    """`usual` is the number of games if the test gives none."""
     given = [key for key in ("games", "worlds", "map") if key in table.values]
-    if len(given) != 1:
+    if len(given) != 1 and "verify" not in table.values:
         raise table.error(
             given[-1] if given else "games", "or `worlds` or `map` says what is played. Give just one of them."
         )
@@ -210,7 +252,7 @@ def _games(table: _Table, top: _Table, seed: int, files: list[Path]) -> GameList
     changes = {key: value for key, value in (shared | table.values).items() if key in KEYS}
     if not (isinstance(rules, Rules) and rules.game_time):
         changes.setdefault("game_time", ASSIGNMENT_GAME_TIME)
-    games = table.get("games", f"a whole number from 1 to {MAX_GAMES:,}", partial(_is_whole, 1, MAX_GAMES), 1)
+    games = table.get("games", f"a whole number from 1 to {most:,}", partial(_is_whole, 1, most), usual)
     named = [world._replace(name=Path(world.name).name) for world in worlds]
     return set_up(
         [], rules, named, seed, games, changes, lambda key: (table if key in table.values else top).place(key)
@@ -231,6 +273,10 @@ def _is_number(value: Any) -> bool:
 
 def _is_whole(least: int, most: int, value: Any) -> bool:
     return type(value) is int and least <= value <= most
+
+
+def _is_goals(value: object) -> bool:
+    return isinstance(value, dict) and bool(value) and all(map(_is_text, value.values()))
 
 
 def _is_tables(value: object) -> bool:

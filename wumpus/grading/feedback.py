@@ -5,17 +5,22 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from wumpus.game.named_game import NamedGame
+from wumpus.verifying.results import Example
 from wumpus.workers.recording import Recording
 
 
 @dataclass
 class Feedback:
-    """Something that went wrong in a test that is not hidden, and a game that shows it."""
+    """Something that went wrong in a test that is not hidden, and a game or a situation that shows it.
+
+    With an `example`, the message is all of that example as plain text, for readers who get no page.
+    """
 
     title: str
     message: str
     game: NamedGame | None = None
     recording: Recording | None = None
+    example: Example | None = None
 
 
 class Verdict(NamedTuple):

@@ -16,6 +16,7 @@ from wumpus.grading.feedback import Feedback, Verdict
 from wumpus.grading.findings import Findings
 from wumpus.grading.game_tests import play_test
 from wumpus.grading.marks import Marks, Status, TestResult
+from wumpus.grading.verify_tests import verify_test
 
 __all__ = ["Feedback", "mark"]
 
@@ -77,7 +78,10 @@ class _Marking:
             waiting = [each for each in self._assignment.tests if each.name not in self._verdicts]
             self._allowance.start_task(self._allowance.seconds_left * share_of_time(test, waiting))
             self._has_seen_hidden |= test.hidden
-            verdict = play_test(test, self._candidate, self._findings)
+            if test.goals:
+                verdict = verify_test(test, self._candidate)
+            else:
+                verdict = play_test(test, self._candidate, self._findings)
             self._candidate.look_for_library()
             if not self._breaks_library_rule:
                 self._verdicts[test.name] = verdict

@@ -26,6 +26,7 @@ from wumpus.shell import portable_line
 from wumpus.tutor.judge import Kind, judge
 from wumpus.tutor.review import MoveReview
 from wumpus.tutor.why import all_decisions
+from wumpus.verifying.results import Example
 from wumpus.web.frames import Json, replay
 from wumpus.web.proofs import with_sources
 from wumpus.wording import counted, duration, percent
@@ -100,7 +101,18 @@ def feedback_page(assignment: Assignment, marks: Marks, examples: list[Feedback]
         examples=examples,
         replays=[(name, [replay(game, marks=False) | {"seed": None}], []) for name, game in games],
         how_to_replay=_how_to_replay,
+        situations=[_situation(each.example) for each in examples if each.example],
     )
+
+
+def _situation(example: Example) -> Json:
+    return {
+        "cells": [row.split() for row in example.map],
+        "square": example.square,
+        "visited": example.visited,
+        "breeze": example.breeze,
+        "stench": example.stench,
+    }
 
 
 def _which_game(game: NamedGame) -> str:

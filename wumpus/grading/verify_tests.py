@@ -1,0 +1,91 @@
+"""A test that verifies claims: from what `wumpus verify` finds to its verdict."""
+
+import hashlib
+from dataclasses import replace
+
+from wumpus.agents.faults import LoadError
+from wumpus.errors import WumpusError
+from wumpus.evaluation.game_list import GameList
+from wumpus.game.dealing import Deal
+from wumpus.grading.assignment import Standard, Test
+from wumpus.grading.candidate import Candidate
+from wumpus.grading.feedback import Feedback, Verdict
+from wumpus.shell import portable_line
+from wumpus.verifying.results import ClaimResult, Example
+from wumpus.verifying.verify import verify
+from wumpus.wording import counted
+
+_NO_TIME = "The time for marking ran out before every situation was checked, so there is no verdict. Make it faster."
+_HIDDEN_ERROR = (
+    "A goal gets none if it is not defined, never holds, throws an error or does not end. Try it with `wumpus verify`."
+)
+
+
+def verify_test(test: Test, candidate: Candidate) -> Verdict:
+    """Its share is the least that any of its claims gives. Its message has a line for each claim."""
+    # The rules lose their name, since the student has none of the teacher's files.
+    games = _Games(replace(test.games.rules, name=""), test.games.seed, test.games.games)
+    verdicts = [Verdict(0, _NO_TIME)]
+    try:
+        with candidate.while_there_is_time():
+            claims = verify(candidate.worker, games, test.goals, _command).claims
+            verdicts = [_on_claim(test, claim) for claim in claims]
+    except LoadError:
+        raise
+    except WumpusError as error:  # For example, it is in a language whose claims cannot be asked.
+        verdicts = [Verdict(0, f"There is no verdict. {_HIDDEN_ERROR if test.hidden else error}")]
+    return Verdict(
+        min(verdict.share for verdict in verdicts),
+        "\n".join(verdict.message for verdict in verdicts),
+        [each for verdict in verdicts for each in verdict.feedback],
+    )
+
+
+class _Games(GameList):
+    """As in a test of games, the agent's random numbers get a seed from which the world's does not follow."""
+
+    def deal(self, index: int) -> Deal:
+        deal = super().deal(index)
+        return deal._replace(seed=int.from_bytes(hashlib.sha256(str(deal.seed).encode()).digest()[:3]))
+
+
+def _command(subcommand: str, arguments: list[str]) -> str:
+    return portable_line("wumpus", subcommand, "FILE", *arguments)
+
+
+def _on_claim(test: Test, claim: ClaimResult) -> Verdict:
+    subject = f"The claim `{claim.claim}`, asked as `{test.goals[claim.claim]}`,"
+    if claim.sound is False:
+        return _shown(test, Verdict(0, f"{subject} is unsound, which gives no points."), claim.wrong)
+    if claim.sound is None or claim.error:
+        reason = _HIDDEN_ERROR if test.hidden else claim.error
+        return Verdict(0, f"{subject} has no verdict, which gives no points. {reason}")
+    sound = f"{subject} was sound in {counted(claim.situations, 'situation')}."
+    if not test.standards:
+        return Verdict(1, sound)
+    if claim.completeness is None:
+        return Verdict(0, f"{sound} None of them entailed such a claim, so its completeness could not be measured.")
+    (standard,) = test.standards
+    verdict = Verdict(standard.share(claim.completeness), f"{sound} {_figures(standard, claim.completeness)}")
+    return verdict if verdict.share == 1 else _shown(test, verdict, claim.missed)
+
+
+def _figures(standard: Standard, completeness: float) -> str:
+    """The figure is rounded down, so that one which misses a mark does not seem to reach it."""
+    found = f"Its completeness was {int(1000 * completeness + 1e-9) / 10:g}%"
+    if standard.none == standard.full:
+        return f"{found}; the pass mark is at least {100 * standard.full:g}%."
+    return f"{found}; {100 * standard.none:g}% gives no points, and {100 * standard.full:g}% all."
+
+
+def _shown(test: Test, verdict: Verdict, example: Example | None) -> Verdict:
+    """The verdict with the example that explains it. A hidden test shows none."""
+    if test.hidden or not example:
+        return verdict._replace(message=f"{verdict.message} Look for an example with `wumpus verify`.")
+    lines = [example.message, "A cave that fits the situation:"]
+    lines += [f"    {row}" for row in example.map]
+    lines += example.proof
+    if example.command:
+        lines.append(f"See it with your file: {example.command}")
+    feedback = Feedback(test.name, "\n".join(lines), example=example)
+    return Verdict(verdict.share, f"{verdict.message} For example: {example.message}", [feedback])
