@@ -181,6 +181,13 @@ def test_names_in_latin_1(write):
     assert cli_json("run", f"class/{name}/{name}.pl", "--map", "H,G", "--rules", "aima")["outcome"] == "won"
 
 
+def test_a_teacher_is_told_of_an_adjustment_that_is_too_large_or_lost(write):
+    write("class/al.pl", WINS)
+    write("o.csv", "name,adjust\nal.pl,5")
+    assert "above the most points: al.pl" in cli("grade", TASK, "class", "--out", "out", "--overrides", "o.csv").stdout
+    assert "lost your adjustment" in cli("grade", TASK, "class", "--out", "out").stderr
+
+
 def test_a_package_that_this_machine_lacks_is_no_zero(write):
     write("class/al.py", "import a_package_for_graphs\n" + WINS_IN_PYTHON)
     assert graded("class") == {"al.py": ("held", None)}

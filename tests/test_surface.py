@@ -21,7 +21,8 @@ COMMANDS = {
     "eval": f"agent {BATCH}",
     "compare": f"agents {BATCH} --summary --html",
     "check": f"agent --seed --json {PLAY}",
-    "why": f"agent goal --step --depth --seed --world --map --after --json {PLAY}",
+    "verify": f"agent --safe --pit --wumpus --games --seed --json {PLAY}",
+    "why": f"agent goal --step --depth --visited --seed --world --map --after --json {PLAY}",
     "debug": f"agent --step --seed --world --map --after {PLAY}",
     "solve": f"--json {PLAY}",
     "review": f"agent --games --seed --exact --jobs --json {PLAY}",
@@ -29,7 +30,7 @@ COMMANDS = {
     "--require-sandbox --jobs --json",
     "ui": f"agents --port --no-browser {PLAY}",
     "generate": f"--seed --count --out {RULES}",
-    "new": "file",
+    "new": "file --rules-only",
     "doctor": "",
 }
 
@@ -47,6 +48,8 @@ NAMES = {
     "compare": "agents games seed worlds exact rules jobs fresh",
     "check": "agent seed rules",
     "why": "agent goal step world seed rules",
+    "verify": "agent safe pit wumpus games seed rules",
+    "Verification": "agent rules claims",
     "save": "result path",
     "Game": "world seed rules",
     "PrologAgent": "text name",
@@ -120,6 +123,7 @@ def test_what_a_prolog_agent_can_ask_and_import(write):
 @pytest.mark.parametrize(
     ("library", "exports"),
     [
+        ("explorer", "adjacent/2 breeze/1 process/2 reset_agent_state/0 stench/1 visited/1"),
         (
             "kb",
             "adjacent/2 at/1 breeze/1 facing/1 frontier/1 game_rule/2 glitter/1 has_gold/0 no_pit/1 "

@@ -14,12 +14,13 @@ from wumpus.game.world import World
 
 if _TYPE_CHECKING:
     from wumpus.agents.lookup import PrologAgent
-    from wumpus.api import Finding, check, compare, deal, evaluate, play, save, why
+    from wumpus.api import Finding, check, compare, deal, evaluate, play, save, verify, why
     from wumpus.evaluation.results import Comparison, Evaluation, Pair
     from wumpus.formats.rules_file import load_rules
     from wumpus.formats.world_file import parse_world, read_world
     from wumpus.stepping import Game
     from wumpus.tutor.explanation import Explanation
+    from wumpus.verifying.results import Verification
     from wumpus.workers.recording import GameResult, Step
 
 __all__ = [
@@ -38,6 +39,7 @@ __all__ = [
     "PublicRules",
     "Rules",
     "Step",
+    "Verification",
     "World",
     "WumpusError",
     "check",
@@ -49,13 +51,15 @@ __all__ = [
     "play",
     "read_world",
     "save",
+    "verify",
     "why",
 ]
 
 # Every worker imports this package, and needs none of these modules. So they wait until they are asked for.
 _LAZY = {
     "agents.lookup": ["PrologAgent"],
-    "api": ["Finding", "check", "compare", "deal", "evaluate", "play", "save", "why"],
+    "api": ["Finding", "check", "compare", "deal", "evaluate", "play", "save", "verify", "why"],
+    "verifying.results": ["Verification"],
     "evaluation.results": ["Comparison", "Evaluation", "Pair"],
     "formats.rules_file": ["load_rules"],
     "formats.world_file": ["parse_world", "read_world"],

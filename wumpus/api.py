@@ -21,10 +21,13 @@ from wumpus.formats.rules_file import load_rules
 from wumpus.game.dealing import plain_seed
 from wumpus.game.named_game import NamedGame
 from wumpus.game.world import World
+from wumpus.shell import shell_line
 from wumpus.stepping import Game
 from wumpus.tutor import check as checking
 from wumpus.tutor.explanation import Explanation
 from wumpus.tutor.why import explain, step_number
+from wumpus.verifying import verify as verifying
+from wumpus.verifying.results import Verification
 from wumpus.workers.recording import GameResult, Recording, record
 from wumpus.workers.replaying import diagnosed, play_again
 from wumpus.workers.threads import job_count
@@ -92,6 +95,30 @@ def check(agent: AgentLike, *, seed: int = 0, rules: RulesLike | None = None) ->
     return [
         Finding(str(each.kind), each.message, each.game.deal.world if each.game else None) for each in report.findings
     ]
+
+
+def verify(
+    agent: AgentLike,
+    *,
+    safe: str | None = None,
+    pit: str | None = None,
+    wumpus: str | None = None,
+    games: int = verifying.GAMES,
+    seed: int = 0,
+    rules: RulesLike = "aima",
+) -> Verification:
+    """Whether the agent's claims follow from its percepts. With no goal, it is asked those that it defines."""
+    source = find_agent(agent)
+    goals = {claim: goal for claim, goal in zip(verifying.CLAIMS, (safe, pit, wumpus), strict=True) if goal is not None}
+    game_list = set_up([source], rules, (), plain_seed(seed), games).game_list
+
+    def command(subcommand: str, arguments: list[str]) -> str | None:
+        return shell_line("wumpus", subcommand, source.spec, *arguments) if source.spec else None
+
+    with Worker(source, game_list.rules.time_limit) as worker:
+        found = verifying.verify(worker, game_list, goals, command)
+    _warn(worker.warnings)
+    return found
 
 
 def save(result: GameResult | Evaluation | Comparison, path: str | os.PathLike[str]) -> None:

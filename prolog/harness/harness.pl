@@ -14,6 +14,7 @@ its own idea of member/2.
 :- set_module(base(system)).
 
 :- use_module('../wumpus/rules', []).
+:- use_module(claims).
 :- use_module(faults).
 :- use_module(streams).
 :- use_module(seeding).

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from wumpus.agents.faults import Fault, Place
 from wumpus.agents.proofs import Reply
 from wumpus.game.rules import PublicRules
-from wumpus.game.vocabulary import Action, Outcome
+from wumpus.game.vocabulary import Action, Outcome, Square
 
 FactChanges = tuple[list[str], list[str]]  # added, removed
 Memory = list[tuple[str, str]]  # each fact or variable: its name, and its whole text
@@ -111,6 +111,37 @@ class KnowledgeBase(ABC):
     @abstractmethod
     def prepare_saving(self) -> "Saver | None":
         """Just after `begin`: a way to save and restore the agent's state, if it is all within reach."""
+
+
+class Questioned(ABC):
+    """It can be asked what it concludes. A goal is text that says something of a square, in the agent's language."""
+
+    @abstractmethod
+    def usual_goals(self) -> dict[str, str]:
+        """The goal of each claim that the agent defines under its usual name."""
+
+    @abstractmethod
+    def objection_to(self, goal: str) -> str:
+        """Why this goal cannot be asked. It is empty if it can."""
+
+    @abstractmethod
+    def goal_about(self, goal: str, square: Square) -> str:
+        """The goal, with this square filled in."""
+
+    @abstractmethod
+    def holds_of(self, goal: str, squares: list[Square]) -> list[Square]:
+        """This runs the goal, so the agent may not be the same afterwards."""
+
+    def proof_of(self, goal: str) -> Reply:
+        """Of a goal with its square filled in. The agent must be observed."""
+        return Reply()
+
+    def is_file_of_rules(self) -> bool:
+        return False
+
+    def suppose(self, visited: list[Square], breezes: list[Square], stenches: list[Square]) -> None:
+        """Set all that a file of rules has noticed."""
+        raise NotImplementedError
 
 
 class InOtherProcess:

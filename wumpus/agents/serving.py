@@ -3,6 +3,7 @@
 import json
 import os
 import pickle
+from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
@@ -65,6 +66,9 @@ class _Events:
 
     def place_of_choice(self, action: str) -> object:
         return self.player.place_of_choice(Action(action))
+
+    def proof_of(self, goal: str) -> object:
+        return asdict(self.player.proof_of(goal))
 
     def listen(self, listening: bool) -> None:
         self.player.listen(listening)

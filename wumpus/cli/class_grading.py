@@ -22,6 +22,7 @@ from wumpus.grading.gradebook import Gradebook
 from wumpus.grading.marks import Marks, Status
 from wumpus.grading.marks_folder import MarksFolder
 from wumpus.grading.overrides import Overrides, read_overrides
+from wumpus.grading.settling import BY_THE_TEACHER
 from wumpus.wording import counted, shorten
 
 GRADES, GRADEBOOK = "grades.csv", "gradebook.csv"
@@ -67,7 +68,13 @@ def grade_class(
         return
     out.mkdir(parents=True, exist_ok=True)
     sheet_file, folder = OutFile(out / GRADES, ENCODING), MarksFolder(out, task, sheet, submissions, feedback_page)
+    adjusted = {grade.name for grade in sheet.grades if any(words in grade.notes for words in BY_THE_TEACHER)}
     marks = mark_into(folder)
+    if dropped := [each.name for each in marks if each.name in adjusted and not overrides.of(each.name, each.id)]:
+        names = shorten(", ".join(dropped), 200)
+        say(
+            f"These marks lost your adjustment, since no row of --overrides names them now: {names}", "yellow", err=True
+        )
     sheet.update(marks, folder.pages)
     with sheet_file.writing() as file:
         sheet.write(file)
@@ -121,5 +128,7 @@ def say_marks(students: list[Marks], as_json: bool, is_partial: bool) -> None:
             say_whole(start + wrapped(test.name, len(start)), "green" if test.points == test.max_points else "red")
             if test.points < test.max_points:
                 say_whole(" " * 16 + wrapped(test.message, 16))
+    if above := [one_line(each.name) for each in students if each.points > each.max_points]:
+        say(f"\nYour adjustment puts these above the most points: {shorten(', '.join(above), 200)}", "yellow")
     if held := sum(each.status is Status.HELD for each in students):
         say(f"\nHeld, with no points until you settle them: {held:,} of {len(students):,}.", bold=True)

@@ -18,6 +18,7 @@ _MODULES = {
     "eval": "scoring",
     "compare": "scoring",
     "check": "check",
+    "verify": "verify",
     "why": "why",
     "debug": "why",
     "review": "optimum",

@@ -83,9 +83,11 @@ class Setting:
     def command(self, source: Source, game: NamedGame, *more: str) -> str | None:
         """The command that plays one game of this agent again, if any can."""
         options = options_for(game, self.has_default_rules and game.deal.rules.name == "projog")
-        if options is None or source.spec is None:
-            return None
-        return shell_line(*program(), "run", _as_argument(source.spec), *options, *more)
+        return None if options is None else command_line(source, "run", [*options, *more])
+
+
+def command_line(source: Source, subcommand: str, arguments: list[str]) -> str | None:
+    return shell_line(*program(), subcommand, _as_argument(source.spec), *arguments) if source.spec else None
 
 
 def choose_setting(

@@ -10,6 +10,8 @@ from wumpus.cli.options import json_option, rules_options
 from wumpus.cli.terminal import say, say_json
 from wumpus.tutor.explanation import DEPTH, explanation_lines
 from wumpus.tutor.why import explain, step_number
+from wumpus.verifying.examples import in_words
+from wumpus.verifying.supposing import explain_in, situation_of
 
 _step_option = click.option(
     "--step", type=int, metavar="N", help="A row of the table that `run` prints. Default: the last."
@@ -21,21 +23,33 @@ _step_option = click.option(
 @click.argument("goal", required=False)
 @_step_option
 @click.option("--depth", type=click.IntRange(1), default=DEPTH, metavar="N", help=f"Levels to show. Default: {DEPTH}.")
+@click.option("--visited", metavar="SQUARES", help="Ask a file of rules as if it had visited these: 1,1/2,1")
 @game_options
 @json_option
 @rules_options
-def why_command(goal: str | None, step: int | None, depth: int, as_json: bool, **options: Any) -> None:
+def why_command(
+    goal: str | None, step: int | None, depth: int, visited: str | None, as_json: bool, **options: Any
+) -> None:
     """Show the proof of a Prolog agent's decision.
 
     With a GOAL, show its answers just after that decision, each with its proof; or why it has none.
     """
-    game = choose_game(**options)
-    recording = game.record()
-    found = explain(game.source, game.named, recording.answers[: step_number(recording, step)], goal)
+    if visited is not None and (goal is None or step is not None):
+        raise click.UsageError("--visited takes a GOAL, and no --step.")
+    game = choose_game(**options, default_rules=None if visited is None else "aima")
+    deal, heading = game.named.deal, ""
+    if goal is not None and visited is not None:
+        situation = situation_of(deal, visited)
+        found, heading = explain_in(game.source, deal, situation, goal), in_words(situation)
+    else:
+        recording = game.record()
+        found = explain(game.source, game.named, recording.answers[: step_number(recording, step)], goal)
     if as_json:
-        say_json(asdict(found) | {"seed": recording.deal.seed})
+        say_json(asdict(found) | {"seed": deal.seed})
     else:
         say(game.title, bold=True)
+        if heading:
+            say(f"{heading}\n")
         say("\n".join(explanation_lines(found, depth)).rstrip())
 
 

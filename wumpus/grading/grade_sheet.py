@@ -21,6 +21,7 @@ class Grade(NamedTuple):
     id: str | None
     points: float | None  # None if it is held
     page: str
+    notes: str
 
 
 class GradeSheet:
@@ -78,8 +79,9 @@ class GradeSheet:
         writer.writerows([row.get(column, "") for column in columns] for row in rows)
 
     def _grade(self, row: Cells) -> Grade:
-        name, id, points, page = (from_text(row.get(self._named[key], "")) for key in ("name", "id", "points", "page"))
-        return Grade(name, id or None, number_in(points), page)
+        keys = "name", "id", "points", "page", "notes"
+        name, id, points, page, notes = (from_text(row.get(self._named[key], "")) for key in keys)
+        return Grade(name, id or None, number_in(points), page, notes)
 
     def _read(self, path: Path) -> None:
         def is_header(rows: list[list[str]], index: int) -> bool:

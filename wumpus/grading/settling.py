@@ -12,6 +12,11 @@ from wumpus.grading.overrides import Override
 
 Marked = tuple[Marks, list[Feedback]]
 
+BY_THE_TEACHER = _ADJUSTED, _BY_HAND = (
+    "The teacher has adjusted the points by",
+    "The teacher has given these points by hand.",
+)
+
 
 def marked_or_held(assignment: Assignment, submission: Submission, mark: Callable[[Source], Marked]) -> Marked:
     """A student's other agents are played too, so that no point is lost by our choice among them."""
@@ -35,9 +40,9 @@ def overridden(marks: Marks, override: Override | None) -> Marks:
     adjust, notes = override.adjust, [override.note] if override.note else []
     if adjust is not None and marks.status is Status.MARKED:
         marks = replace(marks, points=round(max(0, marks.points + adjust), 2))
-        notes.insert(0, f"The teacher has adjusted the points by {adjust:+g}.")
+        notes.insert(0, f"{_ADJUSTED} {adjust:+g}.")
     elif adjust is not None and adjust >= 0:
-        notes.insert(0, f"The teacher has given these points by hand. The work was not played: {marks.error}")
+        notes.insert(0, f"{_BY_HAND} The work was not played: {marks.error}")
         marks = replace(marks, points=round(adjust, 2), status=Status.MARKED, error=None)
     return replace(marks, notes=[*notes, *marks.notes])
 

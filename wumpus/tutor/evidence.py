@@ -18,10 +18,11 @@ def proof_in_words(assessment: Assessment) -> str:
     if not assessment.clues:
         return f"counting the pits would have proved {_CLAIMS[assessment.claim]}"
     clues = list(dict.fromkeys(assessment.clues))
-    # Visited squares go without saying, unless one percept would seem to be the whole proof.
     words = [_words(clue, clues) for clue in clues if clue.sign is not Sign.VISIT]
-    if len(words) == 1:
-        words.append("the visits to its other neighbours")
+    # Where something was noticed, the visit goes without saying.
+    noticed_at = {clue.square for clue in clues if clue.sign is not Sign.VISIT}
+    if visits := [str(clue.square) for clue in clues if clue.sign is Sign.VISIT and clue.square not in noticed_at]:
+        words.append(f"the visit{'s' * (len(visits) > 1)} to {listed(visits)}")
     return f"{listed(words)} prove {_CLAIMS[assessment.claim]}"
 
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from html import escape
 from itertools import count
 
-from wumpus.agents.proofs import Answer, Failure, Proof
+from wumpus.agents.proofs import Answer, Failure, Proof, Reply
 from wumpus.game.vocabulary import Percept
 from wumpus.paths import PROLOG
 from wumpus.wording import counted, shorten
@@ -18,7 +18,10 @@ _FEWER_LEVELS = 4  # are shown of the top goals that did not lead to the action
 
 @dataclass(frozen=True)
 class Explanation:
-    """`goal` is None for the step's own decision. If that only followed a stored plan, `plan` is its making."""
+    """`goal` is None for the step's own decision. If that only followed a stored plan, `plan` is its making.
+
+    `step` is 0 in a situation that was set, and not played.
+    """
 
     agent: str
     step: int
@@ -40,7 +43,7 @@ class Explanation:
 
 def explanation_lines(found: Explanation, depth: int = DEPTH) -> list[str]:
     percepts = ", ".join(found.percepts) or "no percepts"
-    lines = [f"Step {found.step}: {percepts} -> {found.action or 'no answer'}", ""]
+    lines = [f"Step {found.step}: {percepts} -> {found.action or 'no answer'}", ""] if found.step else []
     if found.goal is not None:
         lines += [
             f"?- {found.goal.strip()}",
@@ -65,6 +68,12 @@ def explanation_lines(found: Explanation, depth: int = DEPTH) -> list[str]:
     if next(hidden):
         lines.append(f"Goals marked + have more below them: add --depth {depth + 4}.")
     return lines
+
+
+def reply_lines(reply: Reply) -> list[str]:
+    """The first answer's proof, or else where the goal gave up."""
+    found = Explanation("", 0, (), None, None, reply.answers[:1], reply.failures, reply.note)
+    return "\n".join(explanation_lines(found, 2 * DEPTH)).rstrip().split("\n")
 
 
 def _tree(node: Proof | Failure, lead: str, indent: str, depth: int, hidden: Iterator[int]) -> Iterator[str]:

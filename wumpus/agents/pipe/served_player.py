@@ -14,12 +14,22 @@ from wumpus.agents.faults import AgentError, AgentLost, Fault, FaultKind, LoadEr
 from wumpus.agents.forking import newest_child
 from wumpus.agents.pipe.child import Child
 from wumpus.agents.pipe.protocol import STEP_LINES, end_line, event_line, reset_line
-from wumpus.agents.player import InOtherProcess, Inspectable, LogFiles, Memory, Player, Printing, Restartable
+from wumpus.agents.player import (
+    InOtherProcess,
+    Inspectable,
+    LogFiles,
+    Memory,
+    Player,
+    Printing,
+    Questioned,
+    Restartable,
+)
 from wumpus.agents.processes import python_words
+from wumpus.agents.proofs import Answer, Failure, Proof, Reply
 from wumpus.agents.source import Source
 from wumpus.errors import WumpusError
 from wumpus.game.rules import PublicRules
-from wumpus.game.vocabulary import Action, Outcome
+from wumpus.game.vocabulary import Action, Outcome, Square
 from wumpus.wording import shorten
 
 T = TypeVar("T")
@@ -27,7 +37,7 @@ T = TypeVar("T")
 _ANSWERS: dict[bytes, Action | None] = {f"{action}\n".encode(): action for action in Action} | {b"\n": None}
 
 
-class ServedPlayer(Player, InOtherProcess, Restartable, Printing, Inspectable):
+class ServedPlayer(Player, InOtherProcess, Restartable, Printing, Inspectable, Questioned):
     def __init__(self, source: Source, logs: LogFiles) -> None:
         """Start the process, and the engine in it. None of the agent's code runs yet."""
         self._wants_fork, self._is_forked = source.forks, False
@@ -78,6 +88,28 @@ class ServedPlayer(Player, InOtherProcess, Restartable, Printing, Inspectable):
     def undefined_names(self) -> list[Fault]:
         return self._ask(event_line("undefined_names"), lambda rows: list(map(_fault, rows)))
 
+    def usual_goals(self) -> dict[str, str]:
+        return self._ask(event_line("usual_goals"), _goals)
+
+    def objection_to(self, goal: str) -> str:
+        return self._ask(event_line("objection_to", goal=goal), _text)
+
+    def goal_about(self, goal: str, square: Square) -> str:
+        return self._ask(event_line("goal_about", goal=goal, square=square), _text)
+
+    def holds_of(self, goal: str, squares: list[Square]) -> list[Square]:
+        line = event_line("holds_of", goal=goal, squares=squares)
+        return self._ask(line, lambda held: [square for square in squares if list(square) in held])
+
+    def proof_of(self, goal: str) -> Reply:
+        return self._ask(event_line("proof_of", goal=goal), _reply)
+
+    def is_file_of_rules(self) -> bool:
+        return self._ask(event_line("is_file_of_rules"), bool)
+
+    def suppose(self, visited: list[Square], breezes: list[Square], stenches: list[Square]) -> None:
+        self._ask(event_line("suppose", visited=visited, breezes=breezes, stenches=stenches), bool)
+
     def _ask(self, line: bytes, read: Callable[[Any], T], error: Callable[..., Exception] | None = None) -> T:
         return _value(self._child.exchange(line), read, error or _first_fault)
 
@@ -100,6 +132,33 @@ def _first_fault(first: Fault, *_: Fault) -> AgentError:
 
 def _decider_and_warnings(value: Any) -> tuple[str, list[str]]:
     return shorten(str(value[0])), [shorten(str(each), 500) for each in value[1][:10]]
+
+
+def _text(value: Any) -> str:
+    return shorten(str(value or ""), 600)
+
+
+def _goals(value: Any) -> dict[str, str]:
+    return {claim: _text(value[claim]) for claim in ("safe", "pit", "wumpus") if claim in value}
+
+
+def _reply(value: Any) -> Reply:
+    answers = [Answer(_text(each["goal"]), _proof(each["proof"])) for each in value["answers"]]
+    return Reply(answers, list(map(_failure, value["failures"])), _text(value["note"]) or None)
+
+
+def _proof(node: Any) -> Proof:
+    step = None if node["step"] is None else int(node["step"])
+    children = list(map(_proof, node["children"]))
+    return Proof(*_goal_and_place(node), step, _text(node["folded"]) or None, bool(node["chose"]), children)
+
+
+def _failure(node: Any) -> Failure:
+    return Failure(*_goal_and_place(node), _text(node["note"]) or None, list(map(_failure, node["failures"])))
+
+
+def _goal_and_place(node: Any) -> tuple[str, str | None, int | None]:
+    return _text(node["goal"]), _text(node["file"]) or None, int(node["line"] or 0) or None
 
 
 def _place(value: Any) -> Place:

@@ -1,5 +1,7 @@
 """A Prolog agent as a player. The other half of this is prolog/harness/."""
 
+import json
+
 from wumpus.agents.faults import AgentError, Fault, FaultKind, LoadError, Place, load_error, unknown_action
 from wumpus.agents.player import (
     Explainer,
@@ -10,15 +12,18 @@ from wumpus.agents.player import (
     Memory,
     Player,
     Printing,
+    Questioned,
     Restartable,
     Saver,
 )
 from wumpus.agents.prolog import bridge
 from wumpus.agents.prolog.explainer import PrologExplainer
 from wumpus.agents.prolog.values import rule_pairs, seed_number
+from wumpus.agents.proofs import Reply
 from wumpus.agents.source import Source
+from wumpus.errors import WumpusError
 from wumpus.game.rules import PublicRules
-from wumpus.game.vocabulary import ACTIONS, Action, Outcome
+from wumpus.game.vocabulary import ACTIONS, Action, Outcome, Square
 from wumpus.wording import shorten
 
 MAX_FACTS = 20_000  # of one predicate; an agent with more is shown without them
@@ -28,7 +33,7 @@ _MOST_ERRORS = 5
 _NO_SEED = -1  # To seed takes a third as long as a game of a bundled agent, and those are tested to draw nothing.
 
 
-class PrologPlayer(Player, Restartable, Printing, Inspectable, KnowledgeBase):
+class PrologPlayer(Player, Restartable, Printing, Inspectable, KnowledgeBase, Questioned):
     def __init__(self, source: Source, logs: LogFiles) -> None:
         assert source.path
         self._source = source
@@ -116,6 +121,33 @@ class PrologPlayer(Player, Restartable, Printing, Inspectable, KnowledgeBase):
 
     def prepare_saving(self) -> Saver | None:
         return _FactSaver() if bridge.call(_HARNESS, "prepare_saving") else None
+
+    def usual_goals(self) -> dict[str, str]:
+        return dict(bridge.call(_HARNESS, "usual_goals", answers=True))
+
+    def objection_to(self, goal: str) -> str:
+        return bridge.call(_HARNESS, "objection_to", goal, answers=True) or ""
+
+    def goal_about(self, goal: str, square: Square) -> str:
+        return bridge.call(_HARNESS, "goal_about", goal, list(square), answers=True) or goal
+
+    def holds_of(self, goal: str, squares: list[Square]) -> list[Square]:
+        marks = bridge.call(_HARNESS, "holds_of", goal, json.dumps(squares), answers=True)
+        if marks is None:
+            raise self._trouble()
+        return [square for square, mark in zip(squares, marks, strict=True) if mark == "1"]
+
+    def proof_of(self, goal: str) -> Reply:
+        try:
+            return self.explainer().ask(goal)
+        except WumpusError as error:
+            return Reply(note=str(error))
+
+    def is_file_of_rules(self) -> bool:
+        return bool(bridge.call(_HARNESS, "is_file_of_rules"))
+
+    def suppose(self, visited: list[Square], breezes: list[Square], stenches: list[Square]) -> None:
+        bridge.call(_HARNESS, "suppose", json.dumps([visited, breezes, stenches]))
 
 
 class _FactSaver(Saver):

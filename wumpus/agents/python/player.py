@@ -1,5 +1,6 @@
 """A Python agent as a player."""
 
+import re
 import sys
 from collections.abc import Callable
 from contextlib import suppress
@@ -9,7 +10,7 @@ from typing import Any, TypeVar
 
 from wumpus.agents.faults import AgentError, Fault, LoadError, Place, unknown_action
 from wumpus.agents.forking import CAN_FORK
-from wumpus.agents.player import Forkable, Inspectable, LogFiles, Memory, Player, Printing, Restartable
+from wumpus.agents.player import Forkable, Inspectable, LogFiles, Memory, Player, Printing, Questioned, Restartable
 from wumpus.agents.python.adapters import NoAction
 from wumpus.agents.python.errors import fault_of
 from wumpus.agents.python.loading import Loader
@@ -19,13 +20,13 @@ from wumpus.agents.python.stack_dump import StackDump
 from wumpus.agents.python.stand_ins import Keyboard
 from wumpus.agents.source import Source
 from wumpus.game.rules import PublicRules
-from wumpus.game.vocabulary import Action, Outcome
+from wumpus.game.vocabulary import Action, Outcome, Square
 from wumpus.paths import PACKAGE
 
 T = TypeVar("T")
 
 
-class PythonPlayer(Player, Restartable, Forkable, Printing, Inspectable):
+class PythonPlayer(Player, Restartable, Forkable, Printing, Inspectable, Questioned):
     def __init__(self, source: Source, logs: LogFiles) -> None:
         self._stack_dump = StackDump(logs.stack_dump)
         self._may_prefer_fork = CAN_FORK and not source.forks
@@ -96,6 +97,22 @@ class PythonPlayer(Player, Restartable, Forkable, Printing, Inspectable):
         """Python cannot tell before the code runs."""
         return []
 
+    def usual_goals(self) -> dict[str, str]:
+        return {} if self.objection_to("safe") else {"safe": "safe"}
+
+    def objection_to(self, goal: str) -> str:
+        is_defined = callable(getattr(self._adapter.agent, _method_name(goal), None))
+        return "" if is_defined else f"The agent has no method `{_method_name(goal)}`."
+
+    def goal_about(self, goal: str, square: Square) -> str:
+        return f"{_method_name(goal)}{tuple(square)}"
+
+    def holds_of(self, goal: str, squares: list[Square]) -> list[Square]:
+        def ask(name: str) -> list[Square]:
+            return [square for square in squares if getattr(self._adapter.agent, name)(*square)]
+
+        return self._guarded(ask, _method_name(goal))
+
     def _guarded(self, function: Callable[[Any], T], argument: object) -> T:
         Keyboard.asked = 0
         try:
@@ -114,3 +131,8 @@ class PythonPlayer(Player, Restartable, Forkable, Printing, Inspectable):
             if not is_passed_on and self._source.owns(frame.f_code.co_filename):
                 self._returned_at = frame.f_code.co_filename, frame.f_lineno
             self._returned, self._returned_to = value, frame.f_back
+
+
+def _method_name(goal: str) -> str:
+    """One assignment marks both languages, so a Prolog goal stands for the method of its name."""
+    return re.sub(r"\(.*", "", goal, flags=re.DOTALL).strip()

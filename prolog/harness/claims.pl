@@ -1,0 +1,103 @@
+:- module(wumpus_claims,
+          [ is_file_of_rules/0,
+            usual_goals/1,              % -Goals
+            objection_to/2,             % +Text, -Objection
+            goal_about/3,               % +Text, +Square, -Instance
+            suppose/1,                  % +Facts
+            holds_of/3                  % +Text, +Squares, -Marks
+          ]).
+
+/** <module> What `wumpus verify` asks
+
+Text is a goal that names its square by X and Y. Lists of squares come as text, which is quicker to pass than terms.
+*/
+
+:- set_module(base(system)).
+
+:- use_module(faults).
+:- use_module(introspection).
+
+%!  is_file_of_rules is semidet.
+is_file_of_rules :- wumpus_harness:entry(process, wumpus_explorer:_).
+
+%!  usual_goals(-Goals) is det.
+%
+%   Each is [Claim, Text], for a claim that the agent defines under its usual name.
+usual_goals(Goals) :-
+    wumpus_harness:agents_module(Module),
+    findall([Claim, Text], ( usual_claim(Claim), once(usual_goal(Module, Claim, Text)) ), Goals).
+
+usual_claim(safe).
+usual_claim(Claim) :- is_file_of_rules, member(Claim, [pit, wumpus]).
+
+usual_goal(Module, Name, Text) :- current_predicate(Module:Name/1), atom_concat(Name, '([X, Y])', Text).
+usual_goal(Module, safe, 'safe(X, Y)') :- current_predicate(Module:safe/2).
+
+%!  objection_to(+Text, -Objection) is semidet.
+%
+%   Text cannot be asked, for this reason.
+objection_to(Text, Objection) :-
+    catch(( read_goal(Text, _, Module:Goal) -> true ; Error = no_square ), Error, true),
+    (   Error == no_square
+    ->  Objection = "It must be a goal that names its square by X and Y, such as ok(X, Y)."
+    ;   nonvar(Error)
+    ->  Error = error(Formal, _), message_text(error(Formal, _), Objection)
+    ;   \+ predicate_property(Module:Goal, defined),
+        functor(Goal, Name, Arity),
+        \+ may_define(Name/Arity),
+        wumpus_faults:undefined_message(Name/Arity, Objection)
+    ).
+
+read_goal(Text, Square, Goal) :- read_goal(Text, Square, Goal, _).
+
+read_goal(Text, [X, Y], Module:Goal, Names) :-
+    wumpus_harness:agents_module(Module),
+    term_string(Goal, Text, [module(Module), variable_names(Names)]),
+    callable(Goal),
+    memberchk('X' = X, Names),
+    memberchk('Y' = Y, Names).
+
+%!  goal_about(+Text, +Square, -Instance) is det.
+goal_about(Text, Square, Instance) :-
+    read_goal(Text, Square, Module:Goal, Names),
+    include(is_unbound, Names, Unbound),
+    Options = [quoted(true), spacing(next_argument), variable_names(Unbound), module(Module)],
+    format(string(Instance), '~W', [Goal, Options]).
+
+is_unbound(_ = Value) :- var(Value).
+
+%!  suppose(+Facts) is det.
+%
+%   Facts is the text of [Visited, Breezes, Stenches], which become all that library(wumpus/explorer) has noticed.
+suppose(Facts) :-
+    term_to_atom(Lists, Facts),
+    Names = [visited, breeze, stench],
+    maplist(clear_facts, Names),
+    garbage_collect_clauses,        % while they are empty, or else their indexes grow with each situation
+    maplist(assert_facts, Names, Lists),
+    abolish_all_tables,
+    (   wumpus_harness:is_observed -> wumpus_interpreter:date_facts(-1) ; true ).     % They belong to no step.
+
+clear_facts(Name) :-
+    Any =.. [Name, _],
+    retractall(wumpus_noticed:Any).
+
+assert_facts(Name, Squares) :-
+    forall(( member(Square, Squares), Fact =.. [Name, Square] ), assertz(wumpus_noticed:Fact)).
+
+%!  holds_of(+Text, +Squares, -Marks) is semidet.
+%
+%   Marks has a 1 for each of the Squares of which the goal holds, and a 0 for each other. What one call asserts is
+%   undone before the next. That also undoes our notes on an error, so a goal that throws is called again without it.
+holds_of(Text, SquaresText, Marks) :-
+    keep_frames,
+    read_goal(Text, Square, Goal),
+    term_to_atom(Squares, SquaresText),
+    (   catch(marks(snapshot(Goal), Square, Squares, Marks), _, fail)
+    ->  true
+    ;   guarded(marks(Goal, Square, Squares, Marks), process([]))
+    ).
+
+marks(Goal, Square, Squares, Marks) :-
+    findall(Mark, ( member(Square, Squares), ( call(Goal) -> Mark = 1 ; Mark = 0 ) ), Digits),
+    atomics_to_string(Digits, Marks).

@@ -1,0 +1,1 @@
+"""Holding what an agent concludes against what its percepts entail."""

@@ -1,0 +1,156 @@
+"""Putting a goal to an agent: in a situation that we set, or at a moment of one of its own games.
+
+A game is played again by a newly loaded agent for each question, and then dropped. So asking changes no game.
+"""
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+from wumpus.agents.faults import AgentError, Fault
+from wumpus.agents.player import Questioned
+from wumpus.agents.proofs import Reply
+from wumpus.errors import WumpusError
+from wumpus.game.dealing import Deal, board
+from wumpus.game.game import Simulation
+from wumpus.game.vocabulary import BREEZE, SCREAM, STENCH, Action, Square, ahead
+from wumpus.game.world import is_floor
+from wumpus.inference.situation import HOME, Shot, Situation
+from wumpus.workers.clock import OBSERVED_FACTOR
+from wumpus.workers.game_loop import GameLoop
+from wumpus.workers.recording import Recording
+from wumpus.workers.replaying import restart
+from wumpus.workers.worker import Worker, WorkerLost
+
+
+class Moment(NamedTuple):
+    """A situation. In a game, the agent has just chosen the last of `actions`, which has not been carried out."""
+
+    deal: Deal
+    situation: Situation
+    actions: tuple[Action | None, ...] = ()  # There are none if we set the situation ourselves.
+    entering: Square | None = None  # the unvisited square onto which that action steps
+
+    @property
+    def squares(self) -> list[Square]:
+        """Those that are asked about. Home shows whether the goal can hold at all."""
+        visited = set(self.situation.visited)
+        return [HOME, *sorted(set(board(self.deal.world.width, self.deal.world.height)) - visited)]
+
+
+# The squares of which the goal holds; or what went wrong; or None if the game did not go the same way again.
+Answer = list[Square] | Fault | None
+
+
+def moments_in(game: Recording) -> Iterator[Moment]:
+    """The first decision in each situation."""
+    situation, actions = Situation(()), tuple(step.action for step in game.steps)
+    for index, (state, action) in enumerate(zip(game.states, actions, strict=False)):
+        if game.fault and index == len(actions) - 1:
+            return
+        if state.square not in situation.visited:
+            situation = situation.after_visit(state.square, state.senses)
+        elif not state.has_arrow and not situation.shot:
+            shot = Shot(state.square, state.heading, bool(state.senses & SCREAM), len(situation.visits))
+            situation = situation._replace(shot=shot)
+        else:
+            continue
+        square = ahead(state.square, state.heading)
+        is_new = action is Action.FORWARD and is_floor(game.deal.world, square) and square not in situation.visited
+        yield Moment(game.deal, situation, actions[: index + 1], square if is_new else None)
+
+
+def answers(worker: Worker, goal: str, moments: Sequence[Moment]) -> Iterator[Answer]:
+    """One for each moment, up to the first fault."""
+    batches = [[each] for each in moments] if moments and moments[0].actions else [moments]
+    for batch in batches:
+        for answer in _ask_afresh(worker, goal, batch, None):
+            yield answer
+            if isinstance(answer, Fault):
+                return
+
+
+def faulty_square(worker: Worker, goal: str, moment: Moment) -> Square:
+    """The first square for which the goal goes wrong by itself, or else home."""
+    faulty = (each for each in moment.squares if isinstance(_ask_afresh(worker, goal, [moment], [each])[0], Fault))
+    return next(faulty, HOME)
+
+
+def is_file_of_rules(worker: Worker) -> bool:
+    return worker.run(_call, None, "is_file_of_rules") is True
+
+
+def usual_goals(worker: Worker) -> dict[str, str]:
+    return dict(worker.run(_call, None, "usual_goals"))
+
+
+def objection_to(worker: Worker, goal: str) -> str:
+    return str(worker.run(_call, None, "objection_to", goal))
+
+
+def goal_about(worker: Worker, goal: str, square: Square) -> str:
+    return str(worker.run(_call, None, "goal_about", goal, square))
+
+
+def proof_at(worker: Worker, goal: str, moment: Moment) -> Reply:
+    """The agent's own proof of the goal, or where it gave up. It takes a new process, which is observed."""
+    limit = OBSERVED_FACTOR * moment.deal.rules.time_limit
+    with Worker(replace(worker.source, observed=True), limit, worker.stop) as observer, suppress(WorkerLost):
+        return observer.run(_prove, None, goal, moment)
+    return Reply(note="The agent did not come through when it was asked for its proof.")
+
+
+def _ask_afresh(worker: Worker, goal: str, moments: Sequence[Moment], squares: list[Square] | None) -> list[Answer]:
+    restart(worker)
+    try:
+        worker.run(_ask, None, goal, moments, squares)
+    except WorkerLost as lost:
+        return [*lost.kept, lost.fault]
+    found: list[Answer] = worker.kept()
+    if any(isinstance(each, Fault) and each.needs_new_process for each in found):
+        worker.close()
+    return found
+
+
+def _questioned(loop: GameLoop) -> Questioned:
+    if not isinstance(loop.player, Questioned):
+        raise WumpusError("Only a Prolog or a Python agent can be asked what it concludes.")
+    return loop.player
+
+
+def _call(loop: GameLoop, method: str, *arguments: object) -> Any:
+    return loop.clock.watched(getattr(_questioned(loop), method), *arguments)
+
+
+def _ask(loop: GameLoop, goal: str, moments: Sequence[Moment], squares: list[Square] | None) -> None:
+    holds_of = _questioned(loop).holds_of
+    try:
+        for moment in moments:
+            loop.keep(loop.clock.judged(holds_of, goal, squares or moment.squares) if _go_to(loop, moment) else None)
+    except AgentError as error:
+        loop.keep(error.fault)
+
+
+def _prove(loop: GameLoop, goal: str, moment: Moment) -> Reply:
+    try:
+        if _go_to(loop, moment):
+            return loop.clock.judged(_questioned(loop).proof_of, goal)
+    except AgentError as error:
+        return Reply(note=str(error.fault))
+    return Reply(note="There is no proof, since the game did not go the same way again.")
+
+
+def _go_to(loop: GameLoop, moment: Moment) -> bool:
+    deal, situation = moment.deal, moment.situation
+    game = Simulation(deal.world, deal.rules)
+    if not loop.games_played and (fault := loop.reset(game, deal)):
+        raise AgentError(fault)
+    if not moment.actions:
+        noticed = situation.visited, situation.squares_with(BREEZE), situation.squares_with(STENCH)
+        loop.clock.judged(_questioned(loop).suppose, *noticed)
+    for action in moment.actions:
+        if loop.decide(game) is not action:
+            return False
+        game.step(action)
+    return True

@@ -1,0 +1,139 @@
+"""`wumpus verify`: whether each of an agent's claims is sound, and how complete it is."""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from wumpus.agents.faults import Fault
+from wumpus.errors import WumpusError
+from wumpus.evaluation.game_list import GameList
+from wumpus.game.rules import Rules
+from wumpus.inference.assessment import Claim
+from wumpus.inference.entailment import Caves, exact_rules
+from wumpus.inference.situation import Situation
+from wumpus.verifying import situations
+from wumpus.verifying.asking import (
+    Moment,
+    answers,
+    faulty_square,
+    is_file_of_rules,
+    moments_in,
+    objection_to,
+    usual_goals,
+)
+from wumpus.verifying.examples import Command, Examples
+from wumpus.verifying.results import ClaimResult, Verification
+from wumpus.verifying.scoring import Case, Score
+from wumpus.wording import counted, shorten
+from wumpus.workers.recording import record
+from wumpus.workers.worker import Worker
+
+CLAIMS = ("safe", "pit", "wumpus")
+GAMES = 200
+MAX_GAMES = 100_000
+
+_MOST_HANGS = 3  # Each takes seconds, so no more games are played after these.
+
+
+class _Plan(NamedTuple):
+    moments: list[Moment]  # smallest first
+    coverage: str
+    in_full: int = 0  # Every situation with this many squares, or fewer, is among them.
+
+
+def check_rules(rules: Rules) -> None:
+    exact_rules(rules)
+
+
+def verify(worker: Worker, games: GameList, goals: Mapping[str, str], command: Command) -> Verification:
+    """Without `goals`, the agent is asked those that it defines."""
+    check_rules(games.rules)
+    if games.games > MAX_GAMES:
+        raise WumpusError(f"Claims are verified in {MAX_GAMES:,} games at most.")
+    if not (goals := goals or usual_goals(worker)):
+        raise WumpusError(
+            f"{worker.source.name} defines no `safe` that takes a square. Name its own with --safe, --pit or --wumpus: "
+            "a Prolog goal such as 'ok(X, Y)', or the name of a Python method that takes x and y."
+        )
+    plan = _set_situations(games) if is_file_of_rules(worker) else _own_games(worker, games)
+    claims = [_result(worker, Claim(claim), goal, plan, command) for claim, goal in goals.items()]
+    return Verification(worker.source.name, games.rules.name, claims)
+
+
+def _set_situations(games: GameList) -> _Plan:
+    deal = games.deal(0)
+    found, is_all = situations.in_full(deal.public)
+    most = len(found[-1].visits)
+    larger = [] if is_all else situations.sampled(deal.public, games, most)
+    coverage = f"It was asked in all {len(found):,} situations"
+    if not is_all:
+        coverage += f" with up to {counted(most, 'visited square')}, and in a sample of {len(larger):,} larger ones"
+    return _Plan([Moment(deal, each) for each in [*found, *larger]], f"{coverage}. None has a shot.", most)
+
+
+def _own_games(worker: Worker, games: GameList) -> _Plan:
+    moments: dict[Situation, Moment] = {}
+    faults: list[Fault] = []
+    played = 0
+    while played < games.games and sum(fault.needs_new_process for fault in faults) < _MOST_HANGS:
+        game = record(worker, games.deal(played), fresh=True, output=False)
+        played += 1
+        faults += filter(None, [game.fault])
+        for moment in moments_in(game):
+            moments.setdefault(moment.situation, moment)
+    coverage = f"It was asked only in the situations of {played:,} of its own games."
+    if faults:
+        coverage += f" A fault ended {len(faults):,} of those games early. The first: {faults[0]}"
+    return _Plan(sorted(moments.values(), key=lambda each: each.situation.size), coverage)
+
+
+def _result(worker: Worker, claim: Claim, goal: str, plan: _Plan, command: Command) -> ClaimResult:
+    if error := objection_to(worker, goal):
+        error = f"`{shorten(goal)}` cannot be asked. {error}"
+        return ClaimResult(str(claim), goal, 0, None, None, None, None, error, "It was asked in no situation.")
+    score, examples, coverage, skipped = Score(claim), Examples(worker, claim, goal, command), plan.coverage, 0
+    for moment, answer in zip(plan.moments, answers(worker, goal, plan.moments), strict=False):
+        if isinstance(answer, Fault):
+            cave = moment.deal.world if moment.actions else Caves(moment.deal.public, moment.situation).any_cave()
+            assert cave
+            error = examples.of_fault(Case(moment, faulty_square(worker, goal, moment), cave), answer)
+            coverage = f"The asking ended there, after {counted(score.situations, 'situation')}."
+        elif answer is None:
+            skipped += 1
+        else:
+            score.add(moment, answer)
+    is_whole = not error
+    if is_whole and not score.has_held:
+        error = _never_held(goal, score.situations)
+    if is_whole and skipped:
+        coverage += f" Its games did not go the same way twice, so {skipped:,} of their situations were left out."
+    if score.excused and not score.wrong:
+        coverage += (
+            f" {counted(score.excused, 'claim')} did not follow, but would if the agent had already noted the square"
+            " that it was stepping onto. They are not held against it."
+        )
+    wrong = score.wrong and examples.of_wrong(_shrunk(worker, claim, goal, score.wrong, plan.in_full))
+    missed = score.missed and examples.of_missed(score.missed) if is_whole else None
+    sound = False if wrong else None if error else True
+    completeness = score.found / score.entailed if score.entailed and is_whole else None
+    return ClaimResult(str(claim), goal, score.situations, sound, completeness, wrong, missed, error or None, coverage)
+
+
+def _never_held(goal: str, asked: int) -> str:
+    if not asked:
+        return f"`{goal}` could not be asked in any situation."
+    return (
+        f"`{goal}` never held, not even of home, so it is not called sound. "
+        "Does the agent write a square in another way, or count from 0? Here home is (1, 1)."
+    )
+
+
+def _shrunk(worker: Worker, claim: Claim, goal: str, case: Case, in_full: int) -> Case:
+    """A case from the sample, without the squares that it does not need."""
+    if case.moment.actions or len(case.moment.situation.visits) <= in_full + 1:
+        return case
+    smaller = [case.moment._replace(situation=each) for each in situations.one_square_less(case.moment.situation)]
+    score = Score(claim)
+    for moment, answer in zip(smaller, answers(worker, goal, smaller), strict=False):
+        if isinstance(answer, list):
+            score.add(moment, answer)
+    return _shrunk(worker, claim, goal, score.wrong, in_full) if score.wrong else case
