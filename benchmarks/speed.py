@@ -45,6 +45,16 @@ class MyAI(Agent):
 """
 
 
+FIVE_CLAUSES = r"""
+:- use_module(library(wumpus/explorer)).
+no_pit(S) :- adjacent(S, N), visited(N), \+ breeze(N).
+no_wumpus(S) :- adjacent(S, N), visited(N), \+ stench(N).
+no_wumpus(S) :- stench(N), \+ adjacent(N, S).
+safe(S) :- visited(S).
+safe(S) :- no_pit(S), no_wumpus(S).
+"""
+
+
 class Figure(NamedTuple):
     name: str
     value: float
@@ -266,7 +276,15 @@ def solve(folder: Path) -> Iterator[Figure]:
         yield Figure("solve against the other solver", first.seconds / run([sys.executable, other]).seconds, 1.5)
 
 
+def verifying(folder: Path) -> Iterator[Figure]:
+    rules = folder / "five_clauses.pl"
+    rules.write_text(FIVE_CLAUSES)
+    spread, value = rounds(lambda: wumpus("verify", rules).seconds / wumpus("eval careful").seconds)
+    yield Figure(f"verify against eval careful {spread}", value, 10)
+
+
 MEASURES: list[Callable[[Path], Iterator[Figure]]] = [
+    verifying,
     decisions,
     jobs,
     exact,

@@ -19,6 +19,7 @@ from wumpus.agents.python.stand_ins import supply_stand_ins
 from wumpus.agents.source import Source
 
 _COLLECT_EVERY = 0.05  # seconds of CPU time
+_TRIALS = 3  # A busy machine can make any one load look slow.
 _QUICK_LOAD = 0.005  # seconds; a fork takes less
 _MOST_GROWTH = 256 * 1024**2  # bytes that old copies of the agent may hold, before it needs a new process
 
@@ -63,9 +64,15 @@ class Loader:
         self.load()  # The first time, this compiles its modules and fills caches.
         if not self.unload():
             return False
-        before, started = _count_objects(), perf_counter()
-        self.load()
-        return perf_counter() - started < _QUICK_LOAD and self.unload() and _count_objects() <= before
+        for _ in range(_TRIALS):
+            before, started = _count_objects(), perf_counter()
+            self.load()
+            is_quick = perf_counter() - started < _QUICK_LOAD
+            if not self.unload() or _count_objects() > before:
+                return False
+            if is_quick:
+                return True
+        return False
 
     def _adapter(self) -> Adapter:
         source = self._source
