@@ -13,7 +13,7 @@ from wumpus.errors import WumpusError
 @dataclass(frozen=True, kw_only=True)
 class Language:
     name: str
-    suffix: str
+    suffix: str  # empty if no file is in this language by its name
 
     #: What these files define and load. None of them is run. A file that cannot be read is left out.
     outlines: Callable[[list[Path]], dict[Path, Outline]]
@@ -33,6 +33,9 @@ class Language:
 
     #: The command of the language's own toplevel, for `wumpus debug`. Without one, that opens pdb.
     toplevel: Callable[[], list[str]] | None = None
+    #: Its player is a `ProgramPlayer`, which the worker loads itself, with the sandbox in its source. Such an agent
+    #: cannot be asked for its line, so a message about its end quotes its standard error.
+    runs_program: bool = False
     can_fork: bool = False  # its player is `Forkable`
     has_proofs: bool = False
     has_classes: bool = False  # `file:ClassName` picks an agent in a file

@@ -17,7 +17,7 @@ class Engine(Protocol):
 
 
 def start(source: Source, logs: LogFiles) -> Engine:
-    if source.sandbox or source.forks:
+    if (source.sandbox or source.forks) and not language_of(source).runs_program:
         from wumpus.agents.pipe.served_player import ServedPlayer
 
         return ServedPlayer(source, logs)
@@ -35,7 +35,7 @@ class _ThisProcess(NamedTuple):
 
     def load(self) -> Player:
         source = self.source
-        if source.path:
+        if source.path and not source.command:
             try:
                 text = source.text()
             except UnreadableFile as error:

@@ -30,6 +30,7 @@ class Source:
     shown: Path = Path()  # the path as the user would write it
     class_name: str | None = None
     pickled: bytes = b""
+    command: tuple[str, ...] = ()  # the words that start a program, whose `path` is one of its files, if it has any
     problem: Fault | None = None  # why this submission has nothing to load
     companions: tuple[str, ...] = ()  # Prolog files that are loaded after it, from its folder
     folder: Path | None = None  # the student's own, if they have one

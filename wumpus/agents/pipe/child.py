@@ -1,6 +1,10 @@
 """The process at the other end of a pipe. The worker's parent meters it, and kills it with the worker."""
 
+import os
+import select
 import subprocess
+import sys
+import time
 from contextlib import suppress
 from subprocess import PIPE
 from typing import IO, cast
@@ -10,8 +14,11 @@ import psutil
 from wumpus.agents.faults import AgentLost, how_it_ended
 from wumpus.agents.player import LogFiles
 from wumpus.agents.source import Source
+from wumpus.wording import shorten
 
 _LONGEST_LINE = 4 * 1024 * 1024
+_LONGEST_ANSWER = 64 * 1024
+_LONGEST_START = 3.0  # seconds
 
 
 class Child:
@@ -37,8 +44,62 @@ class Child:
             self._requests.flush()
             if reply := self._replies.readline(_LONGEST_LINE):
                 return reply
+        raise self._lost()
+
+    def pid_when_idle(self) -> int:
+        """Wait for a program that does not say when it is ready. This raises `AgentLost` if it ends instead."""
+        first, deadline, before = psutil.Process(self._process.pid), time.monotonic() + _LONGEST_START, None
+        while self._process.poll() is None:
+            with suppress(psutil.Error):
+                family = [first, *first.children(recursive=True)]
+                used = [each.cpu_times()[:2] for each in family]
+                is_busy = sys.platform == "linux" and any(each.status() != psutil.STATUS_SLEEPING for each in family)
+                if (used == before and not is_busy) or time.monotonic() > deadline:
+                    return family[-1].pid
+                before = used
+            self._refuse_unasked()
+            time.sleep(0.02)
+        raise self._lost()
+
+    def tell(self, line: bytes) -> None:
+        """Send a line that has no answer. If the process has ended, that shows at the next question."""
+        try:
+            os.write(self._requests.fileno(), line)
+        except OSError:
+            return
+
+    def only_answer(self, line: bytes) -> bytes:
+        """Like `exchange`, for a process that may write too much. A spare line must not answer the next question."""
+        self._refuse_unasked()
+        self.tell(line)
+        reply = b""
+        while b"\n" not in reply:
+            if not (part := os.read(self._replies.fileno(), _LONGEST_ANSWER)):
+                raise self._lost()
+            reply += part
+            if len(reply) > _LONGEST_ANSWER:
+                raise _flood(reply)
+        if reply.index(b"\n") + 1 < len(reply):
+            raise _flood(reply)
+        return reply
+
+    def _refuse_unasked(self) -> None:
+        """Windows cannot tell whether a pipe holds something."""
+        is_waiting = sys.platform != "win32" and select.select([self._replies], [], [], 0)[0]
+        if is_waiting and (unasked := os.read(self._replies.fileno(), _LONGEST_ANSWER)):
+            raise _flood(unasked)
+
+    def _lost(self) -> AgentLost:
         try:
             status = self._process.wait(5)
         except subprocess.TimeoutExpired:
-            raise AgentLost(how_it_ended(None)) from None
-        raise AgentLost(how_it_ended(self._sandbox.exit_status(status) if self._sandbox else status))
+            return AgentLost(how_it_ended(None))
+        return AgentLost(how_it_ended(self._sandbox.exit_status(status) if self._sandbox else status))
+
+
+def _flood(written: bytes) -> AgentLost:
+    end = shorten(" ".join(written[-60:].decode(errors="replace").split()))
+    return AgentLost(
+        f"the program wrote more than one short line for each step, ending in `{end}`. "
+        "Standard output is for the answers to `step`. Print all else to standard error."
+    )

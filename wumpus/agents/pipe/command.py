@@ -1,0 +1,61 @@
+"""The language of `cmd:COMMAND`, and of an assignment's `command`."""
+
+import os
+import shlex
+import shutil
+import sys
+from pathlib import Path
+
+from wumpus.agents.faults import load_error
+from wumpus.agents.language import Language
+from wumpus.agents.player import LogFiles, Player
+from wumpus.agents.source import Source
+from wumpus.errors import WumpusError
+from wumpus.wording import shorten
+
+PREFIX = "cmd:"
+
+
+def words_of(command: str) -> tuple[str, ...]:
+    """Quotes group words, and no shell reads them. On Windows a backslash is part of a path."""
+    try:
+        words = shlex.split(command.replace("\\", "\\\\") if sys.platform == "win32" else command)
+    except ValueError as error:
+        raise WumpusError(f"The command `{shorten(command)}` cannot be read: {str(error).lower()}.") from None
+    if not (words and words[0]) or "\0" in command:
+        raise WumpusError("A command starts with the name of a program, as in `node agent.js`.")
+    return tuple(words)
+
+
+def files_named(words: tuple[str, ...], folder: Path) -> list[Path]:
+    """The words that are files inside this folder."""
+    inside = [Path(os.path.normpath(word)) for word in words if not (Path(word).anchor or ".." in Path(word).parts)]
+    return [folder / path for path in inside if os.path.isfile(folder / path)]  # noqa: PTH113 - a word may be too long
+
+
+def _load(source: Source, logs: LogFiles) -> Player:
+    from wumpus.agents.pipe.program_player import ProgramPlayer
+
+    words = list(source.command)
+    if source.folder:
+        os.chdir(source.folder)
+    if source.sandbox and source.folder:
+        for program in files_named(source.command[:1], source.folder):
+            program.chmod(0o755)  # A copy has lost its mode, and a file from a zip never had one.
+    if not shutil.which(words[0]):
+        is_file = bool(files_named(source.command[:1], Path()))
+        why = "is a file, but no program that can be run by that name" if is_file else "was not found"
+        raise load_error(source.place(), f"the program did not start: `{shorten(words[0])}` {why}.")
+    if source.sandbox and sys.platform != "win32":  # A sandbox starts its process in a folder of its own choice.
+        words = ["/bin/sh", "-c", 'cd "$0" && exec "$@"', str(source.folder), *words]
+    return ProgramPlayer(words, source, logs)
+
+
+COMMAND = Language(
+    name="a command",
+    suffix="",
+    outlines=lambda paths: {},
+    dialect=lambda source, outline: None,
+    load=_load,
+    runs_program=True,
+)
