@@ -1,13 +1,12 @@
 """`wumpus run`."""
 
-from dataclasses import asdict
-from itertools import zip_longest
 from pathlib import Path
 from typing import Any
 
 import click
 
 from wumpus.cli.folding import idle_stretches
+from wumpus.cli.game_json import game_json
 from wumpus.cli.one_game import choose_game, game_options
 from wumpus.cli.options import PATH, json_option, rules_options
 from wumpus.cli.outfiles import OutFile, refuse_overlap
@@ -42,7 +41,7 @@ def run_command(html: Path | None, review: bool, as_json: bool, **options: Any) 
     reviews = review_recording(solution, recording) if solution else []
     command = game.setting.command(game.source, game.named, *["--review"] if review else [])
     if as_json:
-        _say_json(recording, remark, reviews, command)
+        say_json(game_json(recording, remark, command, reviews))
     else:
         say(game.title, bold=True)
         _say_game(recording, remark, reviews, command)
@@ -53,28 +52,6 @@ def run_command(html: Path | None, review: bool, as_json: bool, **options: Any) 
             file.write(replay_page(game.source, game.named, recording, game.heading, reviews))
     if recording.fault:
         raise click.exceptions.Exit(1)
-
-
-def _say_json(recording: Recording, remark: Remark | None, reviews: list[MoveReview], command: str | None) -> None:
-    result = recording.result
-    say_json(
-        {
-            "agent": result.agent,
-            "rules": recording.deal.rules.name,
-            "seed": result.seed,
-            "map": result.world.map,
-            "opening_output": recording.opening.output,
-            "steps": [
-                asdict(step) | ({"loss": review.loss, "best": review.best, "advice": review.advice} if review else {})
-                for step, review in zip_longest(result.steps, reviews)
-            ],
-            "outcome": result.outcome,
-            "score": result.score,
-            "error": result.error,
-            "remark": remark and str(remark),
-            "command": command,
-        }
-    )
 
 
 def _say_game(recording: Recording, remark: Remark | None, reviews: list[MoveReview], command: str | None) -> None:

@@ -2,7 +2,7 @@
 
 from functools import partial
 from pathlib import Path
-from typing import Any, TextIO
+from typing import TYPE_CHECKING, Any, TextIO
 
 import click
 
@@ -14,6 +14,7 @@ from wumpus.cli.options import (
     PATH,
     SEED,
     Command,
+    Setting,
     choose_setting,
     jobs_option,
     json_option,
@@ -24,10 +25,14 @@ from wumpus.cli.outfiles import OutFile, refuse_overlap
 from wumpus.cli.terminal import INTERRUPTED, note, warn
 from wumpus.errors import WumpusError
 from wumpus.evaluation.game_list import MAX_GAMES
+from wumpus.evaluation.recorder import Recorder
 from wumpus.evaluation.run import Run
 from wumpus.evaluation.setup import world_files
 from wumpus.formats.sheet import ENCODING
 from wumpus.workers.threads import job_count
+
+if TYPE_CHECKING:
+    from wumpus.cli.record_file import RecordFile
 
 
 def _shared_options(command: Command) -> Command:
@@ -43,6 +48,9 @@ def _shared_options(command: Command) -> Command:
             help="Start each game from the agent as it was just after loading. Default: course agents only.",
         ),
         click.option("--csv", type=PATH, metavar="FILE", help="Write a row for each game."),
+        click.option(
+            "--record", type=PATH, metavar="FILE", help="Write each game as a line of JSON, and play none twice."
+        ),
         json_option,
         rules_options,
     )(command)
@@ -80,6 +88,7 @@ def _score(
     jobs: int | None,
     fresh: bool | None,
     csv: Path | None,
+    record: Path | None,
     summary: Path | None,
     html: Path | None,
     as_json: bool,
@@ -87,19 +96,24 @@ def _score(
 ) -> None:
     from wumpus.cli.standings import Standings
 
-    for flag, value in {"--games": games, "--seed": seed, "--worlds": worlds, "--csv": csv}.items():
+    for flag, value in {"--games": games, "--seed": seed, "--worlds": worlds, "--csv": csv, "--record": record}.items():
         if exact and value is not None:
             raise click.UsageError(f"--exact covers every world at once, so it does not go with {flag}.")
     if worlds and games:
         raise click.UsageError("--worlds plays each of its worlds once, so it does not go with --games.")
     files = world_files(worlds)
     setting = choose_setting(rules, sources, files, seed, games or 1000)
-    run, jobs = setting.setup.run(exact, fresh), job_count(jobs)
-    refuse_overlap([csv, summary, html], sources, [*(file.name for file in files), rules["rules"]])
+    refuse_overlap([csv, summary, html, record], sources, [*(file.name for file in files), rules["rules"]])
     csv_file, summary_file = (OutFile(path, ENCODING) if path else None for path in (csv, summary))
     html_file = OutFile(html) if html else None
+    record_file, recorder = _recording(record, setting, for_report=bool(html)) if record else (None, None)
+    run, jobs = setting.setup.run(exact, fresh, recorder), job_count(jobs)
 
-    is_interrupted = _play(run, jobs)
+    try:
+        is_interrupted = _play(run, jobs)
+    finally:
+        if record_file:
+            record_file.close(run.is_partial)
     standings = Standings(run, setting)
     result, leader = standings.result, standings.result.agents[0]
     warn(warning for each in result.agents for warning in each.warnings if each.repeatable or as_json)
@@ -118,12 +132,14 @@ def _score(
 
         nonlocal is_interrupted
         try:
-            examples = Examples() if run.is_partial else find_example_games(run, result, jobs)
+            examples = Examples() if run.is_partial and not recorder else find_example_games(run, result, jobs)
         except KeyboardInterrupt:
             examples, is_interrupted = Examples(), True
         file.write(report_page(run, result, examples, setting.command))
 
     failures = [str(run.stop_error)] if run.stop_error else []
+    if record_file and record_file.failure:
+        failures.append(record_file.failure)
     for out, write in (
         (csv_file, partial(spreadsheets.write_games, run.tallies, result.agents)),
         (summary_file, partial(spreadsheets.write_summary, sources, result.agents)),
@@ -141,6 +157,16 @@ def _score(
         raise click.exceptions.Exit(INTERRUPTED)
     if not leader.games:
         raise WumpusError(run.setup_error or "None of the agents could be scored.")
+
+
+def _recording(path: Path, setting: Setting, for_report: bool) -> tuple["RecordFile", Recorder]:
+    from tempfile import TemporaryFile
+
+    from wumpus.cli.record_file import RecordFile
+
+    file = RecordFile(path, setting)
+    store = click.get_current_context().with_resource(TemporaryFile()) if for_report else None  # noqa: SIM115
+    return file, Recorder(file.write, store)
 
 
 def _play(run: Run, jobs: int) -> bool:

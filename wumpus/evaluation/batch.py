@@ -2,24 +2,27 @@
 
 Games that cannot depend on each other are shared among workers: those that start afresh, and those of a bundled agent,
 whose reset is tested. Any other agent plays all its games in order, in one worker.
+With a recorder, no game is played a second time.
 """
 
 import threading
 from collections import deque
+from functools import partial
 from time import perf_counter
 
 from wumpus.agents.faults import LoadError
 from wumpus.errors import WumpusError
 from wumpus.evaluation.audit import audit
-from wumpus.evaluation.playing import CHUNK_SECONDS, Chunk, play_games
+from wumpus.evaluation.playing import CHUNK_SECONDS, Chunk, play_games, record_first_game
+from wumpus.evaluation.recorder import Recorder
 from wumpus.evaluation.tally import Tally
 from wumpus.workers.replaying import diagnosis, shortened
 from wumpus.workers.worker import Worker
 
 
 class Batch:
-    def __init__(self, tally: Tally, fresh: bool) -> None:
-        self.tally, self._fresh = tally, fresh
+    def __init__(self, tally: Tally, fresh: bool, recorder: Recorder | None = None) -> None:
+        self.tally, self._fresh, self._recorder = tally, fresh, recorder
         self.workers = 0  # that were sent here, and have not left
         self.started = 0.0
         self.setup_error: WumpusError | None = None  # SWI-Prolog is missing
@@ -56,16 +59,23 @@ class Batch:
         with self._lock:
             self._playing -= 1
             is_last = not self._playing and self.tally.is_closed
-        if is_last and not self._is_independent:
-            audit(worker, self.tally, self._keeps_state)
-        if is_last:
+        if not is_last:
+            return
+        if not self._recorder:
+            if not self._is_independent:
+                audit(worker, self.tally, self._keeps_state)
             self._explain_first_fault(worker)
+        elif self._keeps_state:
+            self.tally.warnings.append(
+                "Its reset leaves something from earlier games. With --record no game is played again, so it is not "
+                "known whether that made a difference. --fresh rules it out."
+            )
 
     def _play_share(self, worker: Worker) -> None:
         while games := self._take():
             started, paused = perf_counter(), worker.paused_seconds
             try:
-                chunk = play_games(worker, self._games.part(games), self._fresh)
+                chunk = self._play_some(worker, games)
             except LoadError as error:
                 with self._lock:
                     self.tally.forfeit(error.faults[0], f"it failed to load a second time ({error.faults[0]})")
@@ -73,6 +83,12 @@ class Batch:
             paused = worker.paused_seconds - paused
             with self._lock:
                 self._note(chunk, games, max(1e-6, perf_counter() - started - paused), paused)
+
+    def _play_some(self, worker: Worker, games: range) -> Chunk:
+        if self._recorder:
+            on_end = partial(self._recorder.add, self.tally.source, games.start)
+            return record_first_game(worker, self._games.part(games[:1]), self._fresh, on_end)
+        return play_games(worker, self._games.part(games), self._fresh)
 
     def _take(self) -> range | None:
         with self._lock:

@@ -52,14 +52,14 @@ def find_example_games(run: Run, result: Comparison, jobs: int) -> Examples:
         picked_from = f"a sample of {counted(batch.game_list.games, 'game')} from {batch.game_list.origin}"
     elif batch.game_list.games > _SEARCHED:
         picked_from = f"the first {_SEARCHED:,} games"
-    stalled = {tally.source.name: game for tally in tallies if (game := _first_stalled(tally))}
+    stalled = {tally.source.name: game for tally in tallies if (game := _first_stalled(batch, tally))}
     return Examples(_differing(batch, tallies, result), picked_from, stalled)
 
 
-def _first_stalled(tally: Tally) -> StalledGame | None:
+def _first_stalled(batch: Run, tally: Tally) -> StalledGame | None:
     if (game := tally.outcomes.find(OUTCOMES.index(Outcome.STALLED))) < 0:
         return None
-    return StalledGame(*_played_again(tally, [game]).get(game, (tally.named(game), None)))
+    return StalledGame(*_recorded(batch, tally, [game]).get(game, (tally.named(game), None)))
 
 
 def _differing(batch: Run, tallies: list[Tally], result: Comparison) -> list[ExampleGames]:
@@ -71,7 +71,7 @@ def _differing(batch: Run, tallies: list[Tally], result: Comparison) -> list[Exa
     recordings: dict[tuple[int, Tally], Recording] = {}
     for tally in tallies:
         games = [game for game, agents in chosen.items() if tally in agents and game < tally.played]
-        recordings |= {(game, tally): recording for game, (_, recording) in _played_again(tally, games).items()}
+        recordings |= {(game, tally): recording for game, (_, recording) in _recorded(batch, tally, games).items()}
     return [
         ExampleGames(
             batch.game_list.name(game),
@@ -82,8 +82,10 @@ def _differing(batch: Run, tallies: list[Tally], result: Comparison) -> list[Exa
     ]
 
 
-def _played_again(tally: Tally, games: list[int]) -> dict[int, tuple[NamedGame, Recording]]:
-    """A game that does not go as it was scored is left out."""
+def _recorded(batch: Run, tally: Tally, games: list[int]) -> dict[int, tuple[NamedGame, Recording]]:
+    """Games that were not recorded are played again, and one that does not go as it was scored is left out."""
+    if batch.recorder:
+        return {game: (tally.named(game), batch.recorder.recording(tally.source, game)) for game in games}
     with Worker(tally.source, tally.game_list.rules.time_limit) as worker:
         found = {game: play_with_few_before(worker, tally.named(game), tally.row(game)) for game in games}
     return {game: again for game, again in found.items() if again}

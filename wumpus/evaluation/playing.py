@@ -1,20 +1,24 @@
 """Playing some games of a batch, one after the other, in one worker."""
 
 from collections import Counter
+from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, field
-from functools import cache
+from functools import cache, partial
 from time import perf_counter
 from typing import Any
 
+from wumpus.agents.faults import Fault
 from wumpus.agents.player import Memory
 from wumpus.errors import WumpusError
 from wumpus.evaluation.game_list import GameList
-from wumpus.game.game import score
+from wumpus.game.dealing import Deal
+from wumpus.game.game import Simulation, score
 from wumpus.game.rules import PublicRules
 from wumpus.game.vocabulary import Outcome
-from wumpus.workers.game_loop import GameLoop, NeedsNewProcess
-from wumpus.workers.recording import Row
-from wumpus.workers.worker import Worker, WorkerLost
+from wumpus.workers.game_loop import Decide, GameLoop, NeedsNewProcess
+from wumpus.workers.recording import Recording, Row, record
+from wumpus.workers.worker import Stopped, Worker, WorkerLost
 
 CHUNK_SECONDS = 0.1  # how long a worker should play between reports
 
@@ -47,6 +51,23 @@ def play_games(worker: Worker, games: GameList, fresh: bool) -> Chunk:
         worker.renew()
     elif any(row.fault and row.fault.needs_new_process for row in chunk.rows[-1:]):
         worker.close()
+    return chunk
+
+
+def record_first_game(worker: Worker, games: GameList, fresh: bool, on_end: Callable[[Recording], None]) -> Chunk:
+    """It is played as `play_games` would play it."""
+    try:
+        deal = games.deal(0)
+    except WumpusError as error:
+        return Chunk(error=error)
+    play = partial(_play_one, may_keep_state=not (fresh or worker.source.is_bundled))
+    with suppress(WorkerLost):  # Then the game is played in a new process.
+        fresh = fresh or worker.run(_calls_for_restart, None)
+    on_end(recording := record(worker, deal, fresh=fresh, play=play))
+    chunk = Chunk([recording.row])
+    if not (recording.fault and recording.fault.needs_new_process):
+        with suppress(WorkerLost, Stopped):  # The game counts even without these figures.
+            chunk.decisions, chunk.thinking, chunk.keeps_state = worker.run(_take_figures, None)
     return chunk
 
 
@@ -84,21 +105,36 @@ class _Leftovers:
 _leftovers_of = cache(_Leftovers)
 
 
+def _calls_for_restart(loop: GameLoop) -> bool:
+    return _leftovers_of(loop).calls_for_restart
+
+
+def _take_figures(loop: GameLoop) -> tuple[int, float, bool]:
+    """The decisions and their seconds since the last call, and whether the agent keeps state."""
+    figures = loop.decisions, loop.thinking, _leftovers_of(loop).keeps_state
+    loop.decisions, loop.thinking = 0, 0.0
+    return figures
+
+
+def _play_one(
+    loop: GameLoop, deal: Deal, decide: Decide | None, may_keep_state: bool
+) -> tuple[Simulation, Fault | None]:
+    leftovers = _leftovers_of(loop)
+    game, fault = loop.play(deal, decide, partial(leftovers.look, deal.public) if may_keep_state else None)
+    leftovers.last_outcome = game.outcome
+    return game, fault
+
+
 def _play(loop: GameLoop, games: GameList, fresh: bool, may_keep_state: bool) -> Chunk:
     loop.decisions, loop.thinking = 0, 0.0
     chunk, leftovers, deadline = Chunk(), _leftovers_of(loop), perf_counter() + 3 * CHUNK_SECONDS
-
-    def look_for_leftovers() -> None:
-        leftovers.look(deal.public)
-
     try:
         for index in range(games.games):
             deal = games.deal(index)
             if fresh or leftovers.calls_for_restart:
                 loop.restart()
-            game, fault = loop.play(deal, None, look_for_leftovers if may_keep_state else None)
+            game, fault = _play_one(loop, deal, None, may_keep_state)
             assert game.outcome
-            leftovers.last_outcome = game.outcome
             loop.keep((str(game.outcome), game.score, game.actions, fault, loop.games_played - 1))
             if (fault and fault.needs_new_process) or perf_counter() > deadline:
                 break
@@ -106,5 +142,5 @@ def _play(loop: GameLoop, games: GameList, fresh: bool, may_keep_state: bool) ->
         chunk.cannot_restart = True
     except WumpusError as error:
         chunk.error = error
-    chunk.decisions, chunk.thinking, chunk.keeps_state = loop.decisions, loop.thinking, leftovers.keeps_state
+    chunk.decisions, chunk.thinking, chunk.keeps_state = _take_figures(loop)
     return chunk

@@ -6,6 +6,7 @@ from collections.abc import Callable, Collection
 from wumpus.agents.source import Source
 from wumpus.errors import WumpusError
 from wumpus.evaluation.game_list import GameList
+from wumpus.evaluation.recorder import Recorder
 from wumpus.evaluation.results import Comparison, Evaluation
 from wumpus.evaluation.statistics import comparison
 from wumpus.evaluation.tally import Tally
@@ -19,6 +20,7 @@ class Run(ABC):
         self.sources, self.game_list = sources, game_list
         self.fresh = fresh  # the names of the agents that start each game afresh
         self.tallies: list[Tally] = []  # the single games, where there are any
+        self.recorder: Recorder | None = None  # if there is one, no game may be played again
         self.is_partial = True
         self.setup_error: WumpusError | None = None  # SWI-Prolog is missing
         self.stop_error: WumpusError | None = None  # a game could not be dealt

@@ -9,6 +9,7 @@ from time import perf_counter
 from wumpus.agents.source import Source
 from wumpus.evaluation.batch import Batch
 from wumpus.evaluation.game_list import GameList
+from wumpus.evaluation.recorder import Recorder
 from wumpus.evaluation.results import Evaluation
 from wumpus.evaluation.run import Run
 from wumpus.evaluation.tally import Tally
@@ -22,10 +23,13 @@ _WORTH_A_WORKER = 0.5  # seconds of games left, for which it pays to load the ag
 
 
 class SampledRun(Run):
-    def __init__(self, sources: list[Source], game_list: GameList, fresh: Collection[str] = ()) -> None:
+    def __init__(
+        self, sources: list[Source], game_list: GameList, fresh: Collection[str] = (), recorder: Recorder | None = None
+    ) -> None:
         super().__init__(sources, game_list, fresh)
+        self.recorder = recorder
         self.tallies = [Tally(source, game_list) for source in sources]
-        self._batches = [Batch(tally, tally.source.name in fresh) for tally in self.tallies]
+        self._batches = [Batch(tally, tally.source.name in fresh, recorder) for tally in self.tallies]
         self._newcomers = deque(self._batches)
         self._under_way: list[Batch] = []
         self._lock = threading.Lock()

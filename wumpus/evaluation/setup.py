@@ -11,6 +11,7 @@ from wumpus.agents.languages import course_agents
 from wumpus.agents.source import BUNDLED, Source
 from wumpus.errors import WumpusError
 from wumpus.evaluation.game_list import GameList, GivenWorld
+from wumpus.evaluation.recorder import Recorder
 from wumpus.evaluation.run import Run
 from wumpus.formats.grid import inline
 from wumpus.formats.rules_file import changed, load_rules
@@ -37,13 +38,16 @@ class Setup(NamedTuple):
             raise WumpusError("These are several worlds. One game takes one, and `evaluate` many.")
         return self.game_list
 
-    def run(self, exact: bool, fresh: bool | None = None) -> Run:
-        """Course agents start each game afresh, unless `fresh` says otherwise."""
+    def run(self, exact: bool, fresh: bool | None = None, recorder: Recorder | None = None) -> Run:
+        """Course agents start each game afresh, unless `fresh` says otherwise. An exact run takes no `recorder`."""
         from wumpus.evaluation.exact import ExactRun
         from wumpus.evaluation.sampled import SampledRun
 
         afresh = self.course_agents() if fresh is None else self.sources if fresh else []
-        return (ExactRun if exact else SampledRun)(self.sources, self.game_list, {each.name for each in afresh})
+        names = {each.name for each in afresh}
+        if exact:
+            return ExactRun(self.sources, self.game_list, names)
+        return SampledRun(self.sources, self.game_list, names, recorder)
 
 
 def set_up(

@@ -225,6 +225,7 @@ KEYS: dict[str, Callable[[object], Any]] = {
     "pits_share": _flag,
     "arrow_range": _whole(1, MAX_SIDE),
     "impossible_is_illegal": _flag,
+    "unknown_is_illegal": _flag,
     "score_action": _whole(-MAX_POINTS, 0),
     "score_arrow": _whole(-MAX_POINTS, 0),
     "score_gold": _whole(0, MAX_POINTS),

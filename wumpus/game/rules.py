@@ -56,6 +56,7 @@ class Rules:
     game_time: float | None = None
     solvable: bool = False
     blind: bool = False
+    unknown_is_illegal: bool = True
 
 
 _FOUR_BY_FOUR = (SizeRange(range(4, 5), range(4, 5)),)
@@ -93,6 +94,7 @@ _OPTIMA = {"projog": 548.963, "aima": 345.674}
 
 def recorded_optimum(rules: Rules) -> float | None:
     """The best possible mean score, if these rules are an unchanged preset."""
+    rules = replace(rules, unknown_is_illegal=True)  # The best play never passes.
     for name, preset in PRESETS.items():
         spelt_out = [
             replace(each, name="", time_limit=0, game_time=None, max_steps=step_limit(each, 16), pits=0, walls=0)
@@ -170,6 +172,7 @@ class PublicRules:
     score_gold: int
     score_death: int
     solvable: bool
+    unknown_is_illegal: bool = True
 
 
 def public_rules(rules: Rules, width: int, height: int, held: Contents) -> PublicRules:
@@ -198,6 +201,7 @@ def public_rules(rules: Rules, width: int, height: int, held: Contents) -> Publi
         score_gold=rules.score_gold,
         score_death=rules.score_death,
         solvable=rules.solvable,
+        unknown_is_illegal=rules.unknown_is_illegal,
     )
 
 

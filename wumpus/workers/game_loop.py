@@ -103,6 +103,10 @@ class GameLoop:
         started = perf_counter()
         try:
             return self.clock.judged(self._decide, game.senses)
+        except AgentError as error:
+            if error.fault.kind is FaultKind.UNKNOWN_ACTION and not game.rules.unknown_is_illegal:
+                return None
+            raise
         finally:
             self.decisions += 1
             self.thinking += perf_counter() - started

@@ -1,5 +1,6 @@
 """One game, recorded step by step."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -10,14 +11,16 @@ from wumpus.game.dealing import Deal
 from wumpus.game.game import Simulation, State
 from wumpus.game.vocabulary import PERCEPTS, Action, Outcome, Percept
 from wumpus.game.world import World
-from wumpus.workers.game_loop import GameLoop, NeedsNewProcess
+from wumpus.workers.game_loop import Decide, GameLoop, NeedsNewProcess
 from wumpus.workers.shared_files import CUT_NOTE
 from wumpus.workers.worker import Stopped, Worker, WorkerLost
 
 MAX_GAME_OUTPUT = 1_000_000  # characters that are kept of what an agent prints in one game
 MAX_GAME_FACTS = 500_000  # changes to its knowledge base that are kept
 
-PASS = "pass"  # how a step shows a course agent's answer that costs a point and does nothing
+PASS = "pass"  # how a step shows an answer that costs a point and does nothing
+
+Play = Callable[[GameLoop, Deal, Decide], tuple[Simulation, Fault | None]]
 
 
 @dataclass(frozen=True)
@@ -113,18 +116,20 @@ def record(
     facts: bool = False,
     memory: bool = False,
     unfinished: bool = False,
+    play: Play = GameLoop.play,
 ) -> Recording:
     """Play one game; with `fresh`, by a newly loaded agent. Its steps outlive a worker that has to be killed.
 
     With `unfinished`, a worker that is stopped gives the game so far, which has no outcome.
+    `play` is what plays the game in the worker.
     """
     remembered: Memory = []
     try:
-        fault, remembered = worker.run(_play, None, deal, fresh, _Wanted(output, facts, memory))
+        fault, remembered = worker.run(_play, None, deal, fresh, _Wanted(output, facts, memory), play)
         steps, games_before = worker.kept(), worker.games_before
     except NeedsNewProcess:
         worker.renew()
-        return record(worker, deal, output=output, facts=facts, memory=memory, unfinished=unfinished)
+        return record(worker, deal, output=output, facts=facts, memory=memory, unfinished=unfinished, play=play)
     except Stopped:
         if not (unfinished and (steps := worker.kept())):
             raise
@@ -141,7 +146,7 @@ def record(
     return Recording(worker.source.name, deal, opening, steps[1:], fault, remembered, games_before)
 
 
-def _play(loop: GameLoop, deal: Deal, fresh: bool, wanted: _Wanted) -> tuple[Fault | None, Memory]:
+def _play(loop: GameLoop, deal: Deal, fresh: bool, wanted: _Wanted, play: Play) -> tuple[Fault | None, Memory]:
     output_left = MAX_GAME_OUTPUT if wanted.output else 0
     facts_left = MAX_GAME_FACTS if wanted.facts else 0
     remembered: Memory = []
@@ -180,7 +185,7 @@ def _play(loop: GameLoop, deal: Deal, fresh: bool, wanted: _Wanted) -> tuple[Fau
     if wanted.output:
         loop.listen(True)
         loop.shared.take_output()
-    game, fault = loop.play(deal, decide)
+    game, fault = play(loop, deal, decide)
     keep_step(game)
     if wanted.output:
         loop.listen(False)

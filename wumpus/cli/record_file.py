@@ -1,0 +1,68 @@
+"""The file of `--record`: a line of JSON for each game, written as the game ends."""
+
+import json
+from contextlib import suppress
+from pathlib import Path
+from typing import TextIO
+
+from wumpus.agents.source import Source
+from wumpus.cli.game_json import game_json
+from wumpus.cli.options import Setting
+from wumpus.cli.outfiles import OutFile
+from wumpus.cli.terminal import FORMAT, say
+from wumpus.evaluation.game_options import MAX_GAMES_BEFORE
+from wumpus.tutor.judge import judge, main_remark
+from wumpus.workers.recording import Recording
+
+_MOST_WORLDS_BEFORE = 64  # that a command spells out, one by one
+
+
+class RecordFile:
+    """An older file stays as it is until the batch is whole. Until then, the games go to a file beside it."""
+
+    def __init__(self, path: Path, setting: Setting) -> None:
+        OutFile(path)  # A path that cannot be written is refused before any game is played.
+        self._path, self._setting = path, setting
+        self._target = path.with_suffix(f".partial{path.suffix}") if path.is_file() else path
+        if self._target != path:
+            OutFile(self._target)
+        self._file: TextIO | None = None
+        self.failure: str | None = None
+
+    def write(self, source: Source, game: int, recording: Recording) -> None:
+        if self.failure:
+            return
+        command = self._command(source, game, recording.games_before)
+        line = json.dumps({"format": FORMAT, **game_json(recording, main_remark(judge(recording)), command)})
+        try:
+            self._file = self._file or self._target.open("w", encoding="utf-8", newline="")
+            self._file.write(line + "\n")
+            self._file.flush()
+        except OSError as error:
+            self.failure = f"{self._target}: cannot write this file: {error.strerror}."
+
+    def close(self, partial: bool) -> None:
+        if not self._file:
+            return
+        with suppress(OSError):  # Each line was flushed, so `failure` has told of this already.
+            self._file.close()
+        if self._target == self._path:
+            return
+        if partial or self.failure:
+            say(f"{self._path} is left as it was. The partial results are in {self._target}.", err=True)
+            return
+        try:
+            self._target.chmod(self._path.stat().st_mode)
+            self._target.replace(self._path.resolve())
+        except OSError as error:
+            self.failure = f"{self._path}: cannot write this file: {error.strerror}. The games are in {self._target}."
+
+    def _command(self, source: Source, game: int, games_before: int) -> str | None:
+        """It names all the games before, since only playing again could show which of them matter."""
+        games, before = self._setting.setup.game_list, 0 if source.is_bundled else games_before
+        if before > (_MOST_WORLDS_BEFORE if games.worlds else MAX_GAMES_BEFORE):
+            return None
+        if games.worlds or before < 2:
+            return self._setting.command(source, games.named(game, before))
+        seeds = f"{games.seed_of(game - before)}..{games.seed_of(game - 1)}"
+        return self._setting.command(source, games.named(game), "--after", seeds)
