@@ -76,6 +76,15 @@ def test_to_note_the_next_square_early_is_no_false_claim(write, reach, sound):
     assert ("not held against it" in claim.coverage) == sound
 
 
+def test_a_file_of_rules_is_asked_each_claim_that_it_defines(write):
+    found = wumpus.verify(write("a.pl", SOUND + "pit(X, Y) :- adjacent([X, Y], N), breeze(N).\n"), rules=SMALL)
+    assert [(claim.goal, claim.sound) for claim in found.claims] == [("safe([X, Y])", True), ("pit(X, Y)", False)]
+
+
+def test_rules_without_their_library_are_told_its_line(write):
+    assert "library(wumpus/explorer)" in cli("verify", write("a.pl", "safe(S) :- visited(S)."), status=2).stderr
+
+
 def test_what_a_goal_asserts_does_not_reach_the_next_question(write):
     agent = write("a.pl", SOUND + ":- dynamic asked/0.\nsafe(_) :- ( asked -> true ; assertz(asked), fail ).\n")
     assert wumpus.verify(agent, rules=SMALL).claims[0].sound

@@ -31,7 +31,7 @@ usual_claim(safe).
 usual_claim(Claim) :- is_file_of_rules, member(Claim, [pit, wumpus]).
 
 usual_goal(Module, Name, Text) :- current_predicate(Module:Name/1), atom_concat(Name, '([X, Y])', Text).
-usual_goal(Module, safe, 'safe(X, Y)') :- current_predicate(Module:safe/2).
+usual_goal(Module, Name, Text) :- current_predicate(Module:Name/2), atom_concat(Name, '(X, Y)', Text).
 
 %!  objection_to(+Text, -Objection) is semidet.
 %

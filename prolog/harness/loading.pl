@@ -164,6 +164,11 @@ note_missing_entry(Wanted) :-
     note(missing, File:Line:0, Text).
 
 what_is_needed(safe/1, ' A file that loads library(wumpus/explorer) needs a rule for safe(Square).') :- !.
+what_is_needed(_, ' To play a file of rules, start it with :- use_module(library(wumpus/explorer)). \c
+                    Any other agent needs reset_agent_state/0 and process(+Percepts, -Action).') :-
+    current_predicate(user:safe/1),
+    \+ current_predicate(user:process/_),
+    !.
 what_is_needed(_, ' An agent needs reset_agent_state/0 and process(+Percepts, -Action).').
 
 note(Severity, File:Line:Column, Text) :-

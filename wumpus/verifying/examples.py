@@ -55,13 +55,14 @@ class Examples:
     def _example(self, case: Case, ending: str) -> Example:
         situation, goal = case.moment.situation, goal_about(self._worker, self._goal, case.square)
         has_proof = has_proofs(self._worker.source)
+        when = f"After its decision at step {len(case.moment.actions)}, " if case.moment.actions else ""
         return Example(
             square=case.square,
             visited=situation.visited,
             breeze=situation.squares_with(BREEZE),
             stench=situation.squares_with(STENCH),
             map=case.cave.map,
-            message=f"{in_words(situation)} `{goal}` {ending}",
+            message=f"{in_words(situation)} {when}`{goal}` {ending}",
             command=self._command_for(case, goal),
             proof=reply_lines(proof_at(self._worker, goal, case.moment)) if has_proof else [],
         )

@@ -80,7 +80,7 @@ def _own_games(worker: Worker, games: GameList) -> _Plan:
         faults += filter(None, [game.fault])
         for moment in moments_in(game):
             moments.setdefault(moment.situation, moment)
-    coverage = f"It was asked only in the situations of {played:,} of its own games."
+    coverage = f"It was asked only in the situations of {played:,} of its own games, with home at (1, 1)."
     if faults:
         coverage += f" A fault ended {len(faults):,} of those games early. The first: {faults[0]}"
     return _Plan(sorted(moments.values(), key=lambda each: each.situation.size), coverage)
@@ -108,8 +108,8 @@ def _result(worker: Worker, claim: Claim, goal: str, plan: _Plan, command: Comma
         coverage += f" Its games did not go the same way twice, so {skipped:,} of their situations were left out."
     if score.excused and not score.wrong:
         coverage += (
-            f" {counted(score.excused, 'claim')} did not follow, but would if the agent had already noted the square"
-            " that it was stepping onto. They are not held against it."
+            f" {counted(score.excused, 'claim')} would follow only if nothing were felt on the square that the agent"
+            " was about to enter. An agent may note that square early, so such claims are not held against it."
         )
     wrong = score.wrong and examples.of_wrong(_shrunk(worker, claim, goal, score.wrong, plan.in_full))
     missed = score.missed and examples.of_missed(score.missed) if is_whole else None
