@@ -45,6 +45,14 @@ class MyAI(Agent):
 """
 
 
+TRIVIAL_PROGRAM = r"""
+const fs = require("fs"), buffer = Buffer.alloc(65536);
+for (let size; (size = fs.readSync(0, buffer)); ) {
+  if (buffer.toString("latin1", 0, size).includes('"percepts": [')) fs.writeSync(1, "left\n");
+}
+"""
+
+
 FIVE_CLAUSES = r"""
 :- use_module(library(wumpus/explorer)).
 no_pit(S) :- adjacent(S, N), visited(N), \+ breeze(N).
@@ -121,7 +129,10 @@ def q_a_game(options: str) -> float:
 def decisions(folder: Path) -> Iterator[Figure]:
     trivial = folder / "trivial.pl"
     trivial.write_text("reset_agent_state.\nprocess(_, left).\n")
+    program = folder / "trivial.js"
+    program.write_text(TRIVIAL_PROGRAM)
     for name, most, options, paths in [
+        ("a trivial program", 1, "--games 20 --max-steps 10000", [f'cmd:node "{program}"']),
         ("a trivial Prolog agent", 0.25, "--games 200 --max-steps 10000", [trivial]),
         ("careful", 1.2, "careful --games 20000", []),
         ("hunter", 2.2, "hunter --games 20000", []),

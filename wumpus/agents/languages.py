@@ -6,6 +6,7 @@ from pathlib import Path
 
 from wumpus.agents.language import Language
 from wumpus.agents.outline import Dialect, Outline
+from wumpus.agents.pipe.command import COMMAND
 from wumpus.agents.prolog.language import PROLOG
 from wumpus.agents.python.language import PYTHON
 from wumpus.agents.source import Source
@@ -16,7 +17,7 @@ _BY_SUFFIX = {language.suffix: language for language in LANGUAGES.values()}
 
 
 def language_of(source: Source) -> Language:
-    return LANGUAGES[source.language]
+    return COMMAND if source.command else LANGUAGES[source.language]
 
 
 def language_of_file(path: Path) -> Language | None:
@@ -51,6 +52,7 @@ def outlines(paths: Iterable[Path]) -> dict[Path, Outline]:
 
 def course_agents(sources: Iterable[Source]) -> list[Source]:
     """Those that were written for UC Irvine's or Holder's simulator."""
-    files = [(each, each.path) for each in sources if each.path and not (each.problem or each.is_bundled)]
+    own = [each for each in sources if not (each.problem or each.is_bundled or each.command)]
+    files = [(each, each.path) for each in own if each.path]
     found = outlines(path for _, path in files)
     return [source for source, path in files if language_of(source).dialect(source, found[path]) is Dialect.COURSE]

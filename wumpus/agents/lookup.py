@@ -7,7 +7,8 @@ from pathlib import Path
 
 from wumpus import paths
 from wumpus.agents.agent import Agent
-from wumpus.agents.languages import LANGUAGES, language_of_file
+from wumpus.agents.languages import LANGUAGES, language_of, language_of_file
+from wumpus.agents.pipe.command import COMMAND, PREFIX, words_of
 from wumpus.agents.prolog.language import PROLOG
 from wumpus.agents.python.language import PYTHON
 from wumpus.agents.source import BUNDLED, Source
@@ -27,13 +28,15 @@ AgentLike = str | os.PathLike[str] | Agent | type[Agent] | PrologAgent
 
 
 def find_agent(agent: AgentLike) -> Source:
-    """A bundled name, `file.pl`, `file.py`, `file.py:ClassName`, or an `Agent` object or class."""
+    """A bundled name, `file.pl`, `file.py`, `file.py:ClassName`, `cmd:COMMAND`, or an `Agent` object or class."""
     if isinstance(agent, PrologAgent):
         (path := paths.scratch_folder() / "agent.pl").write_text(agent.text, "utf-8", "replace")
         return Source(agent.name, PROLOG.name, None, path, Path(agent.name))
     if not isinstance(agent, str | os.PathLike):
         return _from_object(agent)
     spec = os.fspath(agent)
+    if spec.startswith(PREFIX):
+        return Source(spec, COMMAND.name, spec, command=words_of(spec.removeprefix(PREFIX)))
     if "\n" in spec or ":-" in spec:
         raise WumpusError("This looks like Prolog, not a file's name. Give it as wumpus.PrologAgent(text).")
     if spec in BUNDLED:
@@ -49,6 +52,15 @@ def find_agent(agent: AgentLike) -> Source:
         hint = did_you_mean(spec, [*BUNDLED, *filter(os.path.lexists, files)])
         raise WumpusError(f"`{spec}` is neither a file nor a bundled agent ({listed(BUNDLED, 'or')}).{hint}")
     return replace(from_file(path), name=spec, spec=spec, class_name=class_name)
+
+
+def refuse_program(source: Source, command: str) -> None:
+    """For a command that has to look inside the agent."""
+    if not source.problem and language_of(source).runs_program:
+        raise WumpusError(
+            f"{source.name} is a program of its own, and `{command}` cannot look inside it. "
+            "`wumpus run` shows what it writes to standard error at each step."
+        )
 
 
 def split_class_name(spec: str) -> tuple[str, str | None]:

@@ -1,5 +1,6 @@
 """`wumpus grade`."""
 
+import shutil
 from functools import partial
 from pathlib import Path
 
@@ -14,8 +15,10 @@ from wumpus.cli.isolation import isolation
 from wumpus.cli.options import PATH, jobs_option, json_option
 from wumpus.cli.outfiles import OutFile, refuse_overlap
 from wumpus.cli.terminal import note, say
+from wumpus.errors import WumpusError
 from wumpus.grading.assignment import read_assignment
 from wumpus.grading.gradescope import write_autograder
+from wumpus.wording import shorten
 from wumpus.workers.threads import job_count
 
 
@@ -64,7 +67,13 @@ def grade_command(
 
     if any(test.hidden and not test.games.worlds for test in task.tests) and task.seed == 0:
         note(f"{assignment}: the seed is 0, so anyone can deal the hidden worlds. Set `seed` at the top.")
-    hints = Hints(task.agent, [*inputs, *filter(None, [out, gradescope])])
+    for program in task.command[:1]:
+        if (Path(program).name == program or Path(program).is_absolute()) and not shutil.which(program):
+            raise WumpusError(
+                f"{assignment}: `command` runs `{shorten(program)}`, which is not installed. "
+                "A student's own program needs ./ before its name."
+            )
+    hints = Hints(task.agent, [*inputs, *filter(None, [out, gradescope])], command=task.command)
     secrets = [*inputs, *(Path(agent) for agent in agents if agent not in BUNDLED), *filter(None, [out])]
     isolated = partial(isolation, task, secrets=secrets, results=gradescope, require_sandbox=require_sandbox)
     if gradescope:

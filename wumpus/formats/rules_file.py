@@ -19,7 +19,7 @@ MAX_FILE_BYTES = 64 * 1024
 MAX_STEPS = 10_000_000
 MAX_POINTS = 1_000_000_000
 
-ASSIGNMENT_KEYS = ("title", "rules", "seed", "agent", "library", "test")  # at its top, beside the keys of a rules file
+ASSIGNMENT_KEYS = ("title", "rules", "seed", "agent", "command", "library", "test")  # at its top, beside those of rules
 ASSIGNMENT_GAME_TIME = 10.0  # seconds, unless its rules say otherwise
 
 

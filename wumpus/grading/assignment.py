@@ -11,6 +11,7 @@ from math import isfinite
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from wumpus.agents.pipe.command import words_of
 from wumpus.errors import WumpusError
 from wumpus.evaluation.game_list import MAX_GAMES, GameList
 from wumpus.evaluation.setup import set_up
@@ -73,6 +74,7 @@ class Assignment:
     tests: list[Test]
     files: list[Path]  # the rules files and worlds that it names
     digest: str
+    command: tuple[str, ...] = ()  # the words to run in each student's folder
 
 
 def read_assignment(path: Path) -> Assignment:
@@ -107,8 +109,12 @@ def read_assignment(path: Path) -> Assignment:
     title, agent = (top.get(key, "text in quotes", _is_text, None) for key in ("title", "agent"))
     agent = agent and posixpath.normpath(agent.replace("\\", "/"))
     allowed = top.get("library", "true or false, without quotes", _is_flag, True)
-    digest = hashlib.sha256(repr((title, agent, allowed, tests)).encode(errors="replace")).hexdigest()
-    return Assignment(path, title or path.stem, seed, agent, allowed, tests, files, digest)
+    line = top.get("command", "text in quotes", _is_text, None)
+    command = top.read("command", words_of, line) if line else ()
+    if command and agent:
+        raise top.error("command", "does not go with `agent`. Keep one of them.")
+    digest = hashlib.sha256(repr((title, command or agent, allowed, tests)).encode(errors="replace")).hexdigest()
+    return Assignment(path, title or path.stem, seed, agent, allowed, tests, files, digest, command)
 
 
 def _seeded(tests: list[Test], seed: int) -> list[Test]:

@@ -16,6 +16,7 @@ from typing import NamedTuple
 from wumpus.agents import loading
 from wumpus.agents.faults import AgentError
 from wumpus.agents.languages import for_engine, language_of
+from wumpus.agents.lookup import refuse_program
 from wumpus.agents.player import LogFiles
 from wumpus.agents.processes import agent_environment
 from wumpus.agents.prolog.values import rule_pairs, seed_number
@@ -34,6 +35,7 @@ class _Request(NamedTuple):
 
 
 def debug(source: Source, game: NamedGame, step: int) -> None:
+    refuse_program(source, "debug")
     assert source.path
     with tempfile.TemporaryDirectory(prefix="wumpus-") as folder:
         request = Path(folder, "request")

@@ -12,6 +12,7 @@ from dataclasses import asdict, replace
 
 from wumpus.agents.faults import AgentError, FaultKind
 from wumpus.agents.languages import has_proofs
+from wumpus.agents.lookup import refuse_program
 from wumpus.agents.player import Explainer, KnowledgeBase
 from wumpus.agents.proofs import Failure, Proof, Reply
 from wumpus.agents.source import Source
@@ -52,6 +53,7 @@ def explain(
     stop: threading.Event | None = None,
 ) -> Explanation:
     """Of the step of the last of the `answers`."""
+    refuse_program(source, "why")
     if not has_proofs(source):
         raise WumpusError(
             f"{source.name} is a {source.language} agent, which has no proofs. `wumpus debug` stops in its code."

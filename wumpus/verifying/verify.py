@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from wumpus.agents.faults import Fault
+from wumpus.agents.lookup import refuse_program
 from wumpus.errors import WumpusError
 from wumpus.evaluation.game_list import GameList
 from wumpus.game.rules import Rules
@@ -46,6 +47,7 @@ def check_rules(rules: Rules) -> None:
 
 def verify(worker: Worker, games: GameList, goals: Mapping[str, str], command: Command) -> Verification:
     """Without `goals`, the agent is asked those that it defines."""
+    refuse_program(worker.source, "verify")
     check_rules(games.rules)
     if games.games > MAX_GAMES:
         raise WumpusError(f"Claims are verified in {MAX_GAMES:,} games at most.")

@@ -13,9 +13,9 @@ from typing import IO, cast
 
 import psutil
 
-from wumpus.agents.faults import Fault, how_it_ended
+from wumpus.agents.faults import Fault, FaultKind, how_it_ended
 from wumpus.agents.folders.own_files import copy_submission
-from wumpus.agents.languages import for_engine
+from wumpus.agents.languages import for_engine, language_of
 from wumpus.agents.processes import MAX_MEMORY, agent_environment, python_words
 from wumpus.agents.source import Source
 from wumpus.workers.clock import FaultAt
@@ -64,10 +64,15 @@ class WorkerProcess:
     def has_ended(self) -> bool:
         return self._process.poll() is not None
 
-    def located(self, fault_at: FaultAt, status: Status) -> Fault:
-        """The fault of the call in this status, after asking where in the agent's code that is."""
+    def located(self, fault_at: FaultAt, status: Status, output: str) -> Fault:
+        """The fault of the call in this status, after asking where in the agent's code that is.
+
+        `output` is the end of what the agent printed.
+        """
         with suppress(subprocess.TimeoutExpired):
             self._process.wait(0.02)
+        if language_of(self.source).runs_program:
+            return self._of_program(fault_at(self.source.place()), output)
         self.shared.ask_for_stack()
         if sys.platform != "win32" and not self._answers_within(0.3) and status.agent_pid:
             with suppress(OSError):  # a signal also reaches into one long call of C, such as a regular expression
@@ -79,6 +84,15 @@ class WorkerProcess:
         fault = fault_at(self.source.place(*own[0]) if own else self.source.place())
         hint = " It asked the keyboard, where nobody is typing." if KEYBOARD in stack else ""
         return fault._replace(message=fault.message + hint)
+
+    def _of_program(self, fault: Fault, output: str) -> Fault:
+        """A program cannot be asked for its line, so its last words stand in for that."""
+        message = fault.message
+        if fault.kind is FaultKind.TIMEOUT and self.meter.call_sleep > self.meter.call_cpu:
+            message += " A program must end each answer with a line break, and flush its output."
+        if words := " ".join(output.split()):
+            message += f" Its standard error ends with `{words}`."
+        return fault._replace(message=message)
 
     def _answers_within(self, seconds: float) -> bool:
         """Whether it has written its stack dump by then, or has ended."""

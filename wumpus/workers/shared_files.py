@@ -16,6 +16,7 @@ CUT_NOTE = "\n[output cut]\n"
 
 KEYBOARD = "<keyboard>", 0  # in a stack dump: the agent has tried to read it
 
+_END_BYTES = 400
 _STATUS_BYTES = 8 * len(Status._fields)
 
 
@@ -42,6 +43,10 @@ class SharedFiles:
         os.ftruncate(self.output, 0)
         text = data[:MAX_STEP_OUTPUT].decode(errors="replace").replace("\r\n", "\n")
         return text + CUT_NOTE if len(data) > MAX_STEP_OUTPUT else text
+
+    def end_of_output(self) -> str:
+        os.lseek(self.output, max(0, os.fstat(self.output).st_size - _END_BYTES), os.SEEK_SET)
+        return os.read(self.output, _END_BYTES).decode(errors="replace")
 
     def trim_output(self) -> None:
         """Keep an agent that prints without end from filling the disk."""

@@ -192,8 +192,8 @@ class Worker:
         return self._lose(process, lambda at: Fault(FaultKind.PROCESS_ENDED, at, cause()), process.shared.look())
 
     def _lose(self, process: WorkerProcess, fault_at: FaultAt, status: Status) -> WorkerLost:
-        output = process.shared.take_output()
-        fault = process.located(fault_at, status)
+        last_words, output = process.shared.end_of_output(), process.shared.take_output()
+        fault = process.located(fault_at, status, last_words)
         self.close()
         self._inbox.wait_for_end()
         self.games_before = int(status.games_before)

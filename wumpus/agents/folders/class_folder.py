@@ -9,6 +9,7 @@ from pathlib import Path
 from wumpus.agents import languages
 from wumpus.agents.folders.agent_choice import OTHER_LANGUAGES, is_agent
 from wumpus.agents.folders.archives import is_zip, unpack
+from wumpus.agents.folders.commands import NEEDS_FOLDER, run_in_folder
 from wumpus.agents.folders.download_names import Student, is_from_download, students_among
 from wumpus.agents.folders.helpers import named_files
 from wumpus.agents.folders.listing import entries_of
@@ -40,6 +41,7 @@ class Hints:
     known: Collection[str] = ()  # students' ids, and the names of entries that are each one student's
     agent_of: Callable[[str, str | None], str | None] = lambda name, id: None  # the file to play for one student
     rows: Collection[str] = ()  # the names of the students who have marks already
+    command: tuple[str, ...] = ()  # the words to run in each student's folder
 
 
 class ClassReader:
@@ -79,7 +81,9 @@ class ClassReader:
         helpers = {path: named_files(path, shared, self.outlines) for path in agents}
         for student in filter(_is_loose_file, asked):
             path = student.entries[0]
-            if path in helpers:
+            if self._hints.command and not self._hints.agent_of(readable_name(path.name), None):
+                found[student.name] = without_agent(path.name, given / path.name, NEEDS_FOLDER)
+            elif path in helpers:
                 found[student.name] = self._of_file(path, given / path.name, beside, helpers[path], wanted)
             elif (why := _why_not_playable(path)) and path.stem not in loaded:
                 found[student.name] = without_agent(path.name, given / path.name, why)
@@ -117,6 +121,8 @@ class ClassReader:
 
     def in_folder(self, folder: StudentFolder, wanted: str | None = None) -> Submission:
         chosen = wanted or self._hints.agent_of(readable_name(folder.student.name), folder.student.id)
+        if self._hints.command and not chosen:
+            return run_in_folder(self._hints.command, folder)
         return folder.submission(self.outlines(folder.names), chosen or self._hints.agent, bool(chosen))
 
     def _of_file(

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from wumpus.agents.folders.archives import is_zip
 from wumpus.agents.folders.class_folder import ClassReader, Hints, readable_name
+from wumpus.agents.folders.commands import with_named_files
 from wumpus.agents.folders.download_names import Student, students_among
 from wumpus.agents.folders.helpers import files_beside
 from wumpus.agents.folders.listing import entries_of
@@ -56,6 +57,8 @@ class Finder:
 
     def _named_by_file(self, agent: str) -> Submission:
         source = find_agent(agent)
+        if source.command:
+            return with_named_files(source)
         assert source.path
         if not source.is_bundled:
             source = replace(source, helpers=files_beside(source.path, self._reader.ignored, self._reader.outlines))
