@@ -15,7 +15,7 @@ from wumpus.shell import shell_line
 
 RULES = "--rules --size --pits --walls --solvable"
 PLAY = f"{RULES} --blind --max-steps --time-limit --game-time"
-BATCH = f"--games --seed --worlds --exact --jobs --fresh --csv --json {PLAY}"
+BATCH = f"--games --seed --worlds --exact --jobs --fresh --csv --record --json {PLAY}"
 COMMANDS = {
     "run": f"agent --seed --world --map --after --html --review --json {PLAY}",
     "eval": f"agent {BATCH}",
@@ -36,7 +36,7 @@ COMMANDS = {
 
 GAME_RULES = (
     "width height pits pit_odds walls wumpuses golds max_steps home_in_corner facing gold_at_home pits_share "
-    "arrow_range impossible_is_illegal score_action score_arrow score_gold score_death solvable"
+    "arrow_range impossible_is_illegal score_action score_arrow score_gold score_death solvable unknown_is_illegal"
 )
 NAMES = {
     "load_rules": "rules changes",

@@ -29,3 +29,4 @@ game_rule(score_arrow, -10).
 game_rule(score_gold, 1000).
 game_rule(score_death, -1000).
 game_rule(solvable, false).
+game_rule(unknown_is_illegal, true).
