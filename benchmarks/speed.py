@@ -101,7 +101,7 @@ def run(words: list[str], watch_memory: bool = False) -> Run:
         return Run(seconds, peak / 2**20, output.read())
 
 
-def wumpus(options: str, *paths: Path, watch_memory: bool = False) -> Run:
+def wumpus(options: str, *paths: Path | str, watch_memory: bool = False) -> Run:
     return run([*WUMPUS, *options.split(), *map(str, paths), "--json"], watch_memory)
 
 
@@ -116,7 +116,7 @@ def rounds(measure: Callable[[], float]) -> tuple[str, float]:
     return f"({min(values):.2f} to {max(values):.2f})", median(values)
 
 
-def q_a_decision(options: str, *paths: Path) -> float:
+def q_a_decision(options: str, *paths: Path | str) -> float:
     before, played, after = q(), wumpus(f"eval --jobs 1 {options}", *paths), q()
     return played.seconds_a_decision / ((before + after) / 2)
 
@@ -131,12 +131,13 @@ def decisions(folder: Path) -> Iterator[Figure]:
     trivial.write_text("reset_agent_state.\nprocess(_, left).\n")
     program = folder / "trivial.js"
     program.write_text(TRIVIAL_PROGRAM)
-    for name, most, options, paths in [
+    measures: list[tuple[str, float, str, list[Path | str]]] = [
         ("a trivial program", 1, "--games 20 --max-steps 10000", [f'cmd:node "{program}"']),
         ("a trivial Prolog agent", 0.25, "--games 200 --max-steps 10000", [trivial]),
         ("careful", 1.2, "careful --games 20000", []),
         ("hunter", 2.2, "hunter --games 20000", []),
-    ]:
+    ]
+    for name, most, options, paths in measures:
         spread, value = rounds(partial(q_a_decision, options, *paths))
         yield Figure(f"Q a decision, {name} {spread}", value, most)
 

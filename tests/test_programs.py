@@ -5,7 +5,8 @@ import shutil
 from pathlib import Path
 
 import pytest
-from helpers import EXAMPLES, cli, cli_json, posix_only, zipped
+from helpers import EXAMPLES, cli, cli_json, posix_only, serving, zipped
+from test_server import watch
 
 import wumpus
 
@@ -69,6 +70,14 @@ def test_a_command_that_cannot_start(agent, expected):
 def test_commands_that_look_inside_say_that_they_cannot(write, command):
     write("agent.sh", CLIMBS)
     assert "is a program of its own" in cli(command, AGENT, status=2).stderr
+
+
+def test_the_page_runs_only_the_command_that_it_was_given(write):
+    write("agent.sh", CLIMBS)
+    with serving(AGENT) as (_, port):
+        assert watch(port, agent=AGENT, rules="aima")[1]["agent"] == AGENT
+        assert "not on offer" in str(watch(port, agent="cmd:touch ran"))
+    assert not Path("ran").exists()
 
 
 def test_an_assignments_command_runs_in_each_students_folder(write):
