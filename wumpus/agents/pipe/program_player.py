@@ -30,7 +30,7 @@ class ProgramPlayer(Player, InOtherProcess, Printing):
         self.pid = self._child.pid_when_idle()
 
     def begin(self, rules: PublicRules, seed: int) -> None:
-        self._child.tell(reset_line(rules, _own_seed(seed)))
+        self._child.tell(reset_line(rules, own_seed(seed)))
 
     def decide(self, senses: int) -> Action | None:
         return self._action_of(self._child.only_answer(STEP_LINES[senses]))
@@ -52,6 +52,6 @@ class ProgramPlayer(Player, InOtherProcess, Printing):
         raise AgentError(unknown_action(self._place, self.decider, answer, list(Action)))
 
 
-def _own_seed(seed: int) -> int:
+def own_seed(seed: int) -> int:
     """It fits a signed 32-bit integer, and is not the seed that deals the world."""
     return int.from_bytes(hashlib.sha256(b"program %d" % seed).digest()[:4]) >> 1
