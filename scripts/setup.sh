@@ -88,6 +88,14 @@ need_sandbox() {
     has bwrap || ! has apt-get || apt_install bubblewrap
 }
 
+# Only the tests of agents in Java and C++ call for these.
+need_compilers() {
+    set --
+    has javac || set -- default-jdk-headless
+    has g++ || set -- "$@" g++
+    [ $# = 0 ] || { has apt-get && apt_install "$@"; }
+}
+
 need_firefox() {
     has firefox-esr || has firefox || { grep -qs '^ID=debian' /etc/os-release && apt_install firefox-esr; }
 }

@@ -51,7 +51,7 @@ def test_every_student_gets_one_row(write):
         "syntax.pl": "Syntax error",
         "empty.pl": "empty",
         "late.zip": "archive",
-        "no code": "no .pl or .py file",
+        "no code": "no .pl, .py, .java or .cpp file",
     }
     assert rows.keys() == {"Zoë Müller", "bo", "cy", "di", "ed", "'=cmd.pl", *reasons}
     assert [float(rows[name]["mean_score"]) for name in ("di", "Zoë Müller", "bo")] == [-1, -2, -3]
@@ -90,8 +90,9 @@ def test_an_unfinished_agent_is_not_passed_over_for_a_sample(write):
 def test_each_trouble_of_a_real_class():
     shutil.copytree(CASES / "class", "class")
     rows = {each.agent: each.error or each.mean_score for each in compare("class", games=2).agents}
-    errors = {"no_agent_at_all": "none was run", "stand_alone_game": "none was run", "work_is_in_java": "in Java"}
+    errors = {"no_agent_at_all": "none was run", "stand_alone_game": "none was run"}
     assert rows.keys() == {path.name for path in Path("class").iterdir()}
+    assert rows.pop("work_is_in_java") < -100  # It walks on for ever, where the stub beside it would climb.
     assert all(errors[name] in row if name in errors else row == -1 for name, row in rows.items())
     assert not Path("class/stand_alone_game/it_ran.txt").exists()
 

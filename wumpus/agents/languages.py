@@ -4,6 +4,8 @@ from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
 
+from wumpus.agents.compiled.cpp import CPP
+from wumpus.agents.compiled.java import JAVA
 from wumpus.agents.language import Language
 from wumpus.agents.outline import Dialect, Outline
 from wumpus.agents.pipe.command import COMMAND
@@ -11,7 +13,7 @@ from wumpus.agents.prolog.language import PROLOG
 from wumpus.agents.python.language import PYTHON
 from wumpus.agents.source import Source
 
-LANGUAGES = {language.name: language for language in (PROLOG, PYTHON)}
+LANGUAGES = {language.name: language for language in (PROLOG, PYTHON, JAVA, CPP)}
 
 _BY_SUFFIX = {language.suffix: language for language in LANGUAGES.values()}
 

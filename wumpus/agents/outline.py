@@ -22,6 +22,7 @@ _ENTRY_POINTS = (
     (Dialect.OURS, {"process/2"}),
     (Dialect.COURSE, {"init_agent/0"}),
     (Dialect.OURS, {"wumpus.Agent"}),
+    (Dialect.OURS, {"GameController.process"}),
     (Dialect.COURSE, {"MyAI"}),
     (Dialect.COURSE, {"PyAgent_Process"}),
     (Dialect.COURSE, {"Agent.Process"}),
@@ -40,7 +41,7 @@ class Outline(NamedTuple):
     is_broken: bool = False
     calls: frozenset[str] = frozenset()  # the predicates that it may call
     bases: frozenset[str] = frozenset()  # the classes that its classes derive from
-    is_stub: bool = False  # a course agent that only ever gives one fixed answer
+    is_stub: bool = False  # a course agent that climbs at once, as a kit's starter does
 
     @property
     def dialect(self) -> Dialect | None:

@@ -46,6 +46,10 @@ class Sandbox:
         self._words = _bubblewrap_words(self._secrets, self._installed)
         self.problem = self._problem()
 
+    @property
+    def kind(self) -> str:
+        return "other users" if self._users else "none" if self.problem else "bubblewrap"
+
     @contextmanager
     def as_other_users(self) -> Iterator[None]:
         """Meanwhile each agent runs as a user without rights. That is for root on Linux, and may raise `NoUsers`."""

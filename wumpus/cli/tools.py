@@ -10,7 +10,6 @@ import click
 
 from wumpus import paths
 from wumpus.agents.folders.finder import Finder
-from wumpus.agents.languages import is_code
 from wumpus.agents.lookup import find_agent
 from wumpus.agents.prolog.installing import swipl_word
 from wumpus.cli.options import PATH, SEED, choose_setting, dealing_options, program, rules_options
@@ -74,7 +73,7 @@ def new_command(file: Path, rules_only: bool) -> None:
         return
     if rules_only and file.suffix.lower() != ".pl":
         raise WumpusError(f"{file}: with --rules-only, the name must end in .pl (Prolog) or .toml (an assignment).")
-    if not is_code(file):
+    if file.suffix.lower() not in (".pl", ".py"):
         raise WumpusError(f"{file}: the name must end in .pl (Prolog), .py (Python) or .toml (an assignment).")
     starter = "rules_starter.pl" if rules_only else f"starter{file.suffix.lower()}"
     _create(file, (paths.EXAMPLES / starter).read_text("utf-8"))

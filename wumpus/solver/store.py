@@ -63,11 +63,14 @@ class Store:
         return [self._keys, self._exact, self._starts, self._bounds, self._values]
 
 
-def file_of(problem: Problem) -> Path:
+def cache_folder() -> Path:
     from platformdirs import user_cache_path
 
-    folder = Path(os.environ.get(CACHE_VARIABLE) or user_cache_path("wumpus-world", appauthor=False))
-    return folder / f"optimum_{'_'.join(map(str, problem))}.bin"
+    return Path(os.environ.get(CACHE_VARIABLE) or user_cache_path("wumpus-world", appauthor=False))
+
+
+def file_of(problem: Problem) -> Path:
+    return cache_folder() / f"optimum_{'_'.join(map(str, problem))}.bin"
 
 
 def _write(path: Path, data: bytes) -> None:

@@ -8,10 +8,11 @@ from wumpus.agents.languages import LANGUAGES
 from wumpus.agents.outline import Outline
 from wumpus.wording import listed
 
-OTHER_LANGUAGES = {".java": "Java", ".cpp": "C++", ".cc": "C++", ".c": "C", ".js": "JavaScript", ".ipynb": "a notebook"}
+OTHER_LANGUAGES = {".cc": "C++", ".c": "C", ".js": "JavaScript", ".ipynb": "a notebook"}
 
 OWN_NAMES = ("myai", "my_agent", "myagent")  # the student's file, in any state, and not a sample beside it
 _USUAL_NAMES = (*OWN_NAMES, "pyagent", "agent", "main")
+_KIT_NAMES = ("myai", "agent", "main", "world", "randomai", "manualai")  # of the files in each of UC Irvine's shells
 _RESETS, _DECIDERS = {"reset_agent_state/0", "init_agent/0"}, {"process/2", "run_agent/2"}
 _SUPPLIED = {"display_world/0", "random2/2"}
 
@@ -50,6 +51,7 @@ def choose_agent(outlines: list[Outline], names: dict[Path, str], wanted: str | 
         if not agents:
             raise NoAgent(f"there is no {wanted} here" + (f", only {in_words(list(names))}." if names else "."))
     else:
+        outlines = _without_other_shells(outlines)
         everyone = [each for each in outlines if is_agent(each, outlines)]
         own = [each for each in outlines if each.path.stem.lower() in OWN_NAMES and _may_be_agent(each, everyone)]
         loaders = [each for each in outlines if each.loads_agent and each not in everyone]
@@ -59,11 +61,15 @@ def choose_agent(outlines: list[Outline], names: dict[Path, str], wanted: str | 
     foreign = [path for path in foreign if path.stem.lower() in OWN_NAMES] or foreign
     if foreign and all(each.is_stub for each in agents):
         languages = listed(dict.fromkeys(OTHER_LANGUAGES[path.suffix.lower()] for path in foreign), "or")
-        stub = f" {names[agents[0].path]} only gives one fixed answer, as the kit's starter does." if agents else ""
+        stub = f" {names[agents[0].path]} only climbs, as the kit's starter does." if agents else ""
         raise NoAgent(f"the work seems to be in {languages} ({in_words(foreign)}), which cannot play here.{stub}")
+    added = [path for path in names if path.suffix.lower() in (".java", ".cpp") and path.stem.lower() not in _KIT_NAMES]
+    if added and agents and not wanted and all(each.is_stub for each in agents):
+        stub = f"{names[agents[0].path]} only climbs, as the kit's starter does"
+        raise NoAgent(f"{stub}, so the work may be in {in_words(added)}, which defines no agent.")
     if not outlines:
         only = f", only {in_words(list(names))}" if names else ""
-        raise NoAgent(f"there is no .pl or .py file within {DEEPEST} levels of this folder{only}.")
+        raise NoAgent(f"there is no .pl, .py, .java or .cpp file within {DEEPEST} levels of this folder{only}.")
     if not agents:
         raise NoAgent(f"no file here defines an agent, so none was run: {in_words([each.path for each in outlines])}.")
 
@@ -77,6 +83,15 @@ def choose_agent(outlines: list[Outline], names: dict[Path, str], wanted: str | 
     if len(chosen) > 1:
         raise NoAgent(unclear)
     return Choice(chosen[0], [each for each in everyone if each is not chosen[0]], doubt)
+
+
+def _without_other_shells(outlines: list[Outline]) -> list[Outline]:
+    """A stub goes if there is work in another language. Stubs all play alike, so of those alone one language stays."""
+    stubs = [each for each in outlines if each.is_stub and each.dialect]
+    works = [each for each in outlines if each.dialect or (each.is_broken and each.path.stem.lower() in OWN_NAMES)]
+    used = {each.language for each in works if each not in stubs}
+    used = used or set([name for name in LANGUAGES if any(each.language == name for each in stubs)][:1])
+    return [each for each in outlines if each not in stubs or each.language in used]
 
 
 def _may_be_agent(outline: Outline, agents: list[Outline]) -> bool:

@@ -94,7 +94,7 @@ class ClassReader:
         for why, names in [] if only else skipped.items():
             self._note(f"{given}: no row for {listed(map(readable_name, names))}: {why}.")
         if not (found or only):
-            raise WumpusError(f"{given}: this folder has no agents: no .pl or .py file, and no subfolder.")
+            raise WumpusError(f"{given}: this folder has no agents: no .pl, .py, .java or .cpp file, and no subfolder.")
         ordered = sorted((each for each in asked if each.name in found), key=lambda each: natural_order(each.name))
         return [self._finished(found[each.name], each) for each in ordered]
 
@@ -167,7 +167,7 @@ def _why_not_playable(path: Path) -> str | None:
     if path.suffix.lower() in _OTHER_ARCHIVES:
         return "this is an archive, and no zip. Unpack it into a subfolder."
     if not is_code(path) and suffixes & {*_OTHER_CODE, *(each.suffix for each in languages.LANGUAGES.values())}:
-        return "an agent's file must be Prolog or Python, and end in .pl or .py."
+        return "an agent's file must end in .pl, .py, .java or .cpp."
     return None
 
 

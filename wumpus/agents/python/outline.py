@@ -58,12 +58,12 @@ def _outline(path: Path, text: str) -> Outline:
             if "wumpus" in loads and own_bases and ("process" in methods or "Agent" in own_bases or "bundled" in loads):
                 defines.add("wumpus.Agent")
     deciders = [node for node in nodes if isinstance(node, ast.FunctionDef) and node.name in _COURSE_DECIDERS]
-    is_stub = bool(tree and deciders) and all(map(_gives_one_answer, deciders))
+    is_stub = bool(tree and deciders) and all(map(_only_climbs, deciders))
     return Outline(
         path, "Python", frozenset(defines), loads, is_broken=not tree, bases=frozenset(bases), is_stub=is_stub
     )
 
 
-def _gives_one_answer(function: ast.FunctionDef) -> bool:
+def _only_climbs(function: ast.FunctionDef) -> bool:
     first = next((each for each in function.body if not isinstance(each, ast.Expr | ast.Pass)), None)
-    return first is None or (isinstance(first, ast.Return) and isinstance(first.value, ast.Attribute | ast.Constant))
+    return isinstance(first, ast.Return) and isinstance(first.value, ast.Attribute) and first.value.attr == "CLIMB"

@@ -1,0 +1,127 @@
+"""Building an agent once. The result is kept in the user's cache, under the digest of all that went into it.
+
+A graded agent's compiler runs in the sandbox, in a folder that holds only what was digested. Neither the compiler nor
+the agent can reach the cache: the worker copies the result in, and gives the agent a copy of its own.
+"""
+
+import hashlib
+import os
+import re
+import shutil
+import subprocess
+import sys
+import tempfile
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from wumpus.agents.faults import Fault, FaultKind, LoadError, load_error
+from wumpus.agents.player import LogFiles
+from wumpus.agents.source import Source
+from wumpus.errors import WumpusError
+from wumpus.paths import scratch_folder
+from wumpus.solver.store import cache_folder
+from wumpus.wording import shorten
+
+_ERROR = re.compile(r"^(.+?):(\d+):(?:(\d+):)? (?:fatal )?error: (.*)((?:\n.*\n.*\^\n +symbol:.*)?)", re.MULTILINE)
+_MOST_ERRORS = 5
+_MOST_OUTPUT = 1024 * 1024
+
+
+class Part(NamedTuple):
+    """A file that goes into a build."""
+
+    text: str
+    origin: Path | None = None  # None for one of ours
+
+
+class Compiler(NamedTuple):
+    program: str
+    language: str
+    installers: dict[str, str]  # for each system, the command that installs it
+
+    def path(self) -> Path:
+        if found := shutil.which(self.program):
+            return Path(found)
+        has_dnf = sys.platform == "linux" and shutil.which("dnf")
+        command = self.installers.get("fedora" if has_dnf else sys.platform)
+        remedy = f" To install it: {command}" if command else ""
+        raise WumpusError(f"An agent in {self.language} needs {self.program}, which is not on the PATH.{remedy}")
+
+    def require(self) -> None:
+        self.path()
+
+
+def own_part(name: str) -> Part:
+    return Part((Path(__file__).parent / name).read_text("utf-8"))
+
+
+def built(source: Source, logs: LogFiles, parts: dict[str, Part], command: Callable[[Path, Path], list[str]]) -> Path:
+    """The folder with the result. `command` is given the folder of the parts, and the folder for the result."""
+    words = command(Path("parts"), Path("result"))
+    compiler = Path(words[0]).stat()
+    isolation = source.sandbox and source.sandbox.kind
+    texts = sorted((name, part.text) for name, part in parts.items())
+    digest = hashlib.sha256(ascii((words, compiler.st_size, compiler.st_mtime, isolation, texts)).encode())
+    kept = cache_folder().absolute() / "builds" / digest.hexdigest()
+    if not os.path.isdir(kept):  # noqa: PTH112 - Path.is_dir raises if the cache cannot be read
+        with tempfile.TemporaryDirectory(prefix="wumpus-") as draft:
+            kept = _keep(_compile(source, logs, parts, command, Path(draft).resolve()), kept)
+    if not source.sandbox:
+        return kept
+    return shutil.copytree(kept, Path(tempfile.mkdtemp(dir=source.folder)), symlinks=True, dirs_exist_ok=True)
+
+
+def _compile(
+    source: Source, logs: LogFiles, parts: dict[str, Part], command: Callable[[Path, Path], list[str]], draft: Path
+) -> Path:
+    folder, result = draft / "parts", draft / "result"
+    result.mkdir()
+    for name, part in parts.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_text(part.text, "utf-8")
+    words = command(folder, result)
+    pipes: dict[str, Any] = {"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
+    if source.sandbox:
+        process = source.sandbox.start(words, draft, logs, **pipes)
+    else:
+        process = subprocess.Popen(words, env=os.environ | {"LANGUAGE": "en"}, **pipes)
+    with process:
+        assert process.stdout
+        said = process.stdout.read(_MOST_OUTPUT).decode(errors="replace")
+        while process.stdout.read(_MOST_OUTPUT):
+            pass
+    if process.returncode:
+        raise _failure(source, said, {folder / name: part.origin for name, part in parts.items()}, folder)
+    return result
+
+
+def _failure(source: Source, said: str, origins: dict[Path, Path | None], folder: Path) -> LoadError:
+    faults = []
+    for file, line, column, message, symbol in _ERROR.findall(said)[:_MOST_ERRORS]:
+        origin = origins.get(Path(os.path.normpath(file)))
+        place = source.place(str(origin), int(line), int(column or 0)) if origin else source.place()
+        if symbol:
+            message += ": " + " ".join(symbol.rpartition("symbol:")[2].split())
+        faults.append(Fault(FaultKind.LOAD, place, shorten(message.replace(f"{folder}{os.sep}", "").strip(), 300)))
+    if faults:
+        return LoadError(*faults)
+    of_linker = re.search(r"(undefined reference to|multiple definition of) [^;\n]*", said)
+    cause = of_linker[0] if of_linker else " ".join(said.replace(f"{folder}{os.sep}", "").split())
+    return load_error(source.place(), f"the build failed: {shorten(cause, 300)}")
+
+
+def _keep(result: Path, kept: Path) -> Path:
+    """It appears whole or not at all, and only its owner can read it. Without a cache, it lasts for this run."""
+    try:
+        kept.parent.mkdir(parents=True, exist_ok=True)
+        with tempfile.TemporaryDirectory(dir=kept.parent) as draft:
+            copy = shutil.copytree(result, Path(draft, "result"), symlinks=True)
+            copy.chmod(0o700)
+            with suppress(OSError):  # Another worker may have been quicker.
+                copy.rename(kept)
+        kept.stat()
+    except OSError:
+        return shutil.copytree(result, scratch_folder() / "result", symlinks=True)
+    return kept

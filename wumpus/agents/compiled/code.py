@@ -1,0 +1,36 @@
+"""What can be read from Java or C++ without a compiler, and which files an agent may be built from."""
+
+import re
+from pathlib import Path
+
+from wumpus.agents.source import Source
+
+_NOT_CODE = re.compile(r"""//[^\n]*|/\*.*?(?:\*/|\Z)|"(?:\\.|[^"\\\n])*"?|'(?:\\.|[^'\\\n]){1,6}'""", re.DOTALL)
+_GET_ACTION = re.compile(r"\bgetAction\s*\([^()]*\)[\w\s]*\{")
+_CLIMBS = re.compile(r"\s*return\s[\w\s.:]*\bCLIMB\s*;\s*\}")
+
+
+def without_comments(text: str) -> str:
+    return _NOT_CODE.sub(lambda found: " " if found[0].startswith("/") else found[0], text)
+
+
+def bare_code(text: str) -> str:
+    """It has neither comments nor strings."""
+    return _NOT_CODE.sub(" ", text)
+
+
+def defines_get_action(code: str) -> bool:
+    return bool(_GET_ACTION.search(code))
+
+
+def only_climbs(code: str) -> bool:
+    """Whether `getAction` is as UC Irvine's kit has it."""
+    starts = [found.end() for found in _GET_ACTION.finditer(code)]
+    return bool(starts) and all(_CLIMBS.match(code, start) for start in starts)
+
+
+def may_use(source: Source, file: Path) -> bool:
+    """Sources are gathered outside any sandbox, so a student's code must not lead to a file that is not theirs."""
+    if source.folder:
+        return file.resolve().is_relative_to(source.folder)
+    return not source.is_in_class or file in source.helpers
