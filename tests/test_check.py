@@ -121,7 +121,8 @@ def test_a_hang_is_a_finding(write):
     ("moves", "rows", "why"),
     [
         ("forward left left forward right forward right right forward left forward forward", ". . ./. . ./H . P",
-         "entered (3, 1), which the breeze at (2, 1), the calm at (1, 2) and the cave's edge prove to be a pit"),
+         "entered (3, 1), which the breeze at (2, 1), the calm at (1, 2), the cave's edge "
+         "and the visit to (1, 1) prove to be a pit"),
         ("forward forward", ". . ./G . ./H . P", "step 2: gambled on (3, 1) and met a pit, while (1, 2) was"),
         ("forward", "G ./H P", "bad luck"),
         ("climb", "P G/H .", "no mistake"),
@@ -148,7 +149,8 @@ def test_what_counting_would_have_proved_is_advice():
 
 def test_a_supposition_is_no_clue():
     remark = cli_json("run", "random", "--seed", 1657)["remark"]
-    assert remark.endswith("the breeze at (2, 3) and the rule that pits lie alone prove to hold a pit or the wumpus")
+    clues = "the breeze at (2, 3), the rule that pits lie alone and the visits to (1, 3) and (2, 4)"
+    assert remark.endswith(f"{clues} prove to hold a pit or the wumpus")
     assert "wumpus at" not in remark
 
 
