@@ -84,7 +84,7 @@ def test_an_unfinished_agent_is_not_passed_over_for_a_sample(write):
     write("class/bo.java", "class MyAI {}")
     cli("compare", "class", "cs664", "--games", 1, "--summary", "grades.csv")
     rows = [(row["agent"], row["games"], Path(row["file"]).name) for row in rows_of("grades.csv")]
-    assert rows == [("cs664", "1", "cs664"), ("al", "0", "my_agent.pl"), ("bo.java", "0", "")]
+    assert rows == [("cs664", "1", "cs664"), ("al", "0", "my_agent.pl"), ("bo.java", "0", "bo.java")]
 
 
 def test_each_trouble_of_a_real_class():
