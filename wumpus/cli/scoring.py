@@ -49,7 +49,7 @@ def _shared_options(command: Command) -> Command:
         ),
         click.option("--csv", type=PATH, metavar="FILE", help="Write a row for each game."),
         click.option(
-            "--record", type=PATH, metavar="FILE", help="Write each game as a line of JSON, and play none twice."
+            "--record", type=PATH, metavar="FILE", help="Write each game as a JSON line. No decision is repeated."
         ),
         json_option,
         rules_options,

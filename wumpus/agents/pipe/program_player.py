@@ -49,7 +49,8 @@ class ProgramPlayer(Player, InOtherProcess, Printing):
         if action := _ACTIONS.get(line.strip()):
             return action
         answer = line.decode(errors="replace").strip()
-        raise AgentError(unknown_action(self._place, self.decider, answer, list(Action)))
+        fault = unknown_action(self._place, self.decider, answer, list(Action))
+        raise AgentError(fault._replace(message=f"{fault.message} All but its answers must go to standard error."))
 
 
 def own_seed(seed: int) -> int:
