@@ -80,7 +80,9 @@ require_rules :-
 % An agent is recognised by what it defines.
 connect(Module) :-
     \+ ( defines(Module, process/2, _), defines(Module, reset_agent_state/0, _) ),
-    defines(Module, run_agent/2, _),
+    (   defines(Module, run_agent/2, _)
+    ;   defines(Module, init_agent/0, _), \+ defines(Module, process/2, _), \+ defines(Module, reset_agent_state/0, _)
+    ),
     !,
     supply_holder_helpers,
     connect(Module, init_agent, run_agent, holder_percepts, holder_action).

@@ -17,6 +17,7 @@ names such as `a[1].pl`. So the file is loaded from a stream, and the messages a
 :- use_module(faults).
 :- use_module(introspection).
 :- use_module(sources).
+:- use_module(syntax_errors).
 
 :- dynamic
     loading/0,
@@ -116,21 +117,11 @@ is_garbled(Term) :-
     ( atom(Text) ; string(Text) ),
     sub_atom(Text, _, _, _, '\uFFFD').
 
-is_garbled_line(File:Line:_) :-
-    catch(source_text(File, Text), error(_, _), fail),
-    split_string(Text, "\n", "", Lines),
-    nth1(Line, Lines, Written),
-    split_string(Written, "%", "", [Code|_]),
-    is_garbled(Code).
-
 note_message(error(syntax_error(What), Where)) :-
     syntax_error_place(Where, Place),
     !,
     message_text(error(syntax_error(What), _), Plain),
-    (   is_garbled_line(Place)
-    ->  string_concat(Plain, ". This line has a letter that is not UTF-8: save the file as UTF-8.", Text)
-    ;   Text = Plain
-    ),
+    syntax_error_text(Plain, Place, Text),
     note(error, Place, Text).
 note_message(error(syntax_error(end_of_file_in_block_comment), _)) :-
     !,
@@ -163,6 +154,9 @@ note_missing_entry(Wanted) :-
     format(string(Text), '~q is not defined.~w', [Wanted, Hint]),
     note(missing, File:Line:0, Text).
 
+what_is_needed(Wanted, ' An agent for Holder''s simulator needs init_agent/0 and run_agent(+Percepts, -Action).') :-
+    memberchk(Wanted, [init_agent/0, run_agent/2]),
+    !.
 what_is_needed(safe/1, ' A file that loads library(wumpus/explorer) needs a rule for safe(Square).') :- !.
 what_is_needed(_, ' To play a file of rules, start it with :- use_module(library(wumpus/explorer)). \c
                     Any other agent needs reset_agent_state/0 and process(+Percepts, -Action).') :-

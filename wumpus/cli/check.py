@@ -9,6 +9,7 @@ from wumpus.agents.source import Source
 from wumpus.cli.options import SEED, Setting, choose_setting, json_option, rules_options
 from wumpus.cli.terminal import INTERRUPTED, draw, say, say_json, say_whole, warn
 from wumpus.tutor.check import GAMES, Report, check
+from wumpus.tutor.judge import Kind
 from wumpus.tutor.trials import Mistake
 from wumpus.wording import counted
 
@@ -67,6 +68,12 @@ def _say_report(report: Report, source: Source, setting: Setting, partial: bool)
         if command := _command(finding, source, setting):
             say_whole(f"\n   See it again: {command}")
     say()
+    has_died = report.rash or any(finding.kind is Kind.AVOIDABLE_DEATH for finding in report.findings)
+    if has_died and setting.has_default_rules and not setting.rules.home_in_corner:
+        say(
+            "Under these rules, the default, a game starts on any square, facing north. "
+            "For the textbook's start at (1, 1), facing east, add --rules aima."
+        )
     if report.unlucky:
         say(f"It lost {counted(report.unlucky, 'fair gamble')}. That is bad luck, not a mistake.")
     if report.rash:

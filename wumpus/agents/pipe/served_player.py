@@ -166,4 +166,4 @@ def _place(value: Any) -> Place:
 
 
 def _fault(value: Any) -> Fault:
-    return Fault(FaultKind(value[0]), _place(value[1]), shorten(str(value[2]), 600), shorten(str(value[3])))
+    return Fault(FaultKind(value[0]), _place(value[1]), shorten(str(value[2]), 1200), shorten(str(value[3])))

@@ -28,6 +28,8 @@ from wumpus.wording import shorten
 
 MAX_FACTS = 20_000  # of one predicate; an agent with more is shown without them
 
+_LONGEST_MESSAGE = 1200  # characters, of a fault
+
 _HARNESS = "wumpus_harness"
 _MOST_ERRORS = 5
 _NO_SEED = -1  # To seed takes a third as long as a game of a bundled agent, and those are tested to draw nothing.
@@ -49,7 +51,7 @@ class PrologPlayer(Player, Restartable, Printing, Inspectable, KnowledgeBase, Qu
             raise load_error(source.place(), "Prolog broke off loading the file. Does a directive call abort?")
         found: dict[str, list[Fault]] = {"error": [], "missing": [], "warning": []}
         for severity, file, line, column, message in problems:
-            found[severity].append(Fault(FaultKind.LOAD, source.place(file, line, column), shorten(message, 400)))
+            found[severity].append(Fault(FaultKind.LOAD, source.place(file, line, column), shorten(message, 600)))
         if found["error"] or found["missing"]:  # a warning may tell why it is missing: a sibling is not there, for one
             raise LoadError(*(found["error"] or found["missing"] + found["warning"])[:_MOST_ERRORS])
         self.warnings = list(map(str, found["warning"]))
@@ -82,7 +84,7 @@ class PrologPlayer(Player, Restartable, Printing, Inspectable, KnowledgeBase, Qu
         place = self._source.place(file, line)
         if kind == FaultKind.UNKNOWN_ACTION:
             return AgentError(unknown_action(place, self.decider, subject, self._words, text))
-        return AgentError(Fault(FaultKind(kind), place, shorten(text, 400), subject))
+        return AgentError(Fault(FaultKind(kind), place, shorten(text, _LONGEST_MESSAGE), subject))
 
     def place_of_choice(self, action: Action) -> Place:
         word = self._words[ACTIONS.index(action)]

@@ -1,0 +1,46 @@
+:- module(wumpus_syntax_errors,
+          [ syntax_error_text/3         % +Message, +File:Line:Column, -Text
+          ]).
+
+/** <module> A syntax error, with its source line and a mark
+*/
+
+:- set_module(base(system)).
+
+:- use_module(sources).
+
+%!  syntax_error_text(+Message, +Place, -Text) is det.
+%
+%   The mark is where the reader gave up, which may be just before the mistake or after it.
+syntax_error_text(Message, File:Line:Column, Text) :-
+    (   source_line(File, Line, Written)
+    ->  ( hint(Written, Hint) -> true ; Hint = "" ),
+        excerpt(Written, Column, Shown, Indent),
+        format(string(Text), '~w~w~n    ~w~n    ~*c^', [Message, Hint, Shown, Indent, 0'\s])
+    ;   Text = Message
+    ).
+
+source_line(File, Line, Written) :-
+    catch(source_text(File, Text), error(_, _), fail),
+    split_string(Text, "\n", "\r", Lines),
+    nth1(Line, Lines, Written),
+    Written \== "".
+
+hint(Written, Hint) :-
+    split_string(Written, "%", "", [Code|_]),
+    hint_on(Part, Hint),
+    sub_string(Code, _, _, _, Part).
+
+hint_on("\uFFFD", ". This line has a letter that is not UTF-8: save the file as UTF-8.").
+hint_on("<=", ". Prolog writes `=<`, not `<=`.").
+hint_on("!=", ". Prolog writes `\\=`, or `=\\=` for numbers, not `!=`.").
+
+% Shown is the part of a line around Column, and Indent characters of it come before that column.
+excerpt(Written, Column, Shown, Indent) :-
+    split_string(Written, "\t", "", Parts),         % Inside a clause, the reader counts a tab as one column.
+    atomic_list_concat(Parts, ' ', Line),
+    string_length(Line, Length),
+    Start is max(0, min(Column, Length) - 60),
+    Count is min(90, Length - Start),
+    sub_string(Line, Start, Count, _, Shown),
+    Indent is min(Column - 1, Length) - Start.

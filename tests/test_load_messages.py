@@ -1,0 +1,25 @@
+"""What a student is told of a file that does not load, or that was written for another start."""
+
+import pytest
+from helpers import cli, starter
+
+
+@pytest.mark.parametrize("indent", ["    ", "\t", " " * 200])
+@pytest.mark.parametrize("newline", ["\n", "\r\n"])
+def test_a_syntax_error_shows_its_line_with_a_mark(write, indent, newline):
+    text = f"reset_agent_state.\nprocess(_, climb) :-\n{indent}Size = 1, Size <= 4.\n".replace("\n", newline)
+    message, line, mark = cli("run", write("a.pl", text.encode()), status=2).stderr.splitlines()
+    assert message.startswith("a.pl:3:")
+    assert message.endswith("Prolog writes `=<`, not `<=`.")
+    assert line.strip() == "Size = 1, Size <= 4."
+    assert line[mark.index("^") :].lstrip().startswith("<=")
+
+
+def test_deaths_under_the_default_rules_get_a_word_on_where_that_game_starts(write):
+    assert "add --rules aima" in cli("check", write("a.pl", starter(".pl")), status=1).stdout
+
+
+def test_a_course_agent_is_asked_for_what_its_own_simulator_needs(write):
+    message = cli("run", write("a.pl", "init_agent.\nmy_agent(_, climb).\n"), status=2).stderr
+    assert "run_agent/2 is not defined" in message
+    assert "process" not in message
