@@ -33,7 +33,7 @@ def assert_only_that_game_is_lost(agent, outcome, message, rules):
 @pytest.mark.parametrize(
     ("goal", "outcome", "message"),
     [
-        ("fail", "crashed", ":3: process/2 failed for the percepts [stench], because fail has no answer"),
+        ("fail", "crashed", ":3: process/2 failed for the percepts [stench], because process/2 came to `fail`"),
         ("throw(oops)", "crashed", ":3: process/2 threw oops"),
         ("atom_length(_, _)", "crashed", ":3: process/2 threw an error: atom_length/2: Arguments"),
         ("visited(_)", "crashed", ":3: visited/1 is not defined. If it is a fact that starts out empty, add `:- dyn"),

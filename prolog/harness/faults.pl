@@ -19,8 +19,11 @@ A trouble is one of failed(Occasion), threw(Ball), halted and chose(NoAction).
 :- set_module(base(system)).
 
 :- use_module(brackets).
+:- use_module(dead_ends).
 :- use_module(holder).
 :- use_module(introspection).
+:- use_module(live_calls).
+:- use_module(overtime).
 :- use_module(streams).
 
 :- meta_predicate guarded(0, +).
@@ -37,6 +40,7 @@ A trouble is one of failed(Occasion), threw(Ball), halted and chose(NoAction).
 %!  watch_agent(+StackDumpPath) is det.
 %
 %   Before Python kills a worker that hangs, it writes a question to StackDumpPath, and reads the place from there.
+%   The line `Studying` promises a line `Account: `, after a better place if there is one.
 watch_agent(StackDumpPath) :-
     open(StackDumpPath, append, _, [alias(wumpus_stack_dump), encoding(utf8), close_on_abort(false)]),
     catch(on_signal(usr1, _, dump_place), _, true),             % Windows has no such signal
@@ -50,7 +54,7 @@ watch :-
     repeat,
     sleep(0.02),
     (   seek(wumpus_stack_dump, 0, eof, Size), Size > 0
-    ->  !, thread_signal(main, dump_place(asked))
+    ->  !, thread_signal(main, begin_study), study_main_thread(dump_account)
     ;   thread_statistics(main, localused, Local),
         thread_statistics(main, globalused, Global),
         ( Local > 4_000_000 ; Global > 16_000_000 ),
@@ -58,7 +62,17 @@ watch :-
         fail
     ).
 
-:- public dump_place/1.
+:- public dump_place/1, begin_study/0.
+
+begin_study :-
+    format(wumpus_stack_dump, 'Studying~n', []),
+    dump_place(asked).
+
+dump_account(Place, Text) :-
+    format(wumpus_stack_dump, 'Studied~n', []),
+    dump(Place),
+    format(wumpus_stack_dump, 'Account: ~w~n', [Text]),
+    flush_output(wumpus_stack_dump).
 
 dump_place(_Signal) :-
     prolog_current_frame(Frame),
@@ -119,6 +133,7 @@ note_depth :-
     garbage_collect,
     is_over_stack_limit,
     !,
+    note_deep_calls,
     get_prolog_backtrace(200, Stack, [goal_term_depth(0)]),
     findall(frame(0, Module:Goal, []),
             ( member(Call, Stack), arg(2, Call, clause(Clause, _)), agent_clause(Clause),
@@ -131,7 +146,9 @@ note_depth :-
         prolog_current_frame(Frame),
         agent_place(Frame, Place),
         retractall(deep_at(_)),
-        assertz(deep_at(Place))
+        assertz(deep_at(Place)),
+        forget_calls,
+        note_deep_calls
     ;   true
     ).
 
@@ -171,16 +188,17 @@ take_trouble(Trouble, Role) :-
 :- multifile user:prolog_exception_hook/4, prolog:prolog_exception_hook/5.
 :- dynamic user:prolog_exception_hook/4, prolog:prolog_exception_hook/5.
 
-user:prolog_exception_hook(_, _, Frame, Catcher) :- note_throw(Frame, Catcher).
-prolog:prolog_exception_hook(_, _, Frame, Catcher, _) :- note_throw(Frame, Catcher).
+user:prolog_exception_hook(Ball, _, Frame, Catcher) :- note_throw(Ball, Frame, Catcher).
+prolog:prolog_exception_hook(Ball, _, Frame, Catcher, _) :- note_throw(Ball, Frame, Catcher).
 
-note_throw(Frame, Catcher) :-
+note_throw(Ball, Frame, Catcher) :-
     integer(Catcher),
     prolog_frame_attribute(Catcher, predicate_indicator, Indicator),
     strip_module(Indicator, _, guarded/2),
     agent_place(Frame, Place),
     retractall(thrown_at(_)),
     assertz(thrown_at(Place)),
+    note_unbound(Ball, Frame),
     fail.
 
 % Place is the innermost line of the agent's that Frame is under.
@@ -226,6 +244,7 @@ explain_trouble(Trouble, Entry, Kind, Place, Text, Subject) :-
     once(subject(Trouble, Subject)),
     once(( place(Trouble, Entry, Place), Place \= '':_ ; default_place(Trouble, Entry, Place) )),
     retractall(thrown_at(_)),
+    forget_calls,
     retractall(deep_at(_)),
     retractall(halted_at(_)).
 
@@ -243,6 +262,26 @@ hint(failed(process(_)), _:process/2, ' Percepts is a list of those that hold, s
     is_list(Slots),
     length(Slots, 5),
     \+ ground(Slots).
+hint(failed(process(Percepts)), Module:run_agent/2, Hint) :-
+    length(Percepts, Given),
+    catch(clause(Module:run_agent(Slots, _), _, Clause), _, fail),
+    is_list(Slots),
+    length(Slots, Expected),
+    Expected =\= Given,
+    clause_place(Clause, _:Line),
+    format(string(Hint), ' The lengths differ: there are ~d percepts, but the list on line ~d has ~d.', [Given, Line, Expected]).
+hint(failed(process(_)), _, Hint) :-
+    failed_at(_, _),
+    missing_else(Line),
+    format(string(Hint), ' The ( If -> Then ) on line ~d has no else, so it fails when its condition does. \c
+                          To go on in that case, write ( If -> Then ; true ).', [Line]).
+hint(threw(error(instantiation_error, _)), _, Hint) :-
+    unbound_words(Words),
+    string_concat('. ', Words, Hint).
+hint(threw(error(resource_error(_), Details)), _, Hint) :-
+    once(recursive_predicate(Details, Predicate)),
+    findall(Sentence, recursion_hint(Predicate, Sentence), Sentences),
+    atomic_list_concat(Sentences, Hint).
 hint(threw(error(permission_error(_, Type, Culprit), _)), _, Hint) :-
     memberchk(Type, [static_procedure, private_procedure]),
     strip_module(Culprit, _, Name/Arity),
@@ -251,6 +290,18 @@ hint(threw(error(permission_error(_, Type, Culprit), _)), _, Hint) :-
     ;   format(string(Hint), '. To change a fact that is written in the file, add `:- dynamic ~q.` above it.', [Name/Arity])
     ).
 
+recursion_hint(Predicate, Sentence) :-
+    deep_call(Predicate, Call),
+    format(string(Sentence), ' One of its calls was ~w.', [Call]).
+recursion_hint(Predicate, Sentence) :-
+    once(sum_in_head(Predicate, Holder, Sum, _:Line)),
+    format(string(Sentence), ' The head of ~q on line ~d has ~W, which stays a term there: 1+1 does not match 2. \c
+                              Only `is` works it out.', [Holder, Line, Sum, [numbervars(true)]]).
+
+words(failed(process(Percepts)), Entry, failed,
+      '~w failed for the percepts ~q, because ~q came to `fail`.~w'-[Entry, Percepts, Predicate, Hint]) :-
+    failed_at(_, _),
+    reached_fail(Predicate, Hint).
 words(failed(process(Percepts)), Entry, failed, '~w failed for the percepts ~q, because ~w has no answer.'-[Entry, Percepts, Goal]) :-
     failed_at(Goal, _).
 words(failed(reset), Entry, failed, '~w failed. It must succeed before every game.'-[Entry]).
@@ -297,7 +348,11 @@ place(threw(error(resource_error(_), _)), _, Place) :- deep_at(Place).
 place(failed(process(_)), _, Place) :- failed_at(_, Place).
 place(chose(Action), _, Place) :- place_of_choice(Action, Place).
 
-recursive_predicate(Details, Module:Name/Arity) :-
+% The innermost frame may be that of a helper, so a predicate that was seen inside itself comes first.
+recursive_predicate(Details, Predicate) :-
+    (   overflowed_in(Details, Predicate), repeats(Predicate) ; overflowed_in(Details, Predicate) ).
+
+overflowed_in(Details, Module:Name/Arity) :-
     is_dict(Details),
     member(Key, [non_terminating, cycle, stack]),
     get_dict(Key, Details, Frames),

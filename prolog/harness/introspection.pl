@@ -14,6 +14,7 @@
             clause_place/2,             % +Clause, -File:Line
             goal_place/3,               % +Clause, +ProgramCounter, -File:Line
             predicate_place/2,          % +Module:Name/Arity, -File:Line
+            sum_in_head/4,              % +Module:Name/Arity, -Name/Arity, -Sum, -File:Line
             similar_predicate/2,        % +Name/Arity, -Module:Name/Arity
             undefined_predicates/1      % -Rows
           ]).
@@ -197,6 +198,34 @@ line_of(File, Offset, Line) :-
 predicate_place(Module:Name/Arity, Place) :-
     functor(Head, Name, Arity),
     (   nth_clause(Module:Head, 1, Clause), clause_place(Clause, Place) -> true ; Place = '':0 ).
+
+%!  sum_in_head(+Predicate, -Holder, -Sum, -Place) is nondet.
+%
+%   Holder is Predicate, or one that it calls. An argument of one of its heads is Sum, such as X+1 or X-1.
+sum_in_head(Module:Name/Arity, HolderName/HolderArity, Sum, Place) :-
+    functor(Caller, Name, Arity),
+    code(Caller, Body, _),
+    body_goals(Body, Goals),
+    member(Goal, [Caller|Goals]),
+    compound(Goal),
+    compound_name_arity(Goal, HolderName, HolderArity),
+    compound_name_arity(Head, HolderName, HolderArity),
+    agent_predicate(Module:Head),
+    catch(clause(Module:Head, _, Clause), error(permission_error(_, _, _), _), fail),
+    agent_clause(Clause),
+    arg(Index, Head, Found),
+    compound(Found),
+    ( Found = Variable+Number ; Found = Variable-Number ),
+    var(Variable),
+    number(Number),
+    clause_place(Clause, Place),
+    (   catch(clause_info(Clause, _, _, _, [head(Written), variable_names(Names)]), _, fail),
+        strip_module(Written, _, Plain), arg(Index, Plain, Sum), is_list(Names)
+    ->  maplist(name_variable, Names)
+    ;   Sum = Found, Variable = '$VAR'('_')
+    ).
+
+name_variable(Name='$VAR'(Name)).
 
 %!  similar_predicate(+Wanted, -Similar) is nondet.
 %

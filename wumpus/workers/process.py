@@ -18,6 +18,7 @@ from wumpus.agents.folders.own_files import copy_submission
 from wumpus.agents.languages import for_engine, language_of
 from wumpus.agents.processes import MAX_MEMORY, agent_environment, python_words
 from wumpus.agents.source import Source
+from wumpus.wording import shorten
 from wumpus.workers.clock import FaultAt
 from wumpus.workers.meter import Meter
 from wumpus.workers.shared_files import KEYBOARD, SharedFiles
@@ -25,6 +26,9 @@ from wumpus.workers.status import Status
 
 # The modules with jobs come first: once an agent's folder is on the path, its select.py could stand in for Python's.
 _JOBS = ("wumpus.evaluation.playing", "wumpus.workers.replaying")
+
+_STUDY_SECONDS = 3
+_MAX_ACCOUNT = 800  # characters
 
 
 class WorkerProcess:
@@ -83,7 +87,26 @@ class WorkerProcess:
         own = [frame for frame in stack if self.source.owns(frame[0])]
         fault = fault_at(self.source.place(*own[0]) if own else self.source.place())
         hint = " It asked the keyboard, where nobody is typing." if KEYBOARD in stack else ""
-        return fault._replace(message=fault.message + hint)
+        fault = fault._replace(message=fault.message + hint)
+        is_one_slow_call = fault.kind is FaultKind.TIMEOUT and not fault.subject
+        return self._with_account(fault, status) if is_one_slow_call else fault
+
+    def _with_account(self, fault: Fault, status: Status) -> Fault:
+        """Wait for what Prolog finds by watching the call. That is of no use if the call returns meanwhile."""
+        deadline = perf_counter() + _STUDY_SECONDS
+        while self.shared.is_studying() and self._is_in_call(status) and perf_counter() < deadline:
+            sleep(0.01)
+        account = self.shared.account()
+        if account is None or not self._is_in_call(status):
+            return fault
+        frames, text = account
+        own = [frame for frame in frames if self.source.owns(frame[0])]
+        words = shorten("".join(filter(str.isprintable, text)), _MAX_ACCOUNT)
+        place = self.source.place(*own[0]) if own else fault.place
+        return fault._replace(place=place, message=f"{fault.message} {words}".rstrip())
+
+    def _is_in_call(self, status: Status) -> bool:
+        return self.shared.look().call == status.call and not self.has_ended
 
     def _of_program(self, fault: Fault, output: str) -> Fault:
         """A program cannot be asked for its line, so its last words stand in for that."""

@@ -58,8 +58,19 @@ class SharedFiles:
 
     def stack(self) -> list[tuple[str, int]]:
         """The files and lines in the dump, innermost first. Its format is `faulthandler`'s, which escapes accents."""
-        frames = re.findall(rb'File "(.*)", line (\d+)', _read_start(self._stack_dump, 100_000))
-        return [(_unescaped(file.decode(errors="replace")), int(line)) for file, line in frames]
+        return _frames(self._dump())
+
+    def is_studying(self) -> bool:
+        """Whether a Prolog worker has promised an account of its call, which it has yet to write."""
+        return b"Studying" in self._dump().splitlines() and self.account() is None
+
+    def account(self) -> tuple[list[tuple[str, int]], str] | None:
+        """The place that a Prolog call does not return from, and some sentences on what it is busy with."""
+        found = re.search(rb"^Studied\r?\n(.*?)^Account: ([^\r\n]*)\r?\n", self._dump(), re.MULTILINE | re.DOTALL)
+        return (_frames(found[1]), found[2].decode(errors="replace")) if found else None
+
+    def _dump(self) -> bytes:
+        return _read_start(self._stack_dump, 100_000)
 
     def close(self) -> None:
         self.status.release()
@@ -71,6 +82,11 @@ class SharedFiles:
 def _read_start(file: int, size: int) -> bytes:
     os.lseek(file, 0, os.SEEK_SET)
     return os.read(file, size)
+
+
+def _frames(dump: bytes) -> list[tuple[str, int]]:
+    frames = re.findall(rb'^ *File "(.*)", line (\d+)', dump, re.MULTILINE)
+    return [(_unescaped(file.decode(errors="replace")), int(line)) for file, line in frames]
 
 
 def _unescaped(file: str) -> str:

@@ -1,0 +1,130 @@
+:- module(wumpus_overtime,
+          [ study_main_thread/1         % :Report
+          ]).
+
+/** <module> What a call that is over its time is busy with
+
+The verdict is in, and the worker is about to be killed. So the call is left to run for a moment under watch, which
+costs a game that keeps its time nothing. One look at the stack would name whichever small predicate was running. The
+calls that all of several looks share are the ones that do not return.
+*/
+
+:- set_module(base(system)).
+
+:- use_module(introspection).
+:- use_module(sources).
+
+:- meta_predicate study_main_thread(2).
+
+:- dynamic
+    look/1,                     % look(Calls): the agent's Clause-ProgramCounter pairs on the stack, outermost first
+    counter/2.                  % counter(Name/Arity, Flag)
+
+bound(looks, 12).
+bound(frames, 400).
+bound(chain, 8).
+bound(copies, 3).               % a fact is worth naming if it is stored this often
+bound(facts, 20_000).           % of one predicate
+
+%!  study_main_thread(:Report) is det.
+%
+%   From another thread. It ends in call(Report, File:Line, Text), where the place is '':0 if none is known.
+study_main_thread(Report) :-
+    bound(looks, Looks),
+    forall(between(1, Looks, _), ( in_main(take_look), let_run(0.003) )),
+    in_main(start_counting),
+    let_run(0.03),
+    in_main(report(Report)).
+
+in_main(Goal) :-
+    thread_self(Me),
+    thread_signal(main, ( ignore(catch(Goal, _, true)), thread_send_message(Me, done) )),
+    thread_get_message(done).
+
+% A busy machine may keep the main thread waiting. One that sleeps uses no time at all, so the wait has an end.
+let_run(Seconds) :-
+    thread_statistics(main, cputime, Start),
+    Pause is Seconds / 2,
+    ignore(( between(1, 10, _), sleep(Pause), thread_statistics(main, cputime, Now), Now - Start >= Seconds )).
+
+take_look :-
+    bound(frames, Most),
+    get_prolog_backtrace(Most, Stack, [goal_term_depth(0)]),
+    findall(Clause-Counter, ( member(Call, Stack), arg(2, Call, clause(Clause, Counter)), agent_clause(Clause) ), Inner),
+    reverse(Inner, Calls),
+    assertz(look(Calls)).
+
+start_counting :-
+    forall(( agent_predicate(Module:Head), is_students(Module), \+ predicate_property(Module:Head, tabled) ),
+           count_calls(Module:Head)).
+
+count_calls(Module:Head) :-
+    functor(Head, Name, Arity),
+    format(atom(Flag), '$wumpus_calls_of ~q', [Module:Name/Arity]),
+    assertz(counter(Name/Arity, Flag)),
+    wrap_predicate(Module:Head, wumpus_overtime, Wrapped, ( system:flag(Flag, Calls, Calls + 1), Wrapped )).
+
+is_students(Module) :-
+    \+ ( module_property(Module, file(File)), is_our_library(File) ).
+
+report(Report) :-
+    findall(Calls, look(Calls), Looks),
+    shared_calls(Looks, Shared),
+    (   last(Shared, Clause-Counter) -> goal_place(Clause, Counter, Place) ; Place = '':0 ),
+    findall(Sentence, ( member(Part, [chain(Shared), called_most, stored_often]), once(call(Part, Sentence)) ), Sentences),
+    atomic_list_concat(Sentences, ' ', Text),
+    call(Report, Place, Text).
+
+% Where the looks are at different goals of one clause, it goes round among them, from the earliest.
+shared_calls(Looks, [Clause-Earliest|Shared]) :-
+    maplist(starts_with(Clause), Looks, Counters, Rests),
+    sort(Counters, [Earliest|Others]),
+    !,
+    (   Others == [] -> shared_calls(Rests, Shared) ; Shared = [] ).
+shared_calls(_, []).
+
+starts_with(Clause, [Clause-Counter|Rest], Counter, Rest).
+
+chain(Shared, Sentence) :-
+    findall(Name/Arity, ( member(Clause-_, Shared), clause_property(Clause, predicate(_:Name/Arity)) ), All),
+    list_to_set(All, Predicates),
+    Predicates = [_, _|_],
+    maplist(term_to_atom, Predicates, Names),
+    bound(chain, Most),
+    length(Last, Most),
+    (   append([_|_], Last, Names) -> Shown = ['...'|Last] ; Shown = Names ),
+    atomic_list_concat(Shown, ' > ', Chain),
+    format(string(Sentence), 'It was inside ~w.', [Chain]).
+
+called_most(Sentence) :-
+    findall(Calls-Predicate, ( counter(Predicate, Flag), flag(Flag, Calls, Calls), Calls > 0 ), Counts),
+    aggregate_all(sum(Calls), member(Calls-_, Counts), Total),
+    Total >= 100,
+    findall(Text,
+            ( limit(3, order_by([desc(Calls)], member(Calls-Predicate, Counts))),
+              Share is round(100 * Calls / Total), Share > 0,
+              format(string(Text), '~q (~d%)', [Predicate, Share]) ),
+            Texts),
+    atomic_list_concat(Texts, ', ', List),
+    format(string(Sentence), 'Called most at the end: ~w.', [List]).
+
+stored_often(Sentence) :-
+    aggregate_all(max(Copies, Fact), stored(Fact, Copies, _), max(Most, Worst)),
+    bound(copies, Least),
+    Most >= Least,
+    (   stored(Worst, _, some) -> Bound = 'at least ' ; Bound = '' ),
+    format(string(Sentence),
+           'The fact ~W is stored ~w~d times, and a search tries each copy. Assert a fact only if it is new.',
+           [Worst, [quoted(true), max_depth(8)], Bound, Most]).
+
+% Counted is `all`, or `some` for a predicate that has too many facts to go through.
+stored(Fact, Copies, Counted) :-
+    agent_predicate(Module:Head),
+    is_students(Module),
+    predicate_property(Module:Head, dynamic),
+    bound(facts, Most),
+    findall(Head, limit(Most, ( clause(Module:Head, true), ground(Head) )), Facts),
+    (   length(Facts, Most) -> Counted = some ; Counted = all ),
+    msort(Facts, Sorted),
+    clumped(Sorted, Counts),
+    member(Fact-Copies, Counts).
