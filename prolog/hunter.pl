@@ -34,23 +34,12 @@ choose(Actions, shoot(Target, opening)) :-
     opening_shot(Target),
     way_to_shoot(Target, Actions).
 choose(Actions, Reason) :-
-    models(Models),
-    gamble_or_leave(Models, Actions, Reason).
+    weigh_gambles(_Steps, Best),
+    plan_for(Best, Actions, Reason).
 
-gamble_or_leave(Models, Actions, Reason) :-
-    best_gamble(Models, Square, Risk, Points),
-    (   shot_worth_more(Points, Models, Actions, Reason)
-    ->  true
-    ;   way_to_enter([Square], Square, Actions),
-        Reason = enter(Square, gamble(Risk, Points))
-    ).
-gamble_or_leave(Models, Actions, Reason) :-
-    shot_worth_more(0, Models, Actions, Reason).
-gamble_or_leave(Models, Actions, too_risky(Risks)) :-
-    risks(Models, Risks),
-    way_out(Actions).
-
-shot_worth_more(Points, Models, Actions, shoot(Target, better_odds)) :-
-    best_shot(Models, Target, ShotPoints),
-    ShotPoints > Points,
+plan_for(step(Square, Risk, Gain), Actions, enter(Square, gamble(Risk, Gain))) :-
+    way_to_enter([Square], Square, Actions).
+plan_for(shot(Target), Actions, shoot(Target, better_odds)) :-
     way_to_shoot(Target, Actions).
+plan_for(leave(Risks), Actions, too_risky(Risks)) :-
+    way_out(Actions).

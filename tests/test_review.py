@@ -133,3 +133,28 @@ def test_the_interval_covers_the_true_gap_in_95_percent_of_batches(write, agent,
         intervals = [batch.interval(games) for batch in batches]
         assert fmean(low <= gap <= high for low, high in intervals) >= 0.93  # two standard errors under 95%
     assert all(gap / 3 < low < high < gap * 2 for low, high in intervals)
+
+
+def blamed(game):
+    return {number: step["advice"] for number, step in enumerate(game["steps"], 1) if step["loss"]}
+
+
+def test_a_walk_home_is_blamed_once_at_the_step_that_chose_it(write):
+    [(step, advice)] = blamed(reviewed_game(write("mine.py", scripted("left", "right")), "G.W/H..")).items()
+    assert step == 1
+    assert advice.startswith("It left too early. Best is to go to ")
+    assert advice.endswith("points on average, and leaving -1.0.")
+
+
+def test_a_long_way_to_the_right_aim_is_one_detour(write):
+    agent = write("mine.py", scripted("left", "forward", "take", *["left"] * 6, "forward"))
+    game = reviewed_game(agent, "G.W/H..")
+    assert blamed(game) == {
+        6: "This is a detour: it takes 8 actions, where 4 would do. Best is to go home and climb out."
+    }
+    assert sum(losses_of(game)) == pytest.approx(4)
+
+
+def test_of_two_equal_risks_it_says_why_one_is_better():
+    [advice] = blamed(reviewed_game("careful", "G../H.W")).values()
+    assert advice.endswith("That leaves more to gain: the agent can then expect 836.6 points, against 834.5.")

@@ -1,5 +1,7 @@
 :- module(wumpus_gambles,
           [ best_gamble/4,              % +Models, -Square, -Risk, -Points
+            prospects/2,                % +Models, -Prospects
+            pays/1,                     % +Prospect
             risks/2,                    % +Models, -Risks
             options/1,                  % -Options
             best_option/3               % +Options, +Models, -Prospect
@@ -31,13 +33,20 @@ that hang together, and their share of all untried squares.
 %
 %   The frontier square with the best prospect. Fails if none is clearly worth more than leaving.
 best_gamble(Models, Square, Risk, Points) :-
+    prospects(Models, [Best|_]),
+    pays(Best),
+    Best = prospect(Points, Risk, Square).
+
+%!  prospects(+Models, -Prospects) is det.
+%
+%   One for each step that is worth a thought, the best first.
+prospects(Models, Prospects) :-
     options(Options),
-    (   few_doubts
-    ->  best_option(Options, Models, Best)
-    ;   convlist(prospect_nearby, Options, Prospects),
-        sort(1, @>=, Prospects, [Best|_])
-    ),
-    Best = prospect(Points, Risk, Square),
+    (   few_doubts -> convlist(prospect(Models), Options, All) ; convlist(prospect_nearby, Options, All) ),
+    sort(1, @>=, All, Prospects).
+
+%!  pays(+Prospect) is semidet.
+pays(prospect(Points, Risk, _)) :-
     game_rule(score_death, Death),
     fitted(margin, Margin),
     Points > Margin * Risk * -Death.
@@ -76,7 +85,7 @@ nearby(Squares, Nearest) :- at(Here), limit(gambles, Most), nearest(Here, Most, 
 %
 %   The steps that are worth a thought.
 options(Options) :-
-    findall(Pit, pit(Pit), Pits),
+    wumpus_kb:proved_pits(Pits),
     findall(Square, frontier(Square), Frontier),
     ord_subtract(Frontier, Pits, Hopeful),
     nearby(Hopeful, Squares),

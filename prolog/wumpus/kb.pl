@@ -20,7 +20,7 @@ noticed.pl has the facts, and percepts.pl asserts them. models.pl goes on where 
 %!  frontier(?Square) is nondet.
 %
 %   Square has not been tried, and lies next to a visited one.
-frontier(Square) :- distinct_answers(beside_visited, Square).
+frontier(Square) :- findall(Square, beside_visited(Square), All), sort(All, Squares), member(Square, Squares).
 
 beside_visited(Square) :- visited(Known), adjacent(Known, Square), \+ visited(Square), \+ wall(Square).
 
@@ -66,15 +66,41 @@ safe(Square) :- safe(Square, _).
 
 %!  pit(?Square) is nondet.
 %
-%   A breeze comes from a pit. If only one neighbour can have it, that one does.
-pit(Square) :- distinct_answers(only_suspect, Square).
+%   A breeze comes from a pit. If the other three neighbours have none, this one has.
+pit(Square) :- square(Square), \+ no_pit(Square, _), only_cause_of_breeze(Square).
 
-only_suspect(Square) :- breeze(Breeze), pit_suspects(Breeze, [Square]).
+only_cause_of_breeze(Square) :-
+    ahead(Square, _, Breeze),
+    breeze(Breeze),
+    other_neighbours(Breeze, Square, [A, B, C]),
+    pit_ruled_out(A), pit_ruled_out(B), pit_ruled_out(C),
+    !.
+
+pit_ruled_out(Square) :- ( outside(Square) ; no_pit(Square, _) ), !.
 
 %!  wumpus(?Square) is semidet.
 %
-%   A stench comes from the wumpus. If it can be on only one square, it is there, and alive.
-wumpus(Square) :- wumpus_suspects([Square]).
+%   A stench comes from the wumpus. If it is on none of the other three neighbours, it is on this one, and alive.
+wumpus(Square) :-
+    once(stench(Stench)),
+    other_neighbours(Stench, Square, [A, B, C]),
+    square(Square),
+    \+ no_wumpus(Square, _),
+    wumpus_ruled_out(A), wumpus_ruled_out(B), wumpus_ruled_out(C),
+    !.
+
+wumpus_ruled_out(Square) :- ( outside(Square) ; no_wumpus(Square, _) ), !.
+
+outside(Square) :- \+ square(Square).
+
+other_neighbours([X, Y], Square, Others) :-
+    North is Y + 1, East is X + 1, South is Y - 1, West is X - 1,
+    select(Square, [[X, North], [East, Y], [X, South], [West, Y]], Others).
+
+%!  proved_pits(-Squares) is det.
+%
+%   All answers of pit/1, in order. This starts from the breezes, so its time does not grow with the cave.
+proved_pits(Squares) :- findall(Square, ( breeze(Breeze), pit_suspects(Breeze, [Square]) ), All), sort(All, Squares).
 
 %!  pit_suspects(+Breeze, -Squares) is det.
 pit_suspects(Breeze, Squares) :- findall(Square, may_be_pit(Breeze, Square), Squares).
@@ -87,5 +113,3 @@ may_be_pit(Breeze, Square) :- adjacent(Breeze, Square), \+ no_pit(Square, _).
 wumpus_suspects(Squares) :- findall(Square, may_be_wumpus(Square), Squares).
 
 may_be_wumpus(Square) :- once(stench(Stench)), adjacent(Stench, Square), \+ no_wumpus(Square, _).
-
-distinct_answers(Rule, Square) :- findall(Square, call(Rule, Square), All), sort(All, Squares), member(Square, Squares).

@@ -152,7 +152,7 @@ few_doubts :-
 
 % Doubts are the breezes that no proved pit explains.
 doubts(Proved, Doubts) :-
-    findall(Pit, pit(Pit), Proved),
+    wumpus_kb:proved_pits(Proved),
     findall(Breeze, unexplained(Proved, Breeze), Doubts).
 
 unexplained(Pits, Breeze) :-

@@ -13,3 +13,4 @@ private. To read them, start with kb.pl.
 :- reexport(models, [models/1, safe_in_every_model/1]).
 :- reexport(gambles, [best_gamble/4, risks/2]).
 :- reexport(shots).
+:- reexport(weighing).

@@ -40,7 +40,7 @@ on_gold(_) :- at(Here), glitter(Here).
 has_gold(_) :- has_gold.
 frontier(_, Squares) :- findall(Square, frontier(Square), Squares).
 safe_frontier(_, Squares) :- setof(Square, ( frontier(Square), safe(Square) ), Squares).
-certain_pits(_, Squares) :- findall(Square, pit(Square), Squares).
+certain_pits(_, Squares) :- wumpus_kb:proved_pits(Squares).
 wumpus_suspects(_, Squares) :- wumpus_kb:wumpus_suspects(Suspects), sort(Suspects, Squares).
 
 scenarios(_, Models) :- models(Models).

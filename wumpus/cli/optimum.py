@@ -98,7 +98,7 @@ def review_command(
             )
         for kind, example in zip(filter(losses.examples.get, kinds), examples, strict=True):
             say(f"\n{kinds[kind]:8.2f}  a game: {kind.replace('_', ' ')}", bold=True)
-            say(f"{'':10}The worst move lost {example['loss']:.1f}, at {example['message']}")
+            say(f"{'':10}The worst plan lost {example['loss']:.1f}, at {example['message']}")
             say_whole(f"{'':10}{example['command']}")
     if is_partial:
         raise click.exceptions.Exit(INTERRUPTED)

@@ -12,7 +12,7 @@ from wumpus.cli.options import PATH, json_option, rules_options
 from wumpus.cli.outfiles import OutFile, refuse_overlap
 from wumpus.cli.solving import solved
 from wumpus.cli.terminal import columns, draw, say, say_json, say_whole, wrapped
-from wumpus.game.vocabulary import FACINGS, Outcome
+from wumpus.game.vocabulary import FACINGS, Action, Outcome
 from wumpus.tutor.judge import Remark, judge, main_remark
 from wumpus.tutor.review import MoveReview, problem_of_deal, review_recording
 from wumpus.wording import counted
@@ -27,7 +27,7 @@ _LEAST_ROOM = 24  # columns for the agent's words, or they go below their step
 @click.argument("agent", default="careful")
 @game_options
 @click.option("--html", type=PATH, metavar="FILE", help="Write a replay that works offline.")
-@click.option("--review", is_flag=True, help="Give each move's loss against the best play. Default rules: aima.")
+@click.option("--review", is_flag=True, help="Give each plan's loss against the best play. Default rules: aima.")
 @json_option
 @rules_options
 def run_command(html: Path | None, review: bool, as_json: bool, **options: Any) -> None:
@@ -65,6 +65,8 @@ def _say_game(recording: Recording, remark: Remark | None, reviews: list[MoveRev
         percepts = " ".join(step.percepts) or "-"
         action = " ".join((step.action or "-").split())
         words = step.output.rstrip()
+        if number > 1 and _repeats_its_reason(recording, number):
+            words = ""
         if reviews and (review := reviews[number - 1]).loss:
             words = f"{words}\nLoss {review.loss:.1f}. {review.advice}".lstrip("\n")
         rows.append((str(number), str(state.square), FACINGS[state.heading], percepts, action, words))
@@ -85,6 +87,16 @@ def _say_game(recording: Recording, remark: Remark | None, reviews: list[MoveRev
         say(f"Why: {remark}")
     if command:
         say_whole(f"See it again: {command}")
+
+
+def _repeats_its_reason(recording: Recording, number: int) -> bool:
+    """Whether a step prints just what the one before it did, which only turned or walked over visited squares."""
+    before, step = recording.result.steps[number - 2 : number]
+    if step.output != before.output:
+        return False
+    if before.action == Action.FORWARD:
+        return any(state.square == recording.states[number - 1].square for state in recording.states[: number - 1])
+    return before.action in (Action.LEFT, Action.RIGHT)
 
 
 def _step_lines(steps: list[Row], folds: list[range]) -> list[str]:

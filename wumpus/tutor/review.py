@@ -1,22 +1,24 @@
-"""What each move of a game loses against the best play.
+"""What each plan of a game loses against the best play.
 
-A move's loss is the value of the position, less the expected value of the move. That depends on the percepts alone:
-a lucky win gets no credit, and an unlucky death no blame. An agent's expected total loss is its gap to the optimum.
+A plan is a walk over visited squares, and then an action that changes what is known or held, or ends the game. Its loss
+is the value of the position, less the expected value of the plan. That depends on the percepts alone: a lucky win gets
+no credit, and an unlucky death no blame. An agent's expected total loss is its gap to the optimum.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from enum import StrEnum, auto
 from functools import lru_cache
+from math import fsum
 from typing import NamedTuple
 
 from wumpus.game.dealing import Deal
 from wumpus.game.game import Simulation, State
 from wumpus.game.rules import Odds, step_limit
-from wumpus.game.vocabulary import FAULTS, HEADINGS, Action
+from wumpus.game.vocabulary import FAULTS, Action
 from wumpus.solver.problem import Problem, problem_of
-from wumpus.solver.solution import TOLERANCE, Position, Solution
-from wumpus.wording import percent
+from wumpus.solver.solution import TOLERANCE, Plan, Position, Solution
+from wumpus.wording import counted, percent
 from wumpus.workers.recording import Recording
 
 Steps = list[tuple[Action | None, State]]  # each action, and the state that it led to
@@ -33,9 +35,24 @@ class LossKind(StrEnum):
 
 class MoveReview(NamedTuple):
     loss: float
-    best: Action  # the move's own action, if it lost nothing
+    best: Action  # the move's own action, if it is not blamed
     kind: LossKind
     advice: str  # empty, if it lost nothing
+
+
+class _Move(NamedTuple):
+    at: Position
+    action: Action | None
+    loss: float
+
+
+class _Prospect(NamedTuple):
+    """What a plan promises, if it takes the shortest way."""
+
+    actions: int
+    risk: float
+    later: float  # the points to be expected after it, if it is survived
+    value: float
 
 
 def problem_of_deal(deal: Deal) -> Problem:
@@ -55,18 +72,37 @@ def replayed(deal: Deal, actions: Iterable[Action | None]) -> tuple[Simulation, 
 
 
 def review_game(solution: Solution, deal: Deal, start: State, steps: Steps) -> list[MoveReview]:
-    """One for each step. A fault in the reset counts as a step."""
-    position, before, reviews = solution.start(start.senses), start, []
+    """One for each step. A plan's whole loss stands at one of its steps. A fault in the reset counts as a step."""
+    position, before = solution.start(start.senses), start
     if start.outcome:
         return [_of_fault(solution, position, start.score)]
+    reviews: list[MoveReview] = []
+    moves: list[_Move] = []
     for action, state in steps:
+        after = position if state.outcome else solution.after(position, action, state.senses)
         if state.outcome in FAULTS:
-            reviews.append(_of_fault(solution, position, state.score - before.score))
+            reviews += [*_of_walk(solution, moves), _of_fault(solution, position, state.score - before.score)]
+            moves = []
+        elif state.actions >= step_limit(deal.rules, solution.grid.area) and not _leaves(position, action):
+            reviews += [*_of_walk(solution, moves), _of_last_step(solution, position, action)]
+            moves = []
         else:
-            is_last = state.actions >= step_limit(deal.rules, solution.grid.area)
-            reviews.append(_of_action(solution, position, action, is_last))
-        position, before = position if state.outcome else solution.after(position, action, state.senses), state
-    return reviews
+            moves.append(_Move(position, action, _loss(solution, position, action)))
+            if action and (state.outcome or after._replace(pose=position.pose) != position):
+                reviews += _of_plan(solution, tuple(moves), Plan(position.pose, action))
+                moves = []
+        position, before = after, state
+    return reviews + _of_walk(solution, moves)
+
+
+def _leaves(at: Position, action: Action | None) -> bool:
+    return action is Action.CLIMB and at.pose < 4
+
+
+@lru_cache(maxsize=100_000)
+def _loss(solution: Solution, at: Position, action: Action | None, is_last: bool = False) -> float:
+    loss = solution.value(at) - solution.action_value(at, action, is_last)
+    return 0.0 if abs(loss) < TOLERANCE else loss
 
 
 def _of_fault(solution: Solution, at: Position, points: int) -> MoveReview:
@@ -75,30 +111,97 @@ def _of_fault(solution: Solution, at: Position, points: int) -> MoveReview:
     )
 
 
-@lru_cache(maxsize=100_000)
-def _of_action(solution: Solution, at: Position, action: Action | None, is_last: bool) -> MoveReview:
-    loss = solution.value(at) - solution.action_value(at, action, is_last)
-    if action and abs(loss) < TOLERANCE:
-        return MoveReview(0.0, action, LossKind.DETOURS, "")
-    if action is Action.CLIMB and at.pose < 4:
-        if solution.best_plan(at).last is Action.FIRE:
-            kind, what = LossKind.MISSED_SHOT, "It left without a shot that pays."
-        else:
-            kind, what = LossKind.LEFT_TOO_EARLY, "It left too early."
-    elif is_last:
-        kind, what = LossKind.FAULTS, "The step limit ends the game."
-    elif action is Action.FIRE and at.has_arrow:
-        kind, what = LossKind.WASTED_SHOT, f"A shot to the {list(HEADINGS)[at.pose % 4]} does not pay here."
-    elif action is Action.FORWARD and (risk := solution.risk(at, at.pose)):
-        kind, what = LossKind.BAD_GAMBLE, f"This step kills in {percent(risk)} of caves."
-    else:
-        kind, what = LossKind.DETOURS, "This is a detour."
-    return _review(solution, at, loss, kind, what)
+def _of_last_step(solution: Solution, at: Position, action: Action | None) -> MoveReview:
+    if loss := _loss(solution, at, action, True):
+        return _review(solution, at, loss, LossKind.FAULTS, "The step limit ends the game.")
+    return _blameless(solution, at, action)
 
 
-def _review(solution: Solution, at: Position, loss: float, kind: LossKind, what: str) -> MoveReview:
+def _of_walk(
+    solution: Solution, moves: Sequence[_Move], what: str = "This walk leads to nothing new."
+) -> list[MoveReview]:
+    """A detour is blamed where it leaves the best way."""
+    reviews = [_blameless(solution, move.at, move.action) for move in moves]
+    if (first := next((index for index, move in enumerate(moves) if move.loss), None)) is not None:
+        reviews[first] = _review(solution, moves[first].at, fsum(move.loss for move in moves), LossKind.DETOURS, what)
+    return reviews
+
+
+@lru_cache(maxsize=20_000)
+def _of_plan(solution: Solution, moves: tuple[_Move, ...], plan: Plan) -> tuple[MoveReview, ...]:
+    """A worse aim is blamed on the plan's first step, unless a needless walk lost more than the aim did."""
+    at, loss = moves[0].at, fsum(move.loss for move in moves)
+    if not loss:
+        return tuple(_of_walk(solution, moves))
+    best = solution.best_plan(at)
+    own, better = _prospect(solution, at, plan), _prospect(solution, at, best)
+    is_same_aim = _aim(solution, plan) == _aim(solution, best)
+    if is_same_aim and len(moves) > better.actions:
+        what = f"This is a detour: it takes {len(moves)} actions, where {better.actions} would do."
+        return tuple(_of_walk(solution, moves, what))
+    if better.value - own.value < loss / 2:
+        what = f"This is a detour: it takes {len(moves)} actions, where {own.actions} would do."
+        return tuple(_of_walk(solution, moves, what))
+    kind, what = _mistake(solution, at, plan, best)
+    blame = _review(solution, at, loss, kind, what, _advantages(better, own, best, plan))
+    return (blame, *(_blameless(solution, move.at, move.action) for move in moves[1:]))
+
+
+def _aim(solution: Solution, plan: Plan) -> tuple[Action, int]:
+    """Plans that enter one square from different sides have the same aim."""
+    if plan.last is Action.FORWARD:
+        return plan.last, (solution.grid.ahead[plan.pose] or 0) >> 2
+    return plan.last, plan.pose if plan.last is Action.FIRE else plan.pose >> 2
+
+
+def _prospect(solution: Solution, at: Position, plan: Plan) -> _Prospect:
+    walk, there = solution.grid.distances(at.visited, at.pose)[plan.pose], at._replace(pose=plan.pose)
+    risk = solution.risk(at, plan.pose) if plan.last is Action.FORWARD else 0.0
+    in_all, at_once = solution.action_value(there, plan.last), solution.action_value(there, plan.last, is_last=True)
+    later = (in_all - at_once) / (1 - risk) if risk < 1 else 0.0
+    return _Prospect(walk + 1, risk, later, in_all + walk * solution.action_value(at, None, is_last=True))
+
+
+def _mistake(solution: Solution, at: Position, plan: Plan, best: Plan) -> tuple[LossKind, str]:
+    if plan.last is Action.CLIMB:
+        if best.last is Action.FIRE:
+            return LossKind.MISSED_SHOT, "It left without a shot that pays."
+        return LossKind.LEFT_TOO_EARLY, "It left too early."
+    if plan.last is Action.FIRE:
+        return LossKind.WASTED_SHOT, f"Its plan to {solution.in_words(at, plan)} does not pay."
+    if plan.last is Action.FORWARD and (risk := solution.risk(at, plan.pose)):
+        square = solution.grid.coordinates(_aim(solution, plan)[1])
+        return LossKind.BAD_GAMBLE, f"Its step to {square} kills in {percent(risk)} of caves."
+    return LossKind.DETOURS, f"Its plan is to {solution.in_words(at, plan)}."
+
+
+def _advantages(better: _Prospect, own: _Prospect, best: Plan, plan: Plan) -> str:
+    """Each way in which the best plan is ahead, as a sentence."""
+    if plan.last is Action.CLIMB:
+        return f"Going on is worth {better.value:.1f} points on average, and leaving {own.value:.1f}."
+    if best.last is Action.CLIMB:
+        return f"Leaving is worth {better.value:.1f} points, and its own plan {own.value:.1f} on average."
+    ways = []
+    if better.risk < own.risk - TOLERANCE:
+        ways.append("is less likely to kill")
+    if better.actions < own.actions:
+        ways.append(f"takes {counted(own.actions - better.actions, 'action')} fewer")
+    if plan.last is Action.FIRE and best.last is not Action.FIRE:
+        ways.append("keeps the arrow")
+    if better.later > own.later + TOLERANCE:
+        who = "an agent that survives" if better.risk or own.risk else "the agent"
+        ways.append(f"leaves more to gain: {who} can then expect {better.later:.1f} points, against {own.later:.1f}")
+    return f"That {', and '.join(ways)}." if ways else ""
+
+
+def _blameless(solution: Solution, at: Position, action: Action | None) -> MoveReview:
+    return MoveReview(0.0, action or solution.first_action(at, solution.best_plan(at)), LossKind.DETOURS, "")
+
+
+def _review(solution: Solution, at: Position, loss: float, kind: LossKind, what: str, why: str = "") -> MoveReview:
     plan = solution.best_plan(at)
-    return MoveReview(loss, solution.first_action(at, plan), kind, f"{what} Best is to {solution.in_words(at, plan)}.")
+    advice = f"{what} Best is to {solution.in_words(at, plan)}. {why}".rstrip()
+    return MoveReview(loss, solution.first_action(at, plan), kind, advice)
 
 
 def review_recording(solution: Solution, recording: Recording) -> list[MoveReview]:
