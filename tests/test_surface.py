@@ -133,7 +133,7 @@ def test_what_a_prolog_agent_can_ask_and_import(write):
         (
             "planning",
             "best_gamble/4 best_shot/3 follow_plan/3 models/1 new_game/0 opening_shot/1 risks/2 "
-            "safe_in_every_model/1 way_out/1 way_to_closest/3 way_to_enter/3 way_to_shoot/2",
+            "safe_in_every_model/1 way_out/1 way_to_closest/3 way_to_enter/3 way_to_shoot/2 weigh_gambles/2",
         ),
     ],
 )
