@@ -76,7 +76,7 @@ suppose(Facts) :-
     garbage_collect_clauses,        % while they are empty, or else their indexes grow with each situation
     maplist(assert_facts, Names, Lists),
     abolish_all_tables,
-    (   wumpus_harness:is_observed -> wumpus_interpreter:date_facts(-1) ; true ).     % They belong to no step.
+    forall(wumpus_harness:observing_module(Module), Module:date_facts(-1)).       % They belong to no step.
 
 clear_facts(Name) :-
     Any =.. [Name, _],

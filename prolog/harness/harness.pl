@@ -77,6 +77,11 @@ require_rules :-
     ;   true
     ).
 
+:- public observing_module/1.
+
+% This module is loaded only if the agent is observed.
+observing_module(wumpus_interpreter) :- is_observed.
+
 % An agent is recognised by what it defines.
 connect(Module) :-
     \+ ( defines(Module, process/2, _), defines(Module, reset_agent_state/0, _) ),
