@@ -265,3 +265,74 @@ def test_pdb():
     shown = cli("debug", EXAMPLES / "starter.py", *TEXTBOOK, "--step", 2, input=typed).stdout
     for words in ("Before step 2", "process()", "[(0, 0), (0, 1)]", "Step 2: left", "Percept.BREEZE"):
         assert words in shown
+
+
+def shown(agent, *goal):
+    return cli("why", agent, *goal, *SMALL).stdout
+
+
+def test_a_test_is_shown_as_it_was_called():
+    assert "─ _\\==[1, 1]" in shown(STUDENT / "compares_too_early.pl", "other([1,1],S)")
+
+
+TRUTHS = """:- dynamic noted/1.
+:- multifile noted/1.
+:- table ticket/1.
+ticket(N) :- flag(n, N, N + 1).
+p(a, 1). p(b, 2).
+reset_agent_state :- retractall(noted(_)), assertz(noted(reset)).
+process(_, climb).
+"""
+
+
+@pytest.mark.parametrize(
+    ("goal", "line"),
+    [
+        ("var(X), X = 1", "─ var(_)"),
+        ("T = c(0), arg(1, T, 0), setarg(1, T, 1)", "─ arg(1, c(0), 0)"),
+        ("ticket(T), flag(n, N, N)", "─ flag(n, 1, 1)"),
+        ("setof(V, user:(K^p(K,V)), L), L = [1, 2]", "1 answer"),
+        ("noted(X)", "asserted before step 1"),
+    ],
+)
+def test_no_line_is_false(write, goal, line):
+    assert line in shown(write("a.pl", TRUTHS), goal)
+
+
+def test_what_we_supply_was_not_asserted(write):
+    assert "─ display_world\n" in shown(write("a.pl", "init_agent.\nrun_agent(_, climb) :- display_world, 1 < 2."))
+
+
+def test_the_goal_that_chose_is_always_shown(write):
+    agent = f"""reset_agent_state.
+        process(_, A) :- write(a), nl, banner, {"1 < 2, " * 45} down(9, A).
+        banner :- writeln(b).
+        down(0, A) :- !, pick(A).
+        down(N, A) :- M is N - 1, down(M, A).
+        pick(climb)."""
+    text = cli("why", write("a.pl", agent), *SMALL, "--depth", 2).stdout
+    assert "pick(climb)   % a.pl:6" in text
+    assert "write(a)   % the first of 3 goals that only print" in text
+
+
+def test_a_copied_action_is_followed():
+    proof = cli_json("why", STUDENT / "copies_its_action.pl", *SMALL)["answers"][0]["proof"]
+    assert [(each["goal"], each["chose"]) for each in proof["children"]] == [
+        ("decide([], climb)", True),
+        ("climb=climb", True),
+    ]
+
+
+def test_a_negation_that_held_is_unfolded(write):
+    write("a.pl", "reset_agent_state.\nprocess(P, climb) :- \\+ danger(P).\ndanger(P) :- member(breeze, P).")
+    assert "member(breeze, [])   % a.pl:3, fails" in shown("a.pl")
+
+
+def test_a_decision_that_threw_shows_its_calls():
+    failures = cli_json("why", STUDENT / "unbound.pl", *SMALL)["failures"]
+    assert [row[:2] for row in outline(failures)] == [("safe(X)", 2), ("inside(X)", 3), ("X>=1", 4)]
+
+
+def test_a_clause_ends_where_the_reader_ends_it():
+    proof = cli_json("why", STUDENT / "odd_layout.pl", *SMALL)["answers"][0]["proof"]
+    assert {(5, 11), (14, 14), (18, 31), (33, 39)} <= {(node["line"], node["last_line"]) for node in nodes(proof)}

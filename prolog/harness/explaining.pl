@@ -17,6 +17,8 @@ They are `Proof` and `Failure` in wumpus/agents/proofs.py. Step is -1 unless Goa
 :- set_module(base(system)).
 
 :- use_module(brackets).
+:- use_module(choosing).
+:- use_module(effects).
 :- use_module(faults).
 :- use_module(interpreter).
 :- use_module(introspection).
@@ -68,7 +70,8 @@ observed(Goal, Action) :-
     Tried = tried(_),
     nb_setarg(1, Tried, []),
     (   prove(Goal, Action, Tried, [Node])
-    ->  nb_setval('$wumpus_decision', proved(Node)),
+    ->  follow_copies(Node, Action),
+        nb_setval('$wumpus_decision', proved(Node)),
         note_choice(Node, Action, Step),
         set_step(Step)
     ;   nb_setval('$wumpus_decision', failed(Tried)),
@@ -100,9 +103,6 @@ binder(node(_, How, Binds, Children), Parent, Clause) :-
     ;   member(Child, Children), binder(Child, How, Clause)
     ).
 
-descendant(Node, Node).
-descendant(node(_, _, _, Children), Node) :- member(Child, Children), descendant(Child, Node).
-
 %!  last_decision(-Decision) is det.
 %
 %   Decision is the step whose plan the last one only followed, or else -1.
@@ -111,12 +111,22 @@ last_decision(Origin) :-
 
 %!  last_proof(-Proof) is det.
 %
-%   Proof is [Proofs, Failures] of the last decision. Both are empty if it threw an error.
+%   Proof is [Proofs, Failures] of the last decision. If it threw, the failures are the chain of its calls.
 last_proof([Proofs, Failures]) :-
     nb_getval('$wumpus_decision', Decision),
     (   Decision = proved(Node) -> exported([Node], Proofs), Failures = []
     ;   Decision = failed(Tried) -> Proofs = [], query_failures(Tried, [], Failures)
-    ;   Proofs = [], Failures = []
+    ;   Proofs = [], raised_in(Calls), call_chain(Calls, Failures)
+    ).
+
+call_chain([], []).
+call_chain([call(Clause, Index, Goal)|Calls], Failures) :-
+    call_chain(Calls, Deeper),
+    (   Clause == query, Deeper \== []
+    ->  Failures = Deeper
+    ;   placed_goal(Clause, Index, Goal, Text, File:Line),
+        (   Calls == [] -> Note = 'was stopped by the error' ; Note = 'was called' ),
+        Failures = [[Text, File, Line, Note, Deeper]]
     ).
 
 % The deepest goal that is to blame without a choice between clauses.
@@ -171,7 +181,8 @@ collect(Module:Goal, Tried, Found, Stop) :-
     ).
 
 with_place(Text, Placed) :-
-    (   Text \== '', raised_in(Clause, Index), \+ memberchk(Clause, [query, inner]), agent_clause(Clause),
+    (   Text \== '', raised_in(Calls), reverse(Calls, Outwards), member(call(Clause, Index, _), Outwards),
+        \+ memberchk(Clause, [query, inner]), agent_clause(Clause),
         written_goal(Clause, Index, _, _, File:Line)
     ->  file_base_name(File, Name), format(string(Placed), 'It came from the call at ~w:~d. ~w', [Name, Line, Text])
     ;   Placed = Text
@@ -197,16 +208,52 @@ exported(Nodes, Proofs) :-
     flag('$wumpus_nodes', _, 0),
     maplist(exported(1), Nodes, Proofs).
 
+exported(_, printing([First|More]), [Text, File, Line, -1, Folded, 0, []]) :-
+    !,
+    First = node(Goal, How, _, _),
+    goal_text(Goal, Text),
+    (   How = clause(Clause), clause_place(Clause, File:Line) -> true ; File:Line = '':0 ),
+    length([First|More], Count),
+    (   More == [] -> Folded = 'only prints' ; format(string(Folded), 'the first of ~D goals that only print', [Count]) ).
+exported(_, node(Goal, refuted(tried(Entries)), _, _), [Text, '', 0, -1, '', 0, Proofs]) :-
+    !,
+    goal_text(Goal, Text),
+    maplist(failure, Entries, Failures),
+    maplist(refutation, Failures, Proofs).
 exported(Level, Node, [Text, File, Line, Step, Folded, Chose, Proofs]) :-
     Node = node(Goal, How, _, All),
-    (   Goal = follow_plan(_, _, _) -> exclude(is_bookkeeping, All, Children) ; Children = All ),
-    (   descendant(Node, node(_, _, true, _)) -> Chose = 1 ; Chose = 0 ),
+    (   Goal = follow_plan(_, _, _) -> exclude(is_bookkeeping, All, Kept) ; Kept = All ),
+    printing_folded(Kept, Children),
+    (   chooser(Node, _) -> Chose = 1 ; Chose = 0 ),
     goal_text(Goal, Text),
     (   How = clause(Clause), clause_place(Clause, File:Line) -> true ; How = erased(File:Line) -> true ; File:Line = '':0 ),
     (   How = fact(Step) -> true ; Step = -1 ),
     shown_children(Level, Node, Children, Shown, Folded),
     Deeper is Level + 1,
     maplist(exported(Deeper), Shown, Proofs).
+
+% Why the goal of a negation has no answer, in the shape of a proof.
+refutation([Text, File, Line, Note, Deeper], [Text, File, Line, -1, Folded, 0, Proofs]) :-
+    (   Note == '' -> Folded = fails ; Folded = Note ),
+    maplist(refutation, Deeper, Proofs).
+
+% Each run of goals that only print becomes printing(Nodes). One library call is left as it is.
+printing_folded([], []).
+printing_folded([Node|Nodes], [Shown|Folded]) :-
+    (   printing_run([Node|Nodes], Run, Rest), Run \== [], Run \= [node(_, library, _, _)]
+    ->  Shown = printing(Run)
+    ;   Shown = Node, Rest = Nodes
+    ),
+    printing_folded(Rest, Folded).
+
+printing_run([Node|Nodes], [Node|Run], Rest) :- only_prints(Node), !, printing_run(Nodes, Run, Rest).
+printing_run(Rest, [], Rest).
+
+only_prints(node(Goal, How, free(Arguments), Children)) :-
+    (   How == library
+    ->  ( Goal = forall(_, Each) -> body_goals(Each, Goals), maplist(prints, Goals) ; prints(Goal) )
+    ;   How = clause(_), Arguments == [], Children \== [], maplist(only_prints, Children)
+    ).
 
 is_bookkeeping(node(Goal, How, _, _)) :- ( How == library ; Goal = reason(_) ), Goal \= tell_kb(_, _).
 
@@ -216,14 +263,27 @@ shown_children(Level, Node, Children, Shown, Folded) :-
     (   arg(2, Node, threw(Ball))
     ->  Shown = [], ( Ball = error(What, _) -> true ; What = Ball ),
         goal_text(What, Text), format(string(Folded), 'threw ~w, which was caught', [Text])
-    ;   ( arg(2, Node, deep) ; Count > 0, Level > 3, ( limit(levels, Level) ; limit(nodes, Most), Nodes > Most ) )
-    ->  Shown = [], Folded = 'too much to show'
+    ;   arg(2, Node, (table))
+    ->  Shown = [], Folded = 'from its table'
+    ;   ( arg(2, Node, deep) ; Count > 0, Level > 3, ( limit(levels, Levels), Level >= Levels ; limit(nodes, Most), Nodes > Most ) )
+    ->  only_chooser(Node, Shown), Folded = 'too much to show'
     ;   recursion(Node, Calls), limit(recursion, Most), Calls > Most
-    ->  Shown = [], format(string(Folded), 'a recursion of ~D calls', [Calls])
-    ;   limit(children, Most), Count > Most
+    ->  only_chooser(Node, Shown), format(string(Folded), 'a recursion of ~D calls', [Calls])
+    ;   arg(2, Node, library), limit(children, Most), Count > Most
     ->  length(Shown, Most), append(Shown, Left, Children), length(Left, More),
         format(string(Folded), 'and ~D more goals', [More])
     ;   Shown = Children, Folded = ''
+    ).
+
+% What is left out never includes the goal that chose.
+only_chooser(node(_, _, _, Children), Shown) :-
+    (   member(Child, Children), chooser_with_its_clause(Child, Chooser) -> Shown = [Chooser] ; Shown = [] ).
+
+chooser_with_its_clause(Node, Shown) :-
+    chooser(Node, Chooser),
+    (   arg(2, Chooser, library), descendant(Node, Shown), arg(4, Shown, Goals), memberchk(node(_, _, true, _), Goals)
+    ->  true
+    ;   Shown = Chooser
     ).
 
 recursion(node(Goal, _, _, Children), Calls) :-
@@ -279,13 +339,16 @@ failures(Goal, tried(Entries), Failures) :-
     pairs_values(Sorted, Failures).
 
 failure(gave_up(Clause, Index, Goal, Inner), [Text, File, Line, '', Deeper]) :-
-    (   Clause == inner
+    placed_goal(Clause, Index, Goal, Text, File:Line),
+    failures(Goal, Inner, Deeper).
+
+placed_goal(Clause, Index, Goal, Text, File:Line) :-
+    (   memberchk(Clause, [inner, query])
     ->  goal_text(Goal, Text), File:Line = '':0
     ;   written_goal(Clause, Index, Body, Names, File:Line), named_text(Body, Index, Names, Goal, Text)
     ->  true
     ;   goal_text(Goal, Text), ( clause_place(Clause, File:Line) -> true ; File:Line = '':0 )
-    ),
-    failures(Goal, Inner, Deeper).
+    ).
 
 % The proof that made a negation fail, in the shape of a failure.
 held([Text, File, Line, Step, Folded, _, Proofs], [Text, File, Line, Note, Deeper]) :-
@@ -293,7 +356,12 @@ held([Text, File, Line, Step, Folded, _, Proofs], [Text, File, Line, Note, Deepe
     ;   Step =:= 0 -> Holds = 'holds, asserted before step 1'
     ;   Holds = holds
     ),
-    (   Folded == '' -> Note = Holds ; format(string(Note), '~w, ~w', [Holds, Folded]) ),
+    (   Folded == '' -> Note = Holds
+    ;   Folded == fails -> Note = ''
+    ;   Folded == 'the head does not match' -> Note = Folded
+    ;   sub_atom(Folded, 0, _, _, holds) -> Note = Folded
+    ;   format(string(Note), '~w, ~w', [Holds, Folded])
+    ),
     maplist(held, Proofs, Deeper).
 
 % The goal with the values that it had, and else with the names of its variables in the source.

@@ -1,6 +1,6 @@
 :- module(wumpus_interpreter,
           [ prove/4,                    % +Module:Goal, ?Watched, +Tried, -Nodes
-            raised_in/2,                % ?Clause, ?Index
+            raised_in/1,                % -Calls
             date_facts/1,               % +Step
             fact_step/2                 % +Clause, -Step
           ]).
@@ -12,7 +12,9 @@ It makes the same calls in the same order as Prolog would, side effects included
     node(Goal, How, Binds, Children)
 
 How is clause(Ref), fact(Step) for an asserted fact, `library` for a call that was not looked into, `deep` for one
-that was too deep to, or threw(Ball) for one whose exception was caught. Binds is `true` where the watched variable got its value.
+that was too deep to, `table` for a tabled answer without a proof, refuted(Tried) for a negation, or threw(Ball) for a call
+whose exception was caught. Binds is `true` where the watched variable got its value. Elsewhere it is free(Arguments), with
+the arguments that were unbound at the call.
 
 Near the top it also notes where clauses give up. That must outlive backtracking, so it goes into a term tried(List),
 where each is gave_up(Clause, Index, Goal, Tried): the furthest goal of the body that failed, and the same for that goal.
@@ -22,26 +24,33 @@ Clause is `inner` for the goals inside a library call. For a negation the list i
 :- set_module(base(system)).
 
 :- use_module(brackets).
+:- use_module(effects).
 :- use_module(facts).
 :- use_module(introspection).
 :- use_module(sources).
 
 :- dynamic asserted_at/2, dated/2, step/1.
-:- dynamic raised_in/2.         % the goals that an asked goal's error came out of, innermost first
 
 % Below the top levels, calls are no longer looked into once there have been too many.
 limit(top_levels, 7).
 limit(depth, 300).
 limit(calls, 100_000).
+limit(calls_before_a_negation, 2000).
 
 %!  prove(+Goal, ?Watched, +Tried, -Nodes) is nondet.
 %
 %   Tried starts as tried([]). Goal itself counts as the body of a clause called `query`.
 prove(Module:Goal, Watched, Tried, Nodes) :-
     flag('$wumpus_calls', _, 0),
-    retractall(raised_in(_, _)),
+    nb_setval('$wumpus_raised', []),
+    note_changes_in_place(Goal),
     numbered(Goal, query, Tried, Body),
     opaque(Body, Module, context(0, Watched, untracked, []), Nodes, []).
+
+%!  raised_in(-Calls) is det.
+%
+%   Calls are the goals that the last exception came out of, each as call(Clause, Index, Goal), outermost first.
+raised_in(Calls) :- nb_getval('$wumpus_raised', Calls).
 
 % A context is context(Depth, Watched, Tried, TabledAncestors). Cut is the choice point that `!` goes back to.
 opaque(Goal, Module, Context) -->
@@ -61,7 +70,7 @@ solve((If *-> Then), M, Cut, C) --> !, opaque(If, M, C), solve(Then, M, Cut, C).
 solve(M:Goal, _, Cut, C) --> { atom(M) }, !, solve(Goal, M, Cut, C).
 solve('$goal'(Clause, Index, Tried, Goal), M, Cut, context(Depth, Watched, _, Tabled)) --> !,
     { Inner = tried(_), nb_setarg(1, Inner, []) },
-    (   noting_errors(Watched, Clause, Index, tracked(Goal, M, Cut, context(Depth, Watched, Inner, Tabled)))
+    (   noting_errors(call(Clause, Index, Goal), tracked(Goal, M, Cut, context(Depth, Watched, Inner, Tabled)))
     *-> []
     ;   { gave_up(Tried, Clause, Index, Goal, Inner), fail }
     ).
@@ -72,12 +81,24 @@ solve(catch(Goal, Ball, Recovery), M, _, C, Nodes0, Nodes) :- callable(Goal), !,
     catch(opaque(Goal, M, C, Nodes0, Nodes), Ball, recovered(Goal, Ball, Recovery, M, C, Nodes0, Nodes)).
 solve(Goal, M, _, C) --> { called(Goal, M, Called) }, !, opaque(Called, M, C).
 solve(Goal, M, _, C) -->
-    [node(Goal, How, Binds, Children)],
-    { arg(2, C, Watched), watching(Watched, other_goal(Goal, M, C, How, Children), Binds) }.
+    [node(Shown, How, Binds, Children)],
+    { arg(2, C, Watched),
+      as_called(Goal, Called),
+      free_arguments(Goal, Free),
+      watching(Watched, other_goal(Goal, M, C, How, Children), Bound),
+      binds(Bound, Free, Binds),
+      as_answered(M:Goal, Called, Shown)
+    }.
+
+free_arguments(Goal, Free) :-
+    (   compound(Goal) -> compound_name_arguments(Goal, _, Arguments), include(var, Arguments, Free) ; Free = [] ).
+
+binds(true, _, true).
+binds(false, Free, free(Free)).
 
 recovered(Goal, Ball, Recovery, M, C) -->
-    { copy_term(Goal, AsCalled, _), retractall(raised_in(_, _)) },
-    [node(AsCalled, threw(Ball), false, [])],
+    { copy_term(Goal, AsCalled, _), nb_setval('$wumpus_raised', []) },
+    [node(AsCalled, threw(Ball), free([]), [])],
     opaque(Recovery, M, C).
 
 watching(Watched, Goal, Binds) :-
@@ -132,16 +153,20 @@ shown_module(Module) :-
                  *******************************/
 
 own_goal(Goal, Module, Owner, context(Depth0, Watched, Tried, Tabled)) -->
-    [node(Goal, How, Binds, Children)],
+    [node(Shown, How, Binds, Children)],
     { Depth is Depth0 + 1,
       Context = context(Depth, Watched, Tried, Tabled),
+      as_called(Goal, Called),
+      free_arguments(Goal, Free),
       (   is_too_deep(Depth)
-      ->  How = deep, Children = [], watching(Watched, Module:Goal, Binds)
+      ->  How = deep, Children = [], watching(Watched, Module:Goal, Bound)
       ;   predicate_property(Owner:Goal, tabled)
-      ->  watching(Watched, Module:Goal, Binds), tabled_proof(Owner:Goal, Context, How, Children)
+      ->  watching(Watched, Module:Goal, Bound), tabled_proof(Owner:Goal, Context, How, Children)
       ;   qualified(Goal, Module, Owner, Head),
-          by_clauses(Owner:Head, Context, How, Binds, Children)
-      )
+          by_clauses(Owner:Head, Context, How, Bound, Children)
+      ),
+      binds(Bound, Free, Binds),
+      as_called(Called, Shown)
     }.
 
 is_too_deep(Depth) :-
@@ -187,9 +212,16 @@ matching_clause(Owner:Head, _, _) :-
     existence_error(matching_rule, Owner:Head).
 
 origin(Clause, How) :-
-    (   clause_property(Clause, file(_)) -> How = clause(Clause) ; fact_step(Clause, Step), How = fact(Step) ).
+    (   clause_property(Clause, file(_))
+    ->  How = clause(Clause)
+    ;   fact_step(Clause, Step)
+    ->  How = fact(Step)
+    ;   How = library
+    ).
 
-% The table gives the answer. A proof of it is looked for afterwards, and must not rest on the answer itself.
+% The table gives the answer. A proof of it is looked for afterwards, and must not rest on the answer itself. That runs
+% the clauses again, so it is not done if they have side effects.
+tabled_proof(Goal, _, (table), []) :- may_change_state(Goal), !.
 tabled_proof(Goal, context(Depth, _, _, Tabled), How, Children) :-
     \+ ( member(Ancestor, Tabled), Ancestor =@= Goal ),
     copy_term(Goal, Copy, _),
@@ -199,7 +231,7 @@ tabled_proof(Goal, context(Depth, _, _, Tabled), How, Children) :-
     ;   catch(call_with_inference_limit(snapshot(with_output_to(string(_), Search)), 500_000, Result), _, fail),
         Result \== inference_limit_exceeded
     ->  true
-    ;   How = library, Children = []
+    ;   How = (table), Children = []
     ).
 
 
@@ -228,19 +260,36 @@ other_goal(retract(Fact), M, _, How, []) :-
     origin(Clause, Origin),
     (   Origin = clause(_), clause_place(Clause, Place) -> How = erased(Place) ; How = Origin ),
     (   clause_property(Clause, erased) -> true ; erase(Clause) ).
+other_goal(Negation, M, context(Depth, _, _, []), refuted(Tried), []) :-
+    ( Negation = (\+ Goal) ; Negation = not(Goal) ),
+    is_worth_refuting(M:Goal, Depth),
+    !,
+    Tried = tried(_), nb_setarg(1, Tried, []),
+    numbered(Goal, inner, Tried, Body),
+    \+ opaque(Body, M, context(Depth, done, untracked, []), _, []).
 other_goal(Goal, M, _, library, []) :-
     call(M:Goal).
+
+% Noting where goals give up is slow, so it is done only early, near the top, and for rules that the agent's author wrote.
+is_worth_refuting(Module:Body, Depth) :-
+    limit(top_levels, Top), Depth < Top,
+    flag('$wumpus_calls', Calls, Calls), limit(calls_before_a_negation, Most), Calls < Most,
+    body_goals(Body, Goals),
+    member(Written, Goals),
+    without_brackets(Written, Goal),
+    is_interpreted(Module:Goal, Owner),
+    predicate_property(Owner:Goal, number_of_rules(Rules)), Rules > 0,
+    nth_clause(Owner:Goal, 1, Clause),
+    agent_clause(Clause).
 
 inner(Goal, Module, context(Depth, _, _, Tabled), Nodes) :-
     opaque(Goal, Module, context(Depth, done, untracked, Tabled), Nodes, []).
 
 bag(Template, Goal, Module, context(Depth, _, _, Tabled), Pairs) :-
-    (   nonvar(Goal), Goal = Bound^Inner
-    ->  bag(Template, Bound, Inner, Module, Depth-Tabled, Pairs)
-    ;   bag(Template, [], Goal, Module, Depth-Tabled, Pairs)
-    ).
+    bag(Template, [], Goal, Module, Depth-Tabled, Pairs).
 
-bag(Template, Bound, Goal, Module, Depth-Tabled, Pairs) :-
+bag(Template, Bound, Qualified, Caller, Depth-Tabled, Pairs) :-
+    strip_module(Caller:Qualified, Module, Goal),
     (   nonvar(Goal), Goal = More^Inner
     ->  bag(Template, Bound-More, Inner, Module, Depth-Tabled, Pairs)
     ;   bagof(Template-Nodes, (Bound-Tabled)^inner(Goal, Module, context(Depth, _, _, Tabled), Nodes), Pairs)
@@ -264,18 +313,14 @@ number_goal(Clause, Tried, Written-Hole, Index, Next) :-
     (   ( Goal == ! ; Goal == true ) -> Hole = Goal ; Hole = '$goal'(Clause, Index, Tried, Goal) ),
     Next is Index + 1.
 
-noting_errors(Watched, Clause, Index, Solve, Nodes0, Nodes) :-
-    (   Watched == done
-    ->  Error = error(_, _),
-        catch(call(Solve, Nodes0, Nodes), Error, ( assertz(raised_in(Clause, Index)), throw(Error) ))
-    ;   call(Solve, Nodes0, Nodes)
-    ).
+noting_errors(Call, Solve, Nodes0, Nodes) :-
+    catch(call(Solve, Nodes0, Nodes), Ball, ( raised_in(Calls), nb_setval('$wumpus_raised', [Call|Calls]), throw(Ball) )).
 
 % Only a goal that was asked looks further into library calls: a decision has a time limit to keep.
 tracked(Goal, M, Cut, C) -->
     (   { arg(2, C, Watched), Watched == done, nonvar(Goal), \+ is_interpreted(M:Goal, _), opened(Goal, M, How) }
-    ->  [node(Goal, library, false, Children)],
-        { look_into(How, M, C, Children) }
+    ->  [node(Shown, Kind, free([]), Children)],
+        { as_called(Goal, Called), look_into(How, M, C, Kind, Children), as_answered(M:Goal, Called, Shown) }
     ;   solve(Goal, M, Cut, C)
     ).
 
@@ -297,6 +342,15 @@ opened(phrase(Rule, List, Rest), M, body(Goal)) :-
 
 applied(M, Closure, Element, Rest, (Goal, Rest)) :- called(call(Closure, Element), M, M:Goal), is_interpreted(M:Goal, _).
 
+look_into(none(Goal), M, C, Kind, []) :-
+    C = context(Depth, _, Tried, []),
+    is_worth_refuting(M:Goal, Depth),
+    !,
+    Kind = refuted(Inner), Inner = tried(_), nb_setarg(1, Inner, []),
+    numbered(Goal, inner, Inner, Body),
+    \+ ( inner(Body, M, C, Nodes), nb_setarg(1, Tried, [held(Nodes)]) ).
+look_into(How, M, C, library, Nodes) :- look_into(How, M, C, Nodes).
+
 look_into(some(Name, Template, Goal, List), M, C, Nodes) :-
     arg(3, C, Tried),
     numbered_inside(Goal, Tried, Body),
@@ -316,6 +370,8 @@ look_into(body(Goal), M, context(Depth, Watched, Tried, Tabled), Nodes) :-
 numbered_inside(Goal, Tried, Body) :-
     (   nonvar(Goal), Goal = Bound^Inner
     ->  Body = Bound^Rest, numbered_inside(Inner, Tried, Rest)
+    ;   nonvar(Goal), Goal = Module:Inner
+    ->  Body = Module:Rest, numbered_inside(Inner, Tried, Rest)
     ;   numbered(Goal, inner, Tried, Body)
     ).
 
@@ -353,6 +409,15 @@ has_changed(Predicate) :-
     retractall(dated(Predicate, _)),
     assertz(dated(Predicate, Generation)).
 
-%!  fact_step(+Clause, -Step) is det.
+%!  fact_step(+Clause, -Step) is semidet.
+%
+%   It fails for a clause that date_facts/1 does not watch, such as one that we supply.
 fact_step(Clause, Step) :-
-    (   asserted_at(Clause, Step) -> true ; step(Step) ).
+    (   asserted_at(Clause, Step)
+    ->  true
+    ;   clause_property(Clause, predicate(Module:Name/Arity)),
+        functor(Head, Name, Arity),
+        predicate_property(Module:Head, dynamic),
+        once(agent_predicate(Module:Head)),
+        step(Step)
+    ).

@@ -2,6 +2,7 @@
           [ note_main_file/1,           % +Path
             is_our_library/1,           % +File
             is_prologs_own/1,           % +File
+            clause_end/3,               % +File, +Line, -Last
             open_source/2,              % +File, -Stream
             source_text/2               % +File, -Text
           ]).
@@ -17,6 +18,7 @@ UTF-8.
 
 :- use_module(library(memfile)).
 
+:- dynamic clause_spans/2.      % clause_spans(File, Spans), each First-Last, the last clause first
 :- dynamic folder/1.            % the agent's, with a slash at its end
 
 %!  note_main_file(+Path) is det.
@@ -81,6 +83,27 @@ copy_lines(In, Copy) :-
     setup_call_cleanup(open_memory_file(Copy, write, Out, [encoding(Encoding)]),
                        ( set_stream(Out, newline(posix)), forall(member(Line, Lines), format(Out, '~w\r\n', [Line])) ),
                        close(Out)).
+
+%!  clause_end(+File, +Line, -Last) is det.
+%
+%   Last is the line on which Prolog's reader ends the clause that is at Line.
+clause_end(File, Line, Last) :-
+    (   clause_spans(File, Spans)
+    ->  true
+    ;   catch(setup_call_cleanup(open_source(File, In), read_spans(In, [], Spans), close(In)), error(_, _), Spans = []),
+        assertz(clause_spans(File, Spans))
+    ),
+    (   member(First-End, Spans), First =< Line -> Last is max(Line, End) ; Last = Line ).
+
+% A clause with an operator that is unknown here is a syntax error, but the reader still stops at its end.
+read_spans(In, Spans0, Spans) :-
+    line_count(In, Before),
+    (   catch(read_term(In, Term, [term_position(Start), module(user)]), error(syntax_error(_), _), fail)
+    ->  stream_position_data(line_count, Start, First)
+    ;   First is Before + 1
+    ),
+    line_count(In, Last),
+    (   Term == end_of_file -> Spans = Spans0 ; read_spans(In, [First-Last|Spans0], Spans) ).
 
 %!  source_text(+File, -Text) is det.
 source_text(File, Text) :-

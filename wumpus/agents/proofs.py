@@ -14,6 +14,7 @@ class Proof:
     folded: str | None  # what was left out below it
     chose: bool  # the action got its value here, or below
     children: list["Proof"]
+    last_line: int | None = None  # where the clause ends
 
 
 @dataclass(frozen=True)
@@ -25,6 +26,7 @@ class Failure:
     line: int | None
     note: str | None
     failures: list["Failure"]
+    last_line: int | None = None  # where the clause ends
 
 
 @dataclass(frozen=True)

@@ -82,14 +82,16 @@ def _tree(node: Proof | Failure, lead: str, indent: str, depth: int, hidden: Ite
     if isinstance(node, Proof) and node.step is not None:
         notes.append(f"asserted at step {node.step}" if node.step else "asserted before step 1")
     notes += filter(None, [node.folded if isinstance(node, Proof) else node.note])
-    is_cut = bool(children) and depth == 1
+    shown: Sequence[Proof | Failure] = children
+    if depth == 1:  # The way to the goal that chose is shown at any depth.
+        shown = [child for child in children if isinstance(child, Proof) and child.chose]
+    is_cut = len(shown) < len(children)
     if is_cut:
         next(hidden)
     yield f"{lead}{shorten(node.goal, 100)}{' +' if is_cut else ''}{'   % ' if notes else ''}{', '.join(notes)}"
-    shown: Sequence[Proof | Failure] = [] if is_cut else children
     has_main_part = not lead and any(isinstance(child, Proof) and child.chose for child in children)
     for number, child in enumerate(shown, 1):
         is_aside = has_main_part and isinstance(child, Proof) and not child.chose
-        branch, below = ("└─ ", "   ") if number == len(children) else ("├─ ", "│  ")
+        branch, below = ("└─ ", "   ") if number == len(shown) else ("├─ ", "│  ")
         levels = depth - 1 - _FEWER_LEVELS if is_aside else depth - 1
         yield from _tree(child, indent + branch, indent + below, max(1, levels), hidden)

@@ -107,10 +107,11 @@ def all_decisions(source: Source, game: NamedGame, answers: Answers) -> list[Rep
     return replies
 
 
-def places_in(nodes: Sequence[Proof | Failure]) -> Iterator[tuple[str, int]]:
+def places_in(nodes: Sequence[Proof | Failure]) -> Iterator[tuple[str, int, int]]:
+    """Each file, line and last line of a clause."""
     for node in nodes:
         if node.file and node.line:
-            yield node.file, node.line
+            yield node.file, node.line, node.last_line or node.line
         yield from places_in(node.children if isinstance(node, Proof) else node.failures)
 
 

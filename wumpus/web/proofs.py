@@ -3,7 +3,6 @@
 from collections.abc import Iterable
 from dataclasses import asdict
 from functools import cache
-from itertools import islice
 from typing import Any
 
 from wumpus.agents.proofs import Failure, Proof, Reply
@@ -12,8 +11,6 @@ from wumpus.formats.text_file import UnreadableFile, read_text
 from wumpus.tutor.explanation import Explanation
 from wumpus.tutor.why import places_in
 from wumpus.wording import shorten
-
-_MOST_LINES = 12  # of one clause
 
 
 def with_sources(source: Source, replies: Iterable[Reply | Explanation]) -> dict[str, Any]:
@@ -26,14 +23,12 @@ def with_sources(source: Source, replies: Iterable[Reply | Explanation]) -> dict
         except UnreadableFile:
             return []
 
-    def clause_at(file: str, line: int) -> str:
-        lines = lines_of(file)[line - 1 : line - 1 + _MOST_LINES]
-        last = next((n for n, text in enumerate(lines, 1) if text.partition(" %")[0].rstrip().endswith(".")), None)
-        return "\n".join(shorten(text, 200) for text in islice(lines, last))
+    def clause_at(file: str, line: int, last: int) -> str:
+        return "\n".join(shorten(text, 200) for text in lines_of(file)[line - 1 : last])
 
     replies = list(replies)
     trees: list[Proof | Failure] = [answer.proof for each in replies for answer in each.answers]
     trees += [failure for each in replies for failure in each.failures]
     trees += [each.plan for each in replies if isinstance(each, Explanation) and each.plan]
-    sources = {f"{file}:{line}": clause_at(file, line) for file, line in set(places_in(trees))}
+    sources = {f"{file}:{line}": clause_at(file, line, last) for file, line, last in set(places_in(trees))}
     return {"replies": list(map(asdict, replies)), "sources": sources}

@@ -16,6 +16,7 @@ _LONGEST_GOAL = 300
 class PrologExplainer(Explainer):
     def __init__(self, source: Source) -> None:
         self._source = source
+        self._last_lines: dict[tuple[str, int], int | None] = {}
 
     def last_decision(self) -> Reply:
         proofs, failures = bridge.call(_MODULE, "last_proof", answers=True) or ([], [])
@@ -56,13 +57,23 @@ class PrologExplainer(Explainer):
             folded or None,
             bool(chose),
             proofs,
+            self._last_line(file, line),
         )
 
     def _failure(self, node: list[Any]) -> Failure:
         goal, file, line, note, deeper = node
         return Failure(
-            shorten(goal, _LONGEST_GOAL), *self._place(file, line), note or None, list(map(self._failure, deeper))
+            shorten(goal, _LONGEST_GOAL),
+            *self._place(file, line),
+            note or None,
+            list(map(self._failure, deeper)),
+            self._last_line(file, line),
         )
+
+    def _last_line(self, file: str, line: int) -> int | None:
+        if file and (file, line) not in self._last_lines:
+            self._last_lines[file, line] = bridge.call("wumpus_sources", "clause_end", file, line, answers=True)
+        return self._last_lines.get((file, line))
 
     def _place(self, file: str, line: int) -> tuple[str | None, int | None]:
         return (self._source.place(file).file, line) if file else (None, None)
