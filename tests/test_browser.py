@@ -31,7 +31,7 @@ def test_the_controls_move_through_a_game(visit, server):
     }.items():
         status(page, name).to_have_text(text)
     expect(page.locator("#log")).to_contain_text("no pit, since (1, 1) has no breeze")
-    expect(page.locator("#proof")).to_contain_text("(3, 1): 55%")
+    expect(page.locator("#proof")).to_contain_text("(3, 1): 56%")
     page.keyboard.press("ArrowRight")
     expect(page.locator("#facts .added", has_text="breeze([2, 1])")).to_be_visible()
     expect(page.locator("#facts .removed", has_text="at([1, 1])")).to_be_visible()

@@ -172,3 +172,43 @@ def test_a_game_that_takes_too_long_shows_its_first_steps(visit, write, monkeypa
     finally:
         server.shutdown()
         server.server_close()
+
+
+def test_undo_leaves_the_size_alone_and_shrinking_says_what_it_costs(visit, server, write):
+    page = visit(f"{server}rules=aima&seed=0&map=.PH/W.G&mode=edit")
+    expect(page.locator("#width")).to_have_value("3")
+    page.click("#width", click_count=3, position={"x": 12, "y": 12})
+    page.keyboard.type("5")
+    page.click("[data-tool='#']")
+    page.click("#draft", position={"x": 300, "y": 250})
+    expect(page).to_have_url(re.compile("%23"))
+    page.keyboard.press("Control+z")
+    expect(page.locator("#draft use[href='#wall']")).to_have_count(0)
+    page.click("[data-tool=P]")
+    expect(page.locator("#width")).to_have_value("5")
+    page.fill("#height", "1")
+    page.keyboard.press("Enter")
+    expect(page.locator("#notice")).to_contain_text("Home has moved to (2, 1). The cave has lost a pit.")
+    expect(page.locator("#draft use[href='#wumpus']")).to_have_count(1)
+    page.set_input_files("#file", write("a.txt", '% wumpus-world rules: base = "aima", blind = true\nH G'))
+    expect(page.locator("[name=blind]")).to_be_checked()
+    page.set_input_files("#file", write("b.txt", "H . G"))
+    expect(page.locator("[name=blind]")).not_to_be_checked()
+
+
+def test_on_a_phone_no_stray_key_or_tap_costs_a_game_by_hand(visit, server):
+    page = visit(f"{server}{TEXTBOOK}&mode=hand&moves=f")
+    page.set_viewport_size({"width": 390, "height": 600})
+    status(page, "move").to_have_text("1")
+    left = page.locator("[data-action=left]").bounding_box()
+    page.click("[name=rules]")
+    page.keyboard.press("Escape")
+    page.keyboard.press("ArrowUp")
+    expect(page.locator("#remark")).to_contain_text("Fell into a pit")
+    banner = page.locator("#remark").bounding_box()
+    assert 0 <= banner["y"] <= page.locator("#pad").bounding_box()["y"] - banner["height"]
+    assert page.locator("[data-action=left]").bounding_box() == left
+    page.click("#reset")
+    expect(page.locator("#notice")).to_contain_text("Back button")
+    page.go_back()
+    expect(page.locator("#remark")).to_contain_text("Fell into a pit")

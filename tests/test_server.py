@@ -64,3 +64,36 @@ def test_a_query_needs_the_token_and_a_decisions_proof_does_not():
 
 def test_a_busy_port_is_explained(port):
     assert f"Port {port} is in use" in cli("ui", "--port", port, "--no-browser", status=2).stderr
+
+
+TEXTBOOK = {"rules": "aima", "map": "...P/WGP./..../H.P."}
+
+
+@pytest.mark.parametrize("agent", ["careful", "optimal"])
+def test_a_download_plays_the_game_that_was_on_the_page(port, write, agent):
+    cave = {"rules": "aima", "map": "W.P/H.G"}
+    text = watch(port, route="world", **cave)[1]["text"]
+    assert "pits" not in text
+    shown = watch(port, agent=agent, **cave)[1]
+    printed = cli("run", agent, "--world", write("cave.txt", text), "--review").stdout
+    assert shown["setting"] in printed
+    assert str(shown["score"]) in printed
+
+
+@pytest.mark.parametrize("dealt", ["", '% wumpus-world rules: base = "projog"'])
+def test_the_board_of_a_drawn_cave_uses_the_odds_as_a_review_does(port, dealt):
+    frames = watch(port, route="hand", actions="forward", dealt=dealt, **TEXTBOOK)[1]["frames"]
+    assert [3, 1, "56%"] in frames[-1]["marks"]  # 0.2 / (1 - 0.8 * 0.8); the count of three would give 55%
+
+
+@pytest.mark.parametrize(
+    ("changes", "ending"),
+    [
+        ({"blind": "1"}, "Turn `blind` off."),
+        ({"solvable": "1"}, "Turn `solvable` off."),
+        ({"size": "5"}, "may have 2 to 16."),
+        ({"map": "WHG"}, "the corner (1, 1)."),
+    ],
+)
+def test_a_refused_review_names_what_is_in_the_way(port, changes, ending):
+    assert watch(port, route="review", rules="aima", answers="climb", **changes)[1]["error"].endswith(ending)

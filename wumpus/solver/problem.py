@@ -25,31 +25,30 @@ class Problem(NamedTuple):
 
 class Unsolvable(WumpusError):
     def __init__(self, reason: str) -> None:
-        super().__init__(
-            f"The optimum of these rules cannot be worked out: {reason}. Choose the aima rules, or similar."
-        )
+        super().__init__(f"The optimum of these rules cannot be worked out: {reason}.")
 
 
 def problem_of_rules(rules: Rules) -> Problem:
     (widths, heights, _), *others = rules.size
     if others or len(widths) > 1 or len(heights) > 1:
-        raise Unsolvable("they have more than one size")
+        raise Unsolvable("they have more than one size. Choose one, such as 4x4")
     return problem_of(public_rules(rules, widths[0], heights[0], contents(rules, widths[0], heights[0])))
 
 
 def problem_of(told: PublicRules) -> Problem:
     if told.width is None or told.height is None:
-        raise Unsolvable("the agent is blind")
+        raise Unsolvable("the agent is blind. Turn `blind` off")
     area, cost = told.width * told.height, -told.score_action
+    counted = "the pits are counted, and it needs pit odds, such as the 0.2 that the aima rules have by default"
     objections = {
         f"the cave has {area} squares, and may have 2 to {MAX_SQUARES}": not 2 <= area <= MAX_SQUARES,
-        "the pits are counted, and it needs pit odds, such as 0.2": told.pit_odds is None,
+        counted: told.pit_odds is None,
         "pits may not lie under the wumpus or the gold, so that those depend on them": not told.pits_share,
-        "home is not always the corner": not told.home_in_corner,
+        "home is not always the corner (1, 1)": not told.home_in_corner,
         "there are inner walls": told.walls,
         "the gold may lie at home": told.gold_at_home,
         "the cave lacks the wumpus or the gold": not (told.wumpuses and told.golds),
-        "only solvable worlds are dealt": told.solvable,
+        "only solvable worlds are dealt. Turn `solvable` off": told.solvable,
         f"the step limit is under {10 * area}, and may cut a good game short": (told.max_steps or 0) < 10 * area,
         "the gold is worth less than the action that takes it": told.score_gold < cost,
         "to die may cost less than to walk home": -told.score_death < (2 * area - 1) * cost,

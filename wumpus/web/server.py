@@ -122,7 +122,7 @@ def _asked() -> dict[str, str]:
 
 
 def _world_form(deal: Deal) -> Json:
-    return {"cells": cells(deal.world), "text": world_file_text(deal, deal.public.pit_odds is not None)}
+    return {"cells": cells(deal.world), "text": world_file_text(deal)}
 
 
 def _check_sides(*sides: int) -> None:
@@ -152,7 +152,10 @@ class _Games:
         }
 
     def game(self, asked: dict[str, str], *sources: Source) -> GameList:
-        """`dealt` is the line of rules from the file that the map came from, if it had one."""
+        """`dealt` is the line of rules from the file that the map came from, if it had one.
+
+        Rules with pit odds tell them of a drawn cave too, so that every agent, the board and a review know the same.
+        """
         changes: dict[str, Any] = {flag: bool(asked.get(flag)) for flag in ("blind", "solvable")}
         text = "\n".join([asked.get("dealt", ""), *asked.get("map", "").split("/")])
         files = [parse_world_file(text if asked.get("dealt") else asked["map"], "The cave")] if asked.get("map") else []
@@ -168,7 +171,7 @@ class _Games:
             _check_sides(files[0].world.width, files[0].world.height)
         else:
             _check_sides(*(side[-1] for sizes in game.rules.size for side in (sizes.widths, sizes.heights)))
-        return game
+        return replace(game, worlds=tuple(world._replace(tells_odds=True) for world in game.worlds))
 
     def calm_seed(self, asked: dict[str, str]) -> Json:
         """Of a cave with no percept at home, if a few tries find one. In the others, many games end at once."""

@@ -6,7 +6,7 @@ const pad = [...document.querySelectorAll("[data-action]")];
 const valueOf = (field) => (field.type === "checkbox" ? (field.checked ? "1" : "") : field.value.trim());
 const defaults = Object.fromEntries(fields.map((field) => [field.name, valueOf(field)]));
 const viewer = new Viewer();
-const editor = new Editor((map) => drawn({ map }));
+const editor = new Editor((map, warning) => drawn({ map }, warning));
 const watchHint = viewer.hint;
 const undos = []; // the states before each change of the cave in the editor
 let state;
@@ -42,6 +42,7 @@ function drawControls() {
   for (const tab of tabs) tab.ariaPressed = tab.dataset.mode === state.mode;
   document.body.dataset.mode = state.mode;
   document.body.classList.toggle("dark", isInTheDark());
+  for (const button of pad) button.disabled = !isInTheDark();
   byId("undo").disabled = !undos.length;
   writeAddress();
 }
@@ -86,7 +87,10 @@ async function drawHand(moves) {
   viewer.hint = replay.outcome ? "" : "You are in the dark. Find the gold, take it, and climb out at home."
     + (replay.home[0] ? "" : " You are not told where home lies, so it is called (0, 0).");
   viewer.load(replay, replay.frames.length - 1);
-  if (replay.outcome) viewer.offerReview(reviewer(state, replay));
+  if (replay.outcome) {
+    viewer.offerReview(reviewer(state, replay));
+    byId("remark").scrollIntoView({ block: "nearest" });
+  }
   return true;
 }
 
@@ -104,18 +108,22 @@ async function move(letter) {
 }
 
 // The editor shows its own drawing, which need not be a world yet.
-function drawn(changes) {
+function drawn(changes, warning) {
   change({ size: "", pits: "", ...changes });
   drawControls();
-  notify();
+  notify(warning);
 }
 
 async function go(changes) {
   const losesDrawing = state.map && changes.map === "";
+  const movesAtStake = isInTheDark() || changes.moves === "" ? state.moves : "";
   change(changes);
+  const losesGame = movesAtStake && !state.moves;
   await draw();
+  if (!byId("notice").hidden) return;
   const way = state.mode === "edit" ? "Undo" : "The browser's Back button";
-  if (losesDrawing && byId("notice").hidden) notify(`A dealt cave has replaced the drawn one. ${way} brings it back.`);
+  if (losesDrawing) notify(`A dealt cave has replaced the drawn one. ${way} brings it back.`);
+  else if (losesGame) notify("This is a new game. The browser's Back button brings back the one that you played.");
 }
 
 const NO_DRAWING = { map: "", dealt: "" };
@@ -130,7 +138,8 @@ function enter(mode) {
 }
 
 function reset() {
-  change(state.mode === "hand" ? { moves: "" } : { step: "" }, false);
+  if (state.mode === "hand") return go({ moves: "" });
+  change({ step: "" }, false);
   draw();
 }
 
@@ -147,8 +156,8 @@ async function openWorld(file) {
   if (!world || world.error) return;
   const warnings = world.state.rules === state.rules ? [] : [`This world comes with its rules, so they are now ${world.state.rules}.`];
   editor.load(world.cells);
-  drawn({ ...world.state, map: editor.map });
-  notify([...warnings, ...world.warnings].join("\n"));
+  const ticks = state.dealt && { blind: defaults.blind, solvable: defaults.solvable }; // the last file's go with it
+  drawn({ ...ticks, ...world.state, map: editor.map }, [...warnings, ...world.warnings].join("\n"));
 }
 
 function readAddress() {
@@ -170,9 +179,13 @@ onKeys(() => ({
   ...(isInTheDark() && Object.fromEntries(pad.map((button) => [button.dataset.key, button.onclick]))),
 }));
 document.addEventListener("keydown", (event) => {
-  const isUndo = (event.ctrlKey || event.metaKey) && event.key === "z" && !event.target.matches("input");
-  if (isUndo && state.mode === "edit") undo();
+  const isUndo = (event.ctrlKey || event.metaKey) && event.key === "z" && !event.target.matches("#pickers input:not([type=checkbox])");
+  if (!isUndo || state.mode !== "edit") return;
+  event.preventDefault(); // or the browser also undoes the last typing, in whichever box that was
+  undo();
 });
+// An open list keeps the press of Escape to itself, so it is the release that gives the keys back to the game.
+document.addEventListener("keyup", ({ key, target }) => key === "Escape" && target.matches("select") && target.blur());
 
 for (const tab of tabs) tab.onclick = () => enter(tab.dataset.mode);
 for (const button of pad) button.onclick = () => move(button.dataset.letter);

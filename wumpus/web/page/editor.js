@@ -1,5 +1,16 @@
 // Drawing a world. The editor only moves letters about; the server says whether they make a world.
 
+const countIn = (cells, letter) => cells.flat().filter((cell) => cell.includes(letter)).length;
+
+// In words, the things that the first cave has and the second lacks.
+function lostBetween(before, after) {
+  const lost = Object.entries({ W: "the wumpus", G: "the gold", P: "a pit", "#": "a wall" }).flatMap(([letter, one]) => {
+    const count = countIn(before, letter) - countIn(after, letter);
+    return count > 1 ? `${count} ${one.split(" ")[1]}s` : count ? one : [];
+  });
+  return new Intl.ListFormat("en-GB").format(lost);
+}
+
 class Editor {
   constructor(onChange) {
     this.onChange = onChange;
@@ -16,7 +27,11 @@ class Editor {
     const draft = byId("draft");
     draft.onclick = (event) => this.place(...squareAt(draft, event));
     draft.onkeydown = (event) => this.onKey(event);
-    byId("width").onchange = byId("height").onchange = () => this.resize();
+    for (const side of [byId("width"), byId("height")]) {
+      side.onchange = () => this.resize();
+      // These boxes follow the cave. The browser's own undo would put an old size back, and so crop it.
+      side.addEventListener("beforeinput", (event) => event.inputType.startsWith("history") && event.preventDefault());
+    }
     byId("clear").onclick = () => this.change(this.cells.map((row) => row.map((cell) => (cell.includes("H") ? "H" : "."))));
   }
 
@@ -34,9 +49,9 @@ class Editor {
     new CaveBoard(byId("draft"), cells).squares.append(onSquare(...this.cursor, ring));
   }
 
-  change(cells) {
+  change(cells, warning = "") {
     this.load(cells);
-    this.onChange(this.map);
+    this.onChange(this.map, warning);
   }
 
   cellAt(x, y) {
@@ -66,8 +81,16 @@ class Editor {
     const [width, height] = ["width", "height"].map((id) => Math.min(byId(id).max, Math.round(byId(id).value)));
     const cells = Array.from({ length: height }, (_, down) =>
       Array.from({ length: width }, (_, across) => this.cellAt(across + 1, height - down) ?? "."));
-    if (!cells.flat().some((cell) => cell.includes("H"))) cells[height - 1][0] = "H";
-    this.change(cells);
+    const news = [];
+    if (!countIn(cells, "H")) {
+      const free = Math.max(0, [...cells].reverse().flat().indexOf("."));
+      const [x, y] = [(free % width) + 1, Math.floor(free / width) + 1];
+      cells[height - y][x - 1] = "H";
+      news.push(`Home has moved to (${x}, ${y}).`);
+    }
+    const lost = lostBetween(this.cells, cells);
+    if (lost) news.push(`The cave has lost ${lost}.`);
+    this.change(cells, news.length ? `${news.join(" ")} Undo takes that back.` : "");
   }
 
   onKey(event) {
