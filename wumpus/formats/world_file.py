@@ -13,7 +13,7 @@ from wumpus.formats.rules_file import inline_rules
 from wumpus.formats.rules_text import base_and_changes, described_rules
 from wumpus.formats.text_file import is_clutter, natural_order, read_text
 from wumpus.game.dealing import Deal, check_seed
-from wumpus.game.rules import Odds, Rules
+from wumpus.game.rules import Rules
 from wumpus.game.world import World
 from wumpus.wording import counted
 
@@ -30,10 +30,9 @@ class WorldFile(NamedTuple):
     seed: int | None = None
 
 
-def world_file_text(deal: Deal, tells_odds: bool = True) -> str:
+def world_file_text(deal: Deal) -> str:
     """A world file that plays as this deal does."""
-    rules = deal.rules if tells_odds or not isinstance(deal.rules.pits, Odds) else replace(deal.rules, pits=0)
-    return f"% North is up.\n{rules_line(rules)}, seed = {deal.seed}\n{deal.world}"
+    return f"% North is up.\n{rules_line(deal.rules)}, seed = {deal.seed}\n{deal.world}"
 
 
 def rules_line(rules: Rules) -> str:
