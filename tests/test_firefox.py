@@ -48,3 +48,31 @@ def test_the_live_page_a_replay_and_a_report_work(firefox):
     assert shows("tbody", "cs664")
     find("#reset").click()
     assert shows("#games", "step 0, score 0")
+
+
+@pytest.mark.skipif(not FIREFOX, reason="Firefox is not installed")
+def test_a_click_lands_on_its_square_in_a_wide_and_a_narrow_window(firefox):
+    def click(x, y):
+        """The place comes from the floor as it is drawn, which is four squares each way."""
+        floor = firefox.execute_script(
+            "document.querySelector('#draft').scrollIntoView();"
+            "return document.querySelector('#draft .floor').getBoundingClientRect().toJSON()"
+        )
+        across, down = floor["left"] + floor["width"] * (x - 0.5) / 4, floor["bottom"] - floor["height"] * (y - 0.5) / 4
+        mouse = firefox.actions.sequence("pointer", "mouse", {"pointerType": "mouse"})
+        mouse.pointer_move(round(across), round(down)).click().perform()
+
+    def wait_for(script):
+        return marionette.Wait(firefox, timeout=30).until(lambda _: firefox.execute_script(f"return {script}"))
+
+    with serving() as (_, port):
+        for width, zoom in ((1920, "1.3"), (600, "1")):
+            firefox.set_window_rect(width=width, height=1080)
+            firefox.navigate(f"http://127.0.0.1:{port}/?{width}#rules=aima&seed=0&map=..../..../..../H...&mode=edit")
+            wait_for("document.querySelector('#draft .floor')")
+            assert wait_for("getComputedStyle(document.body).zoom") == zoom
+            firefox.find_element("css selector", "[data-tool=P]").click()
+            for square in ((2, 2), (4, 1), (1, 4)):
+                click(*square)
+            drawn = wait_for("new URLSearchParams(location.hash.slice(1)).get('map')")
+            assert drawn.replace(",", "") == "P.../..../.P../H..P"

@@ -21,9 +21,13 @@ const icon = (name, size, x = 0, y = 0) =>
   svg("use", { href: `#${name}`, x: x - size / 2, y: y - size / 2, width: size, height: size });
 const onSquare = (x, y, ...children) => svg("g", { transform: `translate(${100 * x} ${-100 * y})` }, ...children);
 
+// The view box is centred in the element. Firefox's getScreenCTM() is no help, since it leaves out the page's CSS zoom.
 function squareAt(board, event) {
-  const point = new DOMPoint(event.clientX, event.clientY).matrixTransform(board.getScreenCTM().inverse());
-  return [Math.round(point.x / 100), Math.round(-point.y / 100)];
+  const [shown, view] = [board.getBoundingClientRect(), board.viewBox.baseVal];
+  const scale = Math.min(shown.width / view.width, shown.height / view.height);
+  const x = view.x + view.width / 2 + (event.clientX - shown.x - shown.width / 2) / scale;
+  const y = view.y + view.height / 2 + (event.clientY - shown.y - shown.height / 2) / scale;
+  return [Math.round(x / 100), Math.round(-y / 100)];
 }
 
 const areaOf = ([west, south, east, north], margin = 0) =>
@@ -41,12 +45,13 @@ class Board {
     for (let y = south + 1; y <= north; y++) lines += `M${left} ${-100 * y + 50}h${width}`;
     this.labels = svg("g", {});
     this.squares = svg("g", {});
+    this.lights = svg("g", { class: "lights" });
     this.path = svg("polyline", { class: "path" });
     this.pointer = icon("agent", 48);
     this.ring = svg("circle", { class: "ring" });
     this.walker = svg("g", { class: "walker", visibility: "hidden" }, this.pointer, this.ring);
     const floor = svg("rect", { class: ground, x: left, y: top, width, height, rx: 8 });
-    this.pane = svg("svg", {}, floor, svg("path", { class: "lines", d: lines }), this.squares, this.path, this.walker);
+    this.pane = svg("svg", {}, floor, svg("path", { class: "lines", d: lines }), this.squares, this.lights, this.path, this.walker);
     root.replaceChildren(this.labels, this.pane);
     this.lookAt(box);
   }
@@ -81,6 +86,10 @@ class Board {
       return [from, from + span];
     });
     this.lookAt([west, south, east, north]);
+  }
+
+  light(squares) {
+    this.lights.replaceChildren(...squares.map(([x, y]) => onSquare(x, y, svg("rect", { x: -46, y: -46, width: 92, height: 92, rx: 8 }))));
   }
 
   showAgent(frame, isDead) {

@@ -11,21 +11,27 @@ class Viewer {
     this.hint = "Step through the game, or play it. The judge speaks here at any mistake.";
     this.lastWords = "";
     this.transport = new Transport((step) => this.show(step));
+    this.why = new WhyPanel((step) => this.transport.jump(step), (goal) => this.lightSquaresOf(goal));
     this.isHidden = false;
     byId("hide").onclick = byId("show").onclick = () => this.toggleCave();
     byId("filter").oninput = () => this.show(this.transport.step);
-    byId("why-open").onclick = () => this.why?.open();
+    byId("why-open").onclick = () => this.why.open();
     byId("zoom").onchange = () => this.show(this.transport.step);
     onKeys(() => this.isActive() && { ...this.transport.keys, h: () => this.toggleCave(), w: byId("why-open").onclick });
   }
 
   // See WhyPanel. Without `explain`, the agent has no proofs.
   explainWith(explain) {
-    const jump = (step) => this.transport.jump(step);
-    this.why?.cancel();
-    if (!explain) this.why?.close();
-    this.why = explain && new WhyPanel(explain, jump);
+    this.why.explainWith(explain);
     byId("why-open").hidden = !explain;
+  }
+
+  // Nothing is lit for an agent whose way of numbering squares is not known.
+  lightSquaresOf(goal = "") {
+    const origin = this.replay?.asking?.origin;
+    const named = origin ? [...goal.matchAll(/\[(-?\d+), ?(-?\d+)\]/g)] : [];
+    const squares = named.map(([, x, y]) => [Number(x) + origin[0], Number(y) + origin[1]]);
+    for (const board of [this.cave, this.proof]) board?.light(squares);
   }
 
   // The game stays on show while another is on its way.
@@ -39,7 +45,7 @@ class Viewer {
   clear() {
     this.unload();
     this.explainWith(null);
-    for (const id of ["cave", "proof", "log", "facts", "flags", "remark"]) byId(id).replaceChildren();
+    for (const id of ["cave", "proof", "log", "log-cut", "facts", "flags", "remark"]) byId(id).replaceChildren();
     for (const value of document.querySelectorAll(".status dd")) value.textContent = "–";
     byId("remark").className = "banner";
   }
@@ -109,7 +115,7 @@ class Viewer {
     if (this.review) byId("advice").replaceChildren(...this.review.words(step));
     this.showLog(step);
     this.facts?.show(byId("facts"), step, byId("filter").value);
-    this.why?.show(step);
+    this.why.show(step, Boolean(replay.frames[step + 1]?.action));
     this.onStep(step);
   }
 
@@ -118,12 +124,13 @@ class Viewer {
     const entries = this.replay.frames.slice(first, step + 1).map((frame, index) => {
       const move = frame.got ? [`${frame.got.join(", ") || "no percepts"} → `, html("b", "", frame.action ?? "no answer")] : ["start"];
       const words = frame.output?.trimEnd();
-      const why = this.why && frame.got && html("button", "link", "Why?");
+      const why = this.why.explain && frame.got && html("button", "link", "Why?");
       if (why) why.onclick = () => (this.transport.jump(first + index), this.why.open());
       const isNow = first + index === step && frame.percepts.length && !(this.replay.outcome && step === this.transport.last);
       const now = isNow ? html("div", "now", `Now: ${frame.percepts.join(", ")}`) : "";
       return html("li", "", html("span", "number", first + index), ...move, this.review?.tag(first + index) ?? "", why || "", ...(words ? [html("pre", "", words)] : []), now);
     });
+    byId("log-cut").textContent = first ? `These are the last ${Viewer.LOGGED} steps. Go back for those before step ${first}.` : "";
     byId("log").replaceChildren(...entries);
     byId("log").scrollTop = byId("log").scrollHeight;
   }

@@ -3,9 +3,9 @@
 class WhyPanel {
   static OPEN_LEVELS = 2; // of a query. Of a decision, the way to the action is open.
 
-  // `explain(step, goal)` gives { replies, sources } with one reply, or { error }.
-  constructor(explain, jump) {
-    Object.assign(this, { explain, jump, step: 0, goal: undefined, newest: 0 });
+  // `point(goal)` is told of the goal under the pointer, or of none.
+  constructor(jump, point) {
+    Object.assign(this, { jump, point, explain: null, step: null, goal: undefined, newest: 0 });
     byId("why-close").onclick = () => this.close();
     byId("query").onsubmit = (event) => {
       event.preventDefault();
@@ -13,24 +13,40 @@ class WhyPanel {
     };
   }
 
+  // `explain(step, goal)` gives { replies, sources } with one reply, or { error }. The goal stays, and is asked again.
+  explainWith(explain) {
+    this.cancel();
+    Object.assign(this, { explain, step: null });
+    if (!explain) this.close();
+  }
+
+  // The agent reads the percepts that are on the board only in its next step, so a goal is asked after that one.
+  get stepAsked() {
+    return this.goal && this.hasNextMove ? this.step + 1 : this.step;
+  }
+
   get isOpen() {
     return !byId("why").hidden;
   }
 
   open(goal) {
+    if (!this.explain) return;
     this.goal = goal;
     byId("goal").value = goal ?? "";
     byId("why").hidden = false;
+    for (const part of [byId("proof"), byId("why")]) part.scrollIntoView({ block: "nearest" });
     this.refresh();
   }
 
   close() {
+    this.point();
     byId("why").hidden = true;
   }
 
   // Each answer takes the server a moment, so it is asked only once the steps have come to rest.
-  show(step) {
-    this.step = step;
+  show(step, hasNextMove) {
+    if (step === this.step) return;
+    Object.assign(this, { step, hasNextMove });
     this.cancel();
     if (!this.isOpen) return;
     this.say("…");
@@ -43,15 +59,17 @@ class WhyPanel {
   }
 
   say(text) {
-    byId("why-title").textContent = this.goal ? `Just after step ${this.step}` : `Why step ${this.step}?`;
+    const moment = `Just after step ${this.stepAsked}${this.stepAsked === this.step ? "" : ", which reads these percepts"}`;
+    byId("why-title").textContent = this.goal ? moment : `Why step ${this.step}?`;
+    this.point();
     byId("why-tree").replaceChildren(html("p", "", text));
   }
 
   async refresh() {
     const mine = this.cancel();
-    if (!this.step) return this.say("The agent has decided nothing yet. Take a step first.");
+    if (!this.stepAsked) return this.say("The agent has decided nothing yet. Take a step first.");
     this.say("Working it out…");
-    const { error, replies, sources } = await this.explain(this.step, this.goal);
+    const { error, replies, sources } = await this.explain(this.stepAsked, this.goal);
     if (mine !== this.newest) return;
     if (error) return this.say(error);
     const [{ answers, failures, note, plan_step: planStep }] = replies;
@@ -78,10 +96,12 @@ class WhyPanel {
     if (Number.isInteger(node.step)) notes.push(html("small", "", ...(node.step ? ["asserted at ", this.link(node.step)] : ["asserted before step 1"])));
     if (node.folded ?? node.note) notes.push(html("small", "", node.folded ?? node.note));
     const goal = html("span", "goal", html("code", node.failures && !node.note?.startsWith("holds") ? "failed" : "", node.goal), ...notes);
-    const row = [goal, ...(sources[place] ? [html("pre", "", sources[place])] : [])];
     const children = node.children ?? node.failures;
-    if (!children.length) return html("div", "row leaf", ...row);
-    const details = html("details", "", html("summary", "row", ...row));
+    const row = html(children.length ? "summary" : "div", "row", goal, ...(sources[place] ? [html("pre", "", sources[place])] : []));
+    row.onmouseenter = row.onfocus = () => this.point(node.goal);
+    row.onmouseleave = row.onblur = () => this.point();
+    if (!children.length) return row;
+    const details = html("details", "", row);
     const fill = () => details.children.length === 1 && details.append(...children.map((child) => this.tree(child, sources, level + 1)));
     details.ontoggle = fill;
     details.open = node.chose || level <= (this.goal ? WhyPanel.OPEN_LEVELS : 1) || Boolean(node.failures);
