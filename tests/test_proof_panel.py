@@ -1,7 +1,7 @@
 """The Why? panel beside the board, the log and the banner, in real Chromium."""
 
 import pytest
-from helpers import serving, status
+from helpers import serving, starter, status
 from playwright.sync_api import expect
 
 GAME = "agent=careful&rules=aima&seed=7"
@@ -52,3 +52,16 @@ def test_nothing_is_cut_off_or_out_of_sight_without_a_word(visit, server):
     page.set_viewport_size({"width": 360, "height": 640})
     page.click("#why-open")
     expect(page.locator("#why")).to_be_in_viewport(ratio=0.99)
+
+
+def test_an_edited_file_does_not_explain_the_old_game(visit, write):
+    with serving(write("mine.pl", starter(".pl"))) as (_, port):
+        page = visit(f"http://127.0.0.1:{port}/#agent=mine.pl&rules=aima&seed=7&step=1")
+        status(page, "move").to_contain_text("1 /")
+        write("mine.pl", "% A new first line.\n" + starter(".pl"))
+        page.click("#why-open")
+        expect(page.locator("#why-tree")).to_contain_text("mine.pl has changed")
+        page.click("#reset")
+        status(page, "move").to_contain_text("0 /")
+        page.click("#step")
+        expect(page.locator("#why-tree summary").first).to_contain_text("mine.pl:")

@@ -4,12 +4,13 @@ The routes under /_/ belong to the page, and are private.
 """
 
 import errno
+import hashlib
 import logging
 import secrets
 import socket
 import threading
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager, nullcontext
+from contextlib import contextmanager, nullcontext, suppress
 from dataclasses import replace
 from typing import Any
 
@@ -23,7 +24,7 @@ from wumpus.agents.source import BUNDLED, Source
 from wumpus.errors import WumpusError
 from wumpus.evaluation.game_list import GameList
 from wumpus.evaluation.setup import set_up
-from wumpus.formats.text_file import decoded
+from wumpus.formats.text_file import UnreadableFile, decoded
 from wumpus.formats.world_file import (
     MAX_FILE_BYTES,
     dropped_pits_warning,
@@ -125,6 +126,14 @@ def _world_form(deal: Deal) -> Json:
     return {"cells": cells(deal.world), "text": world_file_text(deal)}
 
 
+def _version_of(source: Source) -> str:
+    """This changes whenever the agent's file does. It is empty if there is no file to read."""
+    with suppress(UnreadableFile):
+        if source.path and has_proofs(source):
+            return hashlib.sha256(source.text().encode(errors="replace")).hexdigest()
+    return ""
+
+
 def _check_sides(*sides: int) -> None:
     if max(sides) > MAX_SIDE:
         raise WumpusError(f"The page shows caves with sides up to {MAX_SIDE}. The commands take larger ones.")
@@ -202,14 +211,14 @@ class _Games:
         source = _pick(self._agents, asked, "agent")
         with self._solver if source.path == BUNDLED["optimal"] else nullcontext():
             game = self.game(asked, source)
-        deal = game.deal(0)
+        deal, version = game.deal(0), _version_of(source)
         with _time_limit() as stop:
             with Worker(source, deal.rules.time_limit, stop) as worker:
                 recording = record(worker, deal, facts=True, unfinished=True)
             recording = diagnosed(source, NamedGame(deal), recording, stop)
         # How far our own agents' squares are from the map's.
         origin = (0, 0) if deal.public.home_in_corner else deal.world.home
-        asking = {"origin": origin if source.is_bundled else None} if has_proofs(source) else None
+        asking = {"origin": origin if source.is_bundled else None, "version": version} if has_proofs(source) else None
         cut = f"The game was not over after {MAX_GAME_SECONDS} s, so these are its first steps. `wumpus run` plays on."
         warnings = worker.warnings if recording.end.outcome else [*worker.warnings, cut]
         return replay(recording) | {"warnings": warnings, "setting": game.setting, "asking": asking}
@@ -217,6 +226,8 @@ class _Games:
     def why(self, asked: dict[str, str]) -> Json:
         """`answers` has those of the game on the page, up to the step in question, one a line."""
         source, deal = _pick(self._agents, asked, "agent"), self.game(asked).deal(0)
+        if "version" in asked and asked["version"] != _version_of(source):
+            raise WumpusError(f"{source.name} has changed since this game was played. Press Reset to play it again.")
         answers = [answer or None for answer in asked.get("answers", "").split("\n")]
         with _time_limit() as stop:
             return with_sources(source, [explain(source, NamedGame(deal), answers, asked.get("goal"), stop)])

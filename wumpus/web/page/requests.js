@@ -37,8 +37,8 @@ async function ask(route, body) {
 const answersIn = (frames) => frames.slice(1).map((frame) => frame.action ?? "").join("\n");
 
 // Proofs and reviews are of this very game, whatever the pickers say by then.
-function explainer(game, { frames }) {
-  return (step, goal) => post("why", { ...game, goal, answers: answersIn(frames.slice(0, step + 1)) });
+function explainer(game, { frames, asking }) {
+  return (step, goal) => post("why", { ...game, goal, version: asking.version, answers: answersIn(frames.slice(0, step + 1)) });
 }
 
 function reviewer(game, { frames, outcome }) {
