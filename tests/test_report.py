@@ -2,6 +2,7 @@
 
 import sys
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 from helpers import as_printed, cli, python_agent
@@ -9,6 +10,7 @@ from playwright.sync_api import expect
 
 import wumpus
 from wumpus.display import page_of
+from wumpus.evaluation.verdicts import gap_in_words
 
 MARIA, MARIO = (f"assignment_3_wumpus_world_final_García_{name}.py" for name in ("Maria", "Mario"))
 LOOPER = python_agent("return 'left'")
@@ -62,6 +64,19 @@ def test_sorting_and_filtering_take_the_troubles_and_the_plots_along(visit, repo
     expect(page.locator("#matches")).to_have_text("“<nobody>” matches 0 of 5 agents.")
     page.fill("#filter", "")
     expect(page.locator(NAMES)).to_have_count(5)
+
+
+def test_the_filter_finds_a_name_from_any_keyboard(visit, report):
+    typed = {"Søren": "soren", "Łukasz": "lukasz", "Weiß": "weiss", "O'Brien": "o\u2019brien", "Núñez": "nunez"}
+    page = visit(report)
+    assert page.evaluate("(names) => names.map(plain)", list(typed)) == ["soren", "lukasz", "weiss", "obrien", "nunez"]
+    assert page.evaluate("(pairs) => pairs.every(([a, b]) => plain(a) === plain(b))", [*map(list, typed.items())])
+
+
+@pytest.mark.parametrize(("exact", "words"), [(True, "0.00"), (False, "0.0 ± 0.0")])
+def test_a_gap_that_rounds_to_zero_has_no_sign(exact, words):
+    result = SimpleNamespace(mean_score=10.0004, ci95=(10.0004, 10.0004), optimum=10.0, exact=exact)
+    assert gap_in_words(result) == words
 
 
 def test_nothing_is_cut_off_on_paper(visit, report):

@@ -27,7 +27,7 @@ def solve_command(as_json: bool, **rules: Any) -> None:
     if as_json:
         say_json({"rules": games.rules.name, "optimum": optimum})
     else:
-        say(f"The optimum is {optimum:.3f} points a game; {games.setting}.")
+        say(f"The optimum is {optimum:z.3f} points a game; {games.setting}.")
 
 
 @click.command("review", epilog="Example: wumpus review mine.pl --games 2000")
@@ -89,8 +89,8 @@ def review_command(
         over = "every world" if exact else f"{counted(len(losses.totals), 'game')} from seed {game_list.seed}"
         cut = "Partial: interrupted. " if is_partial else ""
         say(f"{cut}{source.name}, over {over}; {game_list.setting}\n", bold=True)
-        margin = f" (95%: {ci95[0]:.1f} to {ci95[1]:.1f})" if ci95 and not exact else ""
-        say(f"It loses {mean:.{3 if exact else 1}f} points a game{margin} against the optimum, {optimum:.3f}.")
+        margin = f" (95%: {ci95[0]:z.1f} to {ci95[1]:z.1f})" if ci95 and not exact else ""
+        say(f"It loses {mean:z.{3 if exact else 1}f} points a game{margin} against the optimum, {optimum:z.3f}.")
         if not ci95:
             say(
                 f"That is rough: a rare blunder can count for most, and an interval needs {FEWEST_GAMES} games.",
@@ -98,7 +98,7 @@ def review_command(
             )
         for kind, example in zip(filter(losses.examples.get, kinds), examples, strict=True):
             say(f"\n{kinds[kind]:8.2f}  a game: {kind.replace('_', ' ')}", bold=True)
-            say(f"{'':10}The worst plan lost {example['loss']:.1f}, at {example['message']}")
+            say(f"{'':10}The worst plan lost {example['loss']:z.1f}, at {example['message']}")
             say_whole(f"{'':10}{example['command']}")
     if is_partial:
         raise click.exceptions.Exit(INTERRUPTED)

@@ -82,7 +82,7 @@ def _say_game(recording: Recording, remark: Remark | None, reviews: list[MoveRev
     if reviews:
         told = " Its pit count was told, which the review leaves out." if recording.deal.public.pits is not None else ""
         loss = sum(each.loss for each in reviews)
-        say(f"Review: its moves lose {loss:.1f} points against the best play.{told}")
+        say(f"Review: its moves lose {loss:z.1f} points against the best play.{told}")
     if remark and (remark.kind or not reviews):  # a review knows better than a remark that finds no mistake
         say(f"Why: {remark}")
     if command:

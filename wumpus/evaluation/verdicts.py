@@ -26,21 +26,21 @@ def _on_these_worlds(leader: Evaluation, other: Evaluation) -> str:
     if len(leads) == 1:
         return f"On this world, {leader.agent} scored {leader.scores[0]}, and {other.agent} {other.scores[0]}."
     return (
-        f"On these {len(leads):,} worlds, {leader.agent} scored {sum(leads) / len(leads):.1f} a game more than "
+        f"On these {len(leads):,} worlds, {leader.agent} scored {sum(leads) / len(leads):z.1f} a game more than "
         f"{other.agent}: more in {more:,}, less in {less:,}, and the same in {len(leads) - more - less:,}."
     )
 
 
 def mean_in_words(result: Evaluation) -> str:
     assert result.mean_score is not None and result.ci95
-    return f"{result.mean_score:.3f}" if result.exact else _with_margin(result.mean_score, *result.ci95)
+    return f"{result.mean_score:z.3f}" if result.exact else _with_margin(result.mean_score, *result.ci95)
 
 
 def gap_in_words(result: Evaluation) -> str:
     """The distance to the optimum. A sampled one is as uncertain as the mean."""
     assert result.mean_score is not None and result.ci95 and result.optimum is not None
     gap, low, high = (result.optimum - score for score in (result.mean_score, *result.ci95[::-1]))
-    return f"{gap:.2f}" if result.exact else _with_margin(gap, low, high)
+    return f"{gap:z.2f}" if result.exact else _with_margin(gap, low, high)
 
 
 def optimum_in_words(result: Comparison) -> str | None:
@@ -52,8 +52,8 @@ def optimum_in_words(result: Comparison) -> str | None:
 
 
 def _with_margin(value: float, low: float, high: float) -> str:
-    below, above = f"{value - low:.1f}", f"{high - value:.1f}"
-    return f"{value:.1f} ± {above}" if below == above else f"{value:.1f} +{above}/-{below}"
+    below, above = f"{value - low:z.1f}", f"{high - value:z.1f}"
+    return f"{value:z.1f} ± {above}" if below == above else f"{value:z.1f} +{above}/-{below}"
 
 
 def _by_intervals(result: Comparison) -> list[str]:
@@ -74,9 +74,9 @@ def _verdict(pair: Pair, exact: bool) -> str:
     if exact:
         if abs(pair.difference) < 0.0005:
             return f"{pair.a} and {pair.b} have the same mean score, over every world."
-        return f"{pair.a} beats {pair.b} by {pair.difference:.3f} points a game, over every world."
+        return f"{pair.a} beats {pair.b} by {pair.difference:z.3f} points a game, over every world."
     digits = 0 if min(abs(low), abs(pair.difference)) >= 3 else 1
-    figures = f"{pair.difference:.{digits}f} points a game (95%: {low:.{digits}f} to {high:.{digits}f})"
+    figures = f"{pair.difference:z.{digits}f} points a game (95%: {low:z.{digits}f} to {high:z.{digits}f})"
     if low > 0:
         return f"{pair.a} beats {pair.b} by {figures}."
     return f"The games played can't tell {pair.a} and {pair.b} apart: the difference is {figures}."

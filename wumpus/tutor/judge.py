@@ -96,13 +96,19 @@ def judge(recording: Recording, with_risks: bool = True) -> list[Remark]:
         remarks.append(_on_stalling(recording))
     elif end.outcome in DEATHS or not remarks:
         frontier, world = assess(known, Risks(known).now() if with_risks else {}), recording.deal.world
-        remarks.append((_on_death if end.outcome in DEATHS else _on_leaving)(known, frontier, world, end, last))
+        on_end = _on_death if end.outcome in DEATHS else _on_leaving
+        remarks.append(on_end(known, frontier, world, end, last, _who(recording)))
     return remarks
 
 
 def main_remark(remarks: list[Remark]) -> Remark | None:
     """The remark that says best why the game was lost."""
     return next((remark for remark in reversed(remarks) if remark.kind), remarks[-1] if remarks else None)
+
+
+def _who(recording: Recording) -> str:
+    """A game by hand is recorded under the name `you`."""
+    return "you" if recording.agent == "you" else "it"
 
 
 def _on_offer(known: Knowledge, frontier: Frontier, world: World, near: Square) -> Frontier:
@@ -122,7 +128,7 @@ def _safe_by_counting(offers: Frontier) -> str | None:
     return f"counting the pits would have proved {listed(squares[:3])} safe" if squares else None
 
 
-def _on_death(known: Knowledge, frontier: Frontier, world: World, end: State, step: int) -> Remark:
+def _on_death(known: Knowledge, frontier: Frontier, world: World, end: State, step: int, who: str) -> Remark:
     taken, offers = frontier.get(end.square, Assessment(None, [], None)), _on_offer(known, frontier, world, end.square)
     if taken.claim:
         kind = Kind.AVOIDABLE_DEATH if taken.clues else None
@@ -134,14 +140,14 @@ def _on_death(known: Knowledge, frontier: Frontier, world: World, end: State, st
     if end.has_gold:
         return Remark(Kind.AVOIDABLE_DEATH, step, f"{gambled}, with the gold in hand and a safe way home", variety=2)
     if taken.risk is None:
-        text = f"bad luck, perhaps: with no safe square left to try, it {gambled}. The risk could not be worked out"
+        text = f"bad luck, perhaps: with no safe square left to try, {who} {gambled}. The risk could not be worked out"
         return Remark(None, step, text, is_bad_luck=True)
     gambled += f", at a risk of {percent(taken.risk)}"
     if objection := _safe_by_counting(offers) or _lower_risks(taken.risk, offers):
         return Remark(None, step, f"{gambled}, when {objection}")
     if known.gold or taken.risk * -known.rules.score_death > (1 - taken.risk) * known.rules.score_gold:
         return Remark(None, step, f"{gambled}, which is more than the gold could repay")
-    return Remark(None, step, f"bad luck: with no safer square to try, it {gambled}", is_bad_luck=True)
+    return Remark(None, step, f"bad luck: with no safer square to try, {who} {gambled}", is_bad_luck=True)
 
 
 def _lower_risks(taken: float, offers: Frontier) -> str | None:
@@ -150,11 +156,11 @@ def _lower_risks(taken: float, offers: Frontier) -> str | None:
     return f"the risk was {listed(lower[:3])}" if lower else None
 
 
-def _on_leaving(known: Knowledge, frontier: Frontier, world: World, end: State, step: int) -> Remark:
+def _on_leaving(known: Knowledge, frontier: Frontier, world: World, end: State, step: int, who: str) -> Remark:
     offers = _on_offer(known, frontier, world, end.square)
     if safe := _plainly_safe(offers):
         return Remark(Kind.MISSED_GOLD, step, f"climbed out while {safe}", variety=1)
-    text = "it left when no unexplored square was plainly safe"
+    text = f"{who} left when no unexplored square was plainly safe"
     advice = _safe_by_counting(offers)
     return Remark(None, step, f"{text}, but {advice}" if advice else text, is_no_mistake=not advice)
 
@@ -164,6 +170,7 @@ def _on_stalling(recording: Recording) -> Remark:
     moves = [
         (state.square, state.heading, state.senses, action) for state, action in zip(states, actions, strict=False)
     ]
+    repeats, was = ("you repeat", "you were") if _who(recording) == "you" else ("it repeats", "it was")
     for period in range(1, min(200, len(moves) // 3) + 1):
         start = len(moves) - period
         while start and moves[start - 1] == moves[start - 1 + period]:
@@ -173,8 +180,8 @@ def _on_stalling(recording: Recording) -> Remark:
             lap = next(lap[:n] for n in range(1, period + 1) if lap == lap[n:] + lap[:n])  # `left`, not four
             cycle = ", ".join(lap[:8]) + (", ..." if len(lap) > 8 else "")
             cycle += "`" + (" (an answer that is no action)" if PASS in lap else "")
-            text = f"from {states[start].square} it repeats `{cycle} until the limit of {counted(len(moves), 'step')}"
+            text = f"from {states[start].square} {repeats} `{cycle} until the limit of {counted(len(moves), 'step')}"
             return Remark(Kind.LOOP, start + 1, text, subject=tuple(sorted(lap)))
     return Remark(
-        Kind.LOOP, len(moves), f"it was still wandering at the limit of {counted(len(moves), 'step')}", variety=1
+        Kind.LOOP, len(moves), f"{was} still wandering at the limit of {counted(len(moves), 'step')}", variety=1
     )

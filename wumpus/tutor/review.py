@@ -165,22 +165,22 @@ def _prospect(solution: Solution, at: Position, plan: Plan) -> _Prospect:
 def _mistake(solution: Solution, at: Position, plan: Plan, best: Plan) -> tuple[LossKind, str]:
     if plan.last is Action.CLIMB:
         if best.last is Action.FIRE:
-            return LossKind.MISSED_SHOT, "It left without a shot that pays."
-        return LossKind.LEFT_TOO_EARLY, "It left too early."
+            return LossKind.MISSED_SHOT, "Leaving passes up a shot that pays."
+        return LossKind.LEFT_TOO_EARLY, "It is too early to leave."
     if plan.last is Action.FIRE:
-        return LossKind.WASTED_SHOT, f"Its plan to {solution.in_words(at, plan)} does not pay."
+        return LossKind.WASTED_SHOT, f"The plan to {solution.in_words(at, plan)} does not pay."
     if plan.last is Action.FORWARD and (risk := solution.risk(at, plan.pose)):
         square = solution.grid.coordinates(_aim(solution, plan)[1])
-        return LossKind.BAD_GAMBLE, f"Its step to {square} kills in {percent(risk)} of caves."
-    return LossKind.DETOURS, f"Its plan is to {solution.in_words(at, plan)}."
+        return LossKind.BAD_GAMBLE, f"The step to {square} kills in {percent(risk)} of caves."
+    return LossKind.DETOURS, f"The plan is to {solution.in_words(at, plan)}."
 
 
 def _advantages(better: _Prospect, own: _Prospect, best: Plan, plan: Plan) -> str:
     """Each way in which the best plan is ahead, as a sentence."""
     if plan.last is Action.CLIMB:
-        return f"Going on is worth {better.value:.1f} points on average, and leaving {own.value:.1f}."
+        return f"Going on is worth {better.value:z.1f} points on average, and leaving {own.value:z.1f}."
     if best.last is Action.CLIMB:
-        return f"Leaving is worth {better.value:.1f} points, and its own plan {own.value:.1f} on average."
+        return f"Leaving is worth {better.value:z.1f} points, and the plan that was played {own.value:z.1f} on average."
     ways = []
     if better.risk < own.risk - TOLERANCE:
         ways.append("is less likely to kill")
@@ -190,7 +190,7 @@ def _advantages(better: _Prospect, own: _Prospect, best: Plan, plan: Plan) -> st
         ways.append("keeps the arrow")
     if better.later > own.later + TOLERANCE:
         who = "an agent that survives" if better.risk or own.risk else "the agent"
-        ways.append(f"leaves more to gain: {who} can then expect {better.later:.1f} points, against {own.later:.1f}")
+        ways.append(f"leaves more to gain: {who} can then expect {better.later:z.1f} points, against {own.later:z.1f}")
     return f"That {', and '.join(ways)}." if ways else ""
 
 

@@ -6,9 +6,10 @@ process is then thrown away, so asking changes nothing.
 
 import json
 import threading
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import asdict, replace
+from itertools import chain
 
 from wumpus.agents.faults import AgentError, FaultKind
 from wumpus.agents.languages import has_proofs
@@ -32,6 +33,7 @@ from wumpus.workers.worker import Stopped, Worker, WorkerLost
 MAX_GOAL = 10_000  # characters
 MAX_REPLAY_BYTES = 2_000_000  # of the proofs in a replay file
 MAX_REPLAY_SECONDS = 3.0  # to make them
+MAX_FLAGGED_SECONDS = 10.0  # to reach a flagged step that those did not
 
 Answers = Sequence[str | None]  # the real game's, from its first step on
 
@@ -63,7 +65,7 @@ def explain(
     with _observer(source, game, stop) as worker:
         lead_up_to(worker, game)
         try:
-            senses, reply = worker.run(_play_to, None, game.deal, answers, False)
+            senses, reply = worker.run(_play_to, None, game.deal, answers, ())
         except WorkerLost as lost:
             raise WumpusError(f"There is no proof, since the agent did not come through: {lost.fault}") from None
         try:
@@ -85,24 +87,50 @@ def explain(
     )
 
 
-def all_decisions(source: Source, game: NamedGame, answers: Answers) -> list[Reply]:
-    """From the first step on, for as long as they fit into a replay file."""
-    replies: list[Reply] = []
+def all_decisions(source: Source, game: NamedGame, answers: Answers, flagged: Sequence[int] = ()) -> list[Reply | None]:
+    """One for each step, or None if a replay file has no room for it.
+
+    The room goes to the `flagged` steps in their order, each with the step that made its plan, then to the earliest.
+    """
+    steps = range(1, len(answers) + 1)
+    found = _decisions(source, game, answers, steps, MAX_REPLAY_SECONDS)
+    first = [step for step in flagged if step in steps]
+    found |= _decisions(source, game, answers, set(first) - found.keys(), MAX_FLAGGED_SECONDS)
+    plans = {step: found[step].plan_step or step for step in first if step in found}
+    found |= _decisions(source, game, answers, set(plans.values()) - found.keys(), MAX_FLAGGED_SECONDS)
+
+    kept, room = dict[int, Reply](), MAX_REPLAY_BYTES
+    for step in chain(*plans.items(), steps):
+        if step in found and step not in kept and (size := _size(found[step])) <= room:
+            kept[step], room = found[step], room - size
+    return [kept.get(step) for step in steps]
+
+
+def _size(reply: Reply) -> int:
+    return len(json.dumps(asdict(reply)))
+
+
+def _decisions(
+    source: Source, game: NamedGame, answers: Answers, steps: Collection[int], seconds: float
+) -> dict[int, Reply]:
+    """Of the `steps`, from the earliest on, until the time is up or they alone would fill a replay file."""
+    replies: dict[int, Reply] = {}
     stop, room = threading.Event(), MAX_REPLAY_BYTES
-    timer = threading.Timer(MAX_REPLAY_SECONDS, stop.set)
+    timer = threading.Timer(seconds, stop.set)
 
-    def keep(reply: Reply) -> None:
+    def keep(sent: tuple[int, Reply]) -> None:
         nonlocal room
-        if (room := room - len(json.dumps(asdict(reply)))) < 0:
+        step, reply = sent
+        replies[step] = reply
+        if (room := room - _size(reply)) < 0:
             raise Stopped
-        replies.append(reply)
 
-    if has_proofs(source) and answers:
+    if has_proofs(source) and steps:
         with suppress(Stopped, WorkerLost, WumpusError), _observer(source, game, stop) as worker:
             lead_up_to(worker, game)
             worker.start()
             timer.start()
-            worker.run(_play_to, keep, game.deal, answers, True)
+            worker.run(_play_to, keep, game.deal, answers[: max(steps)], steps)
         timer.cancel()
     return replies
 
@@ -124,7 +152,7 @@ def _explainer(loop: GameLoop) -> Explainer:
     return loop.player.explainer()
 
 
-def _play_to(loop: GameLoop, deal: Deal, answers: Answers, send_each: bool) -> tuple[int, Reply]:
+def _play_to(loop: GameLoop, deal: Deal, answers: Answers, to_send: Collection[int]) -> tuple[int, Reply]:
     game, explainer = Simulation(deal.world, deal.rules), _explainer(loop)
     if fault := loop.reset(game, deal):
         raise WumpusError(f"There is no proof, since the reset went wrong this time: {fault}")
@@ -143,10 +171,10 @@ def _play_to(loop: GameLoop, deal: Deal, answers: Answers, send_each: bool) -> t
                 f"{f'`{answer}`' if answer else 'none'}, not {f'`{real}`' if real else 'none'}. "
                 + (note or "Has its file changed, or does it ask the clock, or look at its own stack?")
             )
-        if send_each or step == len(answers):
+        if step in to_send or step == len(answers):
             reply = replace(explainer.last_decision(), note=note)
-        if send_each:
-            loop.send(reply)
+        if step in to_send:
+            loop.send((step, reply))
     return senses, reply
 
 

@@ -27,10 +27,13 @@ from wumpus.tutor.judge import Kind, judge
 from wumpus.tutor.review import MoveReview
 from wumpus.tutor.why import all_decisions
 from wumpus.verifying.results import Example
+from wumpus.web.folders import without_folders
 from wumpus.web.frames import Json, replay
 from wumpus.web.proofs import with_sources
 from wumpus.wording import counted, duration, percent
 from wumpus.workers.recording import Recording
+
+_FLAGGED_LOSSES = 10
 
 _templates = Environment(
     loader=FileSystemLoader(Path(__file__).with_name("page")),
@@ -57,12 +60,20 @@ def replay_page(
     source: Source | None, game: NamedGame, recording: Recording, heading: str, reviews: Sequence[MoveReview] = ()
 ) -> str:
     """A game by hand has no `source`."""
-    proofs = None
+    shown, proofs = replay(recording), None
     if source and has_proofs(source):
-        proofs = with_sources(source, all_decisions(source, game, recording.answers))
+        proofs = with_sources(source, all_decisions(source, game, recording.answers, _flagged(shown, reviews)))
+    shown, proofs = without_folders([shown, proofs], source)
     return _templates.get_template("replay.html").render(
-        replay=replay(recording), proofs=proofs, reviews=[each._asdict() for each in reviews], heading=heading
+        replay=shown, proofs=proofs, reviews=[each._asdict() for each in reviews], heading=heading
     )
+
+
+def _flagged(shown: Json, reviews: Sequence[MoveReview]) -> list[int]:
+    """The steps that a reader will ask about: those with a remark, the last, and the greatest losses."""
+    remarked = [step for step, frame in enumerate(shown["frames"]) if "remark" in frame]
+    losses = sorted((-review.loss, step) for step, review in enumerate(reviews, 1) if review.loss > 0)
+    return [*reversed(remarked), len(shown["frames"]) - 1, *(step for _, step in losses[:_FLAGGED_LOSSES])]
 
 
 def report_page(

@@ -13,7 +13,7 @@ from wumpus.tutor.why import places_in
 from wumpus.wording import shorten
 
 
-def with_sources(source: Source, replies: Iterable[Reply | Explanation]) -> dict[str, Any]:
+def with_sources(source: Source, replies: Iterable[Reply | Explanation | None]) -> dict[str, Any]:
     """`sources` has, for each `file:line`, the text from there to the end of the clause."""
 
     @cache
@@ -27,8 +27,9 @@ def with_sources(source: Source, replies: Iterable[Reply | Explanation]) -> dict
         return "\n".join(shorten(text, 200) for text in lines_of(file)[line - 1 : last])
 
     replies = list(replies)
-    trees: list[Proof | Failure] = [answer.proof for each in replies for answer in each.answers]
-    trees += [failure for each in replies for failure in each.failures]
-    trees += [each.plan for each in replies if isinstance(each, Explanation) and each.plan]
+    made = [each for each in replies if each]
+    trees: list[Proof | Failure] = [answer.proof for each in made for answer in each.answers]
+    trees += [failure for each in made for failure in each.failures]
+    trees += [each.plan for each in made if isinstance(each, Explanation) and each.plan]
     sources = {f"{file}:{line}": clause_at(file, line, last) for file, line, last in set(places_in(trees))}
-    return {"replies": list(map(asdict, replies)), "sources": sources}
+    return {"replies": [asdict(each) if each else None for each in replies], "sources": sources}

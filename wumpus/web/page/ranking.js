@@ -17,9 +17,17 @@ function sortAgents(header) {
   for (const row of rows) for (const part of agentParts.get(row.dataset.agent)) part.parentNode.append(part);
 }
 
+// Letters that are more than a plain one with an accent, and how they are typed without their key.
+const SPELLINGS = { ø: "o", ł: "l", đ: "d", ð: "d", ħ: "h", ŧ: "t", ı: "i", ŋ: "n", ə: "e", ß: "ss", æ: "ae", œ: "oe", þ: "th", ς: "σ" };
+
+// File names often drop an apostrophe, and keyboards differ in theirs, so none counts.
+function plain(text) {
+  const bare = text.replace(/['‘’ʻʼ`´′]/g, "").normalize("NFKD").toLowerCase().replace(/\p{M}/gu, "");
+  return bare.replace(/\p{Pd}/gu, "-").replace(/\p{L}/gu, (letter) => SPELLINGS[letter] ?? letter);
+}
+
 // Each word must be in the name, whatever its case and accents.
 function filterAgents(text) {
-  const plain = (words) => words.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase();
   const words = plain(text).match(/\S+/g) ?? [];
   for (const [name, parts] of agentParts) {
     for (const part of parts) part.hidden = !words.every((word) => plain(name).includes(word));

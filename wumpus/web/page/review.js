@@ -3,10 +3,12 @@
 class Review {
   static LEAST = 0.005; // a smaller loss would be written as 0
   static BARS = 200; // the greatest losses; a loop has one at every step
+  static HEIGHTS = { least: 3, most: 18 }; // of a bar, in pixels
 
   // `moves` has the loss and the advice of each step from the first.
   constructor(moves) {
     this.losses = new Map(moves.map((move, index) => [index + 1, move]).filter(([, { loss }]) => loss >= Review.LEAST));
+    this.greatest = [...this.losses].sort(([, a], [, b]) => b.loss - a.loss).slice(0, Review.BARS);
     this.total = moves.reduce((sum, { loss }) => sum + loss, 0);
   }
 
@@ -14,12 +16,15 @@ class Review {
     return loss.toFixed(loss < 1 ? 2 : 1);
   }
 
+  // Above its least height, a bar grows in proportion to its loss. `jump` also serves the link in the words.
   bars(last, jump) {
-    const greatest = [...this.losses].sort(([, a], [, b]) => b.loss - a.loss).slice(0, Review.BARS);
-    return greatest.map(([step, { loss }]) => {
+    const { least, most } = Review.HEIGHTS;
+    this.jump = jump;
+    return this.greatest.map(([step, { loss }]) => {
+      const height = least + ((most - least) * loss) / this.greatest[0][1].loss;
       const bar = html("button");
       bar.title = bar.ariaLabel = `Step ${step} loses ${Review.points(loss)}`;
-      Object.assign(bar.style, { left: `${(100 * step) / last}%`, height: `${5 + 3 * Math.log10(1 + loss)}px` });
+      Object.assign(bar.style, { left: `${(100 * step) / last}%`, height: `${height}px`, cursor: "pointer" });
       bar.onclick = () => jump(step);
       return bar;
     });
@@ -30,8 +35,43 @@ class Review {
   }
 
   words(step) {
+    if (!this.losses.size) return ["Every move of this game is a best one."];
+    const [[worst, { loss: most }]] = this.greatest;
     const { loss, advice } = this.losses.get(step) ?? {};
     const here = loss ? [html("b", "", `Step ${step} loses ${Review.points(loss)}. `), `${advice} `] : [];
-    return [...here, this.losses.size ? `In all, this game's moves lose ${Review.points(this.total)} against the best play.` : "Every move of this game is a best one."];
+    const link = Object.assign(html("button", "link", `step ${worst}`), { onclick: () => this.jump(worst) });
+    const named = step === worst ? ["This is the worst move. "] : ["The worst move is ", link, `, which loses ${Review.points(most)}. `];
+    return [...here, ...named, `In all, this game's moves lose ${Review.points(this.total)} against the best play. Click a bar under the timeline to see its move.`];
+  }
+}
+
+// The Review button of one game. `ask` gives the server's answer, and `show` takes the review while `isCurrent()`.
+// The tab remembers which game was reviewed last, and asks again after a reload.
+function offerReviewOf({ rules, seed, cells, frames }, ask, isCurrent, show) {
+  const game = JSON.stringify([rules, seed, cells, frames.map((frame) => frame.action)]);
+  const [button, advice] = [byId("review"), byId("advice")];
+  button.hidden = false;
+  button.onclick = async () => {
+    const [since, clock] = [Date.now(), Object.assign(html("span"), { ariaHidden: true })];
+    const timer = setInterval(() => (clock.textContent = ` ${Math.round((Date.now() - since) / 1000)} s so far.`), 1000);
+    [button.hidden, advice.hidden] = [true, false];
+    advice.replaceChildren(html("progress"), " Reviewing. The first time under these rules, the game is solved, which takes up to a minute or two.", clock);
+    remembered((storage) => storage.setItem("reviewed", game));
+    const { error, reviews } = await ask();
+    clearInterval(timer);
+    if (!isCurrent()) return;
+    if (!error) return show(new Review(reviews));
+    remembered((storage) => storage.removeItem("reviewed"));
+    [button.hidden, advice.textContent] = [false, error];
+  };
+  if (remembered((storage) => storage.getItem("reviewed")) === game) button.onclick();
+}
+
+// A browser may refuse its storage. A review is then only lost on a reload.
+function remembered(use) {
+  try {
+    return use(sessionStorage);
+  } catch {
+    return null;
   }
 }
