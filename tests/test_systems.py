@@ -17,10 +17,10 @@ from wumpus.workers.meter import Meter
 from wumpus.workers.status import Status
 
 
-@pytest.fixture
-def mac_app(tmp_path, monkeypatch):
+@pytest.fixture(params=["SWI-Prolog.app", "swipl-win.app"])
+def mac_app(request, tmp_path, monkeypatch):
     """The real `swipl`, off the PATH, where a Mac's user drags the app."""
-    app = tmp_path / "Applications/SWI-Prolog.app/Contents/MacOS/swipl"
+    app = tmp_path / "Applications" / request.param / "Contents/MacOS/swipl"
     app.parent.mkdir(parents=True)
     app.symlink_to(shutil.which("swipl"))
     monkeypatch.setenv("HOME", str(tmp_path))
@@ -47,6 +47,7 @@ def test_the_users_own_library_is_obeyed_and_named(tmp_path):
     ("home", "library"),
     [
         ("swipl", "swipl/bin/libswipl.dll"),
+        ("swipl.framework/Versions/A/Resources/swipl", "swipl.framework/swipl"),
         ("Contents/swipl", "Contents/Frameworks/libswipl.9.dylib"),
         ("Contents/Resources/swipl", "Contents/Frameworks/libswipl.10.dylib"),
     ],

@@ -15,7 +15,7 @@ class Displayable:
 
     def _repr_html_(self) -> str | None:
         page = page_of(self)
-        return page and framed(page, 640)
+        return page and framed(page, 640, str(self))
 
 
 def with_page(result: T, page: Callable[[], str]) -> T:
@@ -28,7 +28,11 @@ def page_of(result: object) -> str | None:
     return _PAGES[id(result)]() if id(result) in _PAGES else None
 
 
-def framed(page: str, height: int) -> str:
-    """A frame of its own keeps a page's names and styles from those of the notebook, and of other pages."""
+def framed(page: str, height: int, text: str) -> str:
+    """A frame of its own keeps a page's names and styles from those of the notebook, and of other pages.
+
+    A notebook that is not trusted drops the frame, and shows only the text.
+    """
     style = f"width:100%;height:{height}px;border:0"
-    return f'<iframe sandbox="allow-scripts" srcdoc="{escape(page)}" style="{style}"></iframe>'
+    frame = f'<iframe sandbox="allow-scripts" srcdoc="{escape(page)}" style="{style}"></iframe>'
+    return f'{frame}<pre style="white-space:pre-wrap">{escape(text)}</pre>'

@@ -1,18 +1,16 @@
 """The game as a Gymnasium environment. Importing this module registers `Wumpus-v0`."""
 
 from collections.abc import Callable
-from random import Random
+from dataclasses import replace
 from typing import Any, ClassVar
 
 from wumpus.agents.agent import Agent
 from wumpus.errors import WumpusError
-from wumpus.evaluation.game_list import GameList
-from wumpus.evaluation.setup import RulesLike
+from wumpus.evaluation.setup import RulesLike, WorldLike, set_up, world_files
 from wumpus.formats.grid import picture
-from wumpus.formats.rules_file import load_rules
 from wumpus.game.dealing import MAX_SEED, Dealer
 from wumpus.game.game import Simulation
-from wumpus.game.rules import PublicRules, Rules
+from wumpus.game.rules import PublicRules, Rules, SizeRange
 from wumpus.game.vocabulary import ACTIONS, PERCEPTS, Action, Outcome, Percept
 
 try:
@@ -21,6 +19,9 @@ except ImportError as error:
     raise ImportError(
         'wumpus.gym needs Gymnasium. Install the extra `gym`: in a clone, pip install ".[gym]"'
     ) from error
+
+import numpy as np
+from numpy.typing import NDArray
 
 from wumpus.observations import OBSERVERS, Array, MapObserver
 
@@ -35,34 +36,57 @@ class WumpusEnv(gymnasium.Env[Array, int]):
     metadata: ClassVar[dict[str, Any]] = {"render_modes": ["ansi"], "render_fps": 4}  # type: ignore[misc]
 
     def __init__(
-        self, rules: RulesLike = "projog", observation: str = "percepts", render_mode: str | None = None
+        self,
+        rules: RulesLike | None = None,
+        observation: str = "percepts",
+        render_mode: str | None = None,
+        world: WorldLike | None = None,
     ) -> None:
         if observation not in OBSERVERS:
             raise WumpusError(f'The observation must be "percepts" or "map", not {observation!r}.')
-        self._games = GameList(load_rules(rules))
-        self._dealer, self._draw = Dealer(self._games.rules), Random().random
-        self.rules = self._games.rules
+        self._games = set_up([], rules, world_files(world)).one_game()
+        self._dealer, self.rules = Dealer(self._games.rules), self._games.rules
+        if self._games.worlds:  # The map must have room for this very cave.
+            told, cave = self._games.deal(0).public, self._games.deal(0).world
+            size = SizeRange(range(cave.width, cave.width + 1), range(cave.height, cave.height + 1))
+            self.rules = replace(self.rules, size=(size,), home_in_corner=told.home_in_corner)
+        self._mask: Array | None = None
         self.observer = OBSERVERS[observation](self.rules)
         self.observation_space = gymnasium.spaces.MultiBinary(self.observer.shape)
         self.action_space = gymnasium.spaces.Discrete(len(ACTIONS))  # type: ignore[assignment]
         self.render_mode = render_mode
 
     def reset(self, *, seed: int | None = None, options: dict[str, Any] | None = None) -> tuple[Array, dict[str, Any]]:
+        if options:
+            raise WumpusError(f"This environment's reset takes no options, and was given {list(options)}.")
         super().reset(seed=seed)
-        if seed is not None:
-            deal, self._draw = self._games.deal(seed % MAX_SEED), Random(seed).random
+        if self._games.worlds:
+            deal = self._games.deal(0)
+        elif seed is not None:
+            deal = self._games.deal(seed % MAX_SEED)
         elif self._games.rules.solvable:
-            deal = self._games.deal(int(self._draw() * MAX_SEED))
+            deal = self._games.deal(int(self.np_random.integers(MAX_SEED)))
         else:
-            deal = self._dealer.drawn(self._draw, 0)  # to seed a generator would take as long as the rest
+            deal = self._dealer.drawn(self.np_random.random, 0)  # to seed a generator would take as long as the rest
         self._game, self._score = Simulation(deal.world, deal.rules), 0
-        return self.observer.see(None, self._game.senses)
+        return self._see(None)
+
+    def action_masks(self) -> NDArray[np.bool_]:
+        """Which actions are possible now. sb3-contrib's MaskablePPO asks for them by this name."""
+        if self._mask is None:
+            raise WumpusError("Call reset() before action_masks().")
+        return self._mask.astype(bool)
+
+    def _see(self, action: Action | None) -> tuple[Array, dict[str, Any]]:
+        observation, info = self.observer.see(action, self._game.senses)
+        self._mask = info["action_mask"]
+        return observation, info
 
     def step(self, action: int) -> tuple[Array, float, bool, bool, dict[str, Any]]:
         game, before = self._game, self._score
         game.step(chosen := _action(action))
         self._score = game.score
-        observation, info = self.observer.see(chosen, game.senses)
+        observation, info = self._see(chosen)
         if game.outcome is None:
             return observation, float(self._score - before), False, False, info
         is_cut = game.outcome is Outcome.STALLED

@@ -53,7 +53,7 @@ def app_page(choices: Json) -> str:
 def world_frame(world: World) -> str:
     """The picture of a world, for a notebook."""
     page = _templates.get_template("world.html").render(rows=cells(world))
-    return framed(page, min(600, 60 + 60 * world.height))
+    return framed(page, min(600, 60 + 60 * world.height), str(world))
 
 
 def replay_page(

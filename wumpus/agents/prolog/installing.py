@@ -50,7 +50,8 @@ def _usual_folders() -> list[Path]:
         homes.append(Path(os.environ.get("PROGRAMFILES", r"C:\Program Files"), "swipl"))
         return [home / "bin" for home in homes]
     if sys.platform == "darwin":
-        apps = [Path(root, "Applications/SWI-Prolog.app/Contents/MacOS") for root in ("/", os.environ.get("HOME", "/"))]
+        roots, names = ("/", os.environ.get("HOME", "/")), ("swipl-win.app", "SWI-Prolog.app")
+        apps = [Path(root, "Applications", name, "Contents/MacOS") for name in names for root in roots]
         return [*apps, Path("/opt/homebrew/bin"), Path("/usr/local/bin"), Path("/opt/local/bin")]
     return []
 
@@ -81,7 +82,9 @@ def _library(told: dict[str, str]) -> Path | None:
         return named
     home = Path(told["PLBASE"])
     folders = [Path(told.get("PLLIBDIR", home)), home / "bin", *(above / "Frameworks" for above in home.parents[:2])]
-    patterns = ("libswipl.so*", "libswipl.dll", "libswipl*.dylib")
+    patterns = ["libswipl.so*", "libswipl.dll", "libswipl*.dylib"]
+    if frameworks := [above for above in home.parents if above.name == "swipl.framework"]:
+        folders, patterns = frameworks, ["**/libswipl*.dylib", "swipl"]
     return next((file for folder in folders for pattern in patterns for file in folder.glob(pattern)), None)
 
 
@@ -96,7 +99,7 @@ def missing_prolog(cause: object) -> WumpusError:
     how = f"with `{command}`, or " if command else ""
     where = {
         "win32": "It is found in the installer's folder, or on the PATH.",
-        "darwin": "It is found as SWI-Prolog.app in Applications, or on the PATH.",
+        "darwin": "It is found as swipl-win.app or SWI-Prolog.app in Applications, or on the PATH.",
     }.get(sys.platform, "`swipl` must be on the PATH.")
     if swipl := find_swipl():
         where = f"The one that was found is {swipl}: it must be built for the same processor as this Python."
