@@ -212,7 +212,7 @@ def test_a_review_shows_where_a_game_by_hand_lost_its_points(visit, server):
     page.keyboard.press("c")
     page.click("#review")
     expect(page.locator("#advice")).to_contain_text(
-        re.compile(r"Step 1 loses \d+\.\d\. It left too early\. Best is to ")
+        re.compile(r"Step 1 loses \d+\.\d\. It is too early to leave\. Best is to ")
     )
     expect(page.locator("#losses button")).to_have_count(1)
     expect(page.locator("#remark")).not_to_contain_text("No mistake")
@@ -235,5 +235,5 @@ def test_a_saved_replay_keeps_its_review(visit, write):
     cli("run", agent, "--rules", "aima", "--map", "..G/H.W", "--review", "--html", "game.html")
     page = visit("game.html")
     page.locator("#losses button").first.click()
-    expect(page.locator("#advice")).to_contain_text("It left too early.")
+    expect(page.locator("#advice")).to_contain_text("It is too early to leave.")
     expect(page.locator("#log .loss").last).to_be_visible()

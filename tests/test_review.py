@@ -142,7 +142,7 @@ def blamed(game):
 def test_a_walk_home_is_blamed_once_at_the_step_that_chose_it(write):
     [(step, advice)] = blamed(reviewed_game(write("mine.py", scripted("left", "right")), "G.W/H..")).items()
     assert step == 1
-    assert advice.startswith("It left too early. Best is to go to ")
+    assert advice.startswith("It is too early to leave. Best is to go to ")
     assert advice.endswith("points on average, and leaving -1.0.")
 
 

@@ -66,15 +66,7 @@ class Viewer {
   // Of the game that is loaded. `ask` gives the server's answer.
   offerReview(ask) {
     const { replay } = this;
-    byId("review").hidden = false;
-    byId("review").onclick = async () => {
-      byId("review").hidden = true;
-      Object.assign(byId("advice"), { hidden: false, textContent: "Reviewing. The first time under these rules, the game is solved, which takes up to a minute or two." });
-      const { error, reviews } = await ask();
-      if (replay !== this.replay) return;
-      if (error) byId("advice").textContent = error;
-      else this.showReview(new Review(reviews));
-    };
+    offerReviewOf(replay, ask, () => replay === this.replay, (review) => this.showReview(review));
   }
 
   showReview(review) {
