@@ -108,12 +108,15 @@ def test_an_interval_keeps_to_the_possible_scores_and_given_worlds_come_first(wr
 
 
 def test_a_sampled_gap_shows_its_uncertainty():
-    shown = cli("eval", "--games", 30, "--seed", 100, "--rules", "aima").stdout
+    shown = cli("eval", "cs664", "--games", 1500, "--rules", "aima").stdout
     mean, margin, gap, gap_margin = map(
         float, re.search(r"(\S+) ± (\S+) +(\S+) ± (\S+)", shown.split("─")[-1]).groups()
     )
     assert (gap, gap_margin) == (pytest.approx(345.674 - mean, abs=0.1), margin)
-    assert ("A gap below 0 is luck" in shown) == (gap < 0)
+
+
+def test_a_gap_that_tells_nothing_is_left_out():
+    assert "gap" not in cli("compare", "careful", "hunter", "--games", 10, "--rules", "aima").stdout
 
 
 def test_a_path_that_cannot_be_written_is_refused_before_any_game(write):

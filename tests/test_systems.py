@@ -38,6 +38,16 @@ def test_swipl_is_found_off_the_path(mac_app):
     assert "The one that was found is" in str(installing.missing_prolog("wrong architecture"))
 
 
+@posix_only("links files")
+def test_doctor_names_a_missing_library_and_its_package(tmp_path):
+    variables, home = installing.pyswip_variables(), tmp_path / "home"
+    without = shutil.ignore_patterns("memfile.*")
+    shutil.copytree(variables["SWI_HOME_DIR"], home, ignore=without, copy_function=os.symlink)
+    message = cli("doctor", status=2, env=os.environ | variables | {"SWI_HOME_DIR": str(home)}).stderr
+    assert "`memfile`" in message
+    assert "swi-prolog-nox" in message
+
+
 def test_the_users_own_library_is_obeyed_and_named(tmp_path):
     chosen = os.environ | {"LIBSWIPL_PATH": str(tmp_path / "none.so"), "SWI_HOME_DIR": str(tmp_path)}
     assert "LIBSWIPL_PATH is set" in cli("run", status=2, env=chosen).stderr

@@ -12,7 +12,7 @@ from rich.text import Text
 
 from wumpus.cli.terminal import echo, one_line
 from wumpus.evaluation.results import GROUPS, Evaluation, shares
-from wumpus.evaluation.verdicts import gap_in_words, mean_in_words
+from wumpus.evaluation.verdicts import gap_in_words, has_gap, mean_in_words
 from wumpus.wording import duration
 
 _UNLIMITED = 1000  # columns
@@ -44,14 +44,13 @@ def progress_bar(label: str) -> Iterator[Callable[[float], None]]:
 def print_table(evaluations: list[Evaluation]) -> None:
     exact = any(each.exact for each in evaluations)
     groups = [group for group in GROUPS if group != "stalled" or any(shares(each)[group] for each in evaluations)]
-    has_gap = any(each.optimum is not None for each in evaluations)
 
-    scores = ["exact mean" if exact else "mean ± 95%", *(["gap"] if has_gap else [])]
+    scores = ["exact mean" if exact else "mean ± 95%", *(["gap"] if any(map(has_gap, evaluations)) else [])]
     rows = []
     for each in evaluations:
         row = {"agent": one_line(each.agent), "language": each.language, scores[0]: "no score"}
         if each.games:
-            row |= {scores[0]: mean_in_words(each), "gap": gap_in_words(each) if has_gap else ""}
+            row |= {scores[0]: mean_in_words(each), "gap": gap_in_words(each) if has_gap(each) else ""}
             row |= {group: _percent(shares(each)[group], 2 if exact else 1) for group in groups}
             row |= {"actions": f"{each.mean_actions:.1f}", "decision": duration(each.seconds_per_decision)}
         rows.append(row)

@@ -36,6 +36,13 @@ def mean_in_words(result: Evaluation) -> str:
     return f"{result.mean_score:z.3f}" if result.exact else _with_margin(result.mean_score, *result.ci95)
 
 
+def has_gap(result: Evaluation) -> bool:
+    """Whether the gap tells anything. A sampled one does only if the whole interval lies below the optimum."""
+    if result.optimum is None or not result.ci95:
+        return False
+    return result.exact or result.ci95[1] < result.optimum
+
+
 def gap_in_words(result: Evaluation) -> str:
     """The distance to the optimum. A sampled one is as uncertain as the mean."""
     assert result.mean_score is not None and result.ci95 and result.optimum is not None
@@ -44,11 +51,9 @@ def gap_in_words(result: Evaluation) -> str:
 
 
 def optimum_in_words(result: Comparison) -> str | None:
-    if (best := result.agents[0].optimum) is None:
+    if not any(map(has_gap, result.agents)):
         return None
-    is_lucky = (result.agents[0].mean_score or 0) > best and not result.agents[0].exact
-    luck = " A gap below 0 is luck." if is_lucky else ""
-    return f"The gap is to the optimum, {best}: no agent's true mean is higher.{luck}"
+    return f"The gap is to the optimum, {result.agents[0].optimum}: no agent's true mean is higher."
 
 
 def _with_margin(value: float, low: float, high: float) -> str:

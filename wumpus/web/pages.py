@@ -15,7 +15,7 @@ from wumpus.evaluation.game_list import GameList
 from wumpus.evaluation.game_options import options_for
 from wumpus.evaluation.results import GROUPS, Comparison, Evaluation, rank, shares
 from wumpus.evaluation.run import Run
-from wumpus.evaluation.verdicts import gap_in_words, optimum_in_words, verdicts
+from wumpus.evaluation.verdicts import gap_in_words, has_gap, optimum_in_words, verdicts
 from wumpus.formats.grid import inline
 from wumpus.game.named_game import NamedGame
 from wumpus.game.world import World, cells
@@ -87,7 +87,7 @@ def report_page(
         agents=result.agents,
         played=played,
         verdicts=verdicts(result, bool(run.game_list.worlds)),
-        gap=gap_in_words,
+        gap=lambda each: gap_in_words(each) if has_gap(each) else "",
         on_optimum=optimum_in_words(result),
         axis=_Axis(played),
         shares=shares,

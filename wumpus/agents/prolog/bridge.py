@@ -15,6 +15,7 @@ from typing import Any
 
 from wumpus import paths
 from wumpus.agents.prolog.installing import missing_prolog, pyswip_variables
+from wumpus.errors import WumpusError
 
 Value = int | float | str | list["Value"]
 
@@ -59,6 +60,11 @@ def version() -> str:
 
 def load_harness(name: str) -> None:
     call("user", "load_files", (paths.PROLOG / "harness" / name).as_posix(), [])
+    if not call("system", "current_module", "memory_file"):
+        raise WumpusError(
+            "This SWI-Prolog lacks its library `memfile`, which Prolog agents need. "
+            "On Debian and Ubuntu, it comes with `sudo apt-get install swi-prolog-nox`."
+        )
 
 
 def call(module: str, name: str, *inputs: Value, answers: bool = False) -> Any:
