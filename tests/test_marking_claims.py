@@ -1,12 +1,13 @@
 """An assignment marks a claim: no points without a sound verdict, and an example for what was lost."""
 
 import json
+import shlex
 import threading
 from dataclasses import asdict
 from pathlib import Path
 
 import pytest
-from helpers import EXAMPLES, as_printed, cli, python_agent
+from helpers import EXAMPLES, WUMPUS, as_printed, cli, python_agent
 
 from wumpus import WumpusError
 from wumpus.agents.languages import engine_files
@@ -98,7 +99,7 @@ def test_an_unsound_claim_has_its_counterexample_on_the_page_and_on_gradescope(w
     assert page.locator(".situation b").count() == 0
     page.set_viewport_size({"width": 390, "height": 800})
     assert page.evaluate("document.documentElement.scrollWidth") == 390
-    assert as_printed(example.command.replace("FILE", "a.pl"))
+    assert as_printed(example.command.replace("FILE", "a.pl").replace("wumpus", shlex.join(WUMPUS), 1))
 
 
 @pytest.mark.parametrize(

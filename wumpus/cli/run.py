@@ -1,5 +1,6 @@
 """`wumpus run`."""
 
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
@@ -61,11 +62,12 @@ def _say_game(recording: Recording, remark: Remark | None, reviews: list[MoveRev
     if recording.opening.output.strip():
         say(recording.opening.output.rstrip() + "\n")
     rows: list[Row] = []
+    repeating = _steps_that_repeat_a_reason(recording)
     for number, (step, state) in enumerate(zip(result.steps, recording.states, strict=False), 1):
         percepts = " ".join(step.percepts) or "-"
         action = " ".join((step.action or "-").split())
         words = step.output.rstrip()
-        if number > 1 and _repeats_its_reason(recording, number):
+        if number in repeating:
             words = ""
         if reviews and (review := reviews[number - 1]).loss:
             words = f"{words}\nLoss {review.loss:.1f}. {review.advice}".lstrip("\n")
@@ -89,14 +91,15 @@ def _say_game(recording: Recording, remark: Remark | None, reviews: list[MoveRev
         say_whole(f"See it again: {command}")
 
 
-def _repeats_its_reason(recording: Recording, number: int) -> bool:
-    """Whether a step prints just what the one before it did, which only turned or walked over visited squares."""
-    before, step = recording.result.steps[number - 2 : number]
-    if step.output != before.output:
-        return False
-    if before.action == Action.FORWARD:
-        return any(state.square == recording.states[number - 1].square for state in recording.states[: number - 1])
-    return before.action in (Action.LEFT, Action.RIGHT)
+def _steps_that_repeat_a_reason(recording: Recording) -> set[int]:
+    """Those that print just what the step before did, which only turned or walked over visited squares."""
+    repeating, visited = set(), {recording.opening.state.square}
+    for number, (before, step) in enumerate(pairwise(recording.steps), 2):
+        has_walked_back = before.action is Action.FORWARD and before.state.square in visited
+        if step.output == before.output and (has_walked_back or before.action in (Action.LEFT, Action.RIGHT)):
+            repeating.add(number)
+        visited.add(before.state.square)
+    return repeating
 
 
 def _step_lines(steps: list[Row], folds: list[range]) -> list[str]:

@@ -21,7 +21,7 @@ class Grade(NamedTuple):
     id: str | None
     points: float | None  # None if it is held
     page: str
-    notes: str
+    notes: str = ""
 
 
 class GradeSheet:
