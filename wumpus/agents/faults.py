@@ -9,6 +9,8 @@ from wumpus.errors import WumpusError
 from wumpus.game.vocabulary import Action, Outcome
 from wumpus.wording import did_you_mean, listed, shorten
 
+LONGEST_MESSAGE = 1200  # characters
+
 # Other words that people use for each action.
 _ALSO_CALLED = {
     Action.FORWARD: "goforward moveforward move go walk advance step ahead up",

@@ -21,8 +21,9 @@ from wumpus.formats.text_file import read_text
 from wumpus.formats.world_file import parse_world_file, read_world_files
 from wumpus.game.dealing import MAX_SEED, Deal
 from wumpus.game.rules import PRESETS, Rules
+from wumpus.inference.entailment import exact_rules
 from wumpus.tutor.judge import Kind
-from wumpus.verifying.verify import CLAIMS, GAMES, check_rules
+from wumpus.verifying.verify import CLAIMS, GAMES
 from wumpus.verifying.verify import MAX_GAMES as MAX_VERIFIED_GAMES
 from wumpus.wording import did_you_mean, listed, shorten
 
@@ -186,7 +187,7 @@ def _test(table: _Table, top: _Table, seed: int, files: list[Path]) -> Test:
     hidden = table.get("hidden", "true or false, without quotes", _is_flag, False)
     if "verify" in table.values:
         goals, games = _goals(table), _games(table, top, seed, files, GAMES, MAX_VERIFIED_GAMES)
-        table.read("verify", check_rules, games.rules)
+        table.read("verify", exact_rules, games.rules)
         standards = [_standard(table, "completeness")] if "completeness" in table.values else []
         return Test(name, points, hidden, games, standards, [], goals)
     if "completeness" in table.values:

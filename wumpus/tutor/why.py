@@ -24,11 +24,10 @@ from wumpus.game.named_game import NamedGame
 from wumpus.game.vocabulary import PERCEPTS
 from wumpus.tutor.explanation import Explanation
 from wumpus.wording import counted, shorten
-from wumpus.workers.clock import OBSERVED_FACTOR
 from wumpus.workers.game_loop import GameLoop
 from wumpus.workers.recording import Recording
-from wumpus.workers.replaying import lead_up_to
-from wumpus.workers.worker import Stopped, Worker, WorkerLost
+from wumpus.workers.replaying import lead_up_to, observer
+from wumpus.workers.worker import Stopped, WorkerLost
 
 MAX_GOAL = 10_000  # characters
 MAX_REPLAY_BYTES = 2_000_000  # of the proofs in a replay file
@@ -62,7 +61,7 @@ def explain(
         )
     if goal is not None and not 0 < len(goal.strip()) <= MAX_GOAL:
         raise WumpusError(f"A goal must have from 1 to {MAX_GOAL:,} characters.")
-    with _observer(source, game, stop) as worker:
+    with observer(source, game.deal.rules, stop) as worker:
         lead_up_to(worker, game)
         try:
             senses, reply = worker.run(_play_to, None, game.deal, answers, ())
@@ -126,7 +125,7 @@ def _decisions(
             raise Stopped
 
     if has_proofs(source) and steps:
-        with suppress(Stopped, WorkerLost, WumpusError), _observer(source, game, stop) as worker:
+        with suppress(Stopped, WorkerLost, WumpusError), observer(source, game.deal.rules, stop) as worker:
             lead_up_to(worker, game)
             worker.start()
             timer.start()
@@ -141,10 +140,6 @@ def places_in(nodes: Sequence[Proof | Failure]) -> Iterator[tuple[str, int, int]
         if node.file and node.line:
             yield node.file, node.line, node.last_line or node.line
         yield from places_in(node.children if isinstance(node, Proof) else node.failures)
-
-
-def _observer(source: Source, game: NamedGame, stop: threading.Event | None) -> Worker:
-    return Worker(replace(source, observed=True), OBSERVED_FACTOR * game.deal.rules.time_limit, stop)
 
 
 def _explainer(loop: GameLoop) -> Explainer:

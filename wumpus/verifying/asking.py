@@ -5,7 +5,6 @@ A game is played again by a newly loaded agent for each question, and then dropp
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import replace
 from typing import Any, NamedTuple
 
 from wumpus.agents.faults import AgentError, Fault
@@ -17,10 +16,9 @@ from wumpus.game.game import Simulation
 from wumpus.game.vocabulary import BREEZE, SCREAM, STENCH, Action, Square, ahead
 from wumpus.game.world import is_floor
 from wumpus.inference.situation import HOME, Shot, Situation
-from wumpus.workers.clock import OBSERVED_FACTOR
 from wumpus.workers.game_loop import GameLoop
 from wumpus.workers.recording import Recording
-from wumpus.workers.replaying import restart
+from wumpus.workers.replaying import observer, restart
 from wumpus.workers.worker import Worker, WorkerLost
 
 
@@ -95,9 +93,8 @@ def goal_about(worker: Worker, goal: str, square: Square) -> str:
 
 def proof_at(worker: Worker, goal: str, moment: Moment) -> Reply:
     """The agent's own proof of the goal, or where it gave up. It takes a new process, which is observed."""
-    limit = OBSERVED_FACTOR * moment.deal.rules.time_limit
-    with Worker(replace(worker.source, observed=True), limit, worker.stop) as observer, suppress(WorkerLost):
-        return observer.run(_prove, None, goal, moment)
+    with observer(worker.source, moment.deal.rules, worker.stop) as observed, suppress(WorkerLost):
+        return observed.run(_prove, None, goal, moment)
     return Reply(note="The agent did not come through when it was asked for its proof.")
 
 

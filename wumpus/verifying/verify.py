@@ -7,7 +7,6 @@ from wumpus.agents.faults import Fault
 from wumpus.agents.lookup import refuse_program
 from wumpus.errors import WumpusError
 from wumpus.evaluation.game_list import GameList
-from wumpus.game.rules import Rules
 from wumpus.inference.assessment import Claim
 from wumpus.inference.entailment import Caves, exact_rules
 from wumpus.inference.situation import Situation
@@ -41,14 +40,10 @@ class _Plan(NamedTuple):
     in_full: int = 0  # Every situation with this many squares, or fewer, is among them.
 
 
-def check_rules(rules: Rules) -> None:
-    exact_rules(rules)
-
-
 def verify(worker: Worker, games: GameList, goals: Mapping[str, str], command: Command) -> Verification:
     """Without `goals`, the agent is asked those that it defines."""
     refuse_program(worker.source, "verify")
-    check_rules(games.rules)
+    exact_rules(games.rules)  # It refuses any others.
     if games.games > MAX_GAMES:
         raise WumpusError(f"Claims are verified in {MAX_GAMES:,} games at most.")
     if not (goals := goals or usual_goals(worker)):

@@ -8,6 +8,8 @@ from wumpus.agents.faults import Fault, FaultKind, LoadError
 from wumpus.agents.source import Source
 from wumpus.game.dealing import Deal
 from wumpus.game.named_game import NamedGame
+from wumpus.game.rules import Rules
+from wumpus.workers.clock import OBSERVED_FACTOR
 from wumpus.workers.game_loop import GameLoop, NeedsNewProcess
 from wumpus.workers.recording import Recording, Row, record
 from wumpus.workers.worker import Worker, WorkerLost
@@ -15,6 +17,11 @@ from wumpus.workers.worker import Worker, WorkerLost
 NEED_WATCHING = (FaultKind.FAILED, FaultKind.UNKNOWN_ACTION, FaultKind.IMPOSSIBLE_ACTION)  # to get their line
 
 _SHORT_HISTORIES = (0, 1, 2, 4, 8, 16, 32, 64)  # games
+
+
+def observer(source: Source, rules: Rules, stop: threading.Event | None) -> Worker:
+    """A worker that keeps the agent's proofs, and has the longer time that this takes."""
+    return Worker(replace(source, observed=True), OBSERVED_FACTOR * rules.time_limit, stop)
 
 
 def restart(worker: Worker) -> None:

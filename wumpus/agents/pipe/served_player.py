@@ -10,7 +10,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Any, Self, TypeVar
 
-from wumpus.agents.faults import AgentError, AgentLost, Fault, FaultKind, LoadError, Place
+from wumpus.agents.faults import LONGEST_MESSAGE, AgentError, AgentLost, Fault, FaultKind, LoadError, Place
 from wumpus.agents.forking import newest_child
 from wumpus.agents.pipe.child import Child
 from wumpus.agents.pipe.protocol import STEP_LINES, end_line, event_line, reset_line
@@ -166,4 +166,4 @@ def _place(value: Any) -> Place:
 
 
 def _fault(value: Any) -> Fault:
-    return Fault(FaultKind(value[0]), _place(value[1]), shorten(str(value[2]), 1200), shorten(str(value[3])))
+    return Fault(FaultKind(value[0]), _place(value[1]), shorten(str(value[2]), LONGEST_MESSAGE), shorten(str(value[3])))

@@ -2,7 +2,16 @@
 
 import json
 
-from wumpus.agents.faults import AgentError, Fault, FaultKind, LoadError, Place, load_error, unknown_action
+from wumpus.agents.faults import (
+    LONGEST_MESSAGE,
+    AgentError,
+    Fault,
+    FaultKind,
+    LoadError,
+    Place,
+    load_error,
+    unknown_action,
+)
 from wumpus.agents.player import (
     Explainer,
     FactChanges,
@@ -28,7 +37,6 @@ from wumpus.wording import shorten
 
 MAX_FACTS = 20_000  # of one predicate; an agent with more is shown without them
 
-_LONGEST_MESSAGE = 1200  # characters, of a fault
 
 _HARNESS = "wumpus_harness"
 _MOST_ERRORS = 5
@@ -84,7 +92,7 @@ class PrologPlayer(Player, Restartable, Printing, Inspectable, KnowledgeBase, Qu
         place = self._source.place(file, line)
         if kind == FaultKind.UNKNOWN_ACTION:
             return AgentError(unknown_action(place, self.decider, subject, self._words, text))
-        return AgentError(Fault(FaultKind(kind), place, shorten(text, _LONGEST_MESSAGE), subject))
+        return AgentError(Fault(FaultKind(kind), place, shorten(text, LONGEST_MESSAGE), subject))
 
     def place_of_choice(self, action: Action) -> Place:
         word = self._words[ACTIONS.index(action)]
