@@ -38,6 +38,7 @@ def assert_only_that_game_is_lost(agent, outcome, message, rules):
         ("atom_length(_, _)", "crashed", ":3: process/2 threw an error: atom_length/2: Arguments"),
         ("visited(_)", "crashed", ":3: visited/1 is not defined. If it is a fact that starts out empty, add `:- dyn"),
         ("halt", "crashed", ":3: process/2 called halt"),
+        ("repeat, halt, fail", "crashed", ":3: process/2 called halt"),
         ("catch(halt(1), _, true), Action = climb", "crashed", ":3: process/2 called halt"),
         ("abort", "crashed", "called abort"),
         ("deeper(0)", "crashed", ":5: deeper/1 used up the stack"),

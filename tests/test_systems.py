@@ -4,8 +4,10 @@ import os
 import shutil
 import subprocess
 import sys
+from contextlib import nullcontext
 from pathlib import Path
 
+import psutil
 import pytest
 from helpers import cli, posix_only, python_agent
 
@@ -96,6 +98,25 @@ def test_a_launchers_child_is_metered():
         process.stdin.write(b"\n")
     assert meter.memory > 2**27
     assert meter.call_cpu > 0.1
+
+
+@pytest.mark.parametrize("is_reported", [True, False], ids=["Linux", "macOS and Windows"])
+def test_the_time_of_children_that_have_ended_counts_once(monkeypatch, is_reported):
+    if not is_reported:
+        cpu_times = psutil.Process.cpu_times
+        monkeypatch.setattr(psutil.Process, "oneshot", lambda process: nullcontext())
+        monkeypatch.setattr(psutil.Process, "cpu_times", lambda process: (*cpu_times(process)[:2], 0.0, 0.0))
+    child = "import time\nwhile time.process_time() < 0.4: pass\ninput('c')"
+    parent = "import subprocess, sys\ninput('r')\nfor _ in 'abc': subprocess.run(sys.argv[1:])\ninput('d')"
+    words = [sys.executable, "-c", parent, sys.executable, "-c", child]
+    with subprocess.Popen(words, stdin=subprocess.PIPE, stdout=subprocess.PIPE, bufsize=0) as process:
+        meter = Meter(process.pid, lambda: Status(*[1] * len(Status._fields)))
+        for prompt in "rcccd":
+            assert process.stdout.read(1).decode() == prompt
+            meter.find_children()
+            meter.read()
+            process.stdin.write(b"\n")
+    assert 1.1 < meter.call_cpu < 1.9  # Three children used 0.4 s of CPU time each.
 
 
 @pytest.mark.parametrize("clause", ["deeper(N) :- M is N + 1, deeper(M), M > 0.", "deeper(N) :- deeper([N, N, N])."])

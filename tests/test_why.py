@@ -69,7 +69,7 @@ def test_why_not_names_where_each_clause_gave_up():
         ("safe(1, 2)", 2, "safe/2 is not defined. Did you mean safe/1?"),
         ("repeat, fail", 2, "did not end"),
         ("sleep(100)", 2, "was stopped"),
-        ("halt", 0, "No answer"),
+        ("halt", 2, "It called halt."),
         ("between(1, inf, N)", 0, "first 20 answers"),
         ("visited(S), stench(S)", 0, "visited([1, 2]), stench([1, 2])"),
     ],
@@ -136,7 +136,7 @@ def test_messages_use_the_proof(write):
         "fails_deep.pl:8: process/2 failed for the percepts [], because dir(D) has no"
         in play(STUDENT / "fails_deep.pl", seed=13).error
     )
-    assert "not five slots" in play(STUDENT / "five_slots.pl").error
+    assert "does not have five slots" in play(STUDENT / "five_slots.pl").error
     assert (
         "calls_trace.pl:2: trace/0 does nothing here. To trace your agent, use `wumpus debug`"
         in cli("run", STUDENT / "calls_trace.pl").stderr

@@ -51,7 +51,7 @@ stays_as_written(Goal) :-
 
 %!  begin_observing is det.
 %
-%   Just after the reset.
+%   Start to keep the proofs of a game. Call it just after the agent's reset.
 begin_observing :-
     retractall(plan_made_at(_, _, _)),
     set_step(0).
@@ -82,7 +82,8 @@ observed(Goal, Action) :-
         fail
     ).
 
-% The action is from the clause that has it in its text and bound it; or else from a stored plan, if one has it next.
+% Note where the action came from. That is the clause that bound the action, if the action is written in that clause.
+% Otherwise it is a plan that an earlier step stored, if the plan has this action next.
 note_choice(Node, Action, Step) :-
     (   var(Action), Node = node(_, clause(Clause), _, _)
     ->  forall(clause_place(Clause, Place), assertz(chosen_at(Place)))
@@ -105,13 +106,14 @@ binder(node(_, How, Binds, Children), Parent, Clause) :-
 
 %!  last_decision(-Decision) is det.
 %
-%   Decision is the step whose plan the last one only followed, or else -1.
+%   If the last step only followed a stored plan, Decision is the step that made the plan. Otherwise it is -1.
 last_decision(Origin) :-
     (   step(Step), plan_made_at(Step, _, Origin) -> true ; Origin = -1 ).
 
 %!  last_proof(-Proof) is det.
 %
-%   Proof is [Proofs, Failures] of the last decision. If it threw, the failures are the chain of its calls.
+%   Proof is [Proofs, Failures] of the last decision. If the decision threw an exception, Failures is the chain of
+%   calls that led to the exception.
 last_proof([Proofs, Failures]) :-
     nb_getval('$wumpus_decision', Decision),
     (   Decision = proved(Node) -> exported([Node], Proofs), Failures = []
@@ -129,7 +131,7 @@ call_chain([call(Clause, Index, Goal)|Calls], Failures) :-
         Failures = [[Text, File, Line, Note, Deeper]]
     ).
 
-% The deepest goal that is to blame without a choice between clauses.
+% Follow the failures down for as long as only one goal is to blame. Failure is the deepest such goal.
 only_failure(Failures, Failure) :-
     findall(Each, ( member(Each, Failures), Each = [_, _, _, '', _] ), [Only]),
     last(Only, Deeper),
@@ -163,6 +165,7 @@ answers(Module:Goal, Names, [Ending, Detail, Answers, Failures]) :-
           ),
           Ball,
           ( trouble(Ball, Ending, Text), with_place(Text, Detail) )),
+    retractall(halted_at(_)),
     arg(1, Found, Answers),
     (   Answers == [], Ending == done -> query_failures(Tried, Goal-Names, Failures) ; Failures = [] ).
 
@@ -188,6 +191,7 @@ with_place(Text, Placed) :-
     ;   Placed = Text
     ).
 
+trouble(halt_refused, error, 'It called halt.') :- !.
 trouble(error(resource_error(_), _), endless, '') :- !.
 trouble(error(existence_error(procedure, Missing), _), error, Text) :- !,
     strip_module(Missing, _, Indicator),
@@ -232,12 +236,12 @@ exported(Level, Node, [Text, File, Line, Step, Folded, Chose, Proofs]) :-
     Deeper is Level + 1,
     maplist(exported(Deeper), Shown, Proofs).
 
-% Why the goal of a negation has no answer, in the shape of a proof.
+% A negation holds because its goal fails. Convert the failure of that goal to the form of a proof.
 refutation([Text, File, Line, Note, Deeper], [Text, File, Line, -1, Folded, 0, Proofs]) :-
     (   Note == '' -> Folded = fails ; Folded = Note ),
     maplist(refutation, Deeper, Proofs).
 
-% Each run of goals that only print becomes printing(Nodes). One library call is left as it is.
+% Consecutive goals that only print are folded into printing(Nodes). A single call to a library is not folded.
 printing_folded([], []).
 printing_folded([Node|Nodes], [Shown|Folded]) :-
     (   printing_run([Node|Nodes], Run, Rest), Run \== [], Run \= [node(_, library, _, _)]
@@ -275,7 +279,7 @@ shown_children(Level, Node, Children, Shown, Folded) :-
     ;   Shown = Children, Folded = ''
     ).
 
-% What is left out never includes the goal that chose.
+% When part of a proof is left out, the goal that chose the action is still shown.
 only_chooser(node(_, _, _, Children), Shown) :-
     (   member(Child, Children), chooser_with_its_clause(Child, Chooser) -> Shown = [Chooser] ; Shown = [] ).
 
@@ -303,8 +307,8 @@ goal_text(Goal, Text) :-
                  *           FAILURES           *
                  *******************************/
 
-% For one goal, its clauses' failures, or else itself. For several, the one that gave up. An asked goal has no failure
-% only if no head fits it.
+% If the query is one goal, Failures says where each of its clauses failed, or else names the goal itself. If the query
+% has several goals, Failures names the goal that failed. It is empty for a user's query only if no clause's head matches.
 query_failures(tried(Entries), Query, Failures) :-
     (   Entries = [gave_up(query, Index, Goal, Inner)]
     ->  failures(Goal, Inner, Deeper),
@@ -350,7 +354,7 @@ placed_goal(Clause, Index, Goal, Text, File:Line) :-
     ;   goal_text(Goal, Text), ( clause_place(Clause, File:Line) -> true ; File:Line = '':0 )
     ).
 
-% The proof that made a negation fail, in the shape of a failure.
+% A negation fails because its goal holds. Convert the proof of that goal to the form of a failure.
 held([Text, File, Line, Step, Folded, _, Proofs], [Text, File, Line, Note, Deeper]) :-
     (   Step > 0 -> format(string(Holds), 'holds, asserted at step ~d', [Step])
     ;   Step =:= 0 -> Holds = 'holds, asserted before step 1'
@@ -364,7 +368,7 @@ held([Text, File, Line, Step, Folded, _, Proofs], [Text, File, Line, Note, Deepe
     ),
     maplist(held, Proofs, Deeper).
 
-% The goal with the values that it had, and else with the names of its variables in the source.
+% Text shows the goal with the values that it had. An unbound variable is shown by its name in the source.
 named_text(Body, Index, Names, Goal, Text) :-
     body_goals(Body, Goals),
     nth1(Index, Goals, Written),
@@ -376,7 +380,7 @@ named_text(Body, Index, Names, Goal, Text) :-
 
 name_variable(Name = Variable) :- ignore(Variable = '$VAR'(Name)).
 
-% A clause in a file whose head does not fit the goal. A long table of facts is not listed.
+% Find a clause of the agent's file whose head does not match Goal. A long table of facts is not listed.
 mismatch(Goal, [Text, File, Line, 'the head does not match', []]) :-
     callable(Goal),
     goal_functor(Goal, Name, Arity),

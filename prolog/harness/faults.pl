@@ -7,17 +7,18 @@
             take_trouble/2,             % -Trouble, -Role
             explain_trouble/6,          % +Trouble, +Entry, -Kind, -File:Line, -Text, -Subject
             place_of_choice/2,          % +Word, -File:Line
-            chosen_at/1, failed_at/2,   % what explaining.pl saw of the last decision
+            chosen_at/1, failed_at/2,   % explaining.pl asserts where the last decision chose or failed
             message_text/2              % +Message, -Text
           ]).
 
 /** <module> What went wrong in a call to the agent, and on which line
 
-A trouble is one of failed(Occasion), threw(Ball), halted and chose(NoAction).
+A trouble is what went wrong in one call: failed(Occasion), threw(Ball), halted or chose(NoAction).
 */
 
 :- set_module(base(system)).
 
+:- use_module(library(prolog_wrap), [wrap_predicate/4]).
 :- use_module(brackets).
 :- use_module(dead_ends).
 :- use_module(holder).
@@ -39,13 +40,16 @@ A trouble is one of failed(Occasion), threw(Ball), halted and chose(NoAction).
 
 %!  watch_agent(+StackDumpPath) is det.
 %
-%   Before Python kills a worker that hangs, it writes a question to StackDumpPath, and reads the place from there.
-%   The line `Studying` promises a line `Account: `, after a better place if there is one.
+%   Start to watch for an agent that hangs, halts or fills its stacks.
+%
+%   Before Python kills a worker that hangs, it writes to the file StackDumpPath. A thread notices that the file has
+%   grown, and appends the line that the agent is running. If it appends `Studying`, then Python should wait: a line
+%   that starts with `Account: ` will follow, after a more exact place if one is found.
 watch_agent(StackDumpPath) :-
     open(StackDumpPath, append, _, [alias(wumpus_stack_dump), encoding(utf8), close_on_abort(false)]),
     catch(on_signal(usr1, _, dump_place), _, true),             % Windows has no such signal
     assertz(watching),
-    at_halt(refuse_halt),
+    wrap_predicate(system:halt(_), wumpus, _, wumpus_faults:refuse_halt),
     set_prolog_gc_thread(false),                                % a worker keeps to one core
     set_stack_limit,
     thread_create(watch, _, [detached(true)]).
@@ -84,37 +88,37 @@ dump(File:Line) :-
     (   has_read_keyboard -> format(wumpus_stack_dump, '  File "<keyboard>", line 0~n', []) ; true ),
     flush_output(wumpus_stack_dump).
 
+:- public refuse_halt/0.
+
+% This runs in place of halt/0 and halt/1, so the agent neither ends the worker nor runs on past the call. A hook
+% with cancel_halt/1 would not do: a cancelled halt fails in SWI-Prolog 9, but succeeds in SWI-Prolog 10.
+% The place is asserted, and not only thrown, because the agent may catch the exception.
 refuse_halt :-
     prolog_current_frame(Frame),
     (   agent_place(Frame, Place), Place \= '':_ -> true ; place_of_halt(Place) ),
     ( halted_at(_) -> true ; assertz(halted_at(Place)) ),
-    (   cannot_cancel_halt -> dump(Place) ; cancel_halt(wumpus) ).
+    throw(halt_refused).
 
-cannot_cancel_halt :-
-    current_prolog_flag(version, Version), Version < 90000,
-    \+ current_prolog_flag(exit_status, 0).
-
-% An initialization goal runs with last-call optimisation, which leaves no frame of a clause that ends in halt.
+% An initialization goal runs with last-call optimisation, which drops the frame of a clause that ends in halt. In
+% that case, look for a clause that has halt in its body.
 place_of_halt(Place) :-
     (   member(Halt, [halt, halt(_)]), clause_with(Halt, Clause), clause_place(Clause, Place) -> true ; Place = '':0 ).
 
-:- multifile user:prolog_trace_interception/4, user:message_hook/3.
+:- multifile user:prolog_trace_interception/4.
 
 user:prolog_trace_interception(_Port, _Frame, _Choice, nodebug) :- watching.
 
-user:message_hook(cancel_halt(wumpus), _, _).
-
 %!  keep_frames is det.
 %
-%   Last-call optimisation drops the frames that tell an error's line, so it is off. But a long loop needs
-%   it: note_depth/0 turns it on for the rest of any game in which the stack grows deep.
+%   Turn last-call optimisation off, because it drops the frames that tell the line of an error. A long loop needs
+%   the optimisation, so note_depth/0 turns it on again for the rest of any game in which the stack grows deep.
 keep_frames :-
     set_prolog_flag(last_call_optimisation, false).
 
 most_stack(134_217_728).        % 128 MiB
 
-% Since SWI-Prolog 9.3.4, a recursion stalls at half of the stack limit, and no error comes in good time. So
-% note_depth/0 throws the error too, and there Prolog's own limit is moved out of its way.
+% Since SWI-Prolog 9.3.4, an endless recursion slows almost to a stop at half of the stack limit, so Prolog's error
+% comes too late. Therefore note_depth/0 also throws that error, and on those versions Prolog's own limit is raised.
 set_stack_limit :-
     most_stack(Most),
     (   current_prolog_flag(version, Version), Version >= 90304 -> Limit is 4 * Most ; Limit = Most ),
@@ -184,7 +188,7 @@ note_trouble(Trouble, Occasion) :-
 take_trouble(Trouble, Role) :-
     (   retract(trouble(Trouble, Role)) -> true ; Trouble = threw('$aborted'), Role = process ).
 
-% The hook that sees an exception while its frames still exist. It moved in SWI-Prolog 9.1.
+% This hook sees an exception while its frames still exist. SWI-Prolog 9.1 renamed the hook, so both names are defined.
 :- multifile user:prolog_exception_hook/4, prolog:prolog_exception_hook/5.
 :- dynamic user:prolog_exception_hook/4, prolog:prolog_exception_hook/5.
 
@@ -201,7 +205,7 @@ note_throw(Ball, Frame, Catcher) :-
     note_unbound(Ball, Frame),
     fail.
 
-% Place is the innermost line of the agent's that Frame is under.
+% Place is the line of the innermost call on the stack of Frame that is in the agent's own code.
 agent_place(Frame, Place) :-
     get_prolog_backtrace(200, Stack, [frame(Frame), goal_term_depth(0)]),
     member(Call, Stack),
@@ -215,8 +219,8 @@ agent_place(Frame, Place) :-
 agent_place(_, Place) :-
     (   source_location(File, Line) -> Place = File:Line ; Place = '':0 ).
 
-% A loop in a library buries the agent's frame too deep to walk to. But Prolog can search the stack for a predicate: so
-% take the agent's innermost one, and the only goal of its clauses that is running inside it.
+% A loop in a library leaves the agent's frame too deep in the stack for a backtrace to reach. But Prolog can search the
+% stack for a predicate. So find the agent's innermost predicate, and then the only goal in its clauses that is running.
 place_under_library(Frame, Place) :-
     aggregate_all(max(Caller, Module:Head), ( agent_predicate(Module:Head), is_running(Frame, Module:Head, Caller) ),
                   max(Outer, Module:Head)),
@@ -235,7 +239,8 @@ is_running(Frame, Module:Goal, Caller) :-
 
 %!  explain_trouble(+Trouble, +Entry, -Kind, -Place, -Text, -Subject) is det.
 %
-%   Kind and Subject are those of `Fault` in Python. For an unknown action, Subject is what was chosen, and Text a hint.
+%   Describe Trouble for the user. Entry is the agent's predicate that was called. Kind and Subject are the fields of
+%   Python's `Fault`. For an unknown action, Subject is the term that the agent chose, and Text is only a hint.
 explain_trouble(Trouble, Entry, Kind, Place, Text, Subject) :-
     Entry = _:Indicator,
     once(words(Trouble, Indicator, Kind, Format-Arguments)),
@@ -248,13 +253,14 @@ explain_trouble(Trouble, Entry, Kind, Place, Text, Subject) :-
     retractall(deep_at(_)),
     retractall(halted_at(_)).
 
-% No line is better than a wrong one.
+% Where the line is not known, it is better to name none than a wrong one.
 default_place(Trouble, Entry, Place) :-
     (   Trouble = failed(_) -> predicate_place(Entry, Place) ; Place = '':0 ).
 
-% What is probably meant.
+% A hint is a sentence about the likely cause, which is added to the message.
 hint(_, _, ' It asked the keyboard, where nobody is typing.') :- has_read_keyboard.
-hint(failed(process(_)), _:process/2, ' Percepts is a list of those that hold, such as [stench, breeze] or [], not five slots.') :-
+hint(failed(process(_)), _:process/2,
+     ' Percepts lists only the percepts that hold, such as [stench, breeze] or []. It does not have five slots.') :-
     agent_predicate(Module:Head),
     compound(Head),
     catch(clause(Module:Head, _), _, fail),
@@ -296,7 +302,7 @@ recursion_hint(Predicate, Sentence) :-
 recursion_hint(Predicate, Sentence) :-
     once(sum_in_head(Predicate, Holder, Sum, _:Line)),
     format(string(Sentence), ' The head of ~q on line ~d has ~W, which stays a term there: 1+1 does not match 2. \c
-                              Only `is` works it out.', [Holder, Line, Sum, [numbervars(true)]]).
+                              Only `is` evaluates arithmetic.', [Holder, Line, Sum, [numbervars(true)]]).
 
 words(failed(process(Percepts)), Entry, failed,
       '~w failed for the percepts ~q, because ~q came to `fail`.~w'-[Entry, Percepts, Predicate, Hint]) :-
@@ -348,7 +354,7 @@ place(threw(error(resource_error(_), _)), _, Place) :- deep_at(Place).
 place(failed(process(_)), _, Place) :- failed_at(_, Place).
 place(chose(Action), _, Place) :- place_of_choice(Action, Place).
 
-% The innermost frame may be that of a helper, so a predicate that was seen inside itself comes first.
+% The innermost frame may belong to a helper predicate, so prefer a predicate that was seen to call itself.
 recursive_predicate(Details, Predicate) :-
     (   overflowed_in(Details, Predicate), repeats(Predicate) ; overflowed_in(Details, Predicate) ).
 
@@ -363,7 +369,7 @@ overflowed_in(Details, Module:Name/Arity) :-
 
 %!  place_of_choice(+Word, -Place) is semidet.
 %
-%   The clause that was seen to choose Word, or else the only one that has it.
+%   Place is the line of the clause that was seen to choose Word, or else of the only clause that contains Word.
 place_of_choice(Word, Place) :-
     (   chosen_at(Place)
     ->  true

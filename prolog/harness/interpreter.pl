@@ -11,14 +11,23 @@ It makes the same calls in the same order as Prolog would, side effects included
 
     node(Goal, How, Binds, Children)
 
-How is clause(Ref), fact(Step) for an asserted fact, `library` for a call that was not looked into, `deep` for one
-that was too deep to, `table` for a tabled answer without a proof, refuted(Tried) for a negation, or threw(Ball) for a call
-whose exception was caught. Binds is `true` where the watched variable got its value. Elsewhere it is free(Arguments), with
-the arguments that were unbound at the call.
+How says how the goal was proved:
 
-Near the top it also notes where clauses give up. That must outlive backtracking, so it goes into a term tried(List),
-where each is gave_up(Clause, Index, Goal, Tried): the furthest goal of the body that failed, and the same for that goal.
-Clause is `inner` for the goals inside a library call. For a negation the list is [held(Nodes)], the proof of its goal.
+  | clause(Ref)    | by this clause                                               |
+  | fact(Step)     | by a fact that was asserted at this step                     |
+  | library        | by a call that the interpreter did not look into             |
+  | deep           | by a call that was too deep to look into                     |
+  | table          | by a tabled answer, of which no proof was found              |
+  | refuted(Tried) | the goal is a negation, and Tried says why its goal fails    |
+  | threw(Ball)    | the goal threw an exception, which the agent caught          |
+
+Binds is `true` in the node where the watched variable got its value. In other nodes it is free(Arguments), with the
+arguments that were unbound at the call.
+
+In the top levels of a proof, the interpreter also notes where clauses fail. These notes must outlive backtracking, so
+they go into a mutable term tried(List). Each element is gave_up(Clause, Index, Goal, Tried): Goal is the furthest goal of
+the clause's body that failed, and Tried has the same notes for the clauses of Goal. Clause is `inner` for the goals inside
+a library call. For a negation that failed, the list is [held(Nodes)], where Nodes is the proof of the negated goal.
 */
 
 :- set_module(base(system)).
@@ -117,7 +126,8 @@ called(Goal, Module, Owner:Called) :-
     append(Start, More, Whole),
     Called =.. Whole.
 
-% Of our own library, the rules and the agent's loop are shown, and the rest is folded like any library's.
+% A proof looks into the rules of inference and the agent's loop in library(wumpus/...). The rest of that library is
+% folded, like any other library.
 is_interpreted(Module:Goal, Owner) :-
     callable(Goal),
     goal_functor(Goal, Name, Arity),
@@ -219,8 +229,8 @@ origin(Clause, How) :-
     ;   How = library
     ).
 
-% The table gives the answer. A proof of it is looked for afterwards, and must not rest on the answer itself. That runs
-% the clauses again, so it is not done if they have side effects.
+% The table gives the answer. A proof of the answer is looked for afterwards, and must not rest on the answer itself.
+% This search runs the clauses again, so it is skipped if they have side effects.
 tabled_proof(Goal, _, (table), []) :- may_change_state(Goal), !.
 tabled_proof(Goal, context(Depth, _, _, Tabled), How, Children) :-
     \+ ( member(Ancestor, Tabled), Ancestor =@= Goal ),
@@ -316,7 +326,7 @@ number_goal(Clause, Tried, Written-Hole, Index, Next) :-
 noting_errors(Call, Solve, Nodes0, Nodes) :-
     catch(call(Solve, Nodes0, Nodes), Ball, ( raised_in(Calls), nb_setval('$wumpus_raised', [Call|Calls]), throw(Ball) )).
 
-% Only a goal that was asked looks further into library calls: a decision has a time limit to keep.
+% Calls such as forall/2 are looked into only for a goal that the user asked. A decision must keep its time limit.
 tracked(Goal, M, Cut, C) -->
     (   { arg(2, C, Watched), Watched == done, nonvar(Goal), \+ is_interpreted(M:Goal, _), opened(Goal, M, How) }
     ->  [node(Shown, Kind, free([]), Children)],
@@ -393,7 +403,7 @@ is_about(Clause, gave_up(Clause, _, _, _)).
 
 %!  date_facts(+Step) is det.
 %
-%   Step is over, so the facts that have no step yet are from that one. The reset is step 0.
+%   Step is over, so record that every fact without a step was asserted in Step. The reset is step 0.
 date_facts(Step) :-
     dynamic_predicates(Predicates),
     forall(( member(Predicate, Predicates), has_changed(Predicate), clause(Predicate, _, Clause),
@@ -411,7 +421,7 @@ has_changed(Predicate) :-
 
 %!  fact_step(+Clause, -Step) is semidet.
 %
-%   It fails for a clause that date_facts/1 does not watch, such as one that we supply.
+%   Clause was asserted in Step. Fails for a clause that date_facts/1 does not watch, such as one of the harness's own.
 fact_step(Clause, Step) :-
     (   asserted_at(Clause, Step)
     ->  true

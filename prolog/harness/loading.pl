@@ -43,7 +43,8 @@ offer_library :-
     assertz(user:file_search_path(library, Root)),
     user:use_module(Rules).
 
-% Projog looks functions up when they are used, and SWI-Prolog when it compiles, so they are declared first.
+% Projog looks an arithmetic function up when it is used, but SWI-Prolog does so when it compiles the clause. So the
+% file's functions are declared before the file is loaded.
 load_main_file(Path, Outline) :-
     forall(member([_, function, Function], Outline), declare_function(Function)),
     load_stream(Path, open_source(Path)).
@@ -51,6 +52,9 @@ load_main_file(Path, Outline) :-
 load_stream(Name, Open) :-
     setup_call_cleanup(call(Open, Stream), load_files(user:Name, [stream(Stream)]), close(Stream)).
 
+note_escape(_) :-
+    halted_at(_),
+    !.                          % load_agent/4 reports the halt
 note_escape(error(Formal, _)) :-
     !,
     message_text(error(Formal, _), Text),
@@ -68,7 +72,7 @@ declare_function(Function) :-
 :- multifile user:term_expansion/2, user:goal_expansion/2, user:message_hook/3.
 :- dynamic user:term_expansion/2, user:goal_expansion/2.
 
-% A worker has no terminal to trace on, and neither it nor `wumpus debug` has a window.
+% A worker has no terminal for the tracer. Neither a worker nor `wumpus debug` has a window for the graphical tracer.
 user:goal_expansion(Goal, Instead) :-
     loading,
     callable(Goal),
@@ -83,7 +87,7 @@ user:goal_expansion(Goal, Instead) :-
         memberchk(Name-Instead, [gtrace-true, guitracer-true])
     ).
 
-% The harness shares the flag, and cannot do without autoloading.
+% The agent may not turn autoloading off, because the harness runs in the same Prolog and needs it.
 user:goal_expansion(set_prolog_flag(Flag, _), true) :-
     Flag == autoload,
     loading_agents_term.
@@ -117,6 +121,9 @@ is_garbled(Term) :-
     ( atom(Text) ; string(Text) ),
     sub_atom(Text, _, _, _, '\uFFFD').
 
+note_message(_) :-
+    halted_at(_),
+    !.                          % load_agent/4 reports the halt
 note_message(error(syntax_error(What), Where)) :-
     syntax_error_place(Where, Place),
     !,
@@ -128,7 +135,7 @@ note_message(error(syntax_error(end_of_file_in_block_comment), _)) :-
     (   prolog_load_context(file, File) -> true ; File = '' ),
     note(error, File:0:0, "Syntax error: a comment starts with /* and never ends with */.").
 note_message(io_warning(_, _)) :-
-    !.                          % an accent that is not UTF-8, in a comment as a rule
+    !.                          % a letter that is not UTF-8, which is usually in a comment
 note_message(Message) :-
     message_text(Message, Text),
     (   source_location(File, Line) -> true ; File = '', Line = 0 ),
