@@ -128,7 +128,7 @@ def test_an_agent_without_a_usual_goal_is_told_how_to_name_its_own():
     assert "--safe" in cli("verify", "random", status=2).stderr
 
 
-@pytest.mark.parametrize(("squares", "words"), [("1,1/2", "takes squares"), ("2,1", "No agent can have visited")])
+@pytest.mark.parametrize(("squares", "words"), [("1,1/2", "takes squares"), ("2,1", "no agent can stand on that")])
 def test_why_refuses_a_situation_that_cannot_be(write, squares, words):
     refusal = cli("why", write("a.pl", SOUND), "safe(S)", "--map", "G,W/H,P", "--visited", squares, status=2)
     assert words in refusal.stderr

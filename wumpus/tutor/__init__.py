@@ -1,1 +1,1 @@
-"""The judge, and `wumpus check`."""
+"""Finding and explaining an agent's mistakes: the judge, and the commands `check`, `why`, `debug` and `review`."""

@@ -23,13 +23,13 @@ from wumpus.workers.recording import Recording, record
 from wumpus.workers.replaying import NEED_WATCHING
 from wumpus.workers.worker import Worker, WorkerLost
 
-GAMES = 1000  # at most
+GAMES = 1000  # the most games that a check plays
 
 _PLAY_SECONDS = 3.0
 _LEAK_SECONDS = 4.0
 _SHRINK_SECONDS = 3.0  # for all mistakes together
-_USUAL_LOAD_SECONDS = 0.4  # where loading is slower, the two times above stretch, by up to half
-_QUICK_TIME_LIMIT = 0.2  # while a hang is shrunk; the result is confirmed with the real limit
+_USUAL_LOAD_SECONDS = 0.4  # if the agent loads more slowly, the leak and shrink times grow, by up to half
+_QUICK_TIME_LIMIT = 0.2  # the time limit while a hang is shrunk; the result is confirmed with the real limit
 _MOST_FAULTS = 3
 _FEW_STEPS = 100
 _ENOUGH_GAMES = 30
@@ -43,20 +43,21 @@ class Sighting(NamedTuple):
 
 @dataclass
 class Report:
-    """Fills as the check goes on, and is worth showing if it is interrupted."""
+    """What a check has found so far. The report is filled in as the check runs, so it is useful after an interrupt."""
 
     games: int = 0
     unlucky: int = 0  # fair gambles that lost
-    rash: int = 0  # other gambles that lost, but broke no plain rule
+    rash: int = 0  # other gambles that lost, but that the judge does not count as mistakes
     warnings: list[str] = field(default_factory=list)
     found: dict[Hashable, Mistake] = field(default_factory=dict)
 
     @property
     def too_few_games(self) -> str | None:
-        """A warning, if the games were too few for their lack of a mistake to mean much."""
+        """A warning, if so few games were played that finding no mistake means little."""
         if self.games >= _ENOUGH_GAMES or any(each.kind is Kind.LOAD for each in self.findings):
             return None
-        return f"It finished {counted(self.games, 'game')} in the time. That is too few to rule out any mistake."
+        finished = counted(self.games, "game")
+        return f"The agent finished {finished} before the check's time ran out. That is too few to rule out mistakes."
 
     @property
     def findings(self) -> list[Mistake]:
@@ -74,7 +75,7 @@ def check(source: Source, game_list: GameList, report: Report) -> None:
         if unfinished and Kind.LOOP not in report.found:
             _look_for_slow_loop(trials, unfinished, report)
         if unfinished and not report.games:
-            message = "its first game had not ended when the time was up, so nothing else could be checked."
+            message = "the agent's first game outlasted the time for the check, so nothing else could be checked."
             report.found[Kind.SLOW] = Mistake(Kind.SLOW, message, 0, NamedGame(unfinished))
         with trials.for_at_most(patience * _LEAK_SECONDS):
             for finding in leak_findings(trials, played):
@@ -88,7 +89,11 @@ def check(source: Source, game_list: GameList, report: Report) -> None:
 def _play(
     trials: Trials, worker: Worker, game_list: GameList, report: Report
 ) -> tuple[list[Recording], dict[Hashable, Sighting], Deal | None]:
-    """The first games; for each mistake the plainest game that shows it; and a game that outlasted the time."""
+    """Play and judge games until the time is up, and add their mistakes to the report.
+
+    Return the recordings of the first games, the clearest sighting of each mistake, and the deal of the game that was
+    still running when the time ran out, if there was one.
+    """
     played: list[Recording] = []
     best: dict[Hashable, Sighting] = {}
     counts: dict[Hashable, int] = defaultdict(int)
@@ -118,7 +123,8 @@ def _play(
             if trials.seconds > deadline or recording.end.outcome is Outcome.TIMEOUT:
                 break
         try:
-            for fault in worker.run(GameLoop.undefined_names, None):  # a game that shows it is kept
+            for fault in worker.run(GameLoop.undefined_names, None):
+                # If a game has already called this undefined predicate, that game stays as the example.
                 seen = report.found.get(fault_key(fault), Mistake(Kind.LOAD, str(fault)))
                 report.found[fault_key(fault)] = replace(seen, kind=Kind.LOAD)
         except WorkerLost:
@@ -127,7 +133,7 @@ def _play(
 
 
 def _look_for_slow_loop(trials: Trials, deal: Deal, report: Report) -> None:
-    """A slow agent does not reach the step limit in the time. Its loop may show under a lower one."""
+    """A slow agent may not reach the step limit before the check ends, so look for a loop under a lower step limit."""
     with trials.for_at_most(_PLAY_SECONDS):
         short = NamedGame(deal._replace(rules=replace(deal.rules, max_steps=_FEW_STEPS)))
         for remark in judge(trials.play(short)):
@@ -139,7 +145,8 @@ def _look_for_slow_loop(trials: Trials, deal: Deal, report: Report) -> None:
 def _make_smaller(trials: Trials, report: Report, key: Hashable, seen: Sighting, seconds: float) -> None:
     recording, remark, named = seen
     deal, finding = named.deal, report.found[key]
-    observed = bool(remark.fault and remark.fault.kind in NEED_WATCHING)  # it must stay on the same line
+    # Only an observed worker knows the line of these faults, and a smaller world must show the fault on the same line.
+    observed = bool(remark.fault and remark.fault.kind in NEED_WATCHING)
     if observed:
         with trials.for_at_most(2 + SLEEP_FACTOR * trials.rules.time_limit):
             remark = next((each for each in judge(trials.play(NamedGame(deal), observed)) if each.fault), remark)
@@ -161,13 +168,14 @@ def _make_smaller(trials: Trials, report: Report, key: Hashable, seen: Sighting,
         for smaller in shrink(deal.world, {state.square for state in recording.states}, shown_in):
             smallest = smaller
 
-    # The fewer games a command has to play first, the better. This one has none, so a first game must show the mistake.
+    # The command that repeats the mistake should not need to play other games first. So confirm that the mistake shows
+    # in the first game of a new worker.
     with trials.for_at_most(2 + 1.5 * trials.rules.time_limit):
         for game in map(NamedGame, filter(None, [smallest, deal])):
             if confirmed := same_mistake(trials.play(game, observed)):
                 report.found[key] = replace(finding, message=str(confirmed), game=game)
                 return
         if leaks:
-            del report.found[key]  # only a symptom
+            del report.found[key]  # the mistake is only a symptom of the state leak
         else:
-            report.found[key] = replace(finding, message=f"{finding.message} (It does not happen every time.)")
+            report.found[key] = replace(finding, message=f"{finding.message} (This does not happen every time.)")

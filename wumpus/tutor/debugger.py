@@ -1,6 +1,7 @@
-"""`wumpus debug`: the agent in a process that has the terminal, with no limits, stopped just before a step.
+"""`wumpus debug`: run the agent in a process that owns the terminal and has no limits, and stop just before a step.
 
-For a Python agent that process runs this module. For a Prolog agent it is `swipl`, and this module plays its game.
+For a Python agent, that process runs this module. For a Prolog agent, that process is `swipl`, which starts this module
+in another process to simulate the game.
 """
 
 import os
@@ -30,7 +31,7 @@ from wumpus.game.vocabulary import ACTIONS, FACINGS, PERCEPTS, Outcome
 
 class _Request(NamedTuple):
     source: Source
-    deals: list[Deal]  # the last is the one to stop in
+    deals: list[Deal]  # the games to play; the debugger stops in the last game
     step: int
 
 
@@ -61,7 +62,7 @@ def _state(game: Simulation) -> str:
 
 
 def _serve_prolog(request: _Request) -> None:
-    """Text is sent as character codes, so that it stays text."""
+    """Answer the requests of prolog/harness/debugger.pl. Text is sent as character codes, so it needs no quoting."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     deals = iter(request.deals)
     assert request.source.path
@@ -70,10 +71,8 @@ def _serve_prolog(request: _Request) -> None:
             reply = f"agent({list(map(ord, request.source.path.as_posix()))}, {len(request.deals)}, {request.step})"
         elif word == "begin":
             deal = next(deals)
-            game, reply = (
-                Simulation(deal.world, deal.rules),
-                f"begin({rule_pairs(deal.public)}, {seed_number(deal.seed)})",
-            )
+            game = Simulation(deal.world, deal.rules)
+            reply = f"begin({rule_pairs(deal.public)}, {seed_number(deal.seed)})"
         elif word in ("cave", "state"):
             reply = f"text({list(map(ord, picture(game) if word == 'cave' else _state(game)))})"
         else:

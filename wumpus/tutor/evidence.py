@@ -1,4 +1,4 @@
-"""Proofs in words."""
+"""Putting the clues that prove a claim about a square into words."""
 
 from wumpus.inference.assessment import Assessment, Claim
 from wumpus.inference.knowledge import Clue, Sign
@@ -13,16 +13,16 @@ _CLAIMS = {
 
 
 def proof_in_words(assessment: Assessment) -> str:
-    """Completes "(3, 1), which ..."."""
+    """Return the words that complete a sentence such as "entered (3, 1), which ..."."""
     assert assessment.claim
     if not assessment.clues:
         return f"counting the pits would have proved {_CLAIMS[assessment.claim]}"
     clues = list(dict.fromkeys(assessment.clues))
     words = [_words(clue, clues) for clue in clues if clue.sign is not Sign.VISIT]
-    # Where something was noticed, the visit goes without saying.
+    # A percept on a square implies that the square was visited, so that visit is not mentioned.
     noticed_at = {clue.square for clue in clues if clue.sign is not Sign.VISIT}
     if visits := [str(clue.square) for clue in clues if clue.sign is Sign.VISIT and clue.square not in noticed_at]:
-        words.append(f"the visit{'s' * (len(visits) > 1)} to {listed(visits)}")
+        words.append(f"the {'visits' if len(visits) > 1 else 'visit'} to {listed(visits)}")
     return f"{listed(words)} prove {_CLAIMS[assessment.claim]}"
 
 

@@ -1,4 +1,4 @@
-"""What `wumpus why` finds, and how that reads as lines of text."""
+"""The result of `wumpus why`, and its layout as lines of text."""
 
 import os
 from collections.abc import Iterator, Sequence
@@ -13,14 +13,15 @@ from wumpus.wording import counted, shorten
 
 DEPTH = 6
 
-_FEWER_LEVELS = 4  # are shown of the top goals that did not lead to the action
+_FEWER_LEVELS = 4  # a top-level goal that did not lead to the action is shown with this many levels fewer
 
 
 @dataclass(frozen=True)
 class Explanation:
-    """`goal` is None for the step's own decision. If that only followed a stored plan, `plan` is its making.
+    """The proof of a step's decision, or the answers to a goal.
 
-    `step` is 0 in a situation that was set, and not played.
+    `goal` is None if the step's own decision is explained. If that decision only followed a stored plan, `plan` is the
+    proof of the earlier decision that made the plan. `step` is 0 in a situation that was set up rather than played.
     """
 
     agent: str
@@ -45,19 +46,20 @@ def explanation_lines(found: Explanation, depth: int = DEPTH) -> list[str]:
     percepts = ", ".join(found.percepts) or "no percepts"
     lines = [f"Step {found.step}: {percepts} -> {found.action or 'no answer'}", ""] if found.step else []
     if found.goal is not None:
-        lines += [
-            f"?- {found.goal.strip()}",
-            counted(len(found.answers), "answer").replace("0 answers", "No answer") + ".",
-            "",
-        ]
+        how_many = counted(len(found.answers), "answer") if found.answers else "No answer"
+        lines += [f"?- {found.goal.strip()}", f"{how_many}.", ""]
     trees: list[Proof | Failure | str] = [answer.proof for answer in found.answers]
     if found.failures:
         trees += ["It gave up at:", *found.failures]
     elif not found.answers and not found.note:
         trees.append("No fact or clause fits it.")
     if found.plan_step is not None:
-        made = f"at step {found.plan_step}" + (":" if found.plan else "") if found.plan_step else "by the reset."
-        trees += [f"This move only follows a plan that was stored {made}", *filter(None, [found.plan])]
+        if not found.plan_step:
+            trees.append("This move only follows a plan that was stored by the reset.")
+        elif found.plan:
+            trees += [f"This move only follows a plan that was stored at step {found.plan_step}:", found.plan]
+        else:
+            trees.append(f"This move only follows a plan that was stored at step {found.plan_step}")
     hidden = count()
     for tree in trees:
         lines += [tree] if isinstance(tree, str) else _tree(tree, "", "", depth, hidden)
@@ -71,7 +73,7 @@ def explanation_lines(found: Explanation, depth: int = DEPTH) -> list[str]:
 
 
 def reply_lines(reply: Reply) -> list[str]:
-    """The first answer's proof, or else where the goal gave up."""
+    """The lines that show the proof of the first answer or, if there is no answer, where the goal failed."""
     found = Explanation("", 0, (), None, None, reply.answers[:1], reply.failures, reply.note)
     return "\n".join(explanation_lines(found, 2 * DEPTH)).rstrip().split("\n")
 
@@ -83,7 +85,7 @@ def _tree(node: Proof | Failure, lead: str, indent: str, depth: int, hidden: Ite
         notes.append(f"asserted at step {node.step}" if node.step else "asserted before step 1")
     notes += filter(None, [node.folded if isinstance(node, Proof) else node.note])
     shown: Sequence[Proof | Failure] = children
-    if depth == 1:  # The way to the goal that chose is shown at any depth.
+    if depth == 1:  # The path to the goal that chose the action is shown even below the depth limit.
         shown = [child for child in children if isinstance(child, Proof) and child.chose]
     is_cut = len(shown) < len(children)
     if is_cut:

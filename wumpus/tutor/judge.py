@@ -1,7 +1,8 @@
 """Was a lost game a mistake, or bad luck?
 
-The judge knows what the agent could know: the percepts and the public rules. It looks at the world for one thing
-only, and only to excuse: a safe square that turns out to be a wall or off the board is held against nobody.
+The judge knows what the agent could know: the percepts and the public rules. It looks at the true world for one purpose
+only, which is in the agent's favour: the agent is not blamed for skipping a safe square that turns out to be a wall or
+off the board.
 """
 
 from collections.abc import Hashable
@@ -36,16 +37,16 @@ class Kind(StrEnum):
 
 @dataclass(frozen=True)
 class Remark:
-    """What the judge says of one step, counted from 1. A remark without a kind blames nobody."""
+    """What the judge says about one step. Steps count from 1. A remark without a `kind` does not blame the agent."""
 
     kind: Kind | None
     step: int
     text: str
-    variety: int = 0  # tells the mistakes of one kind apart, the plainest first
+    variety: int = 0  # tells apart the mistakes of one kind; the most obvious variety has the lowest number
     fault: Fault | None = None
-    subject: Hashable = None  # what else must be equal for it to be the same mistake
+    subject: Hashable = None  # two remarks are about the same mistake only if their subjects are equal too
     is_bad_luck: bool = False  # a fair gamble that lost
-    is_no_mistake: bool = False  # it left, and the judge finds nothing against that
+    is_no_mistake: bool = False  # the agent climbed out without the gold, and the judge has no objection
 
     @property
     def plainness(self) -> tuple[int, int]:
@@ -53,7 +54,7 @@ class Remark:
         return self.variety, self.step
 
     def is_like(self, other: "Remark") -> bool:
-        """Whether it is the same mistake, made in the same way."""
+        """Whether the other remark is about the same mistake, made in the same way."""
         return (mistake_of(self), self.variety, self.subject) == (mistake_of(other), other.variety, other.subject)
 
     def __str__(self) -> str:
@@ -62,20 +63,25 @@ class Remark:
 
 
 def mistake_of(remark: Remark) -> Hashable:
-    """Equal for the same mistake in another game."""
+    """A key that is equal for remarks on the same mistake, even in different games."""
     return fault_key(remark.fault) if remark.fault else remark.kind
 
 
 def fault_key(fault: Fault) -> Hashable:
-    """A hang is caught at any line of its loop, and an undefined predicate is one mistake wherever it is called."""
+    """A key that is equal for two faults if they are the same mistake.
+
+    The key leaves out the place of a timeout, because a hang may be caught at any line of its loop. It also leaves out
+    the place of an undefined predicate, which is one mistake wherever it is called.
+    """
     has_one_place = fault.kind not in (FaultKind.TIMEOUT, FaultKind.UNDEFINED)
     return fault.kind, fault.subject, has_one_place and fault.place
 
 
 def judge(recording: Recording, with_risks: bool = True) -> list[Remark]:
-    """The remarks on a game, in the order of its steps. A game that was lost or left has at least one.
+    """The remarks on a game, in the order of its steps. Every finished game that was not won has at least one remark.
 
-    Risks take most of the time, and change only the remarks that blame nobody.
+    Working out the risks takes most of the time. Turning `with_risks` off changes only the remarks that do not blame
+    the agent.
     """
     end, last = recording.end, len(recording.steps)
     if end.outcome in (Outcome.WON, None):
@@ -107,12 +113,12 @@ def main_remark(remarks: list[Remark]) -> Remark | None:
 
 
 def _who(recording: Recording) -> str:
-    """A game by hand is recorded under the name `you`."""
+    """The pronoun for the player. A game that was played by hand is recorded with the agent name `you`."""
     return "you" if recording.agent == "you" else "it"
 
 
 def _on_offer(known: Knowledge, frontier: Frontier, world: World, near: Square) -> Frontier:
-    """The squares that were there to be tried, and may hold the gold. The closest come first."""
+    """The frontier squares that the agent could have entered in search of the gold, the closest to `near` first."""
     squares = [square for square in frontier if is_floor(world, square) and not known.gold and known.rules.golds != 0]
     squares.sort(key=lambda square: abs(square[0] - near[0]) + abs(square[1] - near[1]))
     return {square: frontier[square] for square in squares}
@@ -177,9 +183,10 @@ def _on_stalling(recording: Recording) -> Remark:
             start -= 1
         if len(moves) - start >= max(3 * period, len(moves) // 4):
             lap = actions[start : start + period]
-            lap = next(lap[:n] for n in range(1, period + 1) if lap == lap[n:] + lap[:n])  # `left`, not four
+            # Keep the shortest part that repeats, so that spinning on the spot reads `left`, and not four times `left`.
+            lap = next(lap[:n] for n in range(1, period + 1) if lap == lap[n:] + lap[:n])
             cycle = ", ".join(lap[:8]) + (", ..." if len(lap) > 8 else "")
-            cycle += "`" + (" (an answer that is no action)" if PASS in lap else "")
+            cycle += "`" + (" (an answer that is not an action)" if PASS in lap else "")
             text = f"from {states[start].square} {repeats} `{cycle} until the limit of {counted(len(moves), 'step')}"
             return Remark(Kind.LOOP, start + 1, text, subject=tuple(sorted(lap)))
     return Remark(

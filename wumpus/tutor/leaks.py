@@ -1,4 +1,4 @@
-"""Finding state that a reset forgets: the same game must go the same way, whatever was played before it."""
+"""Finding state that an agent's reset fails to clear. A game must go the same way, whatever was played before it."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -17,11 +17,14 @@ from wumpus.wording import listed, shorten
 from wumpus.workers.recording import Recording, record
 from wumpus.workers.replaying import play_with_few_before
 
-GAMES_WITH_STATE = 100  # the first games of a check note what the agent remembers after its reset
+GAMES_WITH_STATE = 100  # in this many first games, a check records what the agent remembers after its reset
 
 
 def leak_findings(trials: Trials, played: list[Recording]) -> Iterator[Mistake]:
-    """Ever better accounts of one leak, so that the caller can stop at any time. `played` is one worker's games."""
+    """Yield better and better reports of one state leak, so that the caller can stop at any time and keep the last.
+
+    `played` holds the games that one worker played, in order.
+    """
     games = played[:GAMES_WITH_STATE]
     suspicion = _first_difference(trials, games)
     if not suspicion:
@@ -29,8 +32,8 @@ def leak_findings(trials: Trials, played: list[Recording]) -> Iterator[Mistake]:
     game, clean, dirty = suspicion
     deal = game.deal
     if _moves(clean) != _moves(trials.play(NamedGame(deal))):
-        return  # it follows the clock or an unseeded generator, and nothing can be concluded
-    # This takes many games to show, so two that do are looked for next.
+        return  # the agent depends on the clock or on an unseeded generator, so a difference proves no leak
+    # This finding takes many games to reproduce, so the loop below looks for two games that show the leak.
     after_many = Mistake(Kind.STATE_LEAK, leak_message(clean, dirty, "after other games"), game=game)
     if clean.memory != dirty.memory:
         yield after_many
@@ -47,13 +50,16 @@ def leak_findings(trials: Trials, played: list[Recording]) -> Iterator[Mistake]:
 
 
 def name_of_last(games: Sequence[Recording]) -> NamedGame:
-    """One worker played these games, in order."""
+    """Name the last of `games`, with the games that its process played before it. One worker played them in order."""
     *before, last = games[len(games) - 1 - games[-1].games_before :]
     return NamedGame(last.deal, tuple(each.deal for each in before))
 
 
 def _first_difference(trials: Trials, games: list[Recording]) -> tuple[NamedGame, Recording, Recording] | None:
-    """Play the games in other orders. The result is a game that differs: as a first game, and after others."""
+    """Play the games again in other orders, and find a game whose moves depend on the games before it.
+
+    Return that game, its recording as a worker's first game, and its recording after the other games.
+    """
     state_varies = any(game.memory != games[0].memory for game in games)
     places = [place for place, game in enumerate(games) if game.end.outcome is not Outcome.TIMEOUT]
     for turn in range(4 if state_varies else 1):
@@ -102,18 +108,18 @@ def leak_message(clean: Recording, dirty: Recording, when: str) -> str:
     step, (first, then) = next((step, pair) for step, pair in pairs if pair[0] != pair[1])
     then_does = f"chooses `{then}`" if then else f"ends as `{dirty.end.outcome}`"
     first_does = f"chooses `{first}`" if first else f"ends as `{clean.end.outcome}`"
-    message = f"step {step}: as the first game it {first_does}, but {when} it {then_does}."
+    message = f"step {step}: in a first game the agent {first_does}, but {when} it {then_does}."
     kept = list(Counter(dirty.memory) - Counter(clean.memory))
     lost = list(Counter(clean.memory) - Counter(dirty.memory))
     if tables := [(name, text) for name, text in kept if name == "table"]:
-        return f"{message} The reset leaves the answers of {_examples(tables)}. Call abolish_all_tables in it."
+        return f"{message} The reset leaves the answers of {_examples(tables)}. Call abolish_all_tables in the reset."
     if kept:
-        return f"{message} The reset leaves {_examples(kept)} from before."
+        return f"{message} The reset leaves {_examples(kept)} from an earlier game."
     if lost:
         return f"{message} The reset does not bring back {_examples(lost)}."
     return f"{message} The reset forgets to clear something."
 
 
 def _examples(memory: Memory) -> str:
-    """One line for each fact or attribute."""
+    """Up to five examples from the memory, with at most one for each predicate or attribute."""
     return listed(f"`{shorten(line)}`" for line in sorted(dict(reversed(memory)).values())[:5])

@@ -29,11 +29,11 @@ class Played(NamedTuple):
     deal: Deal
     start: State
     steps: Steps
-    number: int | None = None  # its index in a sample
+    number: int | None = None  # the game's index in a sampled run
     recording: Recording | None = None
 
     def named(self, source: Source, games: GameList) -> NamedGame:
-        """This may play the game again, to learn which of the games before it it needs."""
+        """Name this game. It may be played again, to find out which of the earlier games are needed to reproduce it."""
         if self.number is None:
             return NamedGame(self.deal)
         if self.recording is None:
@@ -50,10 +50,10 @@ class WorstMove(NamedTuple):
 
 @dataclass
 class Losses:
-    """It fills as the games are added, and is worth showing if that is interrupted."""
+    """The losses of the games that have been added so far. The totals are useful even if the run is interrupted."""
 
     solution: Solution
-    totals: list[float] = field(default_factory=list)  # of each game
+    totals: list[float] = field(default_factory=list)  # the total loss of each game
     examples: dict[LossKind, WorstMove] = field(default_factory=dict)  # the greatest loss of each kind
     _sums: dict[LossKind, float] = field(default_factory=lambda: dict.fromkeys(LossKind, 0.0))
     _weight: float = 0.0
@@ -70,11 +70,15 @@ class Losses:
 
     @property
     def kinds(self) -> dict[LossKind, float]:
-        """The points a game, the largest first."""
+        """The mean loss per game for each kind of loss, the largest first."""
         return {kind: self._sums[kind] / self._weight for kind in sorted(LossKind, key=lambda kind: -self._sums[kind])}
 
     def interval(self, games: GameList) -> tuple[float, float] | None:
-        """A rare blunder may be most of the mean, so this is padded for one that was never seen, as a score's is."""
+        """The confidence interval of the mean loss, or None if there are too few games.
+
+        A rare blunder may account for most of the mean. So, like the interval of a score, this interval is widened to
+        allow for a blunder that the sample did not contain.
+        """
         return interval(self.totals, games.rules, (0, inf))[1] if len(self.totals) >= FEWEST_GAMES else None
 
 
@@ -85,7 +89,7 @@ def sampled_games(
     with Worker(source, games.rules.time_limit) as worker:
         for index in range(games.games):
             deal = games.deal(index)
-            if tally.is_closed:  # it has been stopped, as in any batch
+            if tally.is_closed:  # the agent has been stopped, and forfeits its remaining games as in any batch
                 start = Simulation(deal.world, deal.rules).state.forfeited(deal.rules, tally.row(index).outcome)
                 yield Played(1, deal, start, [], index)
             else:
@@ -100,7 +104,10 @@ def sampled_games(
 def all_games(
     source: Source, games: GameList, fresh: bool, jobs: int, on_progress: Callable[[float], None]
 ) -> Iterator[Played]:
-    """Each different game once, with its odds. An exact run keeps only their actions."""
+    """Yield each distinct game once, weighted by its probability.
+
+    An exact run keeps only the actions of its games, so each game is rebuilt from its actions.
+    """
     run = ExactRun([source], games, [source.name] if fresh else [], keeps_games=True)
     run.play(jobs, lambda: on_progress(run.progress() / 2))
     if not (result := run.evaluations()[0]).games:

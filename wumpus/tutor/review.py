@@ -1,8 +1,9 @@
-"""What each plan of a game loses against the best play.
+"""How many points each plan of a game loses against the best play.
 
-A plan is a walk over visited squares, and then an action that changes what is known or held, or ends the game. Its loss
-is the value of the position, less the expected value of the plan. That depends on the percepts alone: a lucky win gets
-no credit, and an unlucky death no blame. An agent's expected total loss is its gap to the optimum.
+A plan is a walk over visited squares, followed by an action that changes what the agent knows or holds, or ends the
+game. The loss of a plan is the value of the position minus the expected value of the plan. The loss depends on the
+percepts alone, so a lucky win gets no credit and an unlucky death gets no blame. An agent's expected total loss is its
+gap to the optimum.
 """
 
 from collections.abc import Iterable, Sequence
@@ -35,9 +36,9 @@ class LossKind(StrEnum):
 
 class MoveReview(NamedTuple):
     loss: float
-    best: Action  # the move's own action, if it is not blamed
+    best: Action  # the best action; for a move that is not blamed, the action that was played
     kind: LossKind
-    advice: str  # empty, if it lost nothing
+    advice: str  # empty if the move lost nothing
 
 
 class _Move(NamedTuple):
@@ -47,22 +48,22 @@ class _Move(NamedTuple):
 
 
 class _Prospect(NamedTuple):
-    """What a plan promises, if it takes the shortest way."""
+    """What a plan is expected to bring, if its walk takes the shortest route."""
 
     actions: int
     risk: float
-    later: float  # the points to be expected after it, if it is survived
+    later: float  # the expected points after the plan, if the agent survives it
     value: float
 
 
 def problem_of_deal(deal: Deal) -> Problem:
-    """A world whose pit count was told is judged as if only the rules' odds had been."""
+    """The problem to solve for this deal. If the pits are dealt by odds, use the odds even if a pit count was told."""
     odds = deal.rules.pits.chance if isinstance(deal.rules.pits, Odds) else None
     return problem_of(replace(deal.public, pit_odds=odds))
 
 
 def replayed(deal: Deal, actions: Iterable[Action | None]) -> tuple[Simulation, State, Steps]:
-    """For a game of which only the actions were kept: the game after them, its start, and its steps."""
+    """Rebuild a game from its actions. Return the simulation after the actions, the first state, and the steps."""
     game, steps = Simulation(deal.world, deal.rules), Steps()
     start = game.state
     for action in actions:
@@ -72,7 +73,10 @@ def replayed(deal: Deal, actions: Iterable[Action | None]) -> tuple[Simulation, 
 
 
 def review_game(solution: Solution, deal: Deal, start: State, steps: Steps) -> list[MoveReview]:
-    """One for each step. A plan's whole loss stands at one of its steps. A fault in the reset counts as a step."""
+    """Return one review for each step. A fault in the reset counts as a step.
+
+    The whole loss of a plan is charged to one of the plan's steps.
+    """
     position, before = solution.start(start.senses), start
     if start.outcome:
         return [_of_fault(solution, position, start.score)]
@@ -106,9 +110,8 @@ def _loss(solution: Solution, at: Position, action: Action | None, is_last: bool
 
 
 def _of_fault(solution: Solution, at: Position, points: int) -> MoveReview:
-    return _review(
-        solution, at, solution.value(at) - points, LossKind.FAULTS, "A fault costs a death; the game shows its cause."
-    )
+    what = "A fault costs as many points as a death. Watch the game to see what caused the fault."
+    return _review(solution, at, solution.value(at) - points, LossKind.FAULTS, what)
 
 
 def _of_last_step(solution: Solution, at: Position, action: Action | None) -> MoveReview:
@@ -120,7 +123,7 @@ def _of_last_step(solution: Solution, at: Position, action: Action | None) -> Mo
 def _of_walk(
     solution: Solution, moves: Sequence[_Move], what: str = "This walk leads to nothing new."
 ) -> list[MoveReview]:
-    """A detour is blamed where it leaves the best way."""
+    """Review a walk. The whole loss of a detour is charged to the step at which the walk leaves the best route."""
     reviews = [_blameless(solution, move.at, move.action) for move in moves]
     if (first := next((index for index, move in enumerate(moves) if move.loss), None)) is not None:
         reviews[first] = _review(solution, moves[first].at, fsum(move.loss for move in moves), LossKind.DETOURS, what)
@@ -129,7 +132,11 @@ def _of_walk(
 
 @lru_cache(maxsize=20_000)
 def _of_plan(solution: Solution, moves: tuple[_Move, ...], plan: Plan) -> tuple[MoveReview, ...]:
-    """A worse aim is blamed on the plan's first step, unless a needless walk lost more than the aim did."""
+    """Review the moves of one plan.
+
+    If the plan has a worse aim than the best plan, its loss is charged to its first step. But if a needless walk lost
+    more than the choice of aim did, the plan is reviewed as a detour.
+    """
     at, loss = moves[0].at, fsum(move.loss for move in moves)
     if not loss:
         return tuple(_of_walk(solution, moves))
@@ -176,7 +183,7 @@ def _mistake(solution: Solution, at: Position, plan: Plan, best: Plan) -> tuple[
 
 
 def _advantages(better: _Prospect, own: _Prospect, best: Plan, plan: Plan) -> str:
-    """Each way in which the best plan is ahead, as a sentence."""
+    """A sentence that lists the ways in which the best plan is better than the plan that was played."""
     if plan.last is Action.CLIMB:
         return f"Going on is worth {better.value:z.1f} points on average, and leaving {own.value:z.1f}."
     if best.last is Action.CLIMB:
@@ -205,6 +212,6 @@ def _review(solution: Solution, at: Position, loss: float, kind: LossKind, what:
 
 
 def review_recording(solution: Solution, recording: Recording) -> list[MoveReview]:
-    """One for each of its steps."""
+    """Return one review for each step of the recording."""
     steps = [(step.action, step.state) for step in recording.steps]
     return review_game(solution, recording.deal, recording.opening.state, steps)[: len(steps)]

@@ -11,9 +11,10 @@ T = TypeVar("T")
 
 
 def shrink(world: World, walked: Iterable[Square], shown_in: Callable[[World], T | None]) -> Iterator[T]:
-    """What `shown_in` finds in ever smaller worlds. The last is from the smallest.
+    """Try smaller and smaller worlds, and yield the result of `shown_in` for each world that still shows the mistake.
 
-    `walked` has the squares on which the mistake came about.
+    The last result is from the smallest world. `walked` holds the squares that the agent stood on in the game with the
+    mistake.
     """
     tried = {world}
     candidates = _large_cuts(world, set(walked))
@@ -50,7 +51,7 @@ def _small_cuts(world: World) -> Iterator[World]:
     yield from (replace(world, pits=world.pits - {pit}) for pit in sorted(world.pits))
     yield from (replace(world, walls=world.walls - {wall}) for wall in sorted(world.walls))
     yield replace(world, gold=None)
-    for cut in cuts:  # the cut may have failed only because it took the gold away
+    for cut in cuts:  # a cut may have hidden the mistake only because it removed the gold, so move the gold
         if world.gold and not cut.gold:
             taken = cut.pits | cut.walls | {cut.home}
             free = [(x, y) for y in range(1, cut.height + 1) for x in range(1, cut.width + 1) if (x, y) not in taken]
@@ -58,7 +59,7 @@ def _small_cuts(world: World) -> Iterator[World]:
 
 
 def _keeping(world: World, columns: list[int], rows: list[int]) -> World:
-    """The world with only these columns and rows, which include home's."""
+    """The world with only these columns and rows. They must include the column and the row of home."""
     moved = {(x, y): (i, j) for i, x in enumerate(columns, 1) for j, y in enumerate(rows, 1)}
     return World(
         width=len(columns),

@@ -1,4 +1,4 @@
-"""The games that `check` has an agent play, each batch of them within a time limit."""
+"""Playing the games of `wumpus check`, with a time limit on each batch of games."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -22,12 +22,16 @@ from wumpus.workers.worker import Stopped, Worker
 class Mistake:
     kind: Kind
     message: str
-    games: int = 0  # how many of the games that were tried showed it
-    game: NamedGame | None = None  # one that shows it
+    games: int = 0  # how many of the games that were played showed the mistake
+    game: NamedGame | None = None  # a game that shows the mistake
 
 
 class Trials:
-    """Their time is what the workers and this thread use, so a busy machine does not cut them short."""
+    """Starts the workers of a check, and enforces its time limits.
+
+    The limits count the time that the workers and this thread use rather than wall time, so a busy machine does not cut
+    a check short.
+    """
 
     def __init__(self, source: Source, rules: Rules) -> None:
         self.source, self.rules = source, rules
@@ -63,7 +67,10 @@ class Trials:
 
 
 def moved_to(deal: Deal, world: World) -> Deal | None:
-    """The same game in another world, where pit odds are told if they were. None if the rules do not allow it."""
+    """The same deal in another world, or None if the rules do not allow that world.
+
+    The agent is told the pit odds if it was told them in the original deal.
+    """
     if deal.rules.solvable and not is_solvable(world):
         return None
     return given(deal.rules, world, deal.seed, tells_odds=deal.public.pit_odds is not None)

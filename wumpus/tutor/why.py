@@ -1,7 +1,7 @@
-"""`wumpus why`: the proof of a decision, or of any goal just after it.
+"""`wumpus why`: the proof of a decision, or of any goal just after that decision.
 
-The game is played again by a new process, through an interpreter, and each move is checked against the real one. That
-process is then thrown away, so asking changes nothing.
+A new process plays the game again through an interpreter, and each move is checked against the move of the real game.
+That process is then thrown away, so asking changes nothing.
 """
 
 import json
@@ -30,17 +30,17 @@ from wumpus.workers.replaying import lead_up_to, observer
 from wumpus.workers.worker import Stopped, WorkerLost
 
 MAX_GOAL = 10_000  # characters
-MAX_REPLAY_BYTES = 2_000_000  # of the proofs in a replay file
-MAX_REPLAY_SECONDS = 3.0  # to make them
-MAX_FLAGGED_SECONDS = 10.0  # to reach a flagged step that those did not
+MAX_REPLAY_BYTES = 2_000_000  # the most that the proofs in a replay file may take up
+MAX_REPLAY_SECONDS = 3.0  # the time for making those proofs
+MAX_FLAGGED_SECONDS = 10.0  # extra time for flagged steps that were not reached within MAX_REPLAY_SECONDS
 
-Answers = Sequence[str | None]  # the real game's, from its first step on
+Answers = Sequence[str | None]  # the agent's answers in the real game, from the first step on
 
 
 def step_number(recording: Recording, step: int | None) -> int:
-    """`step`, checked. By default it is the last."""
+    """Return `step` after checking that the game has such a step. If `step` is None, return the last step."""
     if not recording.steps:
-        raise WumpusError(f"This game has no step. {recording.fault}")
+        raise WumpusError(f"This game ended before its first step. {recording.fault}")
     if step is not None and not 1 <= step <= len(recording.steps):
         raise WumpusError(f"There is no step {step}: this game has {counted(len(recording.steps), 'step')}.")
     return step or len(recording.steps)
@@ -53,7 +53,7 @@ def explain(
     goal: str | None = None,
     stop: threading.Event | None = None,
 ) -> Explanation:
-    """Of the step of the last of the `answers`."""
+    """Explain the step at which the agent gave the last of the `answers`, or ask `goal` just after that step."""
     refuse_program(source, "why")
     if not has_proofs(source):
         raise WumpusError(
@@ -66,7 +66,9 @@ def explain(
         try:
             senses, reply = worker.run(_play_to, None, game.deal, answers, ())
         except WorkerLost as lost:
-            raise WumpusError(f"There is no proof, since the agent did not come through: {lost.fault}") from None
+            raise WumpusError(
+                f"There is no proof, because the agent was stopped when the game was played again: {lost.fault}"
+            ) from None
         try:
             reply = reply if goal is None else worker.run(_ask, None, goal)
         except WorkerLost as lost:
@@ -87,9 +89,10 @@ def explain(
 
 
 def all_decisions(source: Source, game: NamedGame, answers: Answers, flagged: Sequence[int] = ()) -> list[Reply | None]:
-    """One for each step, or None if a replay file has no room for it.
+    """Return the proof of each step's decision, with None for a step that a replay file has no time or room for.
 
-    The room goes to the `flagged` steps in their order, each with the step that made its plan, then to the earliest.
+    Room goes first to the `flagged` steps in the order given, each together with the step that made its plan. The
+    remaining room goes to the earliest steps.
     """
     steps = range(1, len(answers) + 1)
     found = _decisions(source, game, answers, steps, MAX_REPLAY_SECONDS)
@@ -112,7 +115,7 @@ def _size(reply: Reply) -> int:
 def _decisions(
     source: Source, game: NamedGame, answers: Answers, steps: Collection[int], seconds: float
 ) -> dict[int, Reply]:
-    """Of the `steps`, from the earliest on, until the time is up or they alone would fill a replay file."""
+    """Collect the proofs of `steps`, earliest first, until the time is up or the proofs would fill a replay file."""
     replies: dict[int, Reply] = {}
     stop, room = threading.Event(), MAX_REPLAY_BYTES
     timer = threading.Timer(seconds, stop.set)
@@ -135,7 +138,7 @@ def _decisions(
 
 
 def places_in(nodes: Sequence[Proof | Failure]) -> Iterator[tuple[str, int, int]]:
-    """Each file, line and last line of a clause."""
+    """Yield the file, the first line and the last line of each clause that these trees use."""
     for node in nodes:
         if node.file and node.line:
             yield node.file, node.line, node.last_line or node.line
@@ -150,7 +153,7 @@ def _explainer(loop: GameLoop) -> Explainer:
 def _play_to(loop: GameLoop, deal: Deal, answers: Answers, to_send: Collection[int]) -> tuple[int, Reply]:
     game, explainer = Simulation(deal.world, deal.rules), _explainer(loop)
     if fault := loop.reset(game, deal):
-        raise WumpusError(f"There is no proof, since the reset went wrong this time: {fault}")
+        raise WumpusError(f"There is no proof, because the reset went wrong when the game was played again: {fault}")
     for step, real in enumerate(answers, 1):
         senses, answer, note = game.senses, None, None
         try:
@@ -164,7 +167,7 @@ def _play_to(loop: GameLoop, deal: Deal, answers: Answers, to_send: Collection[i
             raise WumpusError(
                 f"There is no proof of the move that was made. Played again, the agent's answer at step {step} was "
                 f"{f'`{answer}`' if answer else 'none'}, not {f'`{real}`' if real else 'none'}. "
-                + (note or "Has its file changed, or does it ask the clock, or look at its own stack?")
+                + (note or "Has the agent's file changed? Or does the agent read the clock or its own call stack?")
             )
         if step in to_send or step == len(answers):
             reply = replace(explainer.last_decision(), note=note)

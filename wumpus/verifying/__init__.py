@@ -1,1 +1,1 @@
-"""Holding what an agent concludes against what its percepts entail."""
+"""Checking an agent's conclusions against what its percepts entail."""

@@ -1,6 +1,7 @@
-"""Putting a goal to an agent: in a situation that we set, or at a moment of one of its own games.
+"""Asking an agent a goal, either in a situation that we set up or at a moment of one of the agent's own games.
 
-A game is played again by a newly loaded agent for each question, and then dropped. So asking changes no game.
+For each question about a game, a newly loaded agent plays that game again, and is then discarded. So asking a question
+cannot change a game.
 """
 
 from collections.abc import Iterator, Sequence
@@ -23,26 +24,31 @@ from wumpus.workers.worker import Worker, WorkerLost
 
 
 class Moment(NamedTuple):
-    """A situation. In a game, the agent has just chosen the last of `actions`, which has not been carried out."""
+    """A situation in which an agent is asked a goal.
+
+    If the situation comes from a game, the agent has just chosen the last of `actions`, and that action has not been
+    carried out yet.
+    """
 
     deal: Deal
     situation: Situation
-    actions: tuple[Action | None, ...] = ()  # There are none if we set the situation ourselves.
-    entering: Square | None = None  # the unvisited square onto which that action steps
+    actions: tuple[Action | None, ...] = ()  # empty if we set up the situation ourselves
+    entering: Square | None = None  # the unvisited square that the last action enters, if any
 
     @property
     def squares(self) -> list[Square]:
-        """Those that are asked about. Home shows whether the goal can hold at all."""
+        """The squares to ask about: all unvisited squares, and home, which shows whether the goal can hold at all."""
         visited = set(self.situation.visited)
         return [HOME, *sorted(set(board(self.deal.world.width, self.deal.world.height)) - visited)]
 
 
-# The squares of which the goal holds; or what went wrong; or None if the game did not go the same way again.
+# An answer is the list of squares for which the goal holds, or the fault that the goal ran into, or None if the game
+# went differently when it was played again.
 Answer = list[Square] | Fault | None
 
 
 def moments_in(game: Recording) -> Iterator[Moment]:
-    """The first decision in each situation."""
+    """Yield a moment for the first decision that the agent made in each situation of the game."""
     situation, actions = Situation(()), tuple(step.action for step in game.steps)
     for index, (state, action) in enumerate(zip(game.states, actions, strict=False)):
         if game.fault and index == len(actions) - 1:
@@ -60,7 +66,7 @@ def moments_in(game: Recording) -> Iterator[Moment]:
 
 
 def answers(worker: Worker, goal: str, moments: Sequence[Moment]) -> Iterator[Answer]:
-    """One for each moment, up to the first fault."""
+    """Yield the agent's answer at each moment, and stop after the first fault."""
     batches = [[each] for each in moments] if moments and moments[0].actions else [moments]
     for batch in batches:
         for answer in _ask_afresh(worker, goal, batch, None):
@@ -70,7 +76,7 @@ def answers(worker: Worker, goal: str, moments: Sequence[Moment]) -> Iterator[An
 
 
 def faulty_square(worker: Worker, goal: str, moment: Moment) -> Square:
-    """The first square for which the goal goes wrong by itself, or else home."""
+    """The first square for which the goal runs into a fault when that square is asked alone, or home if none does."""
     faulty = (each for each in moment.squares if isinstance(_ask_afresh(worker, goal, [moment], [each])[0], Fault))
     return next(faulty, HOME)
 
@@ -92,10 +98,10 @@ def goal_about(worker: Worker, goal: str, square: Square) -> str:
 
 
 def proof_at(worker: Worker, goal: str, moment: Moment) -> Reply:
-    """The agent's own proof of the goal, or where it gave up. It takes a new process, which is observed."""
+    """The agent's own proof of the goal, or where the goal failed. This starts a new, observed worker."""
     with observer(worker.source, moment.deal.rules, worker.stop) as observed, suppress(WorkerLost):
         return observed.run(_prove, None, goal, moment)
-    return Reply(note="The agent did not come through when it was asked for its proof.")
+    return Reply(note="There is no proof, because the agent crashed or ran out of time when it was asked for one.")
 
 
 def _ask_afresh(worker: Worker, goal: str, moments: Sequence[Moment], squares: list[Square] | None) -> list[Answer]:
@@ -135,7 +141,7 @@ def _prove(loop: GameLoop, goal: str, moment: Moment) -> Reply:
             return loop.clock.judged(_questioned(loop).proof_of, goal)
     except AgentError as error:
         return Reply(note=str(error.fault))
-    return Reply(note="There is no proof, since the game did not go the same way again.")
+    return Reply(note="There is no proof, because the game went differently when it was played again.")
 
 
 def _go_to(loop: GameLoop, moment: Moment) -> bool:

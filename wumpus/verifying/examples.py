@@ -1,4 +1,4 @@
-"""From a case to an example that a student can read, and open in `why`."""
+"""Turning a wrong or missed claim into an example that a student can read, and can open in `wumpus why`."""
 
 from collections.abc import Callable, Sequence
 
@@ -18,7 +18,7 @@ from wumpus.verifying.scoring import Case
 from wumpus.wording import listed
 from wumpus.workers.worker import Worker
 
-# From a subcommand and the arguments that follow the agent, to a line that can be run.
+# A function that takes a subcommand and the arguments after the agent's name, and returns a command line to run.
 Command = Callable[[str, list[str]], str | None]
 
 _TRUTHS = {Claim.SAFE: "is safe", Claim.PIT: "has a pit", Claim.WUMPUS: "has the wumpus"}

@@ -1,4 +1,4 @@
-"""What `wumpus verify` finds. The fields are the keys of its JSON."""
+"""The results of `wumpus verify`. The field names are the keys of the command's JSON output."""
 
 from dataclasses import dataclass
 
@@ -21,10 +21,10 @@ class Example:
 
 @dataclass(frozen=True)
 class ClaimResult:
-    """`sound` is None if there is no verdict, and `error` then says why.
+    """The result for one claim. `sound` is None if there is no verdict, and `error` then says why.
 
-    `completeness` is None if nothing was entailed, or if the asking ended in a fault. `coverage` says, in whole
-    sentences, which situations were asked about.
+    `completeness` is None if the situations entailed nothing, or if a fault ended the questions. `coverage` says, in
+    whole sentences, which situations the goal was asked in.
     """
 
     claim: str

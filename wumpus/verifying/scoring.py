@@ -1,4 +1,4 @@
-"""Holding a goal's answers against what each situation entails."""
+"""Comparing an agent's answers to a goal with what each situation entails."""
 
 from typing import NamedTuple
 
@@ -11,7 +11,7 @@ from wumpus.verifying.asking import Moment
 
 
 class Case(NamedTuple):
-    """A square at a moment, and a cave that fits. If the claim was wrong, it is false in that cave."""
+    """A square at a moment, and a cave that fits the situation. For a wrong claim, the cave is a counterexample."""
 
     moment: Moment
     square: Square
@@ -19,7 +19,10 @@ class Case(NamedTuple):
 
 
 class Score:
-    """Of one claim. Moments must come smallest first, since the first wrong case and the first missed one are kept."""
+    """Counts the right, wrong and missed answers for one claim.
+
+    Add the moments smallest first, because the first wrong case and the first missed case are kept as the examples.
+    """
 
     def __init__(self, claim: Claim) -> None:
         self._claim = claim
@@ -39,7 +42,7 @@ class Score:
                     self.wrong = Case(moment, square, cave)
                     break
                 self.excused += 1
-        if claim is Claim.WUMPUS and moment.situation.has_screamed:  # It need not remember a dead wumpus.
+        if claim is Claim.WUMPUS and moment.situation.has_screamed:  # An agent may forget a dead wumpus.
             return
         for square in moment.situation.frontier(rules):
             if (square in held or square != moment.entering) and not caves.refuting(claim, square):
@@ -49,7 +52,7 @@ class Score:
                     self.missed = Case(moment, square, cave)
 
     def _may_have_noted_ahead(self, moment: Moment, square: Square) -> bool:
-        """Whether the claim follows once the square that the agent is entering is noted, with nothing felt there."""
+        """Whether the claim follows if the agent has already recorded its next square as visited, with no percept."""
         if not moment.entering:
             return False
         noted = moment.situation.after_visit(moment.entering, 0)

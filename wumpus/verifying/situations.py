@@ -10,7 +10,8 @@ from wumpus.game.vocabulary import BREEZE, STENCH, neighbours
 from wumpus.inference.entailment import Caves
 from wumpus.inference.situation import HOME, Situation
 
-# It is a count and not a time, so that a verdict does not depend on the machine.
+# The most situations that are listed exhaustively. The limit is a count rather than a time, so that a verdict does not
+# depend on the speed of the machine.
 MOST_IN_FULL = 5000
 
 _MOST_SAMPLED_SQUARES = 24
@@ -19,7 +20,10 @@ _SENSES = (0, BREEZE, STENCH, BREEZE | STENCH)
 
 @lru_cache(maxsize=8)
 def in_full(rules: PublicRules) -> tuple[list[Situation], bool]:
-    """Every situation up to some number of squares, smallest first; and whether there is no larger one."""
+    """List every situation with up to as many visited squares as MOST_IN_FULL allows, smallest first.
+
+    Also return whether the list is complete, which means that no larger situation exists.
+    """
     found: list[Situation] = []
     level = [Situation(())]
     while level:
@@ -44,7 +48,10 @@ def _one_square_more(rules: PublicRules, situations: list[Situation]) -> Iterato
 
 
 def sampled(rules: PublicRules, games: GameList, more_than: int) -> list[Situation]:
-    """In each of these games' caves, the situations of a random walk that luck keeps alive; smallest first."""
+    """Sample the situations with more than `more_than` visited squares, and return them smallest first.
+
+    The situations come from one random walk in the cave of each game. The walk avoids the pits and the wumpus.
+    """
     found = {}
     for deal in map(games.deal, range(games.games)):
         world, draw = deal.world, Random(f"walk {deal.seed}").random
@@ -60,7 +67,7 @@ def sampled(rules: PublicRules, games: GameList, more_than: int) -> list[Situati
 
 
 def one_square_less(situation: Situation) -> Iterator[Situation]:
-    """Those whose squares can still be walked from home."""
+    """Yield each situation that has one visited square fewer, and whose squares are all still connected to home."""
     for dropped in reversed(situation.visited[1:]):
         senses = {square: each for square, each in situation.visits if square != dropped}
         reached = [HOME]

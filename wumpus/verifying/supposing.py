@@ -1,4 +1,4 @@
-"""`wumpus why --visited`: a goal of a file of rules, in a situation that the user sets."""
+"""`wumpus why --visited`: asking a file of rules a goal, in a situation that the user sets up."""
 
 import re
 
@@ -23,14 +23,16 @@ def situation_of(deal: Deal, text: str) -> Situation:
     squares: list[Square] = list(dict.fromkeys([HOME, *zip(numbers[::2], numbers[1::2], strict=True)]))
     for square in squares:
         if not is_floor(world, square) or square in world.pits or square == world.wumpus:
-            raise WumpusError(f"No agent can have visited {square} in this cave, and be alive.")
+            raise WumpusError(f"--visited names {square}, but no agent can stand on that square of this cave alive.")
     return Situation.inside(world, squares)
 
 
 def explain_in(source: Source, deal: Deal, situation: Situation, goal: str) -> Explanation:
     with Worker(source, deal.rules.time_limit) as worker:
         if not is_file_of_rules(worker):
-            raise WumpusError(f"--visited is for a file of rules, and {source.name} keeps its own facts. Use --step.")
+            raise WumpusError(
+                f"--visited works only for a file of rules, but {source.name} keeps its own facts. Use --step instead."
+            )
         reply = proof_at(worker, goal, Moment(deal, situation))
     if reply.note and not reply.answers:
         raise WumpusError(reply.note)

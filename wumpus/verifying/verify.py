@@ -31,25 +31,25 @@ CLAIMS = ("safe", "pit", "wumpus")
 GAMES = 200
 MAX_GAMES = 100_000
 
-_MOST_HANGS = 3  # Each takes seconds, so no more games are played after these.
+_MOST_HANGS = 3  # Each hang takes seconds, so no more games are played after this many.
 
 
 class _Plan(NamedTuple):
     moments: list[Moment]  # smallest first
     coverage: str
-    in_full: int = 0  # Every situation with this many squares, or fewer, is among them.
+    in_full: int = 0  # `moments` includes every situation with at most this many visited squares
 
 
 def verify(worker: Worker, games: GameList, goals: Mapping[str, str], command: Command) -> Verification:
-    """Without `goals`, the agent is asked those that it defines."""
+    """Verify the goal of each claim. If `goals` is empty, use the goals that the agent defines by the usual names."""
     refuse_program(worker.source, "verify")
-    exact_rules(games.rules)  # It refuses any others.
+    exact_rules(games.rules)  # raises an error for rules under which claims cannot be verified
     if games.games > MAX_GAMES:
         raise WumpusError(f"Claims are verified in {MAX_GAMES:,} games at most.")
     if not (goals := goals or usual_goals(worker)):
         raise WumpusError(
-            f"{worker.source.name} defines no `safe` that takes a square. Name its own with --safe, --pit or --wumpus: "
-            "a Prolog goal such as 'ok(X, Y)', or the name of a Python method that takes x and y."
+            f"{worker.source.name} defines no `safe` that takes a square. Say what to verify with --safe, --pit or "
+            "--wumpus: give a Prolog goal such as 'ok(X, Y)', or the name of a Python method that takes x and y."
         )
     plan = _set_situations(games) if is_file_of_rules(worker) else _own_games(worker, games)
     claims = [_result(worker, Claim(claim), goal, plan, command) for claim, goal in goals.items()]
@@ -61,10 +61,11 @@ def _set_situations(games: GameList) -> _Plan:
     found, is_all = situations.in_full(deal.public)
     most = len(found[-1].visits)
     larger = [] if is_all else situations.sampled(deal.public, games, most)
-    coverage = f"It was asked in all {len(found):,} situations"
+    coverage = f"The goal was asked in all {len(found):,} situations"
     if not is_all:
         coverage += f" with up to {counted(most, 'visited square')}, and in a sample of {len(larger):,} larger ones"
-    return _Plan([Moment(deal, each) for each in [*found, *larger]], f"{coverage}. None has a shot.", most)
+    coverage += ". In none of these situations has the arrow been shot."
+    return _Plan([Moment(deal, each) for each in [*found, *larger]], coverage, most)
 
 
 def _own_games(worker: Worker, games: GameList) -> _Plan:
@@ -77,23 +78,23 @@ def _own_games(worker: Worker, games: GameList) -> _Plan:
         faults += filter(None, [game.fault])
         for moment in moments_in(game):
             moments.setdefault(moment.situation, moment)
-    coverage = f"It was asked only in the situations of {played:,} of its own games, with home at (1, 1)."
+    coverage = f"The goal was asked only in situations from {played:,} of the agent's own games, with home at (1, 1)."
     if faults:
-        coverage += f" A fault ended {len(faults):,} of those games early. The first: {faults[0]}"
+        coverage += f" A fault ended {len(faults):,} of those games early. The first fault: {faults[0]}"
     return _Plan(sorted(moments.values(), key=lambda each: each.situation.size), coverage)
 
 
 def _result(worker: Worker, claim: Claim, goal: str, plan: _Plan, command: Command) -> ClaimResult:
     if error := objection_to(worker, goal):
         error = f"`{shorten(goal)}` cannot be asked. {error}"
-        return ClaimResult(str(claim), goal, 0, None, None, None, None, error, "It was asked in no situation.")
+        return ClaimResult(str(claim), goal, 0, None, None, None, None, error, "The goal was not asked at all.")
     score, examples, coverage, skipped = Score(claim), Examples(worker, claim, goal, command), plan.coverage, 0
     for moment, answer in zip(plan.moments, answers(worker, goal, plan.moments), strict=False):
         if isinstance(answer, Fault):
             cave = moment.deal.world if moment.actions else Caves(moment.deal.public, moment.situation).any_cave()
             assert cave
             error = examples.of_fault(Case(moment, faulty_square(worker, goal, moment), cave), answer)
-            coverage = f"The asking ended there, after {counted(score.situations, 'situation')}."
+            coverage = f"That fault ended the questions, after {counted(score.situations, 'situation')}."
         elif answer is None:
             skipped += 1
         else:
@@ -102,14 +103,14 @@ def _result(worker: Worker, claim: Claim, goal: str, plan: _Plan, command: Comma
     if is_whole and not score.has_held:
         error = _never_held(goal, score.situations)
     if is_whole and skipped:
-        coverage += f" Its games did not go the same way twice, so {skipped:,} of their situations were left out."
+        coverage += f" {skipped:,} of the situations were left out, because games went differently when replayed."
     if score.excused and not score.wrong:
         coverage += (
             f" {counted(score.excused, 'claim')} would follow only if nothing were felt on the square that the agent"
             " was about to enter. An agent may note that square early, so such claims are not held against it."
         )
     wrong = score.wrong and examples.of_wrong(_shrunk(worker, claim, goal, score.wrong, plan.in_full))
-    missed = score.missed and examples.of_missed(score.missed) if is_whole else None
+    missed = examples.of_missed(score.missed) if score.missed and is_whole else None
     sound = False if wrong else None if error else True
     completeness = score.found / score.entailed if score.entailed and is_whole else None
     return ClaimResult(str(claim), goal, score.situations, sound, completeness, wrong, missed, error or None, coverage)
@@ -119,13 +120,13 @@ def _never_held(goal: str, asked: int) -> str:
     if not asked:
         return f"`{goal}` could not be asked in any situation."
     return (
-        f"`{goal}` never held, not even of home, so it is not called sound. "
-        "Does the agent write a square in another way, or count from 0? Here home is (1, 1)."
+        f"`{goal}` never held, not even for the home square, so it does not count as sound. "
+        "Does the agent write a square in another way, or count from 0? `verify` takes home to be (1, 1)."
     )
 
 
 def _shrunk(worker: Worker, claim: Claim, goal: str, case: Case, in_full: int) -> Case:
-    """A case from the sample, without the squares that it does not need."""
+    """Shrink a wrong case from the sample, by dropping visited squares while the goal still answers wrongly."""
     if case.moment.actions or len(case.moment.situation.visits) <= in_full + 1:
         return case
     smaller = [case.moment._replace(situation=each) for each in situations.one_square_less(case.moment.situation)]
