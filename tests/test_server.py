@@ -91,7 +91,7 @@ def test_the_board_of_a_drawn_cave_uses_the_odds_as_a_review_does(port, dealt):
     [
         ({"blind": "1"}, "Turn `blind` off."),
         ({"solvable": "1"}, "Turn `solvable` off."),
-        ({"size": "5"}, "may have 2 to 16."),
+        ({"size": "5"}, "the solver handles only 2 to 16."),
         ({"map": "WHG"}, "the corner (1, 1)."),
     ],
 )

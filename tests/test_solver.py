@@ -134,7 +134,7 @@ def test_solve_refuses_with_the_reason_and_does_no_work(cache, options, reason):
         ({"gold_at_home": True}, "may lie at home"),
         ({"max_steps": 20}, "step limit"),
         ({"score_gold": 0}, "gold is worth less"),
-        ({"score_death": -2}, "to die may cost less"),
+        ({"score_death": -2}, "dying may cost less"),
     ],
 )
 def test_rules_that_the_method_does_not_fit_are_refused(keys, reason):

@@ -55,7 +55,7 @@ __all__ = [
     "why",
 ]
 
-# Every worker imports this package, and needs none of these modules. So they wait until they are asked for.
+# Every worker imports this package, but needs none of these modules. So each is imported only on first use.
 _LAZY = {
     "agents.lookup": ["PrologAgent"],
     "api": ["Finding", "check", "compare", "deal", "evaluate", "play", "save", "verify", "why"],
@@ -75,7 +75,8 @@ def _world_html(world: World) -> str:
     return world_frame(world)
 
 
-# A notebook asks a world for its picture. The game knows nothing of pages, so the two are joined here.
+# A notebook calls `_repr_html_` to draw a world. The method is added here, because `wumpus.game` must not import
+# `wumpus.web`.
 World._repr_html_ = _world_html  # type: ignore[attr-defined]
 
 if not _TYPE_CHECKING:

@@ -8,7 +8,7 @@ def main() -> None:
         from wumpus.cli.main import run_command_line
 
         run_command_line()
-    except KeyboardInterrupt:  # before a command could take it
+    except KeyboardInterrupt:  # Ctrl-C came before a command could handle it
         sys.exit(130)
 
 

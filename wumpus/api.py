@@ -1,4 +1,4 @@
-"""The jobs of the commands, as functions. Agents play in worker processes, so Prolog never starts in this one."""
+"""What the commands do, as Python functions. Agents play in worker processes, so the caller never starts Prolog."""
 
 import os
 import warnings
@@ -46,10 +46,11 @@ def play(
     seed: int | None = None,
     rules: RulesLike | None = None,
 ) -> GameResult:
-    """One game, in `world` (a `World` or a file), or else in the world that `seed` deals.
+    """Play one game in `world` (a `World` or a file), or else in the world that `seed` deals.
 
-    `agent` is a bundled name, a file, or a `wumpus.Agent`, of which a copy plays.
-    `rules` is a preset, a rules file or `Rules`: by default `projog`, or `aima` for a course's agent or world.
+    `agent` is the name of a bundled agent, a file, or a `wumpus.Agent` object, in which case a copy of the object
+    plays. `rules` is a preset, a rules file or a `Rules` object. The default is `projog`, or `aima` for a course's
+    agent or world.
     """
     source, game_list, recording = _played(agent, world, seed, rules)
 
@@ -73,14 +74,17 @@ def why(
     seed: int | None = None,
     rules: RulesLike | None = None,
 ) -> Explanation:
-    """The proof of a step's decision, by default the last; or the answers to `goal` just after it."""
+    """Return the proof of the decision at `step`, which is the last step by default.
+
+    With a `goal`, return the answers to that goal just after the step instead.
+    """
     source, _, recording = _played(agent, world, seed, rules)
     return explain(source, NamedGame(recording.deal), recording.answers[: step_number(recording, step)], goal)
 
 
 @dataclass(frozen=True)
 class Finding:
-    """A mistake, of a kind that `wumpus check` knows. `world` shows it, if any does."""
+    """A mistake that `check` found. `world` is a world that shows the mistake, or None if there is no such world."""
 
     kind: str
     message: str
@@ -88,7 +92,7 @@ class Finding:
 
 
 def check(agent: AgentLike, *, seed: int = 0, rules: RulesLike | None = None) -> list[Finding]:
-    """An agent's mistakes, worst first. This takes about ten seconds."""
+    """Find an agent's mistakes, and return them worst first. This takes about ten seconds."""
     source, report = find_agent(agent), checking.Report()
     checking.check(source, set_up([source], rules, (), plain_seed(seed), checking.GAMES).game_list, report)
     _warn(filter(None, [*report.warnings, report.too_few_games]))
@@ -107,7 +111,10 @@ def verify(
     seed: int = 0,
     rules: RulesLike = "aima",
 ) -> Verification:
-    """Whether the agent's claims follow from its percepts. With no goal, it is asked those that it defines."""
+    """Test whether the agent's claims follow from its percepts.
+
+    If none of `safe`, `pit` and `wumpus` is given, the goals that the agent defines by these names are tested.
+    """
     source = find_agent(agent)
     goals = {claim: goal for claim, goal in zip(verifying.CLAIMS, (safe, pit, wumpus), strict=True) if goal is not None}
     game_list = set_up([source], rules, (), plain_seed(seed), games).game_list
@@ -124,10 +131,10 @@ def verify(
 def save(result: GameResult | Evaluation | Comparison, path: str | os.PathLike[str]) -> None:
     """Write a game's replay, or the report of an evaluation or a comparison, as one page that works offline."""
     if isinstance(result, Game):
-        raise WumpusError("To save a `Game`, pass `game.result`, which it has once it has ended.")
+        raise WumpusError("To save a `Game`, play it to its end, and then pass `game.result`.")
     page = page_of(result)
     if page is None:
-        raise WumpusError("Only a result just as `play`, `Game`, `evaluate` or `compare` gave it can be saved.")
+        raise WumpusError("`save` needs the original result of `play`, `Game`, `evaluate` or `compare`, not a copy.")
     try:
         Path(path).write_text(page, "utf-8", "replace")
     except OSError as error:
@@ -145,10 +152,11 @@ def evaluate(
     jobs: int | None = None,
     fresh: bool | None = None,
 ) -> Evaluation:
-    """Many games: `games` dealt ones, or one in each of `worlds`, or with `exact` one in every world.
+    """Score an agent over many games.
 
-    `jobs` is the number of worker processes: by default, one a core. With `fresh`, each game starts from the agent
-    as it was just after loading; by default, only a course agent's does.
+    The agent plays `games` dealt worlds, or one game in each of `worlds`, or, with `exact`, one game in every possible
+    world. `jobs` is the number of worker processes, by default one for each core. With `fresh`, each game starts from
+    the agent as it was just after loading. By default, only a course's agent gets such a fresh start.
     """
     [result] = _compared(
         set_up([find_agent(agent)], rules, world_files(worlds), plain_seed(seed), games), exact, jobs, fresh
@@ -169,9 +177,9 @@ def compare(
     jobs: int | None = None,
     fresh: bool | None = None,
 ) -> Comparison:
-    """The same games for each agent, chosen as for `evaluate`. A folder stands for the agents in it.
+    """Score several agents on the same games, which are chosen as for `evaluate`.
 
-    An agent that does not load comes last, with its `error`.
+    A folder stands for all the agents in it. An agent that does not load is ranked last, and its `error` says why.
     """
     sources = Finder(lambda note: _warn([note])).find_agents(
         [agents] if isinstance(agents, str | os.PathLike) else list(agents)

@@ -1,4 +1,7 @@
-"""How results show in a notebook. They stay plain data: the way to each one's page is kept here, beside them."""
+"""Showing results in a notebook.
+
+A result stays plain data, so the function that builds its page is kept in a table here and not in the result.
+"""
 
 import weakref
 from collections.abc import Callable
@@ -29,9 +32,9 @@ def page_of(result: object) -> str | None:
 
 
 def framed(page: str, height: int, text: str) -> str:
-    """A frame of its own keeps a page's names and styles from those of the notebook, and of other pages.
+    """Wrap a page in an iframe, which keeps its names and styles apart from the notebook's and from other pages'.
 
-    A notebook that is not trusted drops the frame, and shows only the text.
+    A notebook that is not trusted drops the iframe, and shows only `text`.
     """
     style = f"width:100%;height:{height}px;border:0"
     frame = f'<iframe sandbox="allow-scripts" srcdoc="{escape(page)}" style="{style}"></iframe>'

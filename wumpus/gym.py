@@ -31,7 +31,7 @@ _NUMBERS = dict(enumerate(ACTIONS))
 
 
 class WumpusEnv(gymnasium.Env[Array, int]):
-    """docs/library.md describes the observations."""
+    """The Wumpus World as a Gymnasium environment. docs/library.md describes the observations."""
 
     metadata: ClassVar[dict[str, Any]] = {"render_modes": ["ansi"], "render_fps": 4}  # type: ignore[misc]
 
@@ -46,7 +46,7 @@ class WumpusEnv(gymnasium.Env[Array, int]):
             raise WumpusError(f'The observation must be "percepts" or "map", not {observation!r}.')
         self._games = set_up([], rules, world_files(world)).one_game()
         self._dealer, self.rules = Dealer(self._games.rules), self._games.rules
-        if self._games.worlds:  # The map must have room for this very cave.
+        if self._games.worlds:  # The map observation must be sized for the given cave, and not for the rules.
             told, cave = self._games.deal(0).public, self._games.deal(0).world
             size = SizeRange(range(cave.width, cave.width + 1), range(cave.height, cave.height + 1))
             self.rules = replace(self.rules, size=(size,), home_in_corner=told.home_in_corner)
@@ -67,12 +67,13 @@ class WumpusEnv(gymnasium.Env[Array, int]):
         elif self._games.rules.solvable:
             deal = self._games.deal(int(self.np_random.integers(MAX_SEED)))
         else:
-            deal = self._dealer.drawn(self.np_random.random, 0)  # to seed a generator would take as long as the rest
+            # Draw from the env's generator: seeding a new generator would take as long as the rest of the reset.
+            deal = self._dealer.drawn(self.np_random.random, 0)
         self._game, self._score = Simulation(deal.world, deal.rules), 0
         return self._see(None)
 
     def action_masks(self) -> NDArray[np.bool_]:
-        """Which actions are possible now. sb3-contrib's MaskablePPO asks for them by this name."""
+        """Return which actions are possible now. sb3-contrib's MaskablePPO calls a method of this name."""
         if self._mask is None:
             raise WumpusError("Call reset() before action_masks().")
         return self._mask.astype(bool)
@@ -97,9 +98,10 @@ class WumpusEnv(gymnasium.Env[Array, int]):
 
 
 class PolicyAgent(Agent):
-    """An agent for `wumpus.compare`, which gets its actions' numbers from `policy(observation, info)`.
+    """An agent for `wumpus.compare` that calls `policy(observation, info)` to get the number of each action.
 
-    It sees what it would see in `env`, through any `ObservationWrapper`. Other wrappers are not applied.
+    The policy gets the observations that it would get in `env`, passed through any `ObservationWrapper` of `env`. Other
+    wrappers are not applied.
     """
 
     def __init__(self, policy: Callable[[Any, dict[str, Any]], Any], env: gymnasium.Env[Any, Any]) -> None:
@@ -125,7 +127,7 @@ class PolicyAgent(Agent):
         senses = PERCEPTS.index(percepts)
         try:
             seen, info = self._observer.see(self._last, senses)
-        except IndexError:  # blind rules withhold the size
+        except IndexError:  # blind rules withhold the cave's size, so `reset` could not check it
             raise _misfit("the cave is larger than the env's map") from None
         for transform in self._transforms:
             seen = transform(seen)

@@ -1,4 +1,7 @@
-"""What a learner sees. An observer is told only the agent's own actions and percepts, so it can give nothing away."""
+"""The observations of the Gymnasium environment.
+
+An observer is told only the agent's own actions and percepts, so an observation cannot reveal anything hidden.
+"""
 
 from typing import Any
 
@@ -18,20 +21,20 @@ _MASKS = {
     for climb in (False, True)
 }
 
-# The layers of the map. Four more come last, for the agent's own square by its facing.
+# The layers of the map. Four layers start at AGENT, one for each facing, and mark the agent's own square.
 VISITED, STENCH_LAYER, BREEZE_LAYER, GLITTER_LAYER, WALL, SHOT_AT, HAS_ARROW, HAS_GOLD, WUMPUS_DEAD, AGENT = range(10)
 _FACING_LAYERS = {heading: AGENT + number for number, heading in enumerate(HEADINGS.values())}
 
 
 class PerceptObserver:
-    """It keeps the agent's place, counted from home, for the mask."""
+    """Observes the five percepts. It also tracks the agent's square, counted from home, to work out the action mask."""
 
     def __init__(self, rules: Rules) -> None:
         self.shape: Any = len(Percept)
         self._first_heading = HEADINGS[rules.facing]
 
     def see(self, action: Action | None, senses: int) -> tuple[Array, dict[str, Any]]:
-        """The observation and the `info` after an action, or with None at the start of a game."""
+        """Return the observation and the `info` after an action. `action` is None at the start of a game."""
         if action is None:
             self.square, self.heading, self.has_arrow = (0, 0), self._first_heading, True
         elif action is Action.FORWARD and not senses & BUMP:
@@ -45,7 +48,10 @@ class PerceptObserver:
 
 
 class MapObserver(PerceptObserver):
-    """The map has room for any cave of the rules, wherever home lies in it, and for a bump on each side."""
+    """Observes a map of all that the agent has noticed.
+
+    The map has room for any cave that the rules allow, wherever home lies in the cave, and for a bump on each side.
+    """
 
     def __init__(self, rules: Rules) -> None:
         super().__init__(rules)

@@ -1,4 +1,4 @@
-"""Where the files are that ship beside the Python code, and where others may go."""
+"""The folders that ship with the Python code, and a scratch folder for temporary files."""
 
 from pathlib import Path
 
@@ -12,7 +12,7 @@ EXAMPLES = _ROOT / "examples"
 
 
 def scratch_folder() -> Path:
-    """It lasts as long as this program."""
+    """Make a temporary folder that is deleted when this program exits."""
     import atexit
     import shutil
     import tempfile

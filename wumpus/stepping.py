@@ -1,4 +1,4 @@
-"""A game that its caller steps, in the caller's own process."""
+"""A game that the caller plays one step at a time, in the caller's own process."""
 
 import random
 
@@ -14,7 +14,7 @@ from wumpus.workers.recording import GameResult
 
 
 class Game:
-    """The game in `world`, or else in the one that `seed` deals. With neither, the seed is any.
+    """A game in `world`, or else in the world that `seed` deals. If neither is given, the seed is random.
 
     >>> game = Game(seed=7, rules="aima")
     >>> while game.outcome is None:
@@ -46,7 +46,7 @@ class Game:
 
     @property
     def result(self) -> GameResult | None:
-        """None until the game has ended, since it shows the world."""
+        """The result of the game. It is None until the game has ended, because a result reveals the world."""
         if not self.outcome:
             return None
         recording, heading = self._played.recording, self._games.heading
@@ -59,7 +59,7 @@ class Game:
         return with_page(recording.result, page)
 
     def step(self, action: str) -> int:
-        """Carry out an action. The result is its reward; the rewards add up to the score."""
+        """Carry out an action, and return its reward. The rewards of a game add up to the score."""
         before = self.score
         self._played.step(action)
         return self.score - before

@@ -35,5 +35,5 @@ def duration(seconds: float | None) -> str:
 
 
 def percent(chance: float) -> str:
-    """Only what is certain is called 0% or 100%."""
+    """Write a chance as a percentage. Only an exact 0 or 1 is written as 0% or 100%."""
     return f"{chance:.0%}" if chance in (0, 1) else f"{min(99, max(1, round(100 * chance)))}%"

@@ -1,1 +1,1 @@
-"""What the percepts prove, and the chances of death: one answer for the judge, the board and `--solvable`."""
+"""What the percepts prove, and the chances of death. The judge, the viewer and `--solvable` all share this code."""

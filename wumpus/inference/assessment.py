@@ -17,12 +17,15 @@ class Claim(StrEnum):
 
 class Assessment(NamedTuple):
     claim: Claim | None  # what is proved
-    clues: Clues  # by what; none if the proof takes counting
+    clues: Clues  # the clues that prove the claim; empty if the proof needs counting
     risk: float | None  # the chance of death; None if it could not be worked out
 
 
 def assess(known: Knowledge, risks: dict[Square, Risk]) -> dict[Square, Assessment]:
-    """`risks` is what `Risks` makes of this knowledge. A square that it shows to be off the board is left out."""
+    """Assess each frontier square. `risks` is the result of `Risks.now` for the same knowledge.
+
+    A square that is missing from `risks` is off the board, and is left out. If `risks` is empty, no square is left out.
+    """
     return {s: assess_square(known, s, risks.get(s)) for s in known.frontier() if s in risks or not risks}
 
 

@@ -12,11 +12,11 @@ from wumpus.inference.assessment import Claim
 from wumpus.inference.situation import HOME, Situation
 
 MAX_AREA = 144
-MAX_AREA_WITH_COUNT = 36  # To place a fixed number of pits is a search, whose time grows exponentially.
+MAX_AREA_WITH_COUNT = 36  # Placing a fixed number of pits needs a search, whose time grows exponentially.
 
 
 def exact_rules(rules: Rules) -> PublicRules:
-    """What every game of these rules tells an agent. Rules for which `Caves` would not be exact are refused."""
+    """Return the public rules that all games under `rules` share. Raise an error if `Caves` would not be exact."""
     sizes = {(width, height) for each in rules.size for width in each.widths for height in each.heights}
     width, height = max(sizes)
     told = public_rules(rules, width, height, contents(rules, width, height))
@@ -25,7 +25,7 @@ def exact_rules(rules: Rules) -> PublicRules:
         "home may be anywhere, so a square has no fixed name": not rules.home_in_corner,
         "the cave's size and its counts are withheld": rules.blind,
         "the cave has inner walls": bool(told.walls),
-        "only solvable caves are dealt, which tells something of every square": rules.solvable,
+        "only solvable caves are dealt, which is a clue about every square": rules.solvable,
         "the cave's size varies": len(sizes) > 1,
         "every square has a pit": told.pit_odds == 1,
         "the cave has only one square": width * height == 1,
@@ -68,7 +68,7 @@ class Caves:
         return self._cave(self._lairs)
 
     def refuting(self, claim: Claim, square: Square) -> World | None:
-        """A cave in which this claim about an unvisited square is false. A dead wumpus is still where it was."""
+        """A cave in which this claim about an unvisited square is false, or None. A dead wumpus stays on its square."""
         if claim is Claim.PIT:
             return self._cave(self._lairs, no_pit=square)
         if claim is Claim.WUMPUS:
@@ -89,21 +89,24 @@ class Caves:
         for places in self._places(lairs):
             allowed = self._may_have_pit - {no_pit, *(() if self._rules.pits_share else places)}
             if (pits := self._pits(allowed, pit)) is not None:
-                # The gold is easier to tell from the rest where it lies alone.
+                # If possible, put the gold on an empty square, where a reader can see it more easily.
                 bare = () if self._situation.squares_with(GLITTER) else self._unvisited - pits - {places.wumpus, no_pit}
                 gold = max(bare, default=places.gold)
                 return World(self._empty.width, self._empty.height, HOME, places.wumpus, gold, pits, frozenset())
         return None
 
     def _places(self, lairs: list[Square]) -> Iterator[_Places]:
-        """Gold that has not been seen is least in the way of pits where the wumpus is."""
+        """Yield the squares to try for the wumpus and the gold.
+
+        Gold that has not been seen goes on the wumpus's square if it can, which leaves the most squares free for pits.
+        """
         seen = self._situation.squares_with(GLITTER)
         for lair in lairs:
             for gold in seen or ([lair] if lair in self._unvisited else sorted(self._unvisited)):
                 yield _Places(lair, gold)
 
     def _pits(self, allowed: set[Square], wanted: Square | None) -> frozenset[Square] | None:
-        """Pits on allowed squares that explain every breeze, and are as many as the rules say."""
+        """Place pits on allowed squares so that they explain every breeze and match the rules' pit count, if any."""
         count, start = self._pit_count, frozenset([wanted] if wanted else [])
         suspects = sorted((each & allowed for each in self._suspects), key=len)
         if not (start <= allowed and all(suspects)) or len(allowed) < (count or 0):
@@ -115,7 +118,7 @@ class Caves:
 
 
 def _explaining(suspects: list[set[Square]], pits: frozenset[Square], most: int) -> frozenset[Square] | None:
-    """Add to the pits until each set of suspects has one."""
+    """Add pits until each set of suspect squares contains a pit. Return None if that takes more than `most` pits."""
     if len(pits) > most:
         return None
     unexplained = [each for each in suspects if pits.isdisjoint(each)]

@@ -1,9 +1,9 @@
-"""What the percepts of a game prove, without counting pits. The rules are those of prolog/wumpus/kb.pl, and more.
+"""What the percepts of a game prove, without counting pits. The rules include all those of prolog/wumpus/kb.pl.
 
-A rule gives the clues that prove its claim, or nothing if it is not proved. A clue is always something that was
-noticed or told, never a conclusion or a supposition.
+Each rule returns the clues that prove its claim, or an empty list if the claim is not proved. A clue is always
+something that the agent noticed or was told, never a conclusion or a supposition.
 
-Squares have their true coordinates here, but only as names: nothing is concluded from them unless the public
+Squares have their true coordinates here, but only as names: nothing is concluded from the coordinates unless the public
 rules say that home is the corner.
 """
 
@@ -17,7 +17,7 @@ from wumpus.game.vocabulary import BREEZE, BUMP, GLITTER, SCREAM, STENCH, Action
 
 
 class Sign(Enum):
-    """The kinds of clue, each with its words."""
+    """The kinds of clue. Each value is the phrase for that clue in a message."""
 
     BREEZE = "the breeze at {}"
     STENCH = "the stench at {}"
@@ -45,7 +45,7 @@ class Knowledge:
 
     def __init__(self, rules: PublicRules, home: Square, senses: int) -> None:
         self.rules, self.home = rules, home
-        self.visited: dict[Square, int] = {}  # with the senses on first arrival
+        self.visited: dict[Square, int] = {}  # each visited square, with the senses on first arrival
         self.blocked: set[Square] = set()
         self.breezes: list[Square] = []
         self.stenches: list[Square] = []
@@ -66,7 +66,7 @@ class Knowledge:
         return twin
 
     def observe(self, action: Action | None, state: State) -> bool:
-        """Take in what the agent notices after an action that it survived. The result is whether that is news."""
+        """Record what the agent notices after an action that it survived. Return whether the agent learnt anything."""
         if action is Action.FORWARD:
             square = ahead(state.square, state.heading) if state.senses & BUMP else state.square
             if square in self._untried:
@@ -78,7 +78,7 @@ class Knowledge:
         return False
 
     def note_visit(self, square: Square, senses: int) -> None:
-        """The first step onto this square, or at it."""
+        """Record the first step onto this square, or the first bump into it."""
         self._untried.discard(square)
         self.open.discard(square)
         if senses & BUMP:
@@ -108,7 +108,7 @@ class Knowledge:
             self.gold = square
 
     def frontier(self) -> list[Square]:
-        """The untried squares next to a visited one that may be on the board."""
+        """The untried squares that are next to a visited square and may be on the board."""
         return sorted(self.open)
 
     def may_have_pits(self, squares: frozenset[Square]) -> frozenset[Square]:
@@ -129,7 +129,7 @@ class Knowledge:
         return self._closed(square)
 
     def safe(self, square: Square) -> Clues:
-        """Of a frontier square: it has neither a pit nor the living wumpus."""
+        """The clues that a frontier square has neither a pit nor the living wumpus."""
         no_pit = self.no_pit(square)
         if self.wumpus_alive:
             no_wumpus = no_pit and self._not_its_square(square)
@@ -145,18 +145,21 @@ class Knowledge:
         return self._only_suspect(square) or self._pit_wherever(square, self.wumpus_suspects())
 
     def deadly(self, square: Square) -> Clues:
-        """Of a frontier square: unless the living wumpus is there, a pit is."""
+        """The clues that a frontier square has a pit unless it has the living wumpus, so that it kills either way."""
         return self._pit_wherever(square, [s for s in self.wumpus_suspects() if s != square or not self.wumpus_alive])
 
     def _pit_wherever(self, square: Square, lairs: list[Square]) -> Clues:
-        """Where pits lie alone: on whichever of these squares the wumpus is, a breeze needs a pit on this one."""
+        """The clues that a breeze needs a pit on `square`, whichever of the `lairs` the wumpus is on.
+
+        This rule applies only if a pit cannot share a square with the wumpus.
+        """
         cases = [] if self.rules.pits_share else [self._only_suspect(square, lair) for lair in lairs]
         if not (cases and all(cases)):
             return []
         return [*self._wumpus_clues(), *(clue for case in cases for clue in case), Clue(Sign.PITS_ALONE)]
 
     def _only_suspect(self, square: Square, supposed_clear: Square | None = None) -> Clues:
-        """A breeze comes from a pit. If only one neighbour can have it, that one does."""
+        """A breeze comes from a pit. If no other neighbour of a breeze can have a pit, then `square` has one."""
         for breeze in neighbours(square) if square != supposed_clear else ():
             if self.visited.get(breeze, 0) & BREEZE:
                 others = [self.no_pit(s) for s in neighbours(breeze) if s not in (square, supposed_clear)]
@@ -169,12 +172,12 @@ class Knowledge:
         return sorted(set.intersection(*near)) if near else []
 
     def _wumpus_clues(self) -> Clues:
-        """What leaves the wumpus no other squares than its suspects."""
+        """The clues that narrow the wumpus's square down to `wumpus_suspects`."""
         others = [clue for square in self._near_all_stenches() for clue in self._not_its_square(square)]
         return [*(Clue(Sign.STENCH, stench) for stench in self.stenches), *others]
 
     def _not_its_square(self, square: Square) -> Clues:
-        """The wumpus is not there, dead or alive."""
+        """The clues that the wumpus, dead or alive, is not on this square."""
         if square in self._survived:
             return [Clue(Sign.VISIT, square)]
         if fresh := self._fresh_beside.get(square):
@@ -190,7 +193,7 @@ class Knowledge:
         return pit and [*pit, Clue(Sign.PITS_ALONE)]
 
     def _arrow_passed(self, square: Square, surely: bool) -> bool:
-        """Whether the arrow got as far as this square: surely, or for all that is known of the walls."""
+        """Whether the arrow reached this square: for certain if `surely`, or else as far as the known walls show."""
         if self.shot is None:
             return False
         at, heading = self.shot

@@ -1,8 +1,8 @@
 """The chance that a step onto a frontier square kills, from the percepts and the public rules.
 
-Every way to place the board, the wumpus and the pits behind the breezes is weighed by the number of worlds that
-agree with it. The gold's place is left out: under the presets it tells nothing about the rest. Where a cave has
-inner walls beside pits that have odds or may share a square, the weights are close, not exact.
+Every way to place the board, the wumpus and the pits that explain the breezes is weighted by the number of worlds that
+agree with it. The gold's square is left out, because under the presets it tells nothing about the rest of the cave. The
+weights are only approximate if a cave has inner walls and its pits are dealt by odds or may share a square.
 """
 
 from collections import defaultdict
@@ -36,14 +36,14 @@ class _TooSlow(Exception):
 
 
 class Risks:
-    """Works out one game's risks, until `allowance` squares have been looked at."""
+    """Works out the risks in one game. It gives up once it has looked at `allowance` squares in all."""
 
     def __init__(self, knowledge: Knowledge, allowance: int = 600_000) -> None:
         self._knowledge, self._rules = knowledge, knowledge.rules
         self._allowance, self._stop_at = allowance, 0
 
     def now(self) -> dict[Square, Risk]:
-        """For the frontier squares that may be on the board. Empty if it cannot be worked out, or not quickly."""
+        """The risks of the frontier squares that may be on the board. Empty if they cannot be worked out quickly."""
         if self._rules.pits is None and self._rules.pit_odds is None:
             return {}
         self._stop_at = max(0, self._allowance - _MOST_WORK)
@@ -98,7 +98,11 @@ class Risks:
                 )
 
     def _models(self, board: _Board) -> Iterator[tuple[Fraction, Square | None, dict[Square, Fraction]]]:
-        """Each with its weight, the living wumpus's square if that is on the frontier, and the odds of pits there."""
+        """Yield the models of one board.
+
+        Each model is its weight, the living wumpus's square if that is on the frontier, and the odds of a pit on the
+        frontier squares.
+        """
         known, rules = self._knowledge, self._rules
         wumpuses: list[Square | None] = [
             s for s in known.wumpus_suspects() if s in board.frontier or s in known.visited
@@ -106,7 +110,7 @@ class Risks:
         is_far = not known.stenches and rules.wumpuses != 0
         for wumpus in wumpuses if known.stenches else [None]:
             untried = len(board.frontier) + board.far - (is_far or wumpus in board.frontier)
-            untried += rules.pits_share  # for walls: a pit under the wumpus takes no square from them
+            untried += rules.pits_share  # a pit under the wumpus leaves one more square free for the walls
             closed = None if rules.pits_share else wumpus
             suspects = known.may_have_pits(board.frontier) - {closed}
             far = board.far - (is_far and not rules.pits_share)
@@ -129,7 +133,7 @@ class Risks:
     def _explanations(
         self, causes: list[frozenset[Square]], pits: frozenset[Square], undecided: frozenset[Square]
     ) -> Iterator[tuple[frozenset[Square], frozenset[Square]]]:
-        """Ways to give each breeze a pit, no two alike: the pits named, and the suspects left undecided."""
+        """Yield mutually exclusive ways to give each breeze a pit, each as its pits and the suspects left undecided."""
         self._spend(1 + len(causes) + len(undecided))
         causes = [cause for cause in causes if cause.isdisjoint(pits)]
         if not causes:

@@ -1,4 +1,4 @@
-"""A situation: the squares that have been visited, and what was noticed on them. Home is (1, 1), with no walls."""
+"""A situation: the visited squares, and what was noticed on them. Home is (1, 1), and the cave has no inner walls."""
 
 from collections.abc import Iterable
 from typing import NamedTuple
@@ -24,7 +24,7 @@ class Situation(NamedTuple):
 
     @classmethod
     def inside(cls, world: World, visited: Iterable[Square]) -> "Situation":
-        """What these squares feel like to one who pays no heed to the gold."""
+        """The situation after visiting these squares of the world. Glitter is ignored."""
         return cls(tuple((square, look(world, square) & (BREEZE | STENCH)) for square in visited))
 
     @property
@@ -37,7 +37,7 @@ class Situation(NamedTuple):
 
     @property
     def size(self) -> tuple[int, int]:
-        """Of two situations with as many squares, the one with less to notice is the smaller."""
+        """A sort key: the number of visited squares, and then the number of percepts and shots."""
         return len(self.visits), sum(senses.bit_count() for _, senses in self.visits) + bool(self.shot)
 
     def squares_with(self, sense: int) -> list[Square]:

@@ -1,7 +1,7 @@
 """Which worlds can be won without ever risking death.
 
-The proof is the plain one of the CS664 algorithm. It uses no size and no counts, so a square beyond the edge may
-hide the wumpus until the agent has bumped into it, and a scream says nothing about pits.
+The deduction is the simple one of the CS664 algorithm. It uses neither the cave's size nor any counts. So a square
+beyond the edge may hide the wumpus until the agent has bumped into that square, and a scream says nothing about pits.
 """
 
 from dataclasses import replace
@@ -28,7 +28,10 @@ def sure_to_reach(world: World) -> set[Square]:
 
 
 def explore(world: World, known: Knowledge) -> set[Square]:
-    """Step on safe squares until there are none. A step may also clear a square that is not its neighbour."""
+    """Visit safe squares until none is left, and return all visited squares.
+
+    A visit may also prove a distant square safe, so the outer loop checks the whole frontier again.
+    """
     while waiting := [square for square in known.frontier() if known.safe(square)]:
         for square in waiting:
             if square not in known.visited and square not in known.blocked and known.safe(square):

@@ -1,4 +1,4 @@
-"""How the gold of one cave could have been reached. This looks at the cave, so it is advice after a game."""
+"""How the gold of one cave could have been reached. This uses the true cave, so it is only for advice after a game."""
 
 from collections import deque
 from typing import NamedTuple
@@ -17,7 +17,7 @@ class Shot(NamedTuple):
 
 
 class Way(NamedTuple):
-    """With neither a shot nor an unproved square, steps that the percepts prove safe lead all the way."""
+    """A way to the gold. If it has no `shot` and no `unproved` square, the percepts prove every step safe."""
 
     shot: Shot | None = None
     unproved: Square | None = None  # the first square on the way that plain deduction does not prove safe
@@ -28,7 +28,10 @@ class Way(NamedTuple):
 
 
 def way_to_gold(deal: Deal) -> Way | None:
-    """A safe way, if plain deduction and one shot find one. None if there is no gold, or pits and walls shut it off."""
+    """Find a way to the gold, preferring one that plain deduction and one shot make safe.
+
+    Return None if there is no gold, or if pits and walls shut the gold off.
+    """
     world = deal.world
     known = Knowledge(deal.public, world.home, look(world, world.home))
     reached = explore(world, known)

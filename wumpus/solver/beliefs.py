@@ -1,6 +1,7 @@
 """What the percepts leave possible, and what a move may lead to.
 
-Pits and wumpus are dealt independently, so a belief is one about each. The gold is on any unvisited square alike.
+The pits and the wumpus are dealt independently, so a belief has one part about the pits and another about the wumpus.
+The gold is equally likely to be on any unvisited square.
 """
 
 from typing import NamedTuple
@@ -8,7 +9,7 @@ from typing import NamedTuple
 from wumpus.solver.grid import HOME, Grid
 from wumpus.solver.problem import Problem
 
-SHOT = 64  # a move is the pose from which it steps ahead, or SHOT plus the pose from which it shoots
+SHOT = 64  # a step is coded as the pose from which it is taken, and a shot as SHOT plus that pose
 
 
 class PitPlacing(NamedTuple):
@@ -33,24 +34,25 @@ class Pits:
             within_reach += odds * (reachable & ~visited).bit_count()
         self.weight, self.possible, self.certain = weight, possible, certain
         self.unvisited = grid.area - visited.bit_count()
-        self.hope = within_reach and within_reach / weight / self.unvisited  # that no pit bars the way to the gold
+        # The chance that the pits leave a way to the gold.
+        self.hope = within_reach / weight / self.unvisited if within_reach else 0.0
         self.poses = [pose for pose in grid.poses if visited >> (pose >> 2) & 1]
         closed = visited | certain
         self.steps = [p for p in self.poses if (then := grid.ahead[p]) is not None and not closed >> (then >> 2) & 1]
-        self.after: dict[int, list[tuple[float, Pits]]] = {}  # a step onto each square
+        self.after: dict[int, list[tuple[float, Pits]]] = {}  # for each square, the cached outcomes of a step onto it
 
 
 class Belief:
-    """`wumpus` has the squares where the living wumpus may be. The search keeps what it has learnt here."""
+    """`wumpus` is the set of squares where the living wumpus may be. The search caches its results in this object."""
 
     __slots__ = ("bound", "has_arrow", "is_exact", "moves", "pits", "values", "wumpus")
 
     def __init__(self, pits: Pits, wumpus: int, has_arrow: bool) -> None:
         self.pits, self.wumpus, self.has_arrow = pits, wumpus, has_arrow
         self.moves: list[int] | None = None
-        self.bound: float | None = None  # no move is worth more
-        self.values: list[float] | None = None  # of each move without its walk: exact, or else an upper bound
-        self.is_exact = 0  # a bit for each move
+        self.bound: float | None = None  # an upper bound on the value of every move
+        self.values: list[float] | None = None  # each move's value without its walk: exact, or an upper bound
+        self.is_exact = 0  # one bit for each move, set if the move's entry in `values` is exact
 
 
 Outcomes = list[tuple[float, Belief]]  # the ways to survive a move, each with its chance
@@ -61,7 +63,7 @@ def key_of(visited: int, breezy: int, wumpus: int, has_arrow: bool) -> int:
 
 
 class Beliefs:
-    """There is one object for each belief, so that what is learnt of it is learnt once."""
+    """Keeps a single object for each belief, so that the search works out each belief's values only once."""
 
     def __init__(self, problem: Problem) -> None:
         self.grid = grid = Grid(problem)
@@ -69,7 +71,7 @@ class Beliefs:
         self._pits: dict[tuple[int, int], Pits | None] = {}
         self._beside = [grid.around(1 << square) for square in range(grid.area)]
         odds, layouts = problem.pit_odds, []
-        for pits in range(0, grid.all + 1, 2):  # none is at home
+        for pits in range(0, grid.all + 1, 2):  # even numbers only, because home (bit 0) has no pit
             if weight := odds ** pits.bit_count() * (1 - odds) ** (grid.area - 1 - pits.bit_count()):
                 layouts.append(PitPlacing(pits, grid.around(pits), grid.reached_from_home(~pits), weight))
         self._untold = Pits(grid, 0, 0, layouts)
@@ -84,11 +86,11 @@ class Beliefs:
         return found
 
     def pits_of(self, visited: int, breezy: int) -> Pits | None:
-        """None if no layout fits."""
+        """The pit layouts that fit these breezes on these visited squares, or None if no layout fits."""
         return self._narrowed(self._untold, visited, breezy)
 
     def moves(self, belief: Belief) -> list[int]:
-        """Those that are not certain to kill, or to miss."""
+        """The moves worth considering: steps that are not certain to kill, and shots that are not certain to miss."""
         if belief.moves is None:
             ahead, in_line, wumpus = self.grid.ahead, self.grid.in_line, belief.wumpus
             belief.moves = [pose for pose in belief.pits.steps if 1 << ((ahead[pose] or 0) >> 2) != wumpus]
@@ -97,7 +99,7 @@ class Beliefs:
         return belief.moves
 
     def after(self, belief: Belief, move: int) -> tuple[int, float, Outcomes]:
-        """The pose after a move, its chance of death, and the ways to survive it."""
+        """Return the pose after a move, the move's chance of death, and the ways to survive the move."""
         if move < SHOT:
             pose = self.grid.ahead[move] or 0
             outcomes = self._entering(belief, pose >> 2)

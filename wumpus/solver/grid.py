@@ -1,11 +1,11 @@
-"""Squares, poses, and the ways between them."""
+"""The geometry of the cave: squares, poses, and the distances between poses."""
 
 from functools import cache
 
 from wumpus.game.vocabulary import HEADINGS, Square
 from wumpus.solver.problem import Problem
 
-HOME = 1  # as a set
+HOME = 1  # the set that holds only the home square
 FAR = 255  # the distance to a pose that cannot be reached
 
 
@@ -24,7 +24,8 @@ class Grid:
         self.all = (1 << self.area) - 1
         self.poses = range(4 * self.area)
         self.ahead = list(map(self._pose_ahead, self.poses))  # None at the edge
-        self.in_line = [self._in_line(pose, problem.arrow_range) for pose in self.poses]  # what an arrow would pass
+        # The squares in the line of fire.
+        self.in_line = [self._in_line(pose, problem.arrow_range) for pose in self.poses]
         self._not_east = sum(1 << square for square in range(self.area) if (square + 1) % self.width)
         self.distances, self.way_home = cache(self._distances), cache(self._way_home)
 

@@ -1,4 +1,4 @@
-"""The rules that can be solved."""
+"""Which rules the solver can handle, and the numbers that it needs from those rules."""
 
 from typing import NamedTuple
 
@@ -31,7 +31,7 @@ class Unsolvable(WumpusError):
 def problem_of_rules(rules: Rules) -> Problem:
     (widths, heights, _), *others = rules.size
     if others or len(widths) > 1 or len(heights) > 1:
-        raise Unsolvable("they have more than one size. Choose one, such as 4x4")
+        raise Unsolvable("they allow more than one size of cave. Choose one, such as 4x4")
     return problem_of(public_rules(rules, widths[0], heights[0], contents(rules, widths[0], heights[0])))
 
 
@@ -39,11 +39,11 @@ def problem_of(told: PublicRules) -> Problem:
     if told.width is None or told.height is None:
         raise Unsolvable("the agent is blind. Turn `blind` off")
     area, cost = told.width * told.height, -told.score_action
-    counted = "the pits are counted, and it needs pit odds, such as the 0.2 that the aima rules have by default"
+    counted = "the pits are counted, but the solver needs pit odds, such as the aima rules' default of 0.2"
     objections = {
-        f"the cave has {area} squares, and may have 2 to {MAX_SQUARES}": not 2 <= area <= MAX_SQUARES,
+        f"the cave has {area} squares, but the solver handles only 2 to {MAX_SQUARES}": not 2 <= area <= MAX_SQUARES,
         counted: told.pit_odds is None,
-        "pits may not lie under the wumpus or the gold, so that those depend on them": not told.pits_share,
+        "pits may not lie under the wumpus or the gold, so the three are not dealt independently": not told.pits_share,
         "home is not always the corner (1, 1)": not told.home_in_corner,
         "there are inner walls": told.walls,
         "the gold may lie at home": told.gold_at_home,
@@ -51,7 +51,7 @@ def problem_of(told: PublicRules) -> Problem:
         "only solvable worlds are dealt. Turn `solvable` off": told.solvable,
         f"the step limit is under {10 * area}, and may cut a good game short": (told.max_steps or 0) < 10 * area,
         "the gold is worth less than the action that takes it": told.score_gold < cost,
-        "to die may cost less than to walk home": -told.score_death < (2 * area - 1) * cost,
+        "dying may cost less than walking home": -told.score_death < (2 * area - 1) * cost,
     }
     if reasons := [reason for reason, holds in objections.items() if holds]:
         raise Unsolvable(reasons[0])

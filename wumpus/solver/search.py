@@ -1,7 +1,7 @@
-"""The best expected score from a belief on.
+"""The search for the best expected score from a given belief to the end of the game.
 
-Most moves are never valued exactly. The value of an easier game, in which turns and revisits are free, is an upper
-bound, and a move is dropped as soon as its bound is no better than what another is known to give.
+Most moves are never valued exactly. The value of an easier game, in which turns and revisits are free, gives an upper
+bound. A move is dropped as soon as its bound is no better than the known value of another move.
 """
 
 from collections.abc import Callable
@@ -15,14 +15,14 @@ EPSILON = 1e-9
 
 
 class Search:
-    """`recall` fills a belief with what an earlier search learnt of it."""
+    """The search for one problem. `recall` fills a belief with the results that an earlier search stored for it."""
 
     def __init__(self, problem: Problem, recall: Callable[[Belief], None]) -> None:
         self.problem, self.beliefs, self._recall = problem, Beliefs(problem), recall
         self.grid = grid = self.beliefs.grid
         self.cost, self.gold, self.death = problem.action_cost, problem.gold, problem.death_cost
         self.with_gold = cache(self._with_gold)
-        # At best, what it is worth to have found the gold on each square: take it, walk home, and climb.
+        # For each square, the most that finding the gold there can be worth: take the gold, walk home, and climb out.
         arrivals = [pose for pose in grid.ahead if pose is not None]
         walks = [min(grid.way_home(grid.all, p) for p in arrivals if p >> 2 == square) for square in range(grid.area)]
         self._prize = [self.gold - self.cost * (walk + 2) for walk in walks]
@@ -35,9 +35,12 @@ class Search:
         return -self.cost * (self.grid.way_home(belief.pits.visited, pose) + 1)
 
     def value(self, belief: Belief, pose: int, floor: float = -inf) -> float:
-        """With the gold not yet seen. It is exact if it is above `floor`, and else only an upper bound."""
+        """The value of a belief and a pose while the gold has not been seen.
+
+        The result is exact if it is above `floor`. Otherwise it is only an upper bound.
+        """
         best, cost = self.leaving(belief, pose), self.cost
-        if not belief.pits.hope and best >= -3 * cost:  # not even a short cut home is to be had
+        if not belief.pits.hope and best >= -3 * cost:  # the gold is out of reach, and no short cut home could pay
             return best
         if not (moves := self.beliefs.moves(belief)):
             return best
@@ -55,7 +58,7 @@ class Search:
         return best
 
     def move_value(self, belief: Belief, index: int, floor: float) -> float:
-        """Of one of the belief's moves, without its walk. Exact above `floor`, as for `value`."""
+        """The value of the belief's move number `index`, without its walk. As in `value`, it is exact above `floor`."""
         if belief.values is None:
             belief.values = [self.upper_bound(belief)] * len(self.beliefs.moves(belief))
         if not belief.is_exact >> index & 1 and belief.values[index] > floor:
@@ -68,7 +71,10 @@ class Search:
         return belief.values[index]
 
     def expected(self, belief: Belief, move: int, floor: float = -inf) -> float:
-        """The sum over what any move may bring. Each outcome starts as a bound, made exact while that matters."""
+        """The expected value of a move, summed over its outcomes.
+
+        Each outcome starts as an upper bound, and is made exact only while the sum is still above `floor`.
+        """
         pose, death, outcomes = self.beliefs.after(belief, move)
         finds = 0 if move >= SHOT else 1 / belief.pits.unvisited
         if (value := self._ceiling(death, finds, outcomes)) <= floor + EPSILON:
@@ -84,7 +90,10 @@ class Search:
         return value
 
     def upper_bound(self, belief: Belief) -> float:
-        """The value of the easier game. There a safe step comes first, if the gold is rich enough to pay for any."""
+        """The value of a belief in the easier game, in which turns and revisits are free.
+
+        If a safe step exists, and the gold is worth enough to pay for any safe step, no other move needs to be tried.
+        """
         if belief.bound is None:
             self._recall(belief)
         if belief.bound is not None:
@@ -108,12 +117,15 @@ class Search:
         return best
 
     def _ceiling(self, death: float, finds: float, outcomes: Outcomes) -> float:
-        """A quick bound on a move: all gold that no pit bars is won, for nothing."""
+        """A quick upper bound on a move's value. It assumes that gold not blocked by pits is won at no cost."""
         won = sum([chance * (finds + (1 - finds) * then.pits.hope) for chance, then in outcomes])
         return self.gold * won - (self.death + self.cost) * death
 
     def _with_gold(self, belief: Belief, pose: int, lies_on: int | None = None) -> float:
-        """With the gold in hand, or else seen on a square. A step onto a new square may be a short cut."""
+        """The value of a belief and a pose with the gold in hand, or with the gold seen on the square `lies_on`.
+
+        Steps onto new squares are still considered, because such a step may be a short cut.
+        """
         best, walks = self.fetching(belief.pits.visited, pose, lies_on), self.grid.distances(belief.pits.visited, pose)
         floor = self.grid.all & ~belief.pits.certain
         if best == self.fetching(floor, pose, lies_on):
@@ -132,7 +144,10 @@ class Search:
         return best
 
     def fetching(self, floor: int, pose: int, lies_on: int | None) -> float:
-        """The worth of going home over these squares: with the gold, or by way of it if that pays."""
+        """The value of going home over the squares of `floor`.
+
+        If `lies_on` is None, the gold is in hand. Otherwise the agent fetches the gold from that square if that pays.
+        """
         home = -self.cost * (self.grid.way_home(floor, pose) + 1)
         if lies_on is None:
             return self.gold + home

@@ -1,4 +1,4 @@
-"""A solved game, action by action: what a position is worth, what each action is, and what is best."""
+"""A solved game, action by action: the value of each position, the value of each action, and the best plan."""
 
 import gc
 from collections.abc import Iterator
@@ -20,18 +20,18 @@ TOLERANCE = 1e-7  # points; a smaller difference is rounding
 
 
 class Position(NamedTuple):
-    """It follows from an agent's own actions and percepts."""
+    """What the agent knows at one point of a game. A position follows from the agent's own actions and percepts."""
 
     visited: int
     breezy: int
     wumpus: int
     has_arrow: bool
     pose: int
-    gold: int | None = UNSEEN  # or the square where it was seen, or None once it is in hand
+    gold: int | None = UNSEEN  # UNSEEN, or the square where the gold was seen, or None once it is in hand
 
 
 class Plan(NamedTuple):
-    """A walk to `pose`, and there the `last` action."""
+    """A walk to `pose`, followed by the action `last`."""
 
     pose: int
     last: Action
@@ -49,7 +49,7 @@ class Solution:
         return len(self._search.beliefs.known)
 
     def optimum(self) -> float:
-        """Solve the game, unless that has been done."""
+        """Return the best possible mean score. The game is solved first, unless the result is already stored."""
         if self._store.optimum is None:
             with _without_collector():
                 openings = self._search.beliefs.at_home()
@@ -62,7 +62,7 @@ class Solution:
         return self._entered(Position(0, 0, self.grid.all, True, 0), self.problem.heading, senses)
 
     def after(self, at: Position, action: Action | None, senses: int) -> Position:
-        """The position after an action that was survived, and the percepts that it brought."""
+        """The position after an action that the agent survived. `senses` holds the percepts after the action."""
         if action is Action.FORWARD and not senses & BUMP:
             return self._entered(at, self.grid.ahead[at.pose] or 0, senses)
         if action is Action.FIRE and at.has_arrow:
@@ -83,7 +83,7 @@ class Solution:
         return 0.0 if death < 1e-12 else death
 
     def action_value(self, at: Position, action: Action | None, is_last: bool = False) -> float:
-        """The expected score from an action on, with best play after it; or with none, if the game ends there."""
+        """The expected score of an action and the best play after it. With `is_last`, only the action itself counts."""
         search = self._search
         if action is Action.CLIMB and at.pose < 4:
             return search.gold * (at.gold is None) - search.cost
@@ -116,7 +116,7 @@ class Solution:
         return min(steps, key=lambda action: distance(steps[action]))
 
     def in_words(self, at: Position, plan: Plan) -> str:
-        """Completes "Best is to ..."."""
+        """Return the words that complete the sentence "Best is to ..."."""
         there = self.grid.coordinates(plan.pose >> 2)
         if plan.last is Action.FORWARD:
             risk, target = self.risk(at, plan.pose), self.grid.coordinates((self.grid.ahead[plan.pose] or 0) >> 2)
@@ -132,7 +132,10 @@ class Solution:
             return self._search.with_gold(self._belief(at), at.pose, at.gold)
 
     def _best_plan(self, at: Position) -> Plan:
-        """The first that is worth as much as the position, so that ties fall alike whatever has been searched."""
+        """Return the first plan that is worth as much as the position.
+
+        The plans are tried in a fixed order, so a tie is broken in the same way whatever has been searched before.
+        """
         search, belief, walks = self._search, self._belief(at), self.grid.distances(at.visited, at.pose)
         enough = self.value(at) - TOLERANCE
         if search.leaving(belief, at.pose) + search.gold * (at.gold is None) >= enough:
@@ -169,7 +172,7 @@ class Solution:
     def _belief(self, at: Position) -> Belief:
         pits = self._search.beliefs.pits_of(at.visited, at.breezy)
         if pits is None:
-            raise Unsolvable("the pits of this cave cannot come about with these odds")
+            raise Unsolvable("the rules' pit odds could never deal the pits of this cave")
         return self._search.beliefs.belief(pits, at.wumpus, at.has_arrow)
 
 
@@ -177,7 +180,7 @@ solution_of = lru_cache(maxsize=2)(Solution)
 
 
 def known_optimum(rules: Rules) -> float | None:
-    """The best possible mean score, if it is recorded for a preset or is in the cache. Nothing is solved for it."""
+    """The best possible mean score, if it is recorded for a preset or is in the cache. This never runs the solver."""
     try:
         optimum = recorded_optimum(rules) or Store(problem_of_rules(rules)).optimum
     except Unsolvable:
@@ -187,7 +190,7 @@ def known_optimum(rules: Rules) -> float | None:
 
 @contextmanager
 def _without_collector() -> Iterator[None]:
-    """The search makes millions of objects and no garbage, and the collector would go through them over and over."""
+    """Turn off the garbage collector. The search makes millions of objects but no garbage, so scans only waste time."""
     was_on = gc.isenabled()
     gc.disable()
     try:

@@ -1,4 +1,4 @@
-"""A search's work, kept in the user's cache folder. A damaged or outdated file is as good as none."""
+"""The results of a search, stored in the user's cache folder. A damaged or outdated file is ignored."""
 
 import hashlib
 import os
@@ -18,7 +18,10 @@ _HEADER = struct.Struct("<d32sQQ")  # the optimum, the hash of the rest, and the
 
 
 class Store:
-    """Arrays in the order of the beliefs' keys: they are read at once, and only what is needed becomes an object."""
+    """The stored results for one problem, as arrays that are sorted by the beliefs' keys.
+
+    The arrays are read in one go, and only the entries that the search asks for become Python objects.
+    """
 
     def __init__(self, problem: Problem) -> None:
         self._problem = problem
@@ -42,7 +45,7 @@ class Store:
             belief.values = self._values[self._starts[index] : self._starts[index + 1]].tolist() or None
 
     def save(self, optimum: float, known: dict[int, Belief]) -> None:
-        """Where the cache folder cannot be written, the work is kept for as long as this program runs."""
+        """Write the results. If the cache folder is not writable, use a scratch folder that lasts until the exit."""
         self.optimum = optimum
         for key in sorted(known):
             if (belief := known[key]).bound is not None:
