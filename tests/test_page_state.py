@@ -167,7 +167,7 @@ def test_a_game_that_takes_too_long_shows_its_first_steps(visit, write, monkeypa
     try:
         page = visit(f"http://127.0.0.1:{server.port}/#seed=0&step=2")
         expect(page.locator("#waiting")).to_contain_text("Still working")
-        expect(page.locator("#notice")).to_contain_text("not over after 4 s, so these are its first steps")
+        expect(page.locator("#notice")).to_contain_text("not over after 4 s, so only its first steps are shown")
         status(page, "action").to_have_text("left")
     finally:
         server.shutdown()

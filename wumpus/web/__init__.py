@@ -1,1 +1,1 @@
-"""The server, the page, the replay and the report."""
+"""The server of `wumpus ui`, and the HTML pages: the live page, replays, reports and feedback."""

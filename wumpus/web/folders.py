@@ -1,4 +1,4 @@
-"""A page that is sent to others names files, but not where they lie on the sender's machine."""
+"""Removing folders from file paths, so that a page that is shared does not reveal the folders of its author."""
 
 import os
 import re
@@ -9,7 +9,11 @@ from wumpus.agents.source import Source
 
 
 def without_folders(data: Any, source: Source | None) -> Any:
-    """In every text of the `data`, our own files begin at our folder, and the agent's at their names."""
+    """Shorten the paths in every string of `data`.
+
+    A path to one of our own files then starts at our package or Prolog folder, and a path to one of the agent's files
+    is relative to the agent's folder.
+    """
     short = {f"{folder}{os.sep}": f"{folder.name}{os.sep}" for folder in (paths.PACKAGE, paths.PROLOG)}
     if source and source.path and source.path.parent.name:
         short.setdefault(f"{source.path.parent}{os.sep}", "")

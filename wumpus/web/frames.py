@@ -1,6 +1,6 @@
 """A game as the page shows it: a list of frames, where frame `n` is the state after `n` steps.
 
-The page only draws these. It knows no rules.
+The page only draws the frames, and knows nothing of the game's rules.
 """
 
 from collections.abc import Iterable
@@ -17,7 +17,7 @@ from wumpus.workers.recording import RecordedStep, Recording
 
 Json = dict[str, Any]
 
-_MOST_MARKS = 3_000_000  # squares judged for one game; after that, only visits and bumps are marked
+_MOST_MARKS = 3_000_000  # the most squares that are assessed in one game; after that, only visits and bumps are marked
 
 
 def replay(recording: Recording, marks: bool = True) -> Json:
@@ -43,7 +43,10 @@ def replay(recording: Recording, marks: bool = True) -> Json:
 
 
 def replay_in_the_dark(recording: Recording) -> Json:
-    """A game under way, with nothing in it that an agent would not know. Only the last frame has marks."""
+    """The replay of an unfinished game by hand, without anything that an agent would not know.
+
+    Only the last frame has marks.
+    """
     known, frames = _first_knowledge(recording), _frames(recording)
     for step in recording.steps:
         known.observe(step.action, step.state)
@@ -76,13 +79,13 @@ def _frames(recording: Recording) -> list[Json]:
 
 
 class _Marker:
-    """Says, step by step, which squares get another mark. None takes a mark away."""
+    """Works out, step by step, which squares change their mark. A mark of None removes the square's mark."""
 
     def __init__(self, known: Knowledge) -> None:
         self._known = known
         self._risks = Risks(self._known)
         self._frontier: dict[Square, str] = {}
-        self._settled: set[Square] = set()  # marked, and proved safe by clues, which no later step can undo
+        self._settled: set[Square] = set()  # squares that clues have proved safe, which no later step can change
         self._tried: set[Square] = set()
         self._allowance = _MOST_MARKS
 

@@ -1,4 +1,4 @@
-"""The three pages. Each is one file, with its styles, icons and scripts inside."""
+"""Building the HTML pages. Each page is a single file that contains its styles, icons and scripts."""
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
@@ -59,7 +59,7 @@ def world_frame(world: World) -> str:
 def replay_page(
     source: Source | None, game: NamedGame, recording: Recording, heading: str, reviews: Sequence[MoveReview] = ()
 ) -> str:
-    """A game by hand has no `source`."""
+    """The page that replays one game. `source` is None for a game that was played by hand."""
     shown, proofs = replay(recording), None
     if source and has_proofs(source):
         proofs = with_sources(source, all_decisions(source, game, recording.answers, _flagged(shown, reviews)))
@@ -70,7 +70,7 @@ def replay_page(
 
 
 def _flagged(shown: Json, reviews: Sequence[MoveReview]) -> list[int]:
-    """The steps that a reader will ask about: those with a remark, the last, and the greatest losses."""
+    """The steps that a reader is likely to ask about: steps with a remark, the last step, and the greatest losses."""
     remarked = [step for step, frame in enumerate(shown["frames"]) if "remark" in frame]
     losses = sorted((-review.loss, step) for step, review in enumerate(reviews, 1) if review.loss > 0)
     return [*reversed(remarked), len(shown["frames"]) - 1, *(step for _, step in losses[:_FLAGGED_LOSSES])]
@@ -137,8 +137,7 @@ def _which_game(game: NamedGame) -> str:
 
 
 def _how_to_replay(game: NamedGame) -> str | None:
-    """The options of `wumpus run`. They name no file, since the student has none of the teacher's."""
-
+    """The options of `wumpus run` that replay a game. They name no file, since a student lacks the teacher's files."""
     deal = game.deal._replace(rules=replace(game.deal.rules, name=""))
     options = options_for(NamedGame(deal, game.before))
     return portable_line(*options) if options else None
@@ -146,7 +145,7 @@ def _how_to_replay(game: NamedGame) -> str | None:
 
 class _Trouble(NamedTuple):
     text: str
-    game: NamedGame | None  # one that shows it
+    game: NamedGame | None  # a game that shows the trouble
 
 
 def _troubles(result: Evaluation, first_fault: NamedGame | None, examples: Examples) -> Iterator[_Trouble]:
@@ -156,7 +155,7 @@ def _troubles(result: Evaluation, first_fault: NamedGame | None, examples: Examp
         game, recording = examples.stalled.get(result.agent, (None, None))
         remarks = judge(recording, with_risks=False) if recording else []
         reasons = [f" In one of them, at {remark}." for remark in remarks if remark.kind is Kind.LOOP]
-        yield _Trouble(f"It ran into the step limit in {percent(share)} of its games.{''.join(reasons)}", game)
+        yield _Trouble(f"The agent ran into the step limit in {percent(share)} of its games.{''.join(reasons)}", game)
 
 
 class _Axis:

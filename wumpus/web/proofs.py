@@ -14,7 +14,7 @@ from wumpus.wording import shorten
 
 
 def with_sources(source: Source, replies: Iterable[Reply | Explanation | None]) -> dict[str, Any]:
-    """`sources` has, for each `file:line`, the text from there to the end of the clause."""
+    """The replies as JSON, with `sources`, which maps each `file:line` to the text from there to the clause's end."""
 
     @cache
     def lines_of(file: str) -> list[str]:

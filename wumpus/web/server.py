@@ -127,7 +127,7 @@ def _world_form(deal: Deal) -> Json:
 
 
 def _version_of(source: Source) -> str:
-    """This changes whenever the agent's file does. It is empty if there is no file to read."""
+    """A hash that changes whenever the agent's file does. It is empty if the agent has no proofs or no such file."""
     with suppress(UnreadableFile):
         if source.path and has_proofs(source):
             return hashlib.sha256(source.text().encode(errors="replace")).hexdigest()
@@ -136,11 +136,11 @@ def _version_of(source: Source) -> str:
 
 def _check_sides(*sides: int) -> None:
     if max(sides) > MAX_SIDE:
-        raise WumpusError(f"The page shows caves with sides up to {MAX_SIDE}. The commands take larger ones.")
+        raise WumpusError(f"The page shows caves with sides up to {MAX_SIDE}. For a larger cave, use `wumpus run`.")
 
 
 class _Games:
-    """The agents and rules on offer. A request picks among them by name, and can name no file."""
+    """The agents and rules that the page offers. A request picks among them by name, and cannot name a file."""
 
     def __init__(self, sources: list[Source], rules: Rules) -> None:
         self._agents = {source.name: source for source in [*sources, *map(find_agent, BUNDLED)]}
@@ -148,7 +148,7 @@ class _Games:
         name = rules.name if PRESETS.get(rules.name, plain) == plain else f"{rules.name} with your options"
         self._rules = {name: plain} | {key: preset for key, preset in PRESETS.items() if key != name}
         self._first = rules
-        self._solver = threading.Lock()  # a search is for one thread at a time
+        self._solver = threading.Lock()  # only one thread at a time may use the solver
 
     def choices(self) -> Json:
         return {
@@ -161,9 +161,10 @@ class _Games:
         }
 
     def game(self, asked: dict[str, str], *sources: Source) -> GameList:
-        """`dealt` is the line of rules from the file that the map came from, if it had one.
+        """The game that a request describes. `asked["dealt"]` is the rules line of the map's world file, if it had one.
 
-        Rules with pit odds tell them of a drawn cave too, so that every agent, the board and a review know the same.
+        If the rules have pit odds, those odds are told for a drawn cave too, so that the agent, the board and a review
+        all work from the same knowledge.
         """
         changes: dict[str, Any] = {flag: bool(asked.get(flag)) for flag in ("blind", "solvable")}
         text = "\n".join([asked.get("dealt", ""), *asked.get("map", "").split("/")])
@@ -183,7 +184,10 @@ class _Games:
         return replace(game, worlds=tuple(world._replace(tells_odds=True) for world in game.worlds))
 
     def calm_seed(self, asked: dict[str, str]) -> Json:
-        """Of a cave with no percept at home, if a few tries find one. In the others, many games end at once."""
+        """Pick the seed of a cave with no percept at home, if a few tries find one.
+
+        In caves with a percept at home, many games end at once.
+        """
         for _ in range(30):
             seed = str(secrets.randbelow(1_000_000))
             deal = self.game(asked | {"seed": seed}).deal(0)
@@ -192,7 +196,10 @@ class _Games:
         return {"seed": seed}
 
     def opened(self, data: bytes, name: str, asked: Mapping[str, str]) -> Json:
-        """A world file, and what it changes in the page's state. A course's world replaces only `projog`."""
+        """Read an uploaded world file, and return its cells and the changes that it makes to the page's state.
+
+        A course's world switches the rules to `aima`, but only if the page had `projog` selected.
+        """
         file = parse_world_file(decoded(data, name, "world file"), name)
         _check_sides(file.world.width, file.world.height)
         rules = asked.get("rules")
@@ -216,15 +223,18 @@ class _Games:
             with Worker(source, deal.rules.time_limit, stop) as worker:
                 recording = record(worker, deal, facts=True, unfinished=True)
             recording = diagnosed(source, NamedGame(deal), recording, stop)
-        # How far our own agents' squares are from the map's.
+        # The offset from the coordinates that our own agents use to the coordinates of the map.
         origin = (0, 0) if deal.public.home_in_corner else deal.world.home
         asking = {"origin": origin if source.is_bundled else None, "version": version} if has_proofs(source) else None
-        cut = f"The game was not over after {MAX_GAME_SECONDS} s, so these are its first steps. `wumpus run` plays on."
+        cut = (
+            f"The game was not over after {MAX_GAME_SECONDS} s, so only its first steps are shown. "
+            "To play the whole game, use `wumpus run`."
+        )
         warnings = worker.warnings if recording.end.outcome else [*worker.warnings, cut]
         return replay(recording) | {"warnings": warnings, "setting": game.setting, "asking": asking}
 
     def why(self, asked: dict[str, str]) -> Json:
-        """`answers` has those of the game on the page, up to the step in question, one a line."""
+        """Explain a step of the page's game. `asked["answers"]` has the agent's answers up to that step, one a line."""
         source, deal = _pick(self._agents, asked, "agent"), self.game(asked).deal(0)
         if "version" in asked and asked["version"] != _version_of(source):
             raise WumpusError(f"{source.name} has changed since this game was played. Press Reset to play it again.")
@@ -233,7 +243,7 @@ class _Games:
             return with_sources(source, [explain(source, NamedGame(deal), answers, asked.get("goal"), stop)])
 
     def review(self, asked: dict[str, str]) -> Json:
-        """Of the game on the page: `answers` has its answers, one a line, and `outcome` its end."""
+        """Review the page's game. `asked` has the agent's `answers`, one a line, and the game's `outcome`."""
         deal = self.game(asked).deal(0)
         answers, is_fault = asked.get("answers", "").split("\n"), asked.get("outcome") in FAULTS
         actions = [Action(answer) if answer in ACTIONS else None for answer in answers]
@@ -263,7 +273,7 @@ def _time_limit() -> Iterator[threading.Event]:
     try:
         yield stop
     except Stopped:
-        raise WumpusError(f"That took more than {MAX_GAME_SECONDS} s, which is the page's limit.") from None
+        raise WumpusError(f"The request took more than {MAX_GAME_SECONDS} s, which is the page's limit.") from None
     finally:
         timer.cancel()
 

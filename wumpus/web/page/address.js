@@ -1,6 +1,6 @@
-// The page's state as an address, which brings the same game back.
+// Converting between the page's state and its address, so that an address brings the same game back.
 
-// All are strings. `moves` has a letter for each move of the game by hand in this cave.
+// Every value of the state is a string. `moves` has a letter for each move of the game by hand in this cave.
 const CAVE_KEYS = ["rules", "size", "pits", "seed", "solvable", "blind", "map", "dealt"];
 const STATE_KEYS = ["agent", ...CAVE_KEYS, "mode", "step", "moves"];
 
@@ -13,7 +13,7 @@ function addressOf(state) {
   return `#${new URLSearchParams(Object.entries(parts).filter(([, value]) => value))}`;
 }
 
-// A box that an address with a seed does not tick is unticked, whatever the command line said.
+// If the address has a seed, a checkbox that the address does not tick is unticked, whatever the command line said.
 function stateOf(address, defaults) {
   const parts = new URLSearchParams(address.slice(1));
   const kept = parts.has("seed") ? { agent: defaults.agent, rules: defaults.rules } : defaults;
@@ -22,7 +22,7 @@ function stateOf(address, defaults) {
   try {
     state.map ||= decodeURIComponent(atob(parts.get("cave") ?? ""));
   } catch {
-    state.map = parts.get("cave"); // the server will object
+    state.map = parts.get("cave"); // the server will report the bad map
   }
   return state;
 }

@@ -1,4 +1,5 @@
-// The live page. It has one state, which the address mirrors (address.js). A control changes it, and `draw` shows it.
+// The live page. It has one state, which the address mirrors (address.js). The controls change the state, and `draw`
+// shows it.
 
 const fields = [...byId("pickers").elements].filter((field) => field.name);
 const tabs = [...document.querySelectorAll("nav [data-mode]")];
@@ -18,7 +19,8 @@ const isInTheDark = () => state.mode === "hand" && !gameByHand?.outcome;
 const handRequest = (moves) => ({ ...state, actions: [...moves].map((letter) => pad.find((button) => button.dataset.letter === letter)?.dataset.action ?? letter).join(" ") });
 const worldRequest = () => ({ ...state, solvable: state.map ? "" : state.solvable });
 
-// The step and the moves belong to one cave. With `isNewPage`, the browser's Back button undoes the change.
+// Apply changes to the state. The step and the moves belong to one cave, so they are cleared when the cave changes.
+// With `isNewPage`, the browser's Back button undoes the change.
 function change(changes, isNewPage = true) {
   const next = { ...state, ...changes };
   if (CAVE_KEYS.some((key) => next[key] !== state[key])) {
@@ -35,7 +37,7 @@ function change(changes, isNewPage = true) {
 function drawControls() {
   for (const field of fields) {
     const value = state[field.name];
-    if (field.options && ![...field.options].some((option) => option.value === value)) field.add(new Option(value)); // the server will object
+    if (field.options && ![...field.options].some((option) => option.value === value)) field.add(new Option(value)); // the server will report the bad name
     field[field.type === "checkbox" ? "checked" : "value"] = value;
     if (field.placeholder) field.placeholder = state.map ? "drawn" : "auto";
   }
@@ -47,7 +49,7 @@ function drawControls() {
   writeAddress();
 }
 
-// An empty seed is for the server to choose: a cave whose first square is calm, so that there is something to see.
+// If the seed is empty, the server picks a cave with no percept at home, so that the game does not end at once.
 async function draw() {
   [gameByHand, pressed] = [null, []];
   viewer.unload();
@@ -76,7 +78,7 @@ async function drawWatch() {
   if (answer.frames.length > 1) viewer.offerReview(reviewer(game, answer));
 }
 
-// The moves count only once the server has answered. True if it has.
+// The moves enter the state only once the server has accepted them. Returns whether it has.
 async function drawHand(moves) {
   const replay = await ask("hand", handRequest(moves));
   if (!replay || replay.error) return false;
@@ -99,7 +101,7 @@ async function drawEditor() {
   if (answer && !answer.error) editor.load(answer.cells);
 }
 
-// One move at a time. Those that were pressed behind a failed one are dropped with it.
+// Send one move at a time. If a move fails, the moves that were pressed after it are dropped too.
 async function move(letter) {
   const mine = pressed;
   if (!gameByHand || mine.push(letter) > 1) return;
@@ -107,7 +109,7 @@ async function move(letter) {
   mine.length = 0;
 }
 
-// The editor shows its own drawing, which need not be a world yet.
+// Record a change from the editor without asking the server, since the drawing need not be a valid world yet.
 function drawn(changes, warning) {
   change({ size: "", pits: "", ...changes });
   drawControls();
@@ -129,10 +131,11 @@ async function go(changes) {
 const NO_DRAWING = { map: "", dealt: "" };
 const deal = () => go({ ...NO_DRAWING, seed: "" });
 
-// By hand, a game under way goes on, and a drawn cave is played. A dealt cave has been on show, so another is dealt.
+// Switch to another mode. On switching to play by hand, an unfinished game goes on, and a drawn cave is kept. A dealt
+// cave has already been shown, so a new cave is dealt.
 function enter(mode) {
   if (mode === state.mode) return;
-  if (isInTheDark() && state.moves && !confirm("That shows the cave of your game by hand, which is not over. Show it?")) return;
+  if (isInTheDark() && state.moves && !confirm("Your game by hand is not over, and switching will reveal its cave. Switch anyway?")) return;
   const isNewGame = mode === "hand" && (!state.moves || gameByHand?.outcome);
   go({ mode, ...(isNewGame && { moves: "", seed: state.map ? state.seed : "" }) });
 }
@@ -154,9 +157,9 @@ async function openWorld(file) {
   if (file.size > most) return notify(`${file.name} is too large: a world file may have ${most.toLocaleString("en")} bytes.`, "bad");
   const world = await ask(`open?${new URLSearchParams({ name: file.name, rules: state.rules })}`, file);
   if (!world || world.error) return;
-  const warnings = world.state.rules === state.rules ? [] : [`This world comes with its rules, so they are now ${world.state.rules}.`];
+  const warnings = world.state.rules === state.rules ? [] : [`This world comes with its own rules, so the rules are now ${world.state.rules}.`];
   editor.load(world.cells);
-  const ticks = state.dealt && { blind: defaults.blind, solvable: defaults.solvable }; // the last file's go with it
+  const ticks = state.dealt && { blind: defaults.blind, solvable: defaults.solvable }; // undo the ticks that the last file set
   drawn({ ...ticks, ...world.state, map: editor.map }, [...warnings, ...world.warnings].join("\n"));
 }
 
@@ -184,7 +187,7 @@ document.addEventListener("keydown", (event) => {
   event.preventDefault(); // or the browser also undoes the last typing, in whichever box that was
   undo();
 });
-// An open list keeps the press of Escape to itself, so it is the release that gives the keys back to the game.
+// An open drop-down list swallows the keydown of Escape, so the keys are given back to the game on keyup.
 document.addEventListener("keyup", ({ key, target }) => key === "Escape" && target.matches("select") && target.blur());
 
 for (const tab of tabs) tab.onclick = () => enter(tab.dataset.mode);

@@ -136,7 +136,8 @@ class CaveBoard extends Board {
   }
 }
 
-// What the percepts prove. Squares beyond the edge are drawn small: the agent may not know that they are.
+// The board that shows what the percepts prove. Squares beyond the cave's edge are drawn small, because the agent may
+// not know that they are outside.
 class ProofBoard extends Board {
   static MARGIN = 40;
 

@@ -1,4 +1,4 @@
-// Drawing a world. The editor only moves letters about; the server says whether they make a world.
+// The cave editor. It only moves letters about, and the server decides whether they make a valid world.
 
 const countIn = (cells, letter) => cells.flat().filter((cell) => cell.includes(letter)).length;
 
@@ -29,7 +29,7 @@ class Editor {
     draft.onkeydown = (event) => this.onKey(event);
     for (const side of [byId("width"), byId("height")]) {
       side.onchange = () => this.resize();
-      // These boxes follow the cave. The browser's own undo would put an old size back, and so crop it.
+      // These boxes show the cave's size. The browser's own undo would put an old size back, and so crop the cave.
       side.addEventListener("beforeinput", (event) => event.inputType.startsWith("history") && event.preventDefault());
     }
     byId("clear").onclick = () => this.change(this.cells.map((row) => row.map((cell) => (cell.includes("H") ? "H" : "."))));
@@ -70,7 +70,7 @@ class Editor {
     else if (tool === "." || old.includes(tool)) cell = tool === "." ? "" : without(old, tool);
     else cell = tool === "#" ? "#" : without(old, ".#") + tool;
 
-    const moved = "HWG".includes(tool) && cell.includes(tool) ? tool : ""; // there is only one of each
+    const moved = "HWG".includes(tool) && cell.includes(tool) ? tool : ""; // a cave has only one home, wumpus and gold
     const cells = this.cells.map((row) => row.map((each) => without(each, moved) || "."));
     cells[cells.length - y][x - 1] = cell || ".";
     this.change(cells);

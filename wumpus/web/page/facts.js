@@ -1,7 +1,7 @@
 // A Prolog agent's knowledge base, rebuilt for any step from the changes that the frames carry.
 
 class Facts {
-  static SHOWN = 40; // of one predicate; the filter finds the rest
+  static SHOWN = 40; // the most facts that are shown of one predicate; the filter finds the rest
 
   constructor(frames) {
     this.frames = frames;
@@ -56,7 +56,7 @@ class Facts {
       if (facts.length > Facts.SHOWN) chips.push(html("small", "", `and ${facts.length - Facts.SHOWN} more`));
       if (chips.length) (facts[0][1] ? changed : others).push(html("div", "", ...chips));
     }
-    changed.sort((a, b) => a.textContent.length - b.textContent.length); // or a long plan would hide the rest
+    changed.sort((a, b) => a.textContent.length - b.textContent.length); // shortest first, or a long plan would hide the rest
     const rows = [...changed, ...others];
     root.replaceChildren(...(rows.length ? rows : [html("p", "", plain(filter) ? "No fact matches the filter." : "No dynamic facts.")]));
     if (changed.length) root.scrollTop = 0;

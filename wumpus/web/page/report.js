@@ -36,6 +36,6 @@ function showExamples(examples) {
   });
   byId("worlds").append(...tabs);
   tabs[0].click();
-  const { Home, End, ...keys } = transport.keys; // those two scroll the page
+  const { Home, End, ...keys } = transport.keys; // Home and End are left to scroll the page
   onKeys(() => (isInView(byId("play")) && !document.activeElement.matches("summary") ? keys : null));
 }

@@ -1,4 +1,4 @@
-// Asking the server, and telling the user how that goes.
+// Sending requests to the server, and showing the user any errors and long waits.
 
 function notify(text = "", tone = "warn") {
   Object.assign(byId("notice"), { hidden: !text, textContent: text, className: `banner ${tone}` });
@@ -36,7 +36,7 @@ async function ask(route, body) {
 
 const answersIn = (frames) => frames.slice(1).map((frame) => frame.action ?? "").join("\n");
 
-// Proofs and reviews are of this very game, whatever the pickers say by then.
+// Proofs and reviews are requested for the game that was played, even if the pickers have changed since.
 function explainer(game, { frames, asking }) {
   return (step, goal) => post("why", { ...game, goal, version: asking.version, answers: answersIn(frames.slice(0, step + 1)) });
 }

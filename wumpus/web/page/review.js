@@ -2,7 +2,7 @@
 
 class Review {
   static LEAST = 0.005; // a smaller loss would be written as 0
-  static BARS = 200; // the greatest losses; a loop has one at every step
+  static BARS = 200; // only this many of the greatest losses get a bar; a loop has a loss at every step
   static HEIGHTS = { least: 3, most: 18 }; // of a bar, in pixels
 
   // `moves` has the loss and the advice of each step from the first.
@@ -16,7 +16,7 @@ class Review {
     return loss.toFixed(loss < 1 ? 2 : 1);
   }
 
-  // Above its least height, a bar grows in proportion to its loss. `jump` also serves the link in the words.
+  // Above its least height, a bar grows in proportion to its loss. `jump` is kept for the link that `words` makes.
   bars(last, jump) {
     const { least, most } = Review.HEIGHTS;
     this.jump = jump;
@@ -45,8 +45,8 @@ class Review {
   }
 }
 
-// The Review button of one game. `ask` gives the server's answer, and `show` takes the review while `isCurrent()`.
-// The tab remembers which game was reviewed last, and asks again after a reload.
+// Set up the Review button for one game. `ask` fetches the review, and `show` receives it if `isCurrent()` still holds.
+// The tab remembers which game was reviewed last, and asks for that review again after a reload.
 function offerReviewOf({ rules, seed, cells, frames }, ask, isCurrent, show) {
   const game = JSON.stringify([rules, seed, cells, frames.map((frame) => frame.action)]);
   const [button, advice] = [byId("review"), byId("advice")];
@@ -55,7 +55,7 @@ function offerReviewOf({ rules, seed, cells, frames }, ask, isCurrent, show) {
     const [since, clock] = [Date.now(), Object.assign(html("span"), { ariaHidden: true })];
     const timer = setInterval(() => (clock.textContent = ` ${Math.round((Date.now() - since) / 1000)} s so far.`), 1000);
     [button.hidden, advice.hidden] = [true, false];
-    advice.replaceChildren(html("progress"), " Reviewing. The first time under these rules, the game is solved, which takes up to a minute or two.", clock);
+    advice.replaceChildren(html("progress"), " Reviewing. The first review under these rules has to solve the game, which takes up to a minute or two.", clock);
     remembered((storage) => storage.setItem("reviewed", game));
     const { error, reviews } = await ask();
     clearInterval(timer);
@@ -67,7 +67,7 @@ function offerReviewOf({ rules, seed, cells, frames }, ask, isCurrent, show) {
   if (remembered((storage) => storage.getItem("reviewed")) === game) button.onclick();
 }
 
-// A browser may refuse its storage. A review is then only lost on a reload.
+// A browser may refuse access to its storage. The only effect is that a review is lost on a reload.
 function remembered(use) {
   try {
     return use(sessionStorage);

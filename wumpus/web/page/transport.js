@@ -61,7 +61,7 @@ class Transport {
     if (plays) this.play();
   }
 
-  // Until the next `load`, nothing moves, and Play is kept for then.
+  // Until the next `load`, the controls do nothing, except that a press of Play takes effect after that load.
   unload() {
     this.isLoaded = byId("play").disabled = false;
     this.stop();
@@ -112,8 +112,8 @@ class Transport {
   }
 }
 
-// Says in a banner how the game ended, and what the judge makes of this step. False if there is nothing to say.
-// Beside a review, which knows better, a remark that finds no mistake is left out.
+// Says in a banner how the game ended, and what the judge says about this step. Returns false if there is nothing to
+// say. When a review is shown, a remark that finds no mistake is left out, because the review is more exact.
 function showRemark(banner, replay, step, isReviewed = false) {
   const endings = {
     won: "Won: out with the gold", left: "Left without the gold", fell: "Fell into a pit", eaten: "Eaten by the wumpus",

@@ -8,7 +8,7 @@ class Viewer {
     this.replay = null;
     this.isActive = () => true;
     this.onStep = () => {};
-    this.hint = "Step through the game, or play it. The judge speaks here at any mistake.";
+    this.hint = "Step through the game, or play it. Any mistake is explained here.";
     this.lastWords = "";
     this.transport = new Transport((step) => this.show(step));
     this.why = new WhyPanel((step) => this.transport.jump(step), (goal) => this.lightSquaresOf(goal));
@@ -26,7 +26,7 @@ class Viewer {
     byId("why-open").hidden = !explain;
   }
 
-  // Nothing is lit for an agent whose way of numbering squares is not known.
+  // Highlight the squares that a goal names. Nothing is highlighted if the agent's coordinates are not known.
   lightSquaresOf(goal = "") {
     const origin = this.replay?.asking?.origin;
     const named = origin ? [...goal.matchAll(/\[(-?\d+), ?(-?\d+)\]/g)] : [];
@@ -34,7 +34,7 @@ class Viewer {
     for (const board of [this.cave, this.proof]) board?.light(squares);
   }
 
-  // The game stays on show while another is on its way.
+  // The old game stays on the screen while the next game is loading.
   unload() {
     this.replay = this.review = null;
     this.transport.unload();
@@ -63,7 +63,7 @@ class Viewer {
     this.transport.load(replay.frames.length - 1, step, mistakes);
   }
 
-  // Of the game that is loaded. `ask` gives the server's answer.
+  // Offer a review of the game that is loaded. `ask` fetches the review from the server.
   offerReview(ask) {
     const { replay } = this;
     offerReviewOf(replay, ask, () => replay === this.replay, (review) => this.showReview(review));
@@ -122,7 +122,7 @@ class Viewer {
       const now = isNow ? html("div", "now", `Now: ${frame.percepts.join(", ")}`) : "";
       return html("li", "", html("span", "number", first + index), ...move, this.review?.tag(first + index) ?? "", why || "", ...(words ? [html("pre", "", words)] : []), now);
     });
-    byId("log-cut").textContent = first ? `These are the last ${Viewer.LOGGED} steps. Go back for those before step ${first}.` : "";
+    byId("log-cut").textContent = first ? `These are the last ${Viewer.LOGGED} steps. Step back to see the steps before step ${first}.` : "";
     byId("log").replaceChildren(...entries);
     byId("log").scrollTop = byId("log").scrollHeight;
   }

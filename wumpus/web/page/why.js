@@ -1,9 +1,9 @@
 // The "Why?" panel: the proof of the step on show, or of a query, as a tree that unfolds beside its source.
 
 class WhyPanel {
-  static OPEN_LEVELS = 2; // of a query. Of a decision, the way to the action is open.
+  static OPEN_LEVELS = 2; // the levels that start open for a query; for a decision, the path to the action is open
 
-  // `point(goal)` is told of the goal under the pointer, or of none.
+  // `point(goal)` is called with the goal under the pointer, or with no argument when there is none.
   constructor(jump, point) {
     Object.assign(this, { jump, point, explain: null, step: null, goal: undefined, newest: 0 });
     byId("why-close").onclick = () => this.close();
@@ -13,14 +13,15 @@ class WhyPanel {
     };
   }
 
-  // `explain(step, goal)` gives { replies, sources } with one reply, or { error }. The goal stays, and is asked again.
+  // `explain(step, goal)` gives { replies, sources } with one reply, or { error }. The current goal is kept, and is
+  // asked again in the new game.
   explainWith(explain) {
     this.cancel();
     Object.assign(this, { explain, step: null });
     if (!explain) this.close();
   }
 
-  // The agent reads the percepts that are on the board only in its next step, so a goal is asked after that one.
+  // The agent reads the percepts that the board shows only in its next step, so a goal is asked after that next step.
   get stepAsked() {
     return this.goal && this.hasNextMove ? this.step + 1 : this.step;
   }
@@ -43,7 +44,7 @@ class WhyPanel {
     byId("why").hidden = true;
   }
 
-  // Each answer takes the server a moment, so it is asked only once the steps have come to rest.
+  // Each answer takes the server a moment, so the server is asked only once the user has stopped stepping.
   show(step, hasNextMove) {
     if (step === this.step) return;
     Object.assign(this, { step, hasNextMove });
