@@ -1,8 +1,8 @@
 /*  careful: never risks death, and gets all that deduction and one arrow can get.
 
-    It explores the squares that the rules of wumpus/kb.pl prove safe. When those run out, it lists the models of
-    the cave, and looks for a square that is safe in all of them. Then it asks whether a shot, hit or miss, could
-    make one safe. Then it goes home.
+    The agent explores the squares that the rules of wumpus/kb.pl prove safe. When no such square is left, it lists the
+    models of the cave, and looks for a square that is safe in every model. If there is none, it asks whether a shot,
+    hit or miss, could prove a square safe. If no shot could, it goes home.
 
     To make it your own, copy this file anywhere and change choose/2.
 */
@@ -18,7 +18,8 @@ process(Percepts, Action) :-
 
 %!  choose(-Actions, -Reason) is multi.
 %
-%   What to do next, best first.
+%   Actions is the next plan, and Reason says why it was chosen. The clauses are in order of preference, and
+%   follow_plan/3 takes the first answer.
 choose([take], glitter) :-
     at(Here),
     glitter(Here).

@@ -1,7 +1,8 @@
 /*  hunter: plays for the highest mean score, and gambles where the odds pay.
 
-    It does all that careful.pl does. Where careful goes home, it weighs each frontier square: the chance
-    of death against the chance of the gold in the region behind it. It also shoots to improve those odds.
+    The agent does all that careful.pl does. But when careful would give up and go home, hunter weighs each frontier
+    square: the chance of dying there, against the chance of finding the gold in the region behind that square. It also
+    shoots to improve those odds.
 
     To make it your own, copy this file anywhere and change choose/2.
 */
@@ -17,7 +18,8 @@ process(Percepts, Action) :-
 
 %!  choose(-Actions, -Reason) is multi.
 %
-%   What to do next, best first.
+%   Actions is the next plan, and Reason says why it was chosen. The clauses are in order of preference, and
+%   follow_plan/3 takes the first answer.
 choose([take], glitter) :-
     at(Here),
     glitter(Here).
@@ -37,6 +39,7 @@ choose(Actions, Reason) :-
     weigh_gambles(_Steps, Best),
     plan_for(Best, Actions, Reason).
 
+% Turn the choice that weigh_gambles/2 made into a plan and its reason.
 plan_for(step(Square, Risk, Gain), Actions, enter(Square, gamble(Risk, Gain))) :-
     way_to_enter([Square], Square, Actions).
 plan_for(shot(Target), Actions, shoot(Target, better_odds)) :-

@@ -6,7 +6,7 @@
 /** <module> Goals with empty brackets
 
 SWI-Prolog calls `forget()` as forget/0, but functor/3 and =../2 raise an error for that term, and it does not unify
-with `forget`. So a goal that an agent or a user wrote passes through here before it is taken apart or compared.
+with `forget`. So a goal that an agent or a user wrote passes through this module before it is taken apart or compared.
 */
 
 :- set_module(base(system)).
@@ -22,7 +22,8 @@ goal_functor(Goal, Name, Arity) :-
     without_brackets(Goal, Plain),
     functor(Plain, Name, Arity).
 
-% The compiler drops the brackets, so library(prolog_clause) would not find a goal's place in a clause that has them.
+% The compiler drops the empty brackets. Without this hook, library(prolog_clause) could not match such a clause to its
+% source text, and so could not find the place of a goal in it.
 :- multifile prolog_clause:unify_clause_hook/5, prolog_clause:unify_clause/5.
 
 prolog_clause:unify_clause_hook(Read, Compiled, Module, Position0, Position) :-

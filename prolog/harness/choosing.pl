@@ -6,7 +6,7 @@
 
 /** <module> Which goal of a proof chose the action
 
-The nodes are those of interpreter.pl.
+interpreter.pl describes the nodes of a proof. The binder is the goal at which the action variable got its value.
 */
 
 :- set_module(base(system)).
@@ -15,15 +15,15 @@ The nodes are those of interpreter.pl.
 
 %!  follow_copies(!Node, ?Action) is det.
 %
-%   If the action was only copied, as by `Action = Choice`, mark the earlier goal that gave the value too. If several
-%   goals gave that same value, none is marked.
+%   If the binder only copied the action, as `Action = Choice` does, also mark the earlier goal that produced the value.
+%   If several earlier goals produced that same value, none of them is marked.
 follow_copies(Node, Action) :-
     (   nonvar(Action), path_to_binder(Node, [], Path), is_copy(Path, Action), source(Path, Action, Source)
     ->  mark(Source, Action)
     ;   true
     ).
 
-% The path starts at the binder, and each of its steps is Node-EarlierSiblings.
+% Path leads from the binder up to the root, and each of its elements is Node-EarlierSiblings.
 path_to_binder(Node, Above, Path) :- path_to_binder(Node, [], Above, Path).
 
 path_to_binder(Node, Earlier, Above, Path) :-

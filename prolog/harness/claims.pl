@@ -7,9 +7,10 @@
             holds_of/3                  % +Text, +Squares, -Marks
           ]).
 
-/** <module> What `wumpus verify` asks
+/** <module> The questions that `wumpus verify` puts to a Prolog agent
 
-Text is a goal that names its square by X and Y. Lists of squares come as text, which is quicker to pass than terms.
+In this module, Text is a goal that names its square by the variables X and Y. Lists of squares arrive as text, because
+text is quicker to pass from Python than terms are.
 */
 
 :- set_module(base(system)).
@@ -22,7 +23,7 @@ is_file_of_rules :- wumpus_harness:entry(process, wumpus_explorer:_).
 
 %!  usual_goals(-Goals) is det.
 %
-%   Each is [Claim, Text], for a claim that the agent defines under its usual name.
+%   Goals has a pair [Claim, Text] for each claim that the agent defines under the claim's usual name.
 usual_goals(Goals) :-
     wumpus_harness:agents_module(Module),
     findall([Claim, Text], ( usual_claim(Claim), once(usual_goal(Module, Claim, Text)) ), Goals).
@@ -35,7 +36,7 @@ usual_goal(Module, Name, Text) :- current_predicate(Module:Name/2), atom_concat(
 
 %!  objection_to(+Text, -Objection) is semidet.
 %
-%   Text cannot be asked, for this reason.
+%   Objection says why the goal Text cannot be asked. Fails if the goal can be asked.
 objection_to(Text, Objection) :-
     catch(( read_goal(Text, _, Module:Goal) -> true ; Error = no_square ), Error, true),
     (   Error == no_square
@@ -68,15 +69,16 @@ is_unbound(_ = Value) :- var(Value).
 
 %!  suppose(+Facts) is det.
 %
-%   Facts is the text of [Visited, Breezes, Stenches], which become all that library(wumpus/explorer) has noticed.
+%   Facts is the text of [Visited, Breezes, Stenches]. These three lists of squares replace the visited/1, breeze/1 and
+%   stench/1 facts of library(wumpus/explorer).
 suppose(Facts) :-
     term_to_atom(Lists, Facts),
     Names = [visited, breeze, stench],
     maplist(clear_facts, Names),
-    garbage_collect_clauses,        % while they are empty, or else their indexes grow with each situation
+    garbage_collect_clauses,        % collect while the predicates are empty, or their indexes grow with each situation
     maplist(assert_facts, Names, Lists),
     abolish_all_tables,
-    forall(wumpus_harness:observing_module(Module), Module:date_facts(-1)).       % They belong to no step.
+    forall(wumpus_harness:observing_module(Module), Module:date_facts(-1)).  % no step asserted these facts
 
 clear_facts(Name) :-
     Any =.. [Name, _],
@@ -87,8 +89,9 @@ assert_facts(Name, Squares) :-
 
 %!  holds_of(+Text, +Squares, -Marks) is semidet.
 %
-%   Marks has a 1 for each of the Squares of which the goal holds, and a 0 for each other. What one call asserts is
-%   undone before the next. That also undoes our notes on an error, so a goal that throws is called again without it.
+%   Marks has a 1 for each of the Squares for which the goal holds, and a 0 for each other square. snapshot/1 undoes
+%   whatever one call of the goal asserts. It also undoes the harness's notes about an error, so if the goal throws, it
+%   is called again without snapshot/1.
 holds_of(Text, SquaresText, Marks) :-
     keep_frames,
     read_goal(Text, Square, Goal),

@@ -3,14 +3,14 @@
             missing_else/1              % -Line
           ]).
 
-/** <module> Common reasons for a decision that failed, from what the interpreter saw of it
+/** <module> Common reasons why a decision failed, found in the interpreter's record of that decision
 */
 
 :- set_module(base(system)).
 
 :- use_module(introspection).
 
-% Clause gave up at its goal number Index, and no other clause shares the blame. The innermost comes first.
+% Clause failed at its goal number Index, and was the only clause that gave up there. The innermost clause comes first.
 gave_up(Clause, Index, Goal) :-
     nb_current('$wumpus_decision', failed(Tried)),
     gave_up(Tried, Clause, Index, Goal),
@@ -37,7 +37,7 @@ reached_fail(Name/Arity, Hint) :-
 
 %!  missing_else(-Line) is semidet.
 %
-%   The decision failed in the condition, on Line, of an if-then that has no else.
+%   The decision failed because the condition of an if-then without an else failed. That condition is on Line.
 missing_else(Line) :-
     gave_up(Clause, Index, _),
     clause(_, Body, Clause),
@@ -46,7 +46,8 @@ missing_else(Line) :-
     !,
     (   written_goal(Clause, Index, _, _, _:Line) -> true ; clause_place(Clause, _:Line) ).
 
-% One role for each goal, in the order of body_goals/2.
+% List one role for each goal, in the order of body_goals/2. The role is `lone_condition` for a goal in the condition of
+% an if-then without an else, and `other` for any other goal.
 roles(Body, Role) -->
     (   { var(Body) } -> [Role]
     ;   { Body = (Left ; Else), if_then(Left, If, Then) } -> roles(If, other), roles(Then, Role), roles(Else, Role)

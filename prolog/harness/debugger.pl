@@ -2,7 +2,8 @@
 
 /** <module> `wumpus debug`: SWI-Prolog's own toplevel, with the agent loaded and a game under way
 
-The game is played by a Python process (wumpus/tutor/debugger.py). It is sent one request a line, and answers with a term.
+A Python process (wumpus/tutor/debugger.py) simulates the game. This module sends it one request a line, and reads a
+term in reply.
 */
 
 :- set_prolog_flag(generate_debug_info, false).
@@ -11,7 +12,7 @@ The game is played by a Python process (wumpus/tutor/debugger.py). It is sent on
 :- use_module(library(process)).
 :- use_module(harness, []).
 
-:- dynamic next/2.              % next(Step, Senses), unless the game is over
+:- dynamic next/2.              % next(Step, Senses): the step to come; there is none once the game is over
 
 :- public start/0.
 
@@ -73,7 +74,10 @@ decide(Before) :-
     (   wumpus_harness:action_code(Answer, Code)
     ->  format('Step ~d: ~w~n', [Step, Answer]),
         carry_out(Code)
-    ;   (   Answer == '$failed' -> format('Step ~d: it failed.~n', [Step]) ; format('Step ~d: ~q is no action.~n', [Step, Answer]) ),
+    ;   (   Answer == '$failed'
+        ->  format('Step ~d: the decision failed.~n', [Step])
+        ;   format('Step ~d: ~q is not an action.~n', [Step, Answer])
+        ),
         carry_out(fault)
     ).
 decide(_) :- \+ next(_, _).

@@ -6,10 +6,10 @@
             prints/1                    % +Goal
           ]).
 
-/** <module> What goals do besides logic, and how a proof stays true in spite of it
+/** <module> The side effects of goals, and how a proof stays true in spite of them
 
-A proof is read after the last goal has run. By then `S \== [1, 1]` may have S = [1, 1], and setarg/3 may have changed a
-term. So a proof keeps a copy of any goal that something later could make false.
+A proof is read after the last goal has run. By then, S in `S \== [1, 1]` may be bound to [1, 1], and setarg/3 may have
+changed a term. So a proof keeps a copy of any goal that a later goal could make look false.
 */
 
 :- set_module(base(system)).
@@ -21,7 +21,8 @@ term. So a proof keeps a copy of any goal that something later could make false.
 
 %!  note_changes_in_place(+Goal) is det.
 %
-%   Copying every goal is slow, so it is done only if Goal or the agent names a way to change a term.
+%   Note whether Goal or the agent's code mentions a predicate that changes a term in place, such as setarg/3. Copying
+%   every goal is slow, so as_called/2 copies only in that case.
 note_changes_in_place(Goal) :-
     retractall(changes_in_place),
     (   in_place(Name), ( mentions(Name) ; sub_term(Part, Goal), callable(Part), goal_functor(Part, Name, _) )
@@ -35,7 +36,7 @@ in_place(Name) :-
 
 %!  as_called(+Goal, -Shown) is det.
 %
-%   Shown shares Goal's variables, but no later change to one of its terms.
+%   Shown is Goal as it is now. It shares Goal's variables, but a later change in place to Goal does not affect it.
 as_called(Goal, Shown) :-
     (   changes_in_place
     ->  term_variables(Goal, Variables),
@@ -46,7 +47,8 @@ as_called(Goal, Shown) :-
 
 %!  as_answered(+Goal, +Called, -Shown) is det.
 %
-%   Goal is a library call that has just succeeded, and Called is from as_called/2.
+%   Shown is the form of Goal to keep in the proof. Goal is a library call that has just succeeded, and Called is what
+%   as_called/2 gave for it before the call.
 as_answered(Goal, Called, Shown) :-
     as_called(Called, Kept),
     (   stays_true(Goal) -> Shown = Kept ; copy_term_nat(Kept, Shown) ).
@@ -62,7 +64,7 @@ stays_true(Module:Goal) :-
 
 %!  may_change_state(+Goal) is semidet.
 %
-%   Goal's clauses, or those of the agent's predicates that they name, name a side effect other than printing.
+%   Goal's clauses mention a side effect other than printing, either directly or through other predicates of the agent.
 may_change_state(_:Goal) :-
     goal_functor(Goal, Name, _),
     (   changes_state(Name, Changes)

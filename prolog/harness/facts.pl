@@ -17,7 +17,7 @@ dynamic_predicates(Predicates) :-
 
 %!  stored(+Predicate, -Clause) is nondet.
 %
-%   Clause is one of Predicate's, in the form that assertz/1 takes.
+%   Clause is a clause of Predicate, in the form that assertz/1 takes.
 stored(Module:Head, Clause) :-
     clause(Module:Head, Body),
     (   Body == true -> Clause = Module:Head ; Clause = Module:(Head :- Body) ).

@@ -1,14 +1,13 @@
 :- module(wumpus_harness, []).
 
-/** <module> What Python calls
+/** <module> The predicates that Python calls
 
-wumpus/agents/prolog/bridge.py calls these predicates by name. They take and give only
-integers, text, and lists of those, so no term of the agent's ever reaches Python.
+wumpus/agents/prolog/bridge.py calls these predicates by name. They take and return only integers, text, and lists of
+integers and text, so none of the agent's terms ever reaches Python.
 
-A call to the agent that goes wrong fails here, and trouble/1 then says why.
+If a call to the agent goes wrong, the predicate here fails, and trouble/1 then says why.
 
-The harness inherits from `system`, not from `user`, where an agent may have
-its own idea of member/2.
+The harness inherits from `system` and not from `user`, because an agent may define its own member/2 in `user`.
 */
 
 :- set_module(base(system)).
@@ -46,12 +45,13 @@ load(Path, Companions, OutputPath, StackDumpPath, Observed, Problems) :-
 
 %!  load_and_connect(+Path, +Companions, -Module, -Problems) is det.
 %
-%   Companions are the files that complete the agent. Each problem is [Severity, File, Line, Column, Message].
+%   Load the agent, and connect the harness to its entry points. Companions are the other files that the agent needs.
+%   Each problem is [Severity, File, Line, Column, Message].
 load_and_connect(Path, Companions, Module, Problems) :-
     file_directory_name(Path, Folder),
     working_directory(_, Folder),
     set_rules([]),                                      % no game has begun
-    set_random(seed(0)),                                % for numbers that are drawn while it loads
+    set_random(seed(0)),                                % for numbers that the agent draws while it loads
     format(string(Directive), ':- ensure_loaded(~q).', [Companions]),
     outline(Path, Own),
     outline_of_text(Path, Directive, Others),
@@ -63,7 +63,8 @@ load_and_connect(Path, Companions, Module, Problems) :-
     load_problems(Problems).
 
 observe :-
-    % A proof shows constraints as they were written. The flag for that has one name in 9.0, and another in 9.2.
+    % Turn off clpfd's goal expansion, so that a proof shows constraints as they were written. The flag has one name in
+    % SWI-Prolog 9.0, and another in 9.2.
     forall(member(Flag, [clpfd_goal_expansion, optimise_clpfd]), create_prolog_flag(Flag, false, [])),
     module_property(wumpus_harness, file(Here)),
     absolute_file_name(explaining, File, [relative_to(Here), file_type(prolog), access(read)]),
@@ -79,10 +80,10 @@ require_rules :-
 
 :- public observing_module/1.
 
-% This module is loaded only if the agent is observed.
+% The interpreter's module is loaded only if the agent is observed.
 observing_module(wumpus_interpreter) :- is_observed.
 
-% An agent is recognised by what it defines.
+% The predicates that an agent defines show whether it was written for Holder's simulator or for this one.
 connect(Module) :-
     \+ ( defines(Module, process/2, _), defines(Module, reset_agent_state/0, _) ),
     (   defines(Module, run_agent/2, _)
@@ -94,7 +95,7 @@ connect(Module) :-
 connect(Module) :-
     connect(Module, reset_agent_state, process, =, =).
 
-% In the order of their codes, which is that of `Action` and `Percept` in Python.
+% Both lists are in the order of their integer codes, which is the order of `Action` and `Percept` in Python.
 actions([forward, left, right, take, fire, climb]).
 percept_names([stench, breeze, glitter, bump, scream]).
 
@@ -133,7 +134,8 @@ defines(Module, Name/Arity, Owner) :-
 
 %!  set_rules(+Rules) is det.
 %
-%   Rules, a list of [Name, Value], become the answers of game_rule/2, and restore_snapshot/0 goes back to them.
+%   Make Rules, a list of [Name, Value], the answers of game_rule/2. They also become part of the snapshot, so
+%   restore_snapshot/0 does not bring back the earlier rules.
 set_rules(Rules) :-
     retractall(wumpus_rules:game_rule(_, _)),
     forall(member([Name, Value], Rules), assertz(wumpus_rules:game_rule(Name, Value))),
@@ -165,7 +167,7 @@ decision_goal(Senses, Goal, Action) :-
 
 %!  agents_module(-Module) is det.
 %
-%   Module is the one in which the agent's own predicates are called.
+%   Module is the module in which the agent's own predicates are called.
 agents_module(Module) :-
     entry(process, Owner:_),
     (   Owner == wumpus_explorer -> Owner:rules_module(Module) ; Module = Owner ).
@@ -180,13 +182,13 @@ trouble([Kind, File, Line, Text, Subject]) :-
 
 %!  vocabulary(-Vocabulary) is det.
 %
-%   Vocabulary is the name of the predicate that decides, and then the words that it may answer with.
+%   Vocabulary is a list: the name of the agent's deciding predicate, followed by the words that it may answer with.
 vocabulary([Decider|Words]) :-
     (   entry(process, _:Name/Arity) -> format(atom(Decider), '~w/~w', [Name, Arity]) ; Decider = '' ),
     findall(Word, action_word(Word, _), Words).
 
 %!  place_of_word(+Word, -Place) is det.
 %
-%   Place is the [File, Line] that chose Word as its action, or ['', 0] if that is not known.
+%   Place is the [File, Line] at which the agent chose Word as its action, or ['', 0] if that is not known.
 place_of_word(Word, [File, Line]) :-
     (   place_of_choice(Word, File:Line) -> true ; File:Line = '':0 ).

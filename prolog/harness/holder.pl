@@ -8,7 +8,7 @@
 
 /** <module> Agents written for Larry Holder's Prolog simulator
 
-They define init_agent/0 and run_agent([Stench, Breeze, Glitter, Bump, Scream], Action).
+Such agents define init_agent/0 and run_agent([Stench, Breeze, Glitter, Bump, Scream], Action).
 */
 
 :- set_module(base(system)).
@@ -31,7 +31,8 @@ answer(Percepts, Percept, Answer) :-
 
 %!  expect_holder_agent(+Outline) is det.
 %
-%   Before a file loads: if it is theirs, it may count on the simulator's helpers from its first line.
+%   Call this before a file loads. If the file is an agent for Holder's simulator, make that simulator's helper
+%   predicates available, since the file may use them from its first line.
 expect_holder_agent(Outline) :-
     (   memberchk([_, defines, 'run_agent/2'], Outline)
     ->  assertz(expected),
@@ -42,14 +43,15 @@ expect_holder_agent(Outline) :-
 
 %!  supply_holder_helpers is det.
 %
-%   What the agent lacks, it finds in the module holder_utils. The simulator would have loaded a utils.pl for it.
+%   Put the helper predicates that the agent may need into the module holder_utils. Holder's simulator would have loaded
+%   them from its utils.pl.
 supply_holder_helpers :-
     (   exists_source(utils, Utils), \+ source_file(Utils)
     ->  catch(load_files(holder_utils:Utils, []), _, true)
     ;   true
     ),
     (   current_predicate(user:display_world/0)
-    ->  % That is the simulator's own, handed in with the agent, and it has no world to show.
+    ->  % Holder's own display_world/0 was handed in with the agent. It has no world to show, so its errors are ignored.
         wrap_predicate(user:display_world, wumpus, Display, ignore(catch(Display, _, true)))
     ;   supply(display_world/0)
     ),
@@ -68,7 +70,7 @@ helper(random2/2, (random2(Max, Value) :- Value is random(Max))).
 
 %!  simulators_own(+Indicator) is semidet.
 %
-%   The agent is one of theirs, and this is where their simulator keeps the world.
+%   The agent was written for Holder's simulator, and Indicator is one of that simulator's predicates for the world.
 simulators_own(Indicator) :-
     expected,
     memberchk(Indicator, [ agent_location/2, agent_orientation/1, agent_gold/1, agent_arrows/1, agent_health/1,
@@ -83,7 +85,7 @@ user:exception(undefined_predicate, Missing, retry) :-
     strip_module(Missing, _, Indicator),
     supply(Indicator).
 
-% The simulator's utils.pl is often not handed in.
+% Students often do not hand in the simulator's utils.pl, so a request to load a missing utils.pl is ignored.
 user:prolog_load_file(_:File, _) :- is_missing_utils(File).
 user:term_expansion((:- include(File)), []) :- is_missing_utils(File).
 

@@ -36,7 +36,7 @@ SWI-Prolog's libraries.
 
 %!  mark_known_predicates is det.
 %
-%   What the module `user` has now, from SWI-Prolog and pyswip, is not the agent's.
+%   Record the predicates that the module `user` has now. They come from SWI-Prolog and pyswip, and not from the agent.
 mark_known_predicates :-
     forall(current_predicate(user:Name/Arity), assertz(known(Name, Arity))).
 
@@ -86,8 +86,8 @@ code(Head, Body, Clause) :-
 
 %!  mentions(?Word) is nondet.
 %
-%   Word is an atom, or the name of a term, somewhere in the agent's clauses as they were loaded. Our own
-%   library is left out: it keeps nothing outside its dynamic facts.
+%   Word is an atom, or the name of a term, somewhere in the agent's clauses as they were loaded. Our own library is not
+%   searched, because it keeps no state outside its dynamic facts.
 mentions(Word) :-
     (   words_collected
     ->  true
@@ -100,7 +100,8 @@ mentions(Word) :-
 
 %!  may_define(+Indicator) is semidet.
 %
-%   One of the agent's clauses asserts this predicate, or names it as dynamic/1 and current_predicate/1 take it.
+%   One of the agent's clauses asserts this predicate, passes it to retractall/1, or mentions it as Name/Arity, which is
+%   the form that dynamic/1 and current_predicate/1 take.
 may_define(Name/Arity) :-
     functor(Head, Name, Arity),
     code(_, Body, Clause),
@@ -140,8 +141,8 @@ clause_place(Clause, File:Line) :-
 
 %!  goal_place(+Clause, +ProgramCounter, -Place) is semidet.
 %
-%   The line of one goal, or else that of its clause. The library's own line is one too low on a last line
-%   without a newline, so the lines are counted here.
+%   Place is the line of the goal at ProgramCounter or, if that is not known, the line of the clause. The lines are
+%   counted here, because library(prolog_stack) gives a number that is one too low for a last line without a newline.
 goal_place(Clause, Counter, File:Line) :-
     catch(( prolog_stack:subgoal_position(Clause, Counter, File, Offset, _), line_of(File, Offset, Line) ), _, fail),
     !.
@@ -150,7 +151,8 @@ goal_place(Clause, _, Place) :-
 
 %!  written_goal(+Clause, +Index, -Body, -Names, -Place) is semidet.
 %
-%   Body is the clause's, with the Names that its variables have in the source. Place is that of its goal number Index.
+%   Body is the body of Clause, and Names are the names that its variables have in the source. Place is the place of the
+%   body's goal number Index.
 written_goal(Clause, Index, Body, Names, File:Line) :-
     catch(clause_info(Clause, File, Position, _, [body(Body), variable_names(Names)]), _, fail),
     Position = term_position(_, _, _, _, [_, BodyPosition]),
@@ -169,12 +171,13 @@ goal_offsets(Body, Position) -->
 
 %!  body_goals(+Body, -Goals) is det.
 %
-%   The goals of Body from left to right, without its control structures.
+%   Goals are the goals of Body from left to right, without its control structures.
 body_goals(Body, Goals) :- phrase(goals(Body, _), Pairs), pairs_keys(Pairs, Goals).
 
 %!  goals(+Body, -Frame)// is det.
 %
-%   Each Goal-Hole is a goal of Body, and its place in Frame.
+%   List a pair Goal-Hole for each goal of Body. Frame is a copy of Body's control structures, with the variable Hole in
+%   the place of each Goal.
 goals(Body, Frame) -->
     (   { is_control(Body) }
     ->  { Body =.. [Name, A, B], Frame =.. [Name, FrameA, FrameB] },
@@ -184,7 +187,7 @@ goals(Body, Frame) -->
 
 is_control(Body) :- compound(Body), compound_name_arity(Body, Name, 2), memberchk(Name, [',', ;, ->, *->]).
 
-% No goal starts a file: 0 is the offset that a macro gives to a goal that it made.
+% Offset 0 is rejected: no goal starts a file, and macro expansion gives that offset to the goals that it makes.
 line_of(File, Offset, Line) :-
     Offset > 0,
     source_text(File, Text),
@@ -194,14 +197,15 @@ line_of(File, Offset, Line) :-
 
 %!  predicate_place(+Predicate, -Place) is det.
 %
-%   Place is that of the first clause, or '':0 if there is none.
+%   Place is the place of Predicate's first clause, or '':0 if there is none.
 predicate_place(Module:Name/Arity, Place) :-
     functor(Head, Name, Arity),
     (   nth_clause(Module:Head, 1, Clause), clause_place(Clause, Place) -> true ; Place = '':0 ).
 
 %!  sum_in_head(+Predicate, -Holder, -Sum, -Place) is nondet.
 %
-%   Holder is Predicate, or one that it calls. An argument of one of its heads is Sum, such as X+1 or X-1.
+%   Holder is Predicate, or a predicate that Predicate calls. The head of Holder's clause at Place has an argument Sum,
+%   such as X+1 or X-1.
 sum_in_head(Module:Name/Arity, HolderName/HolderArity, Sum, Place) :-
     functor(Caller, Name, Arity),
     code(Caller, Body, _),
@@ -229,7 +233,7 @@ name_variable(Name='$VAR'(Name)).
 
 %!  similar_predicate(+Wanted, -Similar) is nondet.
 %
-%   The agent defines Similar, which has Wanted's name, or nearly.
+%   The agent defines the predicate Similar, whose name is the same as Wanted's, or nearly the same.
 similar_predicate(Wanted/_, Module:Name/Arity) :-
     member(Likeness, [==, dwim_match, begins_like]),
     agent_predicate(Module:Head),
@@ -244,8 +248,8 @@ begins_like(Wanted, Name) :-
 
 %!  undefined_predicates(-Rows) is det.
 %
-%   Each row is [File, Line, Message, Subject], for a predicate that is called, but neither defined nor asserted,
-%   nor called with care.
+%   Rows has [File, Line, Message, Subject] for each predicate that the agent calls, but neither defines nor asserts. A
+%   predicate is left out if the agent guards it with catch/3 or current_predicate/1.
 undefined_predicates(Rows) :-
     retractall(undefined(_, _, _)),
     forall(agent_module(Module),

@@ -16,16 +16,16 @@
 :- use_module(sources).
 
 :- dynamic
-    deep_call/2,                % a call of this predicate, from when the stacks were large
-    repeats/1,                  % this predicate was then running inside itself
-    unbound_words/1.            % the goal that threw an instantiation error, and its variables that had no value
+    deep_call/2,                % deep_call(Predicate, Text): a call of Predicate, seen when the stacks were large
+    repeats/1,                  % repeats(Predicate): Predicate was on the stack three times or more at that moment
+    unbound_words/1.            % unbound_words(Text): describes the goal that threw an instantiation error
 
 forget_calls :-
     retractall(deep_call(_, _)),
     retractall(repeats(_)),
     retractall(unbound_words(_)).
 
-% Frame is Start, or one of the nearest frames above it.
+% Frame is Start, or one of the Most nearest frames above Start.
 frame_above(Start, _, Start).
 frame_above(Start, Most, Frame) :-
     Most > 0,
@@ -54,7 +54,7 @@ note_frames(Predicate, Frames) :-
     ;   true
     ).
 
-% The garbage collector wipes the arguments that a clause no longer needs.
+% Fails if the garbage collector has wiped an argument, which it does once the clause no longer needs that argument.
 call_text(Frame, Text) :-
     prolog_frame_attribute(Frame, goal, Qualified),
     strip_module(Qualified, _, Goal),
@@ -63,7 +63,7 @@ call_text(Frame, Text) :-
     outline_of(5, Goal, Outline),
     format(string(Text), '~W', [Outline, [quoted(true), numbervars(true), spacing(next_argument), max_depth(8)]]).
 
-% The top of a term that may be huge, with `_` for each variable.
+% Outline is the top Depth levels of a term that may be huge, with `_` for each variable.
 outline_of(Depth, Term, Outline) :-
     (   var(Term) -> Outline = '$VAR'('_')
     ;   atomic(Term) -> Outline = Term
@@ -77,7 +77,8 @@ outline_of(Depth, Term, Outline) :-
 
 %!  note_unbound(+Ball, +Frame) is det.
 %
-%   Frame has thrown Ball. If that is for want of a value, hold the agent's goal as written against its call.
+%   Frame has thrown Ball. If Ball is an instantiation error, compare the agent's goal as it was written with the goal
+%   as it was called, and note which of its variables had no value.
 note_unbound(Ball, Frame) :-
     retractall(unbound_words(_)),
     (   subsumes_term(error(instantiation_error, _), Ball), catch(unbound_in(Frame, Text), error(_, _), fail)
@@ -110,7 +111,7 @@ goal_source(Clause, Counter, Source) :-
     Length is End - Start,
     sub_string(Text, Start, Length, _, Source).
 
-% Value is what Called has where Written has Variable.
+% Value is the part of Called at a position where Written has Variable.
 value_in(Written, Called, Variable, Called) :- Written == Variable.
 value_in(Written, Called, Variable, Value) :-
     compound(Written),

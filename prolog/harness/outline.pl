@@ -15,15 +15,16 @@
 
 %!  outline(+Path, -Items) is det.
 %
-%   Items are about the file and those that it loads. Each is [File, Kind, Name], all text, where Kind is `defines`
-%   or `calls` (a predicate, or what looks like one), `loads` (a file's base name) or `function` (as Projog declares one). A clause that cannot be read gives
-%   an item of the kind `unreadable`.
+%   Items describe the file Path and the files that it loads. Each item is [File, Kind, Name], all as text. Kind is
+%   `defines` or `calls` for a predicate (or a term that looks like one), `loads` for a file's base name, or `function`
+%   for an arithmetic function that is declared as in Projog. A clause that cannot be read gives an item of the kind
+%   `unreadable`.
 outline(Path, Items) :-
     items(open_source(Path), Path, Items).
 
 %!  outline_of_text(+Path, +Text, -Items) is det.
 %
-%   The outline that the file Path would have if it held Text.
+%   Items is the outline that the file Path would have if it held Text.
 outline_of_text(Path, Text, Items) :-
     items(open_string(Text), Path, Items).
 
@@ -38,7 +39,7 @@ item_in(Open, File, Module, Item) :-
     term_in(Open, Module, Term),
     catch(item(Term, File, Module, Item), error(_, _), fail).
 
-% Module collects the operators, which later terms may need.
+% The file's operators are declared in Module as they are met, because later terms may need them.
 term_in(Open, Module, Term) :-
     setup_call_cleanup(call(Open, Stream), next_term(Stream, Module, Term), close(Stream)).
 
@@ -87,7 +88,7 @@ loads(Goal, Files) :-
 load(Files, From, Module, Item) :-
     flatten([Files], Specs),
     member(Spec, Specs),
-    (   memberchk(Spec, [library(wumpus/explorer), library('wumpus/explorer')])     % it makes an agent of the file
+    (   memberchk(Spec, [library(wumpus/explorer), library('wumpus/explorer')])     % explorer.pl defines these two
     ->  member(Name, ['reset_agent_state/0', 'process/2']),
         Item = [From, defines, Name]
     ;   Spec = library(_)

@@ -2,11 +2,12 @@
           [ study_main_thread/1         % :Report
           ]).
 
-/** <module> What a call that is over its time is busy with
+/** <module> Finding out what a call is doing when it has exceeded its time limit
 
-The verdict is in, and the worker is about to be killed. So the call is left to run for a moment under watch, which
-costs a game that keeps its time nothing. One look at the stack would name whichever small predicate was running. The
-calls that all of several looks share are the ones that do not return.
+By now the call has been judged too slow, and the worker is about to be killed. So the call can be watched while it runs
+a moment longer, and games that keep to the limit pay nothing for this. A single look at the stack would name whichever
+small predicate happened to be running. So several looks are taken: the calls that appear in every look are the calls
+that do not return.
 */
 
 :- set_module(base(system)).
@@ -24,11 +25,12 @@ bound(looks, 12).
 bound(frames, 400).
 bound(chain, 8).
 bound(copies, 3).               % a fact is worth naming if it is stored this often
-bound(facts, 20_000).           % of one predicate
+bound(facts, 20_000).           % the most facts of one predicate that are counted
 
 %!  study_main_thread(:Report) is det.
 %
-%   From another thread. It ends in call(Report, File:Line, Text), where the place is '':0 if none is known.
+%   Watch the main thread from another thread, and then call call(Report, File:Line, Text) with the findings. The place
+%   is '':0 if it is not known.
 study_main_thread(Report) :-
     bound(looks, Looks),
     forall(between(1, Looks, _), ( in_main(take_look), let_run(0.003) )),
@@ -41,7 +43,8 @@ in_main(Goal) :-
     thread_signal(main, ( ignore(catch(Goal, _, true)), thread_send_message(Me, done) )),
     thread_get_message(done).
 
-% A busy machine may keep the main thread waiting. One that sleeps uses no time at all, so the wait has an end.
+% Wait until the main thread has used Seconds of CPU time, which takes longer on a busy machine. A sleeping thread uses
+% no CPU time at all, so the wait is bounded.
 let_run(Seconds) :-
     thread_statistics(main, cputime, Start),
     Pause is Seconds / 2,
@@ -75,7 +78,8 @@ report(Report) :-
     atomic_list_concat(Sentences, ' ', Text),
     call(Report, Place, Text).
 
-% Where the looks are at different goals of one clause, it goes round among them, from the earliest.
+% Shared are the outer calls that all the looks have in common. If the looks are at different goals of one clause, that
+% clause is looping over those goals, and the earliest goal ends the list.
 shared_calls(Looks, [Clause-Earliest|Shared]) :-
     maplist(starts_with(Clause), Looks, Counters, Rests),
     sort(Counters, [Earliest|Others]),

@@ -5,7 +5,9 @@
             restore/1                   % +Slot
           ]).
 
-/** <module> The agent's facts, saved in the middle of a game, so that an exact score can share the start of many games
+/** <module> Saving and restoring the agent's facts in the middle of a game
+
+An exact run uses this to play the common start of many games only once.
 */
 
 :- set_module(base(system)).

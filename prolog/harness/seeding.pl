@@ -6,7 +6,7 @@
 
 /** <module> The agent's random numbers
 
-Every game is seeded. Whether the agent drew a number is told by the generator's state.
+Every game is seeded. A change in the generator's state shows that the agent has drawn a number.
 */
 
 :- set_module(base(system)).
@@ -18,7 +18,8 @@ Every game is seeded. Whether the agent drew a number is told by the generator's
 
 %!  seed_game(+Seed) is det.
 %
-%   Seeding takes as long as a short game. So an agent that is known to draw nothing gets -1, which is no seed.
+%   Seed the generator, unless Seed is -1. Seeding takes as long as a short game, so an agent that is known to draw no
+%   numbers gets -1.
 seed_game(Seed) :-
     retractall(state_at_start(_)),
     (   Seed == -1
@@ -28,7 +29,7 @@ seed_game(Seed) :-
         assertz(state_at_start(State))
     ).
 
-% A build that does not show the state is taken to draw in every game.
+% If this build of SWI-Prolog cannot show the generator's state, the agent is assumed to draw numbers in every game.
 random_state(State) :-
     (   catch(random_property(state(State)), _, fail) -> true ; State is random(1 << 60) ).
 

@@ -13,10 +13,10 @@
 :- use_module(introspection).
 
 :- dynamic
-    shown/3,                    % shown(Key, Generation, Extent): a predicate when it was last shown
-    shown_facts/2,              % shown_facts(Key, Facts): what it had then, in one list or several
-    sifted/2,                   % sifted(Candidates, Predicates): dynamic predicates, and the agent's among them
-    scanned/3.                  % scanned(Module, Generation, Candidates): the dynamic predicates that it had then
+    shown/3,                    % shown(Key, Generation, Extent): the state of a predicate when it was last shown
+    shown_facts/2,              % shown_facts(Key, Facts): the predicate's facts at that time, in one or more lists
+    sifted/2,                   % sifted(Candidates, Predicates): all dynamic predicates, and those of the agent
+    scanned/3.                  % scanned(Module, Generation, Candidates): Module's dynamic predicates at Generation
 
 %!  forget_shown_facts is det.
 forget_shown_facts :-
@@ -26,14 +26,15 @@ forget_shown_facts :-
 
 %!  fact_changes(+Most, -Changes) is semidet.
 %
-%   Changes is [Added, Removed] since the last call, as lists of text. Fails if a predicate has more than Most.
+%   Changes is [Added, Removed]: the facts that were added and removed since the last call, as lists of text. Fails if a
+%   predicate has more than Most facts.
 fact_changes(Most, [Added, Removed]) :-
     predicates_to_show(Predicates),
     maplist(changes(Most), Predicates, Plus, Minus),
     texts(Plus, Added),
     texts(Minus, Removed).
 
-% dynamic_predicates/1 takes longer than most steps do, so it is asked again only when there are other candidates.
+% dynamic_predicates/1 takes longer than most steps do, so it is called again only when the candidates have changed.
 predicates_to_show(Predicates) :-
     findall(Module-Some, ( module_property(Module, class(user)), candidates(Module, Some) ), Candidates),
     (   sifted(Candidates, Predicates)
@@ -73,7 +74,7 @@ changes(Most, Predicate, Added, Removed) :-
         assertz(shown(Key, Generation, Extent))
     ).
 
-% The number of its clauses, and the references of the first and the last.
+% The extent of a predicate is the number of its clauses, and the references of its first and last clause.
 extent(Predicate, extent(Count, First, Last)) :-
     predicate_property(Predicate, number_of_clauses(Count)),
     nth_clause(Predicate, 1, First),
@@ -81,8 +82,9 @@ extent(Predicate, extent(Count, First, Last)) :-
     !.
 extent(_, none).
 
-% Clauses are added only at the ends. So if the old ends are as far apart as they were, none has been removed, and the
-% old clauses need not be read. nth_clause/3 walks from the start each time, which pays only for a few new ones.
+% Clauses are added only at the two ends of a predicate. So if the old first and last clause are as far apart as they
+% were, no clause has been removed, and the old clauses need not be read. nth_clause/3 walks from the start each time,
+% so this method pays only if there are few new clauses.
 only_grew(Predicate, extent(OldCount, First, Last), extent(Count, _, _), Added) :-
     Count - OldCount =< 100,
     nth_clause(_, From, First),
@@ -134,7 +136,8 @@ fact_text(Fact, Text) :-
 
 %!  memory(-Facts) is det.
 %
-%   All that the agent remembers: its dynamic facts, global variables, flags, records and tables, each as [Name, Text].
+%   Facts has a pair [Name, Text] for everything that the agent remembers: its dynamic facts, global variables, flags,
+%   records and tables.
 memory(Pairs) :-
     dynamic_predicates(Predicates),
     maplist(plain_facts, Predicates, Lists),

@@ -3,10 +3,11 @@
             restore_snapshot/0
           ]).
 
-/** <module> The process as it was just after loading the agent, so that each game can start from there
+/** <module> A snapshot of the process just after the agent was loaded, so that each game can start from that state
 
-The snapshot has two parts: the predicates, and all other state. Each part is read again after a game. What differs
-is put back, and if that cannot be done, restore_snapshot/0 fails, and the next game needs a new process.
+The snapshot has two parts: the predicates, and all other state. After a game, each part is read again, and whatever
+differs from the snapshot is put back. If that cannot be done, restore_snapshot/0 fails, and the next game needs a new
+process.
 */
 
 :- set_module(base(system)).
@@ -36,17 +37,19 @@ restore_snapshot :-
     catch(( restore_state, restore_predicates ), error(_, _), fail),
     \+ may_change_hidden_state.
 
-% These change something that Prolog gives no quick way to read. So an agent that names one is taken to have called it.
+% These predicates change state that Prolog has no quick way to read. So an agent whose code mentions one of them is
+% assumed to have called it.
 may_change_hidden_state :-
     member(Word, [ setenv, unsetenv, setlocale, char_conversion, format_predicate, wrap_predicate, prolog_listen,
                    on_signal, alarm, set_module, add_import_module, delete_import_module,
                    engine_next, engine_post, trie_insert, trie_update, trie_delete, thread_send_message ]),
     mentions(Word),
-    current_predicate(Module:Word/_),       % It is Prolog's own predicate, and not the agent's word for something else.
+    current_predicate(Module:Word/_),       % Word names Prolog's own predicate, and not one of the agent's.
     \+ agent_module(Module).
 
-% One of SWI-Prolog's libraries that is first needed in a game cannot be unloaded, and nearly every agent needs one.
-% So what its loading changes becomes part of the snapshot. The hook then fails, and Prolog goes on to import from it.
+% Nearly every agent autoloads one of SWI-Prolog's libraries during a game, and a library cannot be unloaded. So this
+% hook loads the library, and adds the changes that loading makes to the snapshot. The hook then fails, and Prolog goes
+% on to import from the library as usual.
 :- multifile user:prolog_load_file/2.
 
 user:prolog_load_file(_:Spec, _) :-

@@ -7,11 +7,12 @@
 
 /** <module> The snapshot's predicates
 
-It has every predicate of the agent's modules, and the dynamic ones of all other modules but the harness's. A
-predicate's version is one of `undefined`, imported(Module), static(Generation) and dynamic(Generation), where
-Generation moves whenever a clause is added or removed.
+The snapshot holds every predicate of the agent's modules, and the dynamic predicates of all other modules except the
+harness's. A predicate's version is one of `undefined`, imported(Module), static(Generation) and dynamic(Generation),
+where Generation changes whenever a clause is added or removed.
 
-This runs before every game, so it uses the primitives under predicate_property/2, which are several times as quick.
+This code runs before every game, so it uses the primitives behind predicate_property/2, which are several times as
+quick.
 */
 
 :- set_module(base(system)).
@@ -26,10 +27,10 @@ This runs before every game, so it uses the primitives under predicate_property/
 :- meta_predicate keep_predicates_changed_by(0).
 
 :- dynamic
-    kept_version/3,             % kept_version(Head, Module, Version), unless that is `undefined`
+    kept_version/3,             % kept_version(Head, Module, Version): absent if the version is `undefined`
     kept_clauses/4,             % kept_clauses(Head, Module, References, Clauses)
     module_kind/2,              % module_kind(Module, Kind): `agent`, `library` or `harness`
-    unchanged_at/2.             % unchanged_at(Module, Generation): a library that was as kept at this generation
+    unchanged_at/2.             % unchanged_at(Module, Generation): this library matched the snapshot at Generation
 
 %!  keep_predicates is det.
 keep_predicates :-
@@ -38,7 +39,8 @@ keep_predicates :-
 
 %!  keep_predicates_changed_by(:Goal) is semidet.
 %
-%   Call Goal, and keep what it changes. Fails if it changes a predicate that had been changed before.
+%   Call Goal, and add the predicates that it changes to the snapshot. Fails if Goal changes a predicate that already
+%   differed from the snapshot.
 keep_predicates_changed_by(Goal) :-
     findall(Predicate-Version, changed(Predicate, Version), Before),
     once(Goal),
@@ -69,7 +71,8 @@ kind(Module, Kind) :-
     ;   Kind = library
     ).
 
-% Predicate has this Version now, and another in the snapshot. A module that a game has made is the agent's.
+% The predicate has this Version now, and a different version in the snapshot. A module that was created during a game
+% counts as the agent's.
 changed(Module:Head, Version) :-
     current_module(Module),
     (   module_kind(Module, Known) -> Kind = Known ; Kind = agent ),
@@ -94,7 +97,7 @@ is_prologs_bookkeeping(Head) :-
     functor(Head, Name, _),
     sub_atom(Name, 0, _, _, '$').
 
-% Every module sees the built-in predicates, whether or not it has called them yet.
+% A built-in predicate counts as `undefined` in a module, because every module sees it, called yet or not.
 version(Predicate, Version) :-
     (   \+ '$get_predicate_attribute'(Predicate, defined, 1)
     ->  Version = undefined
@@ -123,14 +126,15 @@ restore_predicate(Module:Head) :-
         (   is_harmless_import(Module:Head) -> keep_version(Module:Head) ; undefine(Module:Head) )
     ).
 
-% A newly loaded agent could call this library predicate just as well, and to import it in every game is slow.
+% This import may stay: a newly loaded agent could call the library predicate too, and importing it again in every game
+% is slow.
 is_harmless_import(Module:Head) :-
     version(Module:Head, imported(_)),
     functor(Head, Name, Arity),
     '$in_library'(Name, Arity, _),
     \+ may_define(Name/Arity).
 
-% A game may have abolished it.
+% Declare the predicate dynamic again if a game has abolished it.
 make_dynamic(Module:Head) :-
     version(Module:Head, Version),
     (   Version == undefined
@@ -138,7 +142,7 @@ make_dynamic(Module:Head) :-
     ;   Version = dynamic(_)
     ).
 
-% If the old clauses are all there, they stay, and so they still know their file and line.
+% If none of the old clauses was erased, only the new clauses are removed, so the old clauses keep their file and line.
 restore_clauses(Module:Head, References, Clauses) :-
     (   References == []
     ->  retractall(Module:Head),
@@ -161,8 +165,8 @@ keep_version(Module:Head) :-
     retractall(kept_version(Head, Module, _)),
     assertz(kept_version(Head, Module, Version)).
 
-% Of an imported predicate, abolish/1 removes only the link, and leaves the name free for the agent to assert.
-% But a predicate that was asserted and abolished is not autoloaded any more.
+% For an imported predicate, abolish/1 removes only the import, which leaves the name free for the agent to assert. But
+% a library predicate's name that was asserted and then abolished is no longer autoloaded, so that case fails.
 undefine(Module:Head) :-
     functor(Head, Name, Arity),
     (   version(Module:Head, imported(_))

@@ -7,16 +7,16 @@
 
 /** <module> The snapshot's state outside predicates
 
-The state comes in parts, and a part is a list of Key-Value, sorted by key. item/3 says how to read it, and
-put_back/3 and remove/2 how to change it. A part counts as restored only if it then reads as it did, so a change
-that those two have no clause for costs a new process.
+The state is divided into parts, and each part is a list of Key-Value pairs, sorted by key. item/3 reads a part, and
+put_back/3 and remove/2 change it. A part counts as restored only if it then reads as it did in the snapshot. So if
+put_back/3 and remove/2 have no clause for a change, the next game needs a new process.
 
-The kept parts are in global variables, since a clause could not hold the agent's cyclic or attributed terms.
+The snapshot's parts are kept in global variables, since a clause could not hold the agent's cyclic or attributed terms.
 */
 
 :- set_module(base(system)).
 
-% Loading a library changes the state, so none may be autoloaded while that is being read.
+% Loading a library changes the state, so these libraries must not be autoloaded while the state is being read.
 :- use_module(library(apply), [exclude/3, include/3]).
 :- use_module(library(lists), [append/3, member/2]).
 :- use_module(library(ordsets), [ord_union/3]).
@@ -40,7 +40,7 @@ item(files, File, Loads) :-
     '$source_file_property'(File, load_count, Loads).
 item(prolog_flags, Name, Value) :-
     current_prolog_flag(Name, Value),
-    Name \== last_call_optimisation.            % every game sets it as it begins
+    Name \== last_call_optimisation.            % every game sets this flag as it begins
 item(operators, Type-Name, Priority) :-
     current_op(Priority, Type, user:Name).
 item(tables, Table, exists) :-
@@ -78,7 +78,7 @@ item(process, mutex(Mutex), locked) :-
 
 lasting_property(read, Stream, characters(Count)) :-
     stream_property(Stream, position(Position)),
-    \+ stream_property(Stream, file_no(0)),     % its position is shared with the standard output
+    \+ stream_property(Stream, file_no(0)),     % standard input shares its position with standard output
     stream_position_data(char_count, Position, Count).
 lasting_property(_, Stream, alias(Alias)) :-
     stream_property(Stream, alias(Alias)),
@@ -94,7 +94,7 @@ put_back(current_streams, output, Stream) :- set_output(Stream).
 put_back(current_streams, alias(Alias), Stream) :- set_stream(Stream, alias(Alias)).
 put_back(process, directory, Directory) :- working_directory(_, Directory).
 
-% Remove a Key that is new. A table cannot be removed alone, so those that were filled while loading are lost with it.
+% Remove a Key that is new. A single table cannot be removed, so tables that were filled during loading are lost too.
 remove(operators, Type-Name) :- op(0, Type, user:Name).
 remove(tables, _) :- abolish_all_tables.
 remove(globals, Key) :- nb_delete(Key), renew_global(Key).
@@ -102,8 +102,9 @@ remove(flags, Key) :- set_flag(Key, 0).
 remove(records, Reference) :- erase(Reference).
 remove(streams, Stream) :- close(Stream, [force(true)]).
 
-% A library such as clpfd makes its global variables on first use, by a hook that Prolog does not call again for a
-% deleted one. So the hook is called here, and the value is kept. An agent's own hook might give another value later.
+% A library such as clpfd creates its global variables on first use, through a hook that Prolog does not call again for
+% a deleted variable. So the hook is called here, and the value is added to the snapshot. This fails for a hook of the
+% agent's own, which might give a different value later.
 renew_global(Key) :-
     (   user:exception(undefined_global_variable, Key, retry)
     ->  sub_atom(Key, 0, _, _, '$'),
@@ -126,7 +127,7 @@ keep_state :-
 
 %!  keep_current_streams is det.
 %
-%   The harness has redirected the agent's output, and that is to outlast restore_state/0.
+%   Call this after the harness has redirected the agent's output, so that restore_state/0 keeps the redirection.
 keep_current_streams :-
     (   kept(current_streams, Kept)
     ->  items(current_streams, Now),
@@ -141,7 +142,7 @@ is_input(Key-_) :- memberchk(Key, [input, alias(user_input)]).
 
 %!  keep_state_changed_by(:Goal) is semidet.
 %
-%   Call Goal, and keep what it changes.
+%   Call Goal, and add the changes that it makes to the snapshot.
 keep_state_changed_by(Goal) :-
     findall(Part-Items, ( part(Part, _), items(Part, Items) ), Before),
     once(Goal),
@@ -178,7 +179,8 @@ restore_part(Part) :-
         Restored =@= Wanted
     ).
 
-% Gone has the items that only the first list has, and Come those of only the second. A changed value is in both.
+% Gone has the items that are only in the first list, and Come the items that are only in the second. A key whose value
+% has changed is in both.
 differences([], Come, [], Come) :- !.
 differences(Gone, [], Gone, []) :- !.
 differences([OldKey-Old|Olds], [NewKey-New|News], Gone, Come) :-

@@ -9,17 +9,17 @@
 
 /** <module> The text of the agent's files
 
-Whatever reads a file in the agent's folder opens it with open_source/2. The only decoder is that of Prolog's stream.
-It reads UTF-8 unless a byte order mark or the directive encoding/1 says otherwise, and U+FFFD for a byte that is not
-UTF-8.
+All code that reads a file in the agent's folder opens it with open_source/2. Only Prolog's stream decodes the text. The
+stream reads UTF-8, unless a byte order mark or the directive encoding/1 says otherwise, and it gives U+FFFD for a byte
+that is not UTF-8.
 */
 
 :- set_module(base(system)).
 
 :- use_module(library(memfile)).
 
-:- dynamic clause_spans/2.      % clause_spans(File, Spans), each First-Last, the last clause first
-:- dynamic folder/1.            % the agent's, with a slash at its end
+:- dynamic clause_spans/2.      % clause_spans(File, Spans): the lines First-Last of each clause, the last clause first
+:- dynamic folder/1.            % folder(Folder): the agent's folder, with a slash at its end
 
 %!  note_main_file(+Path) is det.
 note_main_file(Path) :-
@@ -38,7 +38,8 @@ prolog_clause:open_source(File, Stream) :-
     source_text(File, Text),
     open_string(Text, Stream).
 
-% A byte that is not UTF-8 does no harm in a comment. Anywhere else, loading.pl gives a warning with its line.
+% Hide Prolog's warning about a byte that is not UTF-8. Such a byte does no harm in a comment, and anywhere else
+% loading.pl gives a warning with the line.
 user:message_hook(io_warning(Stream, _), warning, _) :-
     stream_property(Stream, newline(dos)),
     stream_property(Stream, file_name(File)),
@@ -72,7 +73,7 @@ open_source(File, Stream) :-
     set_stream(Stream, newline(dos)),
     set_stream(Stream, file_name(File)).
 
-% The bytes are copied as they are, unless open/3 has found a byte order mark, and so gives characters.
+% The bytes are copied unchanged, unless open/3 has found a byte order mark, in which case In yields characters.
 copy_lines(In, Copy) :-
     (   stream_property(In, bom(true)) -> Encoding = utf8 ; Encoding = octet, set_stream(In, encoding(octet)) ),
     set_stream(In, newline(posix)),

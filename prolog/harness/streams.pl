@@ -6,9 +6,9 @@
 
 /** <module> What the agent reads and prints
 
-Python redirects the process's standard streams. But on Windows, SWI-Prolog may have another C runtime, which
-does not see that. So the agent gets streams that Prolog opened itself. If it closes one, as a stray told/0
-does, it is back on the process's.
+Python redirects the process's standard streams. But on Windows, SWI-Prolog may use another C runtime, which does not
+see the redirection. So the agent gets streams that Prolog opened itself. If the agent closes one of them, as a stray
+told/0 does, it falls back to the process's standard stream.
 */
 
 :- set_module(base(system)).
@@ -31,9 +31,10 @@ prepare_streams(OutputPath) :-
     set_input(Nothing),
     open(OutputPath, append, File),
     open_null_stream(Nowhere),
-    set_stream(Nowhere, file_name(nowhere)),            % without a name, it is not listed for the snapshot
+    set_stream(Nowhere, file_name(nowhere)),            % the snapshot does not list a stream without a name
     forall(member(Output, [user_output, user_error, File, Nowhere]), set_stream(Output, encoding(utf8))),
-    forall(member(Output, [user_output, File]), set_stream(Output, buffer(false))),     % it outlives a killed worker
+    % Output is not buffered, so that none is lost when the worker is killed.
+    forall(member(Output, [user_output, File]), set_stream(Output, buffer(false))),
     forall(member(Stream, [Nothing, File, Nowhere]), set_stream(Stream, close_on_abort(false))),
     assertz(sink(1, File)),
     assertz(sink(0, Nowhere)),
@@ -41,7 +42,7 @@ prepare_streams(OutputPath) :-
 
 %!  listen(+Listening) is det.
 %
-%   Output is kept while Listening is 1.
+%   Keep the agent's output from now on if Listening is 1, and discard it if Listening is 0.
 listen(Listening) :-
     (   sink(Listening, Stream), is_stream(Stream) -> true ; stream_property(Stream, file_no(1)) ),
     !,

@@ -2,7 +2,7 @@
           [ syntax_error_text/3         % +Message, +File:Line:Column, -Text
           ]).
 
-/** <module> A syntax error, with its source line and a mark
+/** <module> The message for a syntax error, with the source line and a ^ under the error
 */
 
 :- set_module(base(system)).
@@ -11,7 +11,7 @@
 
 %!  syntax_error_text(+Message, +Place, -Text) is det.
 %
-%   The mark is where the reader gave up, which may be just before the mistake or after it.
+%   The ^ is where Prolog's reader gave up, which may be just before the mistake or after it.
 syntax_error_text(Message, File:Line:Column, Text) :-
     (   source_line(File, Line, Written)
     ->  ( hint(Written, Hint) -> true ; Hint = "" ),

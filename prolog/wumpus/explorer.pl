@@ -4,10 +4,11 @@
             process/2                   % +Percepts, -Action
           ]).
 
-/** <module> All of an agent but its rules
+/** <module> The parts of an agent other than its rules for safe squares
 
-A file that loads this library defines safe/1, and is then a whole agent. It walks to the closest square that safe/1
-accepts, takes the gold, and goes home. It never shoots, and this library deduces nothing for it.
+A file that loads this library needs to define only safe/1 to be a whole agent. The agent walks to the closest unvisited
+square that safe/1 accepts, takes the gold when it finds it, and goes home. It never shoots. This library deduces
+nothing: all the reasoning is in the file's own rules.
 */
 
 :- use_module(noticed).
@@ -25,7 +26,8 @@ process(Percepts, Action) :-
 
 %!  choose(-Actions, -Reason) is multi.
 %
-%   What to do next, best first. The chosen square is asked about again, so that a proof of the move shows its rules.
+%   Actions is the next plan, and the clauses are in order of preference. The third clause calls safe/1 once more for
+%   the chosen square, so that the proof of the move shows the rules that made the square safe.
 choose([take], glitter) :-
     at(Here),
     glitter(Here).
@@ -47,7 +49,7 @@ accepted(Rules, Square) :-
 
 %!  rules_module(-Module) is semidet.
 %
-%   Module has loaded this library. If several have, it is the first of them that has a safe/1.
+%   Module is the module that loaded this library. If several did, it is the first of them that defines safe/1.
 rules_module(Module) :-
     (   importer(Importer), current_predicate(Importer:safe/1) -> Module = Importer ; once(importer(Module)) ).
 

@@ -10,8 +10,8 @@
 
 /** <module> Squares, directions and boxes
 
-A square is [X, Y], where X grows to the east and Y to the north. A box is box(West, South, East, North), and
-has the squares on and between those four lines.
+A square is [X, Y], where X grows to the east and Y to the north. A box is box(West, South, East, North): the rectangle
+of squares with West =< X =< East and South =< Y =< North.
 */
 
 :- set_prolog_flag(optimise, true).
@@ -20,17 +20,22 @@ has the squares on and between those four lines.
 
 %!  home(-Square) is det.
 %
-%   An agent that is not told where home lies counts from there.
+%   Square is [1, 1] if the rules put home in the corner. Otherwise the agent does not know where home lies in the cave,
+%   so it calls home [0, 0] and counts its squares from there.
 home(Square) :-
     (   game_rule(home_in_corner, true) -> Square = [1, 1] ; Square = [0, 0] ).
 
 %!  ahead(+Square, ?Facing, ?Next) is nondet.
+%
+%   Next is the square in front of an agent that stands on Square and faces in the direction Facing.
 ahead([X, Y], north, [X, Y1]) :- Y1 is Y + 1.
 ahead([X, Y], east,  [X1, Y]) :- X1 is X + 1.
 ahead([X, Y], south, [X, Y1]) :- Y1 is Y - 1.
 ahead([X, Y], west,  [X1, Y]) :- X1 is X - 1.
 
 %!  sides(?Facing, ?Left, ?Right) is nondet.
+%
+%   An agent that faces in the direction Facing has the direction Left on its left, and Right on its right.
 sides(north, west, east).
 sides(east, north, south).
 sides(south, east, west).
@@ -55,13 +60,13 @@ count_inside([[X, Y]|Squares], Box, Count0, Count) :-
 
 %!  log_choose(+Places, +Things, -Log) is det.
 %
-%   Log is the logarithm of the number of ways to put Things on as many of Places squares.
+%   Log is the logarithm of the binomial coefficient: the number of ways to choose Things squares out of Places.
 log_choose(Places, Things, Log) :-
     Log is lgamma(Places + 1) - lgamma(Things + 1) - lgamma(Places - Things + 1).
 
 %!  nearest(+Square, +Most, +Squares, -Nearest) is det.
 %
-%   Nearest has up to Most of the Squares: those that are the fewest steps from Square.
+%   Nearest holds the members of Squares that are the fewest steps from Square, and at most Most of them.
 nearest(Square, Most, Squares, Nearest) :-
     (   length(Squares, Count), Count =< Most
     ->  Nearest = Squares

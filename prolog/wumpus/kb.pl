@@ -5,10 +5,11 @@
 
 /** <module> The knowledge base: what the agent has noticed, and what follows from it
 
-A square is [X, Y]. Each exported rule works with its square given or unbound, and gives a square once. A rule that fails
-says "not proved", which is not the same as "false".
+A square is [X, Y]. Each exported rule works with its square given or unbound, and gives each square only once. When a
+rule fails, that means "not proved", which is not the same as "false".
 
-noticed.pl has the facts, and percepts.pl asserts them. models.pl goes on where these rules end.
+noticed.pl declares the facts, and percepts.pl asserts them. models.pl proves more than these rules can, by listing all
+the ways that the cave could be.
 */
 
 :- use_module(grid).
@@ -19,31 +20,35 @@ noticed.pl has the facts, and percepts.pl asserts them. models.pl goes on where 
 
 %!  frontier(?Square) is nondet.
 %
-%   Square has not been tried, and lies next to a visited one.
+%   Square lies next to a visited square, and the agent has neither visited it nor bumped into it.
 frontier(Square) :- findall(Square, beside_visited(Square), All), sort(All, Squares), member(Square, Squares).
 
 beside_visited(Square) :- visited(Known), adjacent(Known, Square), \+ visited(Square), \+ wall(Square).
 
 %!  no_pit(+Square, -Reason) is nondet.
 %
-%   A pit sends a breeze to all its neighbours, so one calm neighbour rules it out.
+%   Square has no pit, and Reason names the clause that proves this. A pit sends a breeze to all its neighbours, so one
+%   visited neighbour without a breeze rules out a pit.
 no_pit(Square, visited) :- visited(Square).
 no_pit(Square, wall) :- wall(Square).
 no_pit(Square, no_breeze(Next)) :- ahead(Square, _, Next), visited(Next), \+ breeze(Next).
-%   A scream at a stench comes from the square ahead. Where pits lie alone, the wumpus had none under it.
+%   If the agent shot from a stench and heard a scream, the wumpus was on the square ahead. That square has no pit if
+%   the rules do not let a pit share a square with the wumpus.
 no_pit(Square, wumpus_died_there) :- scream, shot(From, Square), stench(From), game_rule(pits_share, false).
 
 %!  no_wumpus(+Square, -Reason) is nondet.
 %
-%   A dead wumpus is no danger, and a living one would have eaten a visitor.
+%   Square has no living wumpus, and Reason names the clause that proves this. After the scream the wumpus is dead, and
+%   a living wumpus would have eaten the agent on a visited square.
 no_wumpus(_, scream) :- scream.
 no_wumpus(Square, visited) :- visited(Square).
 no_wumpus(Square, wall) :- wall(Square).
-%   The wumpus sends a stench to all its neighbours, so one without a stench rules it out.
+%   The wumpus sends a stench to all its neighbours, so one visited neighbour without a stench rules out the wumpus.
 no_wumpus(Square, no_stench(Next)) :- ahead(Square, _, Next), visited(Next), \+ stench(Next).
 %   There is only one wumpus, so it is next to every stench.
 no_wumpus(Square, far_from(Stench)) :- stench(Stench), \+ adjacent(Stench, Square).
-%   An arrow that passes in silence has met no wumpus. Past the first square, a wall may have stopped it.
+%   A shot without a scream has missed, so the wumpus is not on the square that the agent shot at. Nothing follows for
+%   the squares behind that square, because a wall may have stopped the arrow.
 no_wumpus(Square, missed) :- shot(_, Square), \+ scream.
 
 %!  safe(?Square, -Reason) is nondet.
@@ -59,14 +64,15 @@ safe(Square, safe(NoPit, NoWumpus)) :-
 %!  no_wumpus(?Square) is nondet.
 %!  safe(?Square) is nondet.
 %
-%   The same, for whatever reason.
+%   These are the same rules as above, without the Reason argument.
 no_pit(Square) :- square(Square), once(no_pit(Square, _)).
 no_wumpus(Square) :- square(Square), once(no_wumpus(Square, _)).
 safe(Square) :- safe(Square, _).
 
 %!  pit(?Square) is nondet.
 %
-%   A breeze comes from a pit. If the other three neighbours have none, this one has.
+%   A breeze comes from a pit. If Square is next to a breeze whose other three neighbours have no pit, then Square has a
+%   pit.
 pit(Square) :- square(Square), \+ no_pit(Square, _), only_cause_of_breeze(Square).
 
 only_cause_of_breeze(Square) :-
@@ -80,7 +86,8 @@ pit_ruled_out(Square) :- ( outside(Square) ; no_pit(Square, _) ), !.
 
 %!  wumpus(?Square) is semidet.
 %
-%   A stench comes from the wumpus. If it is on none of the other three neighbours, it is on this one, and alive.
+%   A stench comes from the wumpus. If Square is next to a stench, the wumpus is on none of that stench's other three
+%   neighbours, and the wumpus is alive, then the wumpus is on Square.
 wumpus(Square) :-
     once(stench(Stench)),
     other_neighbours(Stench, Square, [A, B, C]),
@@ -93,23 +100,28 @@ wumpus_ruled_out(Square) :- ( outside(Square) ; no_wumpus(Square, _) ), !.
 
 outside(Square) :- \+ square(Square).
 
+% Square is one neighbour of [X, Y], and Others are the other three.
 other_neighbours([X, Y], Square, Others) :-
     North is Y + 1, East is X + 1, South is Y - 1, West is X - 1,
     select(Square, [[X, North], [East, Y], [X, South], [West, Y]], Others).
 
 %!  proved_pits(-Squares) is det.
 %
-%   All answers of pit/1, in order. This starts from the breezes, so its time does not grow with the cave.
+%   Squares is the sorted list of all answers of pit/1. The search starts from the breezes and not from every square, so
+%   its time does not grow with the size of the cave.
 proved_pits(Squares) :- findall(Square, ( breeze(Breeze), pit_suspects(Breeze, [Square]) ), All), sort(All, Squares).
 
 %!  pit_suspects(+Breeze, -Squares) is det.
+%
+%   Squares are the neighbours of the square Breeze that may have a pit.
 pit_suspects(Breeze, Squares) :- findall(Square, may_be_pit(Breeze, Square), Squares).
 
 may_be_pit(Breeze, Square) :- adjacent(Breeze, Square), \+ no_pit(Square, _).
 
 %!  wumpus_suspects(-Squares) is det.
 %
-%   Before the first stench, and after the scream, there are none.
+%   Squares are the squares where the living wumpus may be. The list is empty before the first stench and after the
+%   scream.
 wumpus_suspects(Squares) :- findall(Square, may_be_wumpus(Square), Squares).
 
 may_be_wumpus(Square) :- once(stench(Stench)), adjacent(Stench, Square), \+ no_wumpus(Square, _).

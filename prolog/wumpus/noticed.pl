@@ -3,25 +3,26 @@
             limits/1, square/1, adjacent/2
           ]).
 
-/** <module> What the agent has noticed, and which squares there may be
+/** <module> What the agent has noticed, and which squares may be in the cave
 
-A square is [X, Y]. percepts.pl asserts the facts. Nothing is deduced here: kb.pl does that, or the agent's own rules.
+A square is [X, Y]. percepts.pl asserts the facts. Nothing is deduced here: that is the job of kb.pl, or of the agent's
+own rules.
 */
 
 :- use_module(grid).
 
 :- dynamic
-    visited/1,                  % visited(Square): the agent has stood there
-    breeze/1,                   % breeze(Square): and felt a breeze
-    stench/1,                   % stench(Square): and smelt a stench
-    glitter/1,                  % glitter(Square): the gold lies there
-    wall/1,                     % wall(Square): it bumped into that square
-    shot/2,                     % shot(From, Ahead): it stood on From, and shot at its neighbour Ahead
+    visited/1,                  % visited(Square): the agent has stood on Square
+    breeze/1,                   % breeze(Square): the agent felt a breeze on Square
+    stench/1,                   % stench(Square): the agent smelt a stench on Square
+    glitter/1,                  % glitter(Square): the gold lies on Square
+    wall/1,                     % wall(Square): the agent bumped into Square
+    shot/2,                     % shot(From, Ahead): the agent stood on From, and shot at the neighbour Ahead
     scream/0,                   % the arrow killed the wumpus
-    at/1,                       % at(Square): it stands there now
+    at/1,                       % at(Square): the agent stands on Square now
     facing/1,                   % facing(Direction): north, east, south or west
     has_gold/0,
-    limits/1.                   % limits(Box): for all that it knows, the cave may reach this far
+    limits/1.                   % limits(Box): as far as the agent knows, any square in Box may be in the cave
 
 at([1, 1]).
 facing(east).
@@ -33,4 +34,6 @@ limits(box(1, 1, 4, 4)).
 square(Square) :- ( Square = [_, _] -> limits(Box), inside(Box, Square) ; type_error('[X, Y]', Square) ).
 
 %!  adjacent(?Square, ?Next) is nondet.
+%
+%   Square and Next are neighbours, and both may be in the cave.
 adjacent(Square, Next) :- limits(Box), inside(Box, Square), ahead(Square, _, Next), inside(Box, Next).

@@ -14,7 +14,7 @@
 
 %!  forget is det.
 %
-%   The agent stands at home, and has noticed nothing yet.
+%   Clear the facts for a new game: the agent stands at home, and has noticed nothing yet.
 forget :-
     maplist(retractall, [ visited(_), breeze(_), stench(_), glitter(_), wall(_), shot(_, _), scream,
                           at(_), facing(_), has_gold ]),
@@ -26,7 +26,8 @@ forget :-
 
 %!  must_be_percepts(@Percepts) is det.
 %
-%   A misspelt percept would be taken for its absence, and so prove something false.
+%   Raise an error unless Percepts is a list of percepts. Without this check, a misspelt `breeze` would count as no
+%   breeze, and the rules would prove something false.
 must_be_percepts(Percepts) :-
     Names = [stench, breeze, glitter, bump, scream],
     (   ground(Percepts), all_among(Percepts, Names) -> true ; must_be(list(oneof(Names)), Percepts) ).
@@ -36,7 +37,8 @@ all_among([Percept|Percepts], Names) :- memberchk(Percept, Names), all_among(Per
 
 %!  tell_kb(+LastAction, +Percepts) is nondet.
 %
-%   Percepts came of LastAction, which is `start` at the start. Only the first answer counts.
+%   Update the facts with the effect of LastAction and with the Percepts that followed it. At the start of a game,
+%   LastAction is `start`. The caller must take only the first answer.
 tell_kb(start, Percepts) :-
     at(Home),
     notice(Home, Percepts).

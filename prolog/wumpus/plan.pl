@@ -3,10 +3,10 @@
             follow_plan/3               % :Choose, +Percepts, -Action
           ]).
 
-/** <module> The agent's loop: tell the knowledge base, ask it for a plan, and follow that
+/** <module> The agent's loop: tell the knowledge base the percepts, ask it for a plan, and follow the plan
 
-A plan is a list of actions. Only its last one can bring news, since the others stay on visited squares. So the
-agent thinks only when a plan has run out.
+A plan is a list of actions. Only the last action of a plan can reveal something new, since the other actions stay on
+visited squares. So the agent needs to think only when its plan has run out.
 */
 
 :- use_module(percepts).
@@ -16,7 +16,7 @@ agent thinks only when a plan has run out.
 
 :- dynamic
     plan/2,                     % plan(LastAction, Actions): the action just chosen, and those still to come
-    reason/1.                   % reason(Text): why
+    reason/1.                   % reason(Text): why the current plan was chosen
 
 plan(start, []).
 
@@ -29,8 +29,9 @@ new_game :-
 
 %!  follow_plan(:Choose, +Percepts, -Action) is semidet.
 %
-%   Whenever a plan has run out, the first answer of call(Choose, Actions, Reason) is the next one. Reason is
-%   text, or a term that reasons.pl puts into words. It is printed at each step.
+%   Tell the knowledge base the Percepts, and give the next Action of the current plan. If the plan has run out, the
+%   first answer of call(Choose, Actions, Reason) becomes the new plan. Reason is text, or a term that reasons.pl puts
+%   into words. The reason is printed at each step.
 follow_plan(Choose, Percepts, Action) :-
     must_be_percepts(Percepts),
     plan(Last, Planned),

@@ -2,8 +2,8 @@
 
 /** <module> What an agent needs beside the knowledge base: routes, models, gambles and shots
 
-These names and those of kb.pl are public, and docs/prolog-library.md describes them. The modules behind them are
-private. To read them, start with kb.pl.
+The predicates that this module and kb.pl export are public, and docs/prolog-library.md describes them. The modules that
+define them are private. If you want to read the code, start with kb.pl.
 */
 
 :- use_module(kb, []).

@@ -6,10 +6,11 @@
             op(700, xfx, are), op(500, yfx, with), op(500, yfx, within), op(500, yfx, without)
           ]).
 
-/** <module> The knowledge base, in sets of squares and aims
+/** <module> The knowledge base behind an interface of sets of squares and aims
 
-This is the interface of version 1.0, which docs/prolog-library.md describes. It only translates. A set is an ordered
-list of squares, scenarios are models, and Knowledge stands for the facts of kb.pl as they are now.
+This is the interface of version 1.0, which docs/prolog-library.md describes. It does no reasoning itself, and only
+translates to the other modules. A set is an ordered list of squares, and scenarios are the models of models.pl. The
+Knowledge argument is a placeholder: every predicate reads the current facts of kb.pl.
 */
 
 :- use_module(conclusions, []).

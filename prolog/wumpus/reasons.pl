@@ -2,7 +2,7 @@
           [ reason_text/2               % +Reason, -Text
           ]).
 
-/** <module> The reasons that the rules give, in words
+/** <module> Putting the reasons that the rules give into words
 */
 
 :- use_module(noticed).
@@ -10,8 +10,8 @@
 
 %!  proved(?Conclusion) is nondet.
 %
-%   Some reasons cite a conclusion of the knowledge base. conclusions.pl supplies those, so that an agent with rules
-%   of its own can give reasons without loading ours.
+%   Some reasons cite a conclusion of the knowledge base. The clauses for this predicate are in conclusions.pl and not
+%   here, so that an agent with rules of its own can give reasons without loading kb.pl.
 :- multifile proved/1.
 
 %!  reason_text(+Reason, -Text) is det.
@@ -66,7 +66,8 @@ squares([Square|Squares]) -->
     square(Square),
     (   { Squares == [] } -> [] ; ( { Squares = [_] } -> [' and '] ; [', '] ), squares(Squares) ).
 
-% Where the agent counts from home, its squares are not those of the map, and their names say so.
+% If home is not known to be the corner, the agent counts squares from home, and its coordinates differ from the map's.
+% Such a square is written home+(X, Y).
 square([X, Y]) -->
     (   { game_rule(home_in_corner, true) } -> ['('] ; ['home+('] ),
     [X, ', ', Y, ')'].

@@ -7,8 +7,9 @@
 
 /** <module> Shortest routes, where a turn costs as much as a step
 
-The search is breadth-first, from where the agent stands, and keeps to visited squares. A path is
-path(Square, Facing, Done): where it ends, and its actions, the last one first. A layer has the paths of one length.
+The search is breadth-first. It starts where the agent stands, and keeps to visited squares. A path is path(Square,
+Facing, Done), where Square and Facing say where the path ends, and Done lists its actions in reverse order. A layer is
+the list of all paths of one length.
 */
 
 :- use_module(grid).
@@ -18,15 +19,19 @@ path(Square, Facing, Done): where it ends, and its actions, the last one first. 
 
 %!  way_to_closest(:Wanted, -Square, -Actions) is semidet.
 %
-%   Square is the closest unvisited one for which call(Wanted, Square) holds, and Actions lead onto it.
+%   Square is the closest unvisited square for which call(Wanted, Square) holds, and Actions lead onto it.
 way_to_closest(Wanted, Square, Actions) :-
     way_to_face(unvisited(Wanted), [forward], Square, Actions).
 
 %!  way_to_shoot(+Square, -Actions) is semidet.
+%
+%   Actions lead next to Square, turn the agent to face it, and fire the arrow.
 way_to_shoot(Square, Actions) :-
     way_to_face(one_of([Square]), [fire], _, Actions).
 
 %!  way_out(-Actions) is det.
+%
+%   Actions lead home, and climb out of the cave.
 way_out(Actions) :-
     home(Home),
     (   at(Home) -> Actions = [climb] ; way_to_face(one_of([Home]), [forward, climb], _, Actions) ).
@@ -38,7 +43,8 @@ way_to_enter(Squares, Square, Actions) :-
     must_be(list(list), Squares),
     way_to_face(one_of(Squares), [forward], Square, Actions).
 
-% Actions are the fewest that leave the agent next to a Target that fits Goal, and facing it, followed by Then.
+% Actions are the fewest actions that leave the agent next to, and facing, a Target that fits Goal, followed by the
+% actions in Then.
 way_to_face(Goal, Then, Target, Actions) :-
     at(Here),
     facing(Facing),
@@ -52,7 +58,7 @@ prepend(Action, Actions, [Action|Actions]).
 fits(unvisited(Wanted), Square) :- \+ visited(Square), call(Wanted, Square).
 fits(one_of(Squares), Square) :- memberchk(Square, Squares).
 
-% Of targets that are equally close, the one furthest south is taken, and then the one furthest west.
+% If several targets are equally close, the search takes the one furthest south, and of those the one furthest west.
 search(Layer, Goal, Seen, Target, Done) :-
     arrivals(Layer, Goal, Arrivals),
     (   Arrivals == []
@@ -70,7 +76,8 @@ arrivals([path(Square, Facing, Done)|Paths], Goal, Arrivals) :-
     ),
     arrivals(Paths, Goal, More).
 
-% Each path goes on by a step or a turn, unless a path that is no longer has already led there.
+% Extend each path by a step forward, a left turn and a right turn. An extension is dropped if an earlier path has
+% already reached the same square and facing, in which case trie_insert/2 fails.
 next_layer([], _, []).
 next_layer([path(Square, Facing, Done)|Paths], Seen, Layer) :-
     sides(Facing, Left, Right),

@@ -7,8 +7,9 @@ Every agent can call game_rule/2 without importing anything.
 
 %!  game_rule(?Name, ?Value) is nondet.
 %
-%   True of the world being played, from the call of reset_agent_state/0 on. A rule that is withheld has no
-%   answer. The simulator replaces the facts below, which are the textbook's rules: the preset `aima`.
+%   The rule Name has this Value in the current game. The answers are valid from the call of reset_agent_state/0 on. A
+%   rule that is withheld from the agent has no answer. The facts below are the textbook's rules (the preset `aima`),
+%   and the simulator replaces them with the rules of the game.
 :- dynamic game_rule/2.
 
 game_rule(width, 4).

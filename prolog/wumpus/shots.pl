@@ -5,8 +5,8 @@
 
 /** <module> What a shot is worth
 
-A scream and a silence each leave some of the models, so a miss is evidence too. A shot is
-shot(Target, Hit, Missed), with the models that either result would leave.
+A scream rules out some models of the cave, and so does a silence, so a miss is evidence too. A shot is shot(Target,
+Hit, Missed), where Hit lists the models that a scream would leave, and Missed the models that a silence would leave.
 */
 
 :- set_prolog_flag(optimise, true).
@@ -19,7 +19,8 @@ shot(Target, Hit, Missed), with the models that either result would leave.
 
 %!  opening_shot(-Target) is semidet.
 %
-%   Of the shots that may make a square safe, the one that is likeliest to, and that is not far off.
+%   Target is the square to shoot at for the best chance of proving some square safe, less the cost of the walk to the
+%   shot. Fails if no shot could prove a square safe.
 opening_shot(Target) :-
     targets(Targets),
     models(Models),
@@ -29,7 +30,7 @@ opening_shot(Target) :-
 
 opening(Models, Frontier, Target, Worth-Target) :-
     possible_shot(Models, Target, shot(_, Hit, Missed)),
-    (   no_pit(Target), member(Model, Missed), on_board(Model, Target)        % it is safe either way
+    (   no_pit(Target), member(Model, Missed), on_board(Model, Target)        % Target is safe after a hit or a miss
     ->  foldl(add_chance, Hit, 0, IfHit),
         IfMissed is 1 - IfHit
     ;   chance_to_open(Hit, [Target|Frontier], IfHit),
@@ -41,7 +42,7 @@ opening(Models, Frontier, Target, Worth-Target) :-
     fitted(opening_by_miss, MissWorth),
     Worth is IfHit * HitWorth + IfMissed * MissWorth - Walk.
 
-% The chance of these models together, if one of the Squares is safe in all of them.
+% Chance is the total chance of Models if one of the Squares is safe in all of those models, and otherwise 0.
 chance_to_open(Models, Squares, Chance) :-
     (   member(Square, Squares),
         \+ ( member(Model, Models), death_odds(Model, Square, Odds), Odds > 0 ),
@@ -54,7 +55,8 @@ add_chance(model(Chance, _, _, _, _, _), Sum0, Sum) :- Sum is Sum0 + Chance.
 
 %!  best_shot(+Models, -Target, -Points) is semidet.
 %
-%   The shot after which the best step, be it a gamble, is worth most.
+%   Target is the square to shoot at so that the best step afterwards, which may be a gamble, is worth most. Points is
+%   the expected worth of that step, less the cost of the arrow and of the walk to the shot.
 best_shot(Models, Target, Points) :-
     targets(Targets),
     convlist(possible_shot(Models), Targets, Shots),

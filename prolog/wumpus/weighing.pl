@@ -2,7 +2,7 @@
           [ weigh_gambles/2             % -Steps, -Best
           ]).
 
-/** <module> The choice between a gamble, a shot and leaving, in numbers that a proof can show
+/** <module> Choosing between a gamble, a shot and leaving, with numbers that are short enough to read in a proof
 */
 
 :- use_module(gambles).
@@ -11,9 +11,9 @@
 
 %!  weigh_gambles(-Steps, -Best) is det.
 %
-%   Steps has step(Square, Risk, Gain) for each frontier square that was weighed, the greatest gain first. Best is the
-%   first of them, or shot(Target) if that is worth more, or leave(Risks) if neither pays. A risk has two digits and a
-%   gain is in whole points, but Best is chosen before they are rounded.
+%   Steps has a term step(Square, Risk, Gain) for each frontier square that was weighed, the greatest gain first. Best
+%   is the first of these steps, or shot(Target) if a shot is worth more, or leave(Risks) if neither a step nor a shot
+%   pays. Risks are rounded to two digits and gains to whole points, but Best is chosen from the exact numbers.
 weigh_gambles(Steps, Best) :-
     models(Models),
     prospects(Models, Prospects),
