@@ -1,5 +1,5 @@
 // Play it with: wumpus run "cmd:node agent.js"
-// It walks along the bottom row while that is safe, takes any gold on its way, and goes home.
+// This agent walks along the bottom row while that is safe, takes any gold on its way, and goes home.
 const lines = require("readline").createInterface({ input: process.stdin });
 
 let squaresFromHome, plan;

@@ -1,6 +1,6 @@
-"""Train a Q-learner for about a minute, and set it beside the bundled agents. It needs the extra `gym`.
+"""Train a Q-learner for about a minute, and compare it with the bundled agents. This needs the extra `gym`.
 
-An argument gives another number of games to train on.
+To train on a different number of games, give that number as an argument.
 """
 
 import random
@@ -21,7 +21,10 @@ values: dict[State, list[float]] = defaultdict(lambda: [0.0] * 6)
 
 
 def state_of(seen: Any) -> State:
-    """The whole map has too many states for a table. This keeps the agent's pose, and what it knows of two squares."""
+    """Reduce the map to the agent's pose and a few facts about its own square and the square ahead.
+
+    The whole map has too many states for a table.
+    """
     facing, x, y = (int(axis[0]) for axis in seen[9:].nonzero())
     dx, dy = ((0, 1), (1, 0), (0, -1), (-1, 0))[facing]
     if seen[7, 0, 0]:  # with the gold, only the way home matters
@@ -37,7 +40,7 @@ def best_action(seen: Any, info: dict[str, Any]) -> int:
 rules, chance = wumpus.load_rules("aima", max_steps=60), random.Random(0)
 env = gymnasium.make("Wumpus-v0", rules=rules, observation="map")
 for game in range(GAMES):
-    seen, info = env.reset(seed=10**6 + game)  # far from the seeds that it is scored on
+    seen, info = env.reset(seed=10**6 + game)  # far from the seeds that the learner is scored on
     state, terminated, truncated = state_of(seen), False, False
     while not (terminated or truncated):
         possible = info["action_mask"].nonzero()[0].tolist()

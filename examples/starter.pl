@@ -1,6 +1,6 @@
 /*  A starter agent. It explores depth first, and backs off from every breeze.
 
-    It has a flaw for you to mend: it ignores the stench. `wumpus check` on this file shows what comes of that.
+    It has a flaw for you to mend: it ignores the stench. `wumpus check` on this file shows what goes wrong.
 
     The simulator calls reset_agent_state/0 before each game, and process/2 once a step. Percepts is a list of
     some of: stench, breeze, glitter, bump, scream. Action is one of: forward, left, right, take, fire, climb.
@@ -9,9 +9,9 @@
 */
 
 :- dynamic
-    trail/1,        % trail(Squares): where it stands, then the way back home
-    heading/1,      % heading((DX, DY)): one step in the direction that it faces
-    tried/1,        % tried(Square): it has walked into this square, or at it
+    trail/1,        % trail(Squares): the agent's square, followed by the way back home
+    heading/1,      % heading((DX, DY)): one step in the direction that the agent faces
+    tried/1,        % tried(Square): the agent has entered this square, or bumped into it
     has_gold/0.
 
 reset_agent_state :-
@@ -25,7 +25,7 @@ reset_agent_state :-
 
 process(Percepts, Action) :-
     (   member(bump, Percepts)
-    ->  step_back               % the last step did not happen after all
+    ->  step_back               % a bump means that the last step did not happen
     ;   true
     ),
     choose(Percepts, Action).
@@ -53,14 +53,14 @@ choose(_, climb) :-
 % danger(+Percepts): something next to this square may kill.
 danger(Percepts) :- member(breeze, Percepts).
 
-% neighbour(+Square, -Next): straight ahead first, since a turn costs a point too.
+% neighbour(+Square, -Next): Next is beside Square. The square ahead comes first, since a turn costs a point too.
 neighbour((X, Y), (NextX, NextY)) :-
     heading((DX, DY)),
     member((StepX, StepY), [(DX, DY), (-DY, DX), (DY, -DX), (-DX, -DY)]),
     NextX is X + StepX,
     NextY is Y + StepY.
 
-% move_towards(+Next, -Action): one action on the way to a neighbour. The facts are kept up to date.
+% move_towards(+Next, -Action): Action is the next action on the way to the neighbour Next. This updates the facts.
 move_towards((NextX, NextY), Action) :-
     trail([(X, Y)|_]),
     heading((DX, DY)),

@@ -1,6 +1,6 @@
 """A starter agent. It explores depth first, and backs off from every breeze.
 
-It has a flaw for you to mend: it ignores the stench. `wumpus check` on this file shows what comes of that.
+It has a flaw for you to mend: it ignores the stench. `wumpus check` on this file shows what goes wrong.
 
 The simulator calls `reset` before each game, and `process` once a step. The percepts are some of: stench, breeze,
 glitter, bump, scream. The action is one of: forward, left, right, take, fire, climb.
@@ -15,14 +15,14 @@ Square = tuple[int, int]
 
 class Starter(wumpus.Agent):
     def reset(self) -> None:
-        self.trail = [(0, 0)]  # the way from home to where it stands
-        self.heading = (0, 1)  # one step in the direction that it faces
-        self.tried = {(0, 0)}  # it has walked into these squares, or at them
+        self.trail = [(0, 0)]  # the way from home to the agent's square
+        self.heading = (0, 1)  # one step in the direction that the agent faces
+        self.tried = {(0, 0)}  # the squares that the agent has entered or bumped into
         self.has_gold = False
 
     def process(self, percepts: tuple[wumpus.Percept, ...]) -> str:
         if "bump" in percepts:
-            self.trail.pop()  # the last step did not happen after all
+            self.trail.pop()  # a bump means that the last step did not happen
 
         # The first rule that applies decides.
         if "glitter" in percepts:
@@ -45,12 +45,12 @@ class Starter(wumpus.Agent):
         return "breeze" in percepts
 
     def neighbours(self) -> list[Square]:
-        """Straight ahead first, since a turn costs a point too; then left, right and behind."""
+        """The squares ahead, left, right and behind. The square ahead comes first, since a turn costs a point too."""
         (x, y), (dx, dy) = self.trail[-1], self.heading
         return [(x + dx, y + dy), (x - dy, y + dx), (x + dy, y - dx), (x - dx, y - dy)]
 
     def move_towards(self, square: Square) -> str:
-        """One action on the way to a neighbour. The attributes are kept up to date."""
+        """Return the next action on the way to a neighbouring square, and update the attributes to match."""
         ahead, _, right, _ = self.neighbours()
         dx, dy = self.heading
         if square == ahead:

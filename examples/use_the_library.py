@@ -1,4 +1,4 @@
-"""The jobs of the commands, from Python. Run it with the Python that has wumpus-world installed."""
+"""Doing from Python what the commands do. Run this file with the Python that has wumpus-world installed."""
 
 import wumpus
 

@@ -1,5 +1,5 @@
-# The set-up behind scripts/wumpus and scripts/test, which source this file after setting $root.
-# It talks on standard error only, so that --json stays clean. Once all is in place, it does and says nothing.
+# The set-up code for scripts/wumpus and scripts/test, which source this file after setting $root. It prints only to
+# standard error, so that the output of --json stays clean. Once everything is installed, it does nothing.
 
 venv="$root/.venv"
 
@@ -24,7 +24,7 @@ find_python() {
     for python in python3 python3.14 python3.13 python3.12 python3.11 python; do
         "$python" -c 'import sys; sys.exit(sys.version_info < (3, 11))' 2>/dev/null && return
     done
-    say "This needs Python 3.11 or later, and there is none on the PATH."
+    say "wumpus needs Python 3.11 or later, but found none on the PATH. Install one, and try again."
     return 1
 }
 
@@ -36,23 +36,23 @@ make_venv() {
         "$python" -m venv --clear "$venv" >&2
 }
 
-# need_package STAMP REQUIREMENT: install this project into .venv, unless the stamp says that it is there.
-# A virtual environment cannot be moved, so it also remembers where it was made.
+# need_package STAMP REQUIREMENT: install this project into .venv, unless the stamp file shows that it is installed. A
+# virtual environment cannot be moved, so the file .venv/made-in records the folder in which it was made.
 need_package() {
     made_in=
     [ -x "$venv/bin/python" ] && [ -f "$venv/made-in" ] && IFS= read -r made_in <"$venv/made-in"
     [ "$made_in" = "$root" ] && cmp -s "$root/pyproject.toml" "$venv/$1" && return
     say "Setting up $venv. This happens once."
     if [ "$made_in" != "$root" ]; then
-        # One that the user made by hand is kept.
+        # Keep a virtual environment that the user made by hand.
         { [ -z "$made_in" ] && "$venv/bin/python" -m pip --version >/dev/null 2>&1; } || make_venv || exit 2
         printf '%s\n' "$root" >"$venv/made-in"
     fi
     (cd "$root" && "$venv/bin/python" -m pip install --quiet --disable-pip-version-check --editable "$2" >&2) || {
-        say "pip could not install the package. Its reason is above."
+        say "pip could not install the package. See pip's message above."
         exit 2
     }
-    "$venv/bin/python" -m compileall -q "$root/wumpus" >&2  # pip does this for all but an editable package
+    "$venv/bin/python" -m compileall -q "$root/wumpus" >&2  # pip does not compile an editable package
     cp "$root/pyproject.toml" "$venv/$1" && cp "$root/pyproject.toml" "$venv/has-package"
 }
 
@@ -74,7 +74,7 @@ has_prolog() {
     [ -x "$root/.swipl/bin/swipl" ] && PATH="$PATH:$root/.swipl/bin" && export PATH
 }
 
-# Python agents play without SWI-Prolog, so a failure here ends nothing, and is not tried again at every call.
+# Python agents play without SWI-Prolog. So a failed installation is not fatal, and is not retried at every call.
 need_prolog() {
     has_prolog && return
     [ -e "$venv/no-prolog" ] && return 1
@@ -88,7 +88,7 @@ need_sandbox() {
     has bwrap || ! has apt-get || apt_install bubblewrap
 }
 
-# Only the tests of agents in Java and C++ call for these.
+# Only the tests of Java and C++ agents need these compilers.
 need_compilers() {
     set --
     has javac || set -- default-jdk-headless
@@ -103,7 +103,7 @@ need_firefox() {
 need_browser() {
     has chromium || has chromium-browser || has google-chrome || [ -e "$venv/has-browser" ] && return
     say "The browser tests need Chromium. Installing it:"
-    # Ubuntu's package only points to a snap, which Playwright's own build does without.
+    # Ubuntu's chromium package only points to a snap, so anywhere but on Debian, use Playwright's own build.
     grep -qs '^ID=debian' /etc/os-release && apt_install chromium fonts-dejavu-core && return
     show_and_run "$venv/bin/python" -m playwright install chromium && : >"$venv/has-browser" || return
     has apt-get && as_root "$venv/bin/python" -m playwright install-deps chromium

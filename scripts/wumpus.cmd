@@ -1,6 +1,6 @@
 @echo off
 rem Run the `wumpus` command from this checkout, on Windows. The first call sets up .venv.
-rem It has no labels, which cmd can miss in a file whose lines end in LF.
+rem This script uses no labels, because cmd can miss a label in a file whose lines end in LF.
 setlocal
 for %%I in ("%~dp0..") do set "root=%%~fI"
 set "venv=%root%\.venv"
@@ -11,7 +11,7 @@ set "compare=import filecmp, sys; sys.exit(not filecmp.cmp(*sys.argv[1:], shallo
 if not exist "%python%" py -3 -c "%make_venv%" "%venv%" >nul 2>&1
 if not exist "%python%" python -c "%make_venv%" "%venv%" >nul 2>&1
 if not exist "%python%" (
-    echo This needs Python 3.11 or later, and a folder that it may write in. 1>&2
+    echo wumpus needs Python 3.11 or later, and permission to write in its own folder. 1>&2
     echo Install Python with: winget install Python.Python.3.13 1>&2
     exit /b 2
 )
@@ -21,7 +21,7 @@ if errorlevel 1 (
     echo Setting up "%venv%". This happens once. 1>&2
     "%python%" -m pip install --quiet --disable-pip-version-check --editable "%root%" 1>&2
     if errorlevel 1 (
-        echo pip could not install the package. Its reason is above. 1>&2
+        echo pip could not install the package. See pip's message above. 1>&2
         exit /b 2
     )
     copy /b /y "%root%\pyproject.toml" "%venv%\has-package" >nul
