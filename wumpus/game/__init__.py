@@ -1,1 +1,1 @@
-"""Rules, worlds, dealing and one step. No files, no processes, no printing."""
+"""The rules, worlds, dealing, and one step of a game. This package uses no files or processes, and prints nothing."""

@@ -1,7 +1,7 @@
-"""From a seed to a world.
+"""Dealing the world that belongs to a seed.
 
-A seed must give the same world for ever. Python promises that of `Random.random` alone, so no other method of
-`Random` is called here, and the order of the draws is part of the format.
+A seed must give the same world for ever. `Random.random` is the only method whose numbers Python promises to keep the
+same, so no other method of `Random` is called here. The order of the draws must not change either.
 """
 
 import operator
@@ -15,14 +15,14 @@ from wumpus.game.rules import Contents, PublicRules, Rules, contents, public_rul
 from wumpus.game.vocabulary import Square
 from wumpus.game.world import World
 
-MAX_SEED = 10**15  # a browser and a spreadsheet hold smaller numbers exactly
+MAX_SEED = 10**15  # Browsers and spreadsheets hold every integer below this exactly.
 
 Draw = Callable[[], float]
 _Seed = TypeVar("_Seed", bound=int | None)
 
 
 class Deal(NamedTuple):
-    """All that one game starts from. `seed` also seeds the agent's random numbers."""
+    """Everything that one game starts from. `seed` also seeds the agent's random numbers."""
 
     rules: Rules
     world: World
@@ -31,7 +31,7 @@ class Deal(NamedTuple):
 
 
 def given(rules: Rules, world: World, seed: int, tells_odds: bool = False) -> Deal:
-    """The deal of a world that the user supplied."""
+    """Make a `Deal` for a world that the user supplied."""
     return Deal(rules, world, public_rules_of(rules, world, tells_odds), seed)
 
 
@@ -42,7 +42,7 @@ def check_seed(seed: int) -> int:
 
 
 def plain_seed(seed: _Seed) -> _Seed:
-    """A NumPy integer, or the like, as an `int`. What is no integer is left for `check_seed` to refuse."""
+    """Convert a NumPy integer, or the like, to an `int`. Any other value is left for `check_seed` to refuse."""
     try:
         return operator.index(seed)  # type: ignore[arg-type, return-value]
     except TypeError:
@@ -64,14 +64,17 @@ class Dealer:
         self._by_size: dict[tuple[int, int], tuple[Contents, PublicRules]] = {}
 
     def deals(self, seed: int) -> Iterator[Deal]:
-        """The seed's world, and then without end those that it gives if that one is turned down."""
+        """Yield the seed's world, and then an endless series of replacements, for a caller that rejects a world."""
         draw = Random(f"world {seed}").random
         size = self._size(draw)
         while True:
             yield self.drawn(draw, seed, size)
 
     def drawn(self, draw: Draw, seed: int, size: tuple[int, int] | None = None) -> Deal:
-        """A world from these random numbers, which is no seed's own."""
+        """Deal a world from the random numbers of `draw`.
+
+        `seed` is only stored in the deal: it does not pick the world.
+        """
         size = width, height = size or self._size(draw)
         if size not in self._by_size:
             held = contents(self.rules, width, height)
@@ -108,7 +111,7 @@ class Dealer:
 
 
 def _take(draw: Draw, squares: list[Square]) -> Square:
-    """Remove one of the squares, each with the same odds."""
+    """Remove a random square from the list, and return it. All the squares are equally likely."""
     chosen = int(draw() * len(squares))
     squares[chosen], squares[-1] = squares[-1], squares[chosen]
     return squares.pop()

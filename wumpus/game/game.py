@@ -31,7 +31,7 @@ def score(rules: Rules, actions: int, has_arrow: bool, outcome: Outcome | None) 
 
 
 class State(NamedTuple):
-    """How a game stands between two actions."""
+    """The state of a game between two actions."""
 
     square: Square
     heading: Heading
@@ -44,12 +44,12 @@ class State(NamedTuple):
     score: int
 
     def forfeited(self, rules: Rules, outcome: Outcome) -> "State":
-        """The end of this game, by an agent that gave no answer."""
+        """Return the final state of a game that ends here because the agent gave no answer."""
         return self._replace(outcome=outcome, score=score(rules, self.actions, self.has_arrow, outcome))
 
 
 class Simulation:
-    """One game under way. `senses` is what the agent gets next, and `outcome` is None until the end."""
+    """One game in progress. `senses` holds the agent's next percepts, and `outcome` is None until the game ends."""
 
     def __init__(self, world: World, rules: Rules) -> None:
         self.world = world
@@ -66,7 +66,7 @@ class Simulation:
         self.objection = ""  # why the last action was illegal
 
     def step(self, action: Action | None) -> None:
-        """Carry out an action. None passes: it costs what an action costs, and does nothing."""
+        """Carry out an action. None is a pass, which costs as much as an action and does nothing."""
         if self.outcome:
             raise WumpusError(f"This game is over ({self.outcome}), and takes no further step.")
         self.actions += 1
@@ -94,12 +94,12 @@ class Simulation:
         return State(self.square, self.heading, self.senses, *held, self.actions, self.outcome, self.score)
 
     def move_to(self, world: World) -> None:
-        """Go on in another world, which must have felt the same so far."""
+        """Continue this game in another world, which must have given the same percepts so far."""
         (x, y), (old_x, old_y), (new_x, new_y) = self.square, self.world.home, world.home
         self.world, self.square = world, (x - old_x + new_x, y - old_y + new_y)
 
     def moved_to(self, world: World) -> "Simulation":
-        """A copy of this game that goes on in another world."""
+        """Return a copy of this game that continues in another world."""
         twin = object.__new__(Simulation)
         twin.__dict__.update(self.__dict__)
         twin.move_to(world)

@@ -1,4 +1,4 @@
-"""All that it takes to play one game again."""
+"""Everything that is needed to play one game again."""
 
 from typing import NamedTuple
 
@@ -10,4 +10,4 @@ class NamedGame(NamedTuple):
 
     deal: Deal
     before: tuple[Deal, ...] = ()
-    file: str | None = None  # from which its world was read
+    file: str | None = None  # the file from which the game's world was read

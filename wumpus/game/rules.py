@@ -11,7 +11,7 @@ from wumpus.wording import counted
 
 
 class SizeRange(NamedTuple):
-    """Sizes that are dealt with equal odds. `weight` sets the odds of the range against other ranges."""
+    """A range of equally likely board sizes. `weight` sets how likely this range is, compared with other ranges."""
 
     widths: range
     heights: range
@@ -24,7 +24,10 @@ class SizeRange(NamedTuple):
 
 @dataclass(frozen=True)
 class Odds:
-    """Each square's own chance of a pit. It has a type of its own, since the count 1 equals the number 1.0."""
+    """The chance of a pit on each square.
+
+    This is a separate type because the chance 1.0 would otherwise compare equal to the count 1.
+    """
 
     chance: float
 
@@ -94,7 +97,8 @@ _OPTIMA = {"projog": 548.963, "aima": 345.674}
 
 def recorded_optimum(rules: Rules) -> float | None:
     """The best possible mean score, if these rules are an unchanged preset."""
-    rules = replace(rules, unknown_is_illegal=True)  # The best play never passes.
+    # Perfect play never passes, so this rule has no effect on the optimum.
+    rules = replace(rules, unknown_is_illegal=True)
     for name, preset in PRESETS.items():
         spelt_out = [
             replace(each, name="", time_limit=0, game_time=None, max_steps=step_limit(each, 16), pits=0, walls=0)
@@ -110,7 +114,7 @@ def step_limit(rules: Rules, area: int) -> int:
 
 
 def score_range(rules: Rules, area: int) -> tuple[int, int]:
-    """No game scores less than the first, or more than the second."""
+    """Return a lower and an upper bound on the score of a game."""
     worst = rules.score_death + rules.score_arrow + step_limit(rules, area) * rules.score_action
     return worst, max(rules.score_gold + 2 * rules.score_action, rules.score_action, rules.score_death)
 
@@ -126,7 +130,10 @@ class Contents(NamedTuple):
 
 
 def contents(rules: Rules, width: int, height: int) -> Contents:
-    """What these rules deal on this board. A count that the user gave must fit; a scaled one is made to."""
+    """Work out how many of each thing these rules deal on a board of this size.
+
+    A count that does not fit on the board is an error. A share of the area is reduced until it fits.
+    """
     area = width * height
     wumpuses = int(area > 1)
     golds = int(area > 1 or rules.gold_at_home)
@@ -137,7 +144,7 @@ def contents(rules: Rules, width: int, height: int) -> Contents:
             return min(room, int(amount * area + Fraction(1, 2)))
         if amount > room:
             raise WumpusError(
-                f"Too many {noun}s: {amount:,} do not fit. Beside the other things in it, "
+                f"Too many {noun}s: {amount:,} do not fit. After the other things are placed, "
                 f"a {width}x{height} cave has squares for {counted(room, noun)}."
             )
         return amount
@@ -189,7 +196,8 @@ def public_rules(rules: Rules, width: int, height: int, held: Contents) -> Publi
         walls=told(held.walls),
         wumpuses=told(held.wumpuses),
         golds=told(held.golds),
-        max_steps=rules.max_steps or told(step_limit(rules, width * height)),  # the default betrays the area
+        # The default step limit would reveal the area of the board.
+        max_steps=rules.max_steps or told(step_limit(rules, width * height)),
         home_in_corner=rules.home_in_corner,
         facing=rules.facing,
         gold_at_home=rules.gold_at_home,
@@ -206,7 +214,11 @@ def public_rules(rules: Rules, width: int, height: int, held: Contents) -> Publi
 
 
 def public_rules_of(rules: Rules, world: World, tells_odds: bool = False) -> PublicRules:
-    """What an agent is told of a world that is given, not dealt: its pit count, or else the odds in these rules."""
+    """What an agent is told about a world that the user supplied.
+
+    The agent is told the number of pits. With `tells_odds`, it is told the odds of a pit instead, if the rules have
+    odds.
+    """
     odds = rules.pits.chance if tells_odds and isinstance(rules.pits, Odds) else None
     pits = len(world.pits) if odds is None else None
     held = Contents(pits, odds, len(world.walls), int(bool(world.wumpus)), int(bool(world.gold)))
@@ -220,7 +232,7 @@ def public_rules_of(rules: Rules, world: World, tells_odds: bool = False) -> Pub
 def _told_of(
     rules: Rules, width: int, height: int, held: Contents, in_corner: bool, gold_at_home: bool, pits_share: bool
 ) -> PublicRules:
-    """Without any promise about dealing that the world breaks."""
+    """Return the public rules, leaving out any promise about dealing that the supplied world breaks."""
     kept = replace(
         rules,
         home_in_corner=rules.home_in_corner and in_corner,

@@ -2,7 +2,7 @@
 
 square   (x, y), counted from 1 at the bottom left
 heading  (dx, dy), one step in the direction that the agent faces
-senses   the percepts of one step as the bits of an integer, which is how they travel to an agent
+senses   the percepts of one step as the bits of an integer, the form in which they are passed to a player
 """
 
 from enum import StrEnum
@@ -45,7 +45,7 @@ class Outcome(StrEnum):
     CRASHED = "crashed"
 
 
-ACTIONS = tuple(Action)  # an action's number is its place here
+ACTIONS = tuple(Action)  # An action's number is its index in this tuple.
 
 DEATHS = (Outcome.FELL, Outcome.EATEN)
 FAULTS = (Outcome.ILLEGAL, Outcome.TIMEOUT, Outcome.CRASHED)
@@ -68,7 +68,11 @@ def neighbours(square: Square) -> tuple[Square, Square, Square, Square]:
 def turned(heading: Heading, action: Action | None) -> Heading:
     """The heading after an action."""
     dx, dy = heading
-    return (-dy, dx) if action is Action.LEFT else (dy, -dx) if action is Action.RIGHT else heading
+    if action is Action.LEFT:
+        return -dy, dx
+    if action is Action.RIGHT:
+        return dy, -dx
+    return heading
 
 
 def ahead(square: Square, heading: Heading) -> Square:

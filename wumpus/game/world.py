@@ -7,7 +7,7 @@ from wumpus.game.vocabulary import BREEZE, BUMP, GLITTER, STENCH, Heading, Squar
 
 MAX_SIDE = 256
 
-# What a square can hold, beside the senses that it gives.
+# Bits for the dangers on a square. `look` combines them with the bits of the senses.
 PIT, WUMPUS = 32, 64
 
 
@@ -27,7 +27,7 @@ class World:
     walls: frozenset[Square]
 
     def __reduce__(self) -> tuple[type["World"], tuple[object, ...]]:
-        """Several times as quick as the default, which counts where thousands are sent to a worker."""
+        """Pickle several times as fast as the default does. That matters when thousands of worlds go to a worker."""
         return World, (self.width, self.height, self.home, self.wumpus, self.gold, self.pits, self.walls)
 
     @property
@@ -58,12 +58,16 @@ def cells(world: World) -> list[list[str]]:
 
 
 def is_floor(world: World, square: Square) -> bool:
-    """Whether the square is on the board, and no wall."""
+    """Whether the square is on the board and is not a wall."""
     return 0 < square[0] <= world.width and 0 < square[1] <= world.height and square not in world.walls
 
 
 def look(world: World, square: Square) -> int:
-    """All that a step onto the square would meet: BUMP alone, or its senses and PIT and WUMPUS, as bits."""
+    """Return, as bits, what the agent would meet by stepping onto the square.
+
+    That is BUMP alone for a wall or the edge. Otherwise it is the square's senses, with PIT and WUMPUS if they are
+    there.
+    """
     if not is_floor(world, square):
         return BUMP
     around = neighbours(square)
