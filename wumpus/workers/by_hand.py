@@ -1,4 +1,4 @@
-"""A game whose actions come from a person or a caller, recorded like an agent's."""
+"""A game whose actions come from a person or from calling code. It is recorded in the same way as an agent's game."""
 
 from wumpus.agents.faults import Fault, FaultKind, Place, unknown_action
 from wumpus.errors import WumpusError

@@ -1,10 +1,11 @@
-"""The one clock by which an agent is judged, in every command.
+"""The clock that decides, in every command, whether an agent took too long.
 
-An agent's time is the CPU time of its processes, and the time for which they all sleep during a call. Wall time would
-count what is not its doing: a busy machine, a turn given to another agent, Ctrl-Z.
+An agent's time is the CPU time of its processes, plus the time during a call for which all of them sleep. Wall time
+would include delays that the agent did not cause: a busy machine, a turn given to another agent, or Ctrl-Z.
 
-`Clock` runs in the worker. It judges a call that has returned, by its exact CPU time. `excess` runs in the parent. It
-judges a call that has not returned, and adds what can be seen only from outside: sleep, memory, and other processes.
+`Clock` runs in the worker, and judges a call that has returned by its exact CPU time. `excess` runs in the parent, and
+judges a call that has not returned yet. It also counts what can be seen only from outside the worker: sleep, memory,
+and other processes.
 """
 
 import os
@@ -25,10 +26,12 @@ from wumpus.workers.meter import Meter
 from wumpus.workers.status import AGENT_PID, CALL, GAME, GAME_TIME, GAME_TIME_LEFT, HOST_PID, TIME_LIMIT, Status
 
 SLEEP_FACTOR = 4  # a call may sleep this many times as long as it may compute
-OBSERVED_FACTOR = 5  # an agent that is observed gets this many times as long, and its games have no budget
-MIN_LOAD_SECONDS = 8.0  # or four times the time limit, if that is more
+OBSERVED_FACTOR = 5  # An observed agent's time limit is multiplied by this, and its games have no time budget.
+MIN_LOAD_SECONDS = 8.0  # Loading may take this long, or four times the time limit if that is more.
 
-_GRACE = 0.05  # seconds; the parent reads CPU time in coarse ticks, so it leaves a close call to the worker
+# The parent reads CPU time in coarse ticks, so it leaves a call that is within this many seconds of the limit for the
+# worker to judge.
+_GRACE = 0.05
 
 T = TypeVar("T")
 FaultAt = Callable[[Place], Fault]
@@ -48,7 +51,7 @@ class Clock:
         status[HOST_PID] = status[AGENT_PID] = os.getpid()
 
     def follow(self, pid: int) -> None:
-        """The agent is in this other process."""
+        """Measure the CPU time of this process from now on, because the agent runs in it."""
         if pid != self._status[AGENT_PID]:
             self._status[AGENT_PID], self._cpu, self._is_apart = pid, _cpu_clock(pid), True
 
@@ -57,7 +60,7 @@ class Clock:
         self._status[GAME_TIME] = inf if self._is_observed else rules.game_time or inf
 
     def start_budget(self) -> None:
-        """The calls from now on are the decisions of one game."""
+        """Start a game's time budget. The calls from now on are that game's decisions."""
         self._status[GAME_TIME_LEFT], self._status[GAME] = self._status[GAME_TIME], next(self._calls)
         self._has_budget, self._cpu_after_call = self._status[GAME_TIME] < inf, self._cpu()
 
@@ -65,7 +68,7 @@ class Clock:
         self._status[GAME], self._has_budget = 0, False
 
     def judged(self, function: Callable[..., T], *arguments: object) -> T:
-        """Call the agent. A call that took too long raises `AgentError`, whatever else came of it."""
+        """Call the agent. If the call takes too long, raise `AgentError`, whatever the call returned or raised."""
         status, limit, before = self._status, self._limit, self._cpu()
         status[TIME_LIMIT] = limit
         status[CALL] = next(self._calls)
@@ -80,7 +83,7 @@ class Clock:
                 self._book(before, after)
 
     def watched(self, function: Callable[..., T], *arguments: object) -> T:
-        """Do work that may run the agent's code, but is no part of a game. It has the limit of loading."""
+        """Do work that may run the agent's code but is not part of a game. The time limit for loading applies."""
         status = self._status
         game, status[GAME] = status[GAME], 0
         status[TIME_LIMIT], status[CALL] = self._load_limit, next(self._calls)
@@ -92,7 +95,11 @@ class Clock:
                 self._cpu_after_call = self._cpu()
 
     def _book(self, before: float, after: float) -> None:
-        """Another process's time shows a little late, but all of it is the agent's, so it counts from the last call."""
+        """Subtract a call's CPU time from the game's budget.
+
+        The CPU time of another process is reported a little late. All of that process's time is the agent's, so it is
+        counted from the end of the previous call rather than from the start of this call.
+        """
         self._status[GAME_TIME_LEFT] -= after - (self._cpu_after_call if self._is_apart else before)
         self._cpu_after_call = after
         if self._status[GAME_TIME_LEFT] < 0:
@@ -100,7 +107,7 @@ class Clock:
 
 
 def excess(status: Status, meter: Meter) -> FaultAt | None:
-    """The fault, if the agent was over a limit when the meter read this status."""
+    """If the agent was over a limit when the meter read this status, return a function that makes the fault."""
     limit = status.time_limit
     if meter.call_cpu > limit + _GRACE:
         return lambda place: timeout(place, limit)
@@ -115,7 +122,7 @@ def excess(status: Status, meter: Meter) -> FaultAt | None:
 
 
 def _cpu_clock(pid: int) -> Callable[[], float]:
-    """It stands still once the process has ended."""
+    """Return a function that reads a process's CPU time. After the process ends, it repeats its last reading."""
     seconds = 0.0
 
     def read() -> float:

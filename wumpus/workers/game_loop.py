@@ -28,24 +28,24 @@ Decide = Callable[[Simulation], Action | None]
 
 
 class NeedsNewProcess(WumpusError):
-    """The agent cannot start afresh in this one."""
+    """The agent cannot start afresh in the current process."""
 
 
 class GameLoop:
-    """Plays one agent's games. Where the player lacks a capability, this gives the answer that stands for none."""
+    """Plays one agent's games. If the player lacks a capability, the method for it returns an empty result."""
 
     def __init__(self, player: Player, place: Place, clock: Clock, shared: SharedFiles, parent: Messages) -> None:
         self.player, self.clock, self.shared = player, clock, shared
         self.send, self.keep = parent.send_news, parent.keep
-        self.games_played = 0  # since the agent was loaded, with the one that is under way
+        self.games_played = 0  # since the agent was loaded, including the game in progress
         self.decisions = 0
-        self.thinking = 0.0  # seconds, in those decisions
+        self.thinking = 0.0  # the seconds that those decisions took
         self._place, self._status, self._decide = place, shared.status, player.decide
         self._inspected = player if isinstance(player, Inspectable) else None
         self._follow_agent()
 
     def restart(self) -> None:
-        """Have the next game played by a newly loaded agent."""
+        """Make sure that a newly loaded agent plays the next game."""
         self._status[GAMES_BEFORE] = 0
         if self.games_played and not (isinstance(self.player, Restartable) and self.clock.watched(self.player.restart)):
             raise NeedsNewProcess
@@ -75,7 +75,10 @@ class GameLoop:
         return game, self.play_on(game, decide or self.decide)
 
     def play_on(self, game: Simulation, decide: Decide, action: Action | None = None) -> Fault | None:
-        """Play until the game ends; `action` was its last so far. The result is the fault that ended it, if any."""
+        """Play until the game ends, and return the fault that ended it, if any.
+
+        `action` is the latest action so far.
+        """
         fault = None
         try:
             self.clock.start_budget()
@@ -112,7 +115,7 @@ class GameLoop:
             self.thinking += perf_counter() - started
 
     def listen(self, listening: bool) -> None:
-        """Send what the agent prints to the shared file, or nowhere."""
+        """Send what the agent prints to the shared output file if `listening`, and otherwise discard it."""
         if isinstance(self.player, Printing):
             self.clock.watched(self.player.listen, listening)
         redirect_output(self.shared.output if listening else None)
@@ -124,7 +127,7 @@ class GameLoop:
         return self.player.fact_changes(from_nothing) if isinstance(self.player, KnowledgeBase) else None
 
     def is_known_to_have_drawn(self) -> bool:
-        """Whether this game was seen to draw a random number that depends on its seed."""
+        """Whether the agent was seen to draw a random number that depends on this game's seed."""
         return bool(self._inspected and self.clock.watched(self._inspected.drew_random))
 
     def uses_our_agents(self) -> bool:
@@ -141,5 +144,5 @@ class GameLoop:
         return self.clock.watched(self._inspected.place_of_choice, action) if self._inspected else self._place
 
     def _show_progress(self, actions: int, has_fired: bool) -> None:
-        """The parent scores a game from these if it has to kill the worker."""
+        """Write the game's progress to the status. The parent scores the game from it if it has to kill the worker."""
         self._status[ACTIONS], self._status[HAS_FIRED] = actions, has_fired

@@ -16,7 +16,7 @@ class Tag:
 
 
 class Messages:
-    """The worker's end."""
+    """The worker's end of the pipe."""
 
     def __init__(self, pipe: IO[bytes], status: "memoryview[float]") -> None:
         self._pipe, self._status = pipe, status
@@ -26,17 +26,17 @@ class Messages:
         self._pipe.flush()
 
     def send_news(self, news: object) -> None:
-        """The parent gets this at once, ahead of the job's result."""
+        """Send news that the parent receives at once, before the job's result."""
         self.send(Tag.NEWS, news)
 
     def keep(self, part: object) -> None:
-        """Hand over a finished part of a job, such as a game or a step, so that it outlives this process."""
+        """Send the parent a finished part of a job, such as a game or a step, so that it outlives the worker."""
         self.send(Tag.KEPT, part)
         self._status[KEPT] += 1
 
 
 class Inbox:
-    """The parent's end. `messages` ends with None."""
+    """The parent's end of the pipe. None is put into `messages` when the pipe ends."""
 
     def __init__(self, pipe: IO[bytes]) -> None:
         self.messages: SimpleQueue[tuple[int, Any] | None] = SimpleQueue()
@@ -49,7 +49,7 @@ class Inbox:
         self._reader.join(10)
 
     def _read(self, pipe: IO[bytes]) -> None:
-        with pipe, suppress(Exception):  # whatever ends the stream of messages ends the worker
+        with pipe, suppress(Exception):  # Any error in reading the messages is treated as the end of the worker.
             while True:
                 tag, value = pickle.load(pipe)
                 if tag == Tag.KEPT:

@@ -1,4 +1,4 @@
-"""A worker's process, as its parent sees it: its start, the agent's place in its code, and its end."""
+"""The parent's handle on a worker's process: starting it, finding which line the agent is at, and ending it."""
 
 import os
 import shutil
@@ -24,7 +24,8 @@ from wumpus.workers.meter import Meter
 from wumpus.workers.shared_files import KEYBOARD, SharedFiles
 from wumpus.workers.status import Status
 
-# The modules with jobs come first: once an agent's folder is on the path, its select.py could stand in for Python's.
+# The modules that define jobs are imported first. Once the agent's folder is on `sys.path`, a file there such as
+# select.py could be imported in place of the standard module.
 _JOBS = ("wumpus.evaluation.playing", "wumpus.workers.replaying")
 
 _STUDY_SECONDS = 3
@@ -32,10 +33,14 @@ _MAX_ACCOUNT = 800  # characters
 
 
 class WorkerProcess:
-    """It dies with the thread that launched it."""
+    """A worker's process. The process dies when the thread that launched it ends."""
 
     def __init__(self, source: Source) -> None:
-        """`self.source` is what the worker is to load: for an isolated agent, a copy that lasts as long as it does."""
+        """Start the process.
+
+        `self.source` is what the worker should load. For an isolated agent, that is a copy of the agent's files, which
+        is deleted when the process is closed.
+        """
         with ExitStack() as clean_up:
             self._folder = _temporary_folder(clean_up)
             self.shared = SharedFiles(self._folder)
@@ -53,7 +58,7 @@ class WorkerProcess:
             stdout=subprocess.PIPE,
             stderr=self.shared.output,
             env=agent_environment(),
-            start_new_session=True,  # Ctrl-C is for the parent
+            start_new_session=True,  # Only the parent should receive Ctrl-C.
             creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
         )
         self.requests, self.replies = cast(IO[bytes], self._process.stdin), cast(IO[bytes], self._process.stdout)
@@ -61,7 +66,7 @@ class WorkerProcess:
         self.meter = Meter(self._process.pid, self.shared.look, max_memory)
 
     def unlink_shared_files(self) -> None:
-        """Once both sides have them open. If the parent is killed after this, it leaves none behind."""
+        """Delete the shared files once both processes have opened them, so that a killed parent leaves none behind."""
         shutil.rmtree(self._folder, ignore_errors=True)
 
     @property
@@ -69,7 +74,7 @@ class WorkerProcess:
         return self._process.poll() is not None
 
     def located(self, fault_at: FaultAt, status: Status, output: str) -> Fault:
-        """The fault of the call in this status, after asking where in the agent's code that is.
+        """Make the fault for the call in this status, after asking the agent's process which line it is at.
 
         `output` is the end of what the agent printed.
         """
@@ -79,7 +84,8 @@ class WorkerProcess:
             return self._of_program(fault_at(self.source.place()), output)
         self.shared.ask_for_stack()
         if sys.platform != "win32" and not self._answers_within(0.3) and status.agent_pid:
-            with suppress(OSError):  # a signal also reaches into one long call of C, such as a regular expression
+            # A signal also works during one long call into C, such as matching a regular expression.
+            with suppress(OSError):
                 os.kill(int(status.agent_pid), signal.SIGUSR1)
         self._answers_within(1)
         has_moved_on = status.call and self.shared.look().games_before != status.games_before
@@ -92,7 +98,10 @@ class WorkerProcess:
         return self._with_account(fault, status) if is_one_slow_call else fault
 
     def _with_account(self, fault: Fault, status: Status) -> Fault:
-        """Wait for what Prolog finds by watching the call. That is of no use if the call returns meanwhile."""
+        """Wait while Prolog watches the slow call, and add its account of what the call is doing to the fault.
+
+        The account is ignored if the call returns in the meantime.
+        """
         deadline = perf_counter() + _STUDY_SECONDS
         while self.shared.is_studying() and self._is_in_call(status) and perf_counter() < deadline:
             sleep(0.01)
@@ -109,7 +118,7 @@ class WorkerProcess:
         return self.shared.look().call == status.call and not self.has_ended
 
     def _of_program(self, fault: Fault, output: str) -> Fault:
-        """A program cannot be asked for its line, so its last words stand in for that."""
+        """A program cannot be asked for its line, so the fault quotes the end of its standard error instead."""
         message = fault.message
         if fault.kind is FaultKind.TIMEOUT and self.meter.call_sleep > self.meter.call_cpu:
             message += " A program must end each answer with a line break, and flush its output."
@@ -118,11 +127,11 @@ class WorkerProcess:
         return fault._replace(message=message)
 
     def _answers_within(self, seconds: float) -> bool:
-        """Whether it has written its stack dump by then, or has ended."""
+        """Wait up to `seconds`, and return whether the process has written its stack dump or has ended."""
         deadline = perf_counter() + seconds
         while not (is_done := bool(self.shared.stack()) or self.has_ended) and perf_counter() < deadline:
             sleep(0.01)
-        sleep(0.01)  # for the rest of the dump
+        sleep(0.01)  # Leave time for the rest of the dump to be written.
         return is_done
 
     def cause_of_death(self) -> str:
@@ -131,7 +140,7 @@ class WorkerProcess:
         return how_it_ended(None if was_asked_for_its_line else status)
 
     def kill(self) -> None:
-        """With any processes that the agent started."""
+        """Kill the worker, and any processes that the agent started."""
         with suppress(OSError, psutil.Error):
             if sys.platform == "win32":
                 for each in [*self.meter.processes[0].children(recursive=True), self.meter.processes[0]]:

@@ -16,7 +16,7 @@ from wumpus.workers.shared_files import CUT_NOTE
 from wumpus.workers.worker import Stopped, Worker, WorkerLost
 
 MAX_GAME_OUTPUT = 1_000_000  # characters that are kept of what an agent prints in one game
-MAX_GAME_FACTS = 500_000  # changes to its knowledge base that are kept
+MAX_GAME_FACTS = 500_000  # changes to the agent's knowledge base that are kept in one game
 
 PASS = "pass"  # how a step shows an answer that costs a point and does nothing
 
@@ -46,23 +46,23 @@ class GameResult(Displayable):
 
 
 class Row(NamedTuple):
-    """How a game ended. A batch keeps no more of it."""
+    """How a game ended. This is all that a batch keeps of each game."""
 
     outcome: Outcome
     score: int
     actions: int
     fault: Fault | None = None
-    games_before: int = 0  # that the agent had played since it was loaded
+    games_before: int = 0  # the number of games between the agent's loading and this game
 
 
 class RecordedStep(NamedTuple):
-    """An answer of the agent's, and the state that it led to. Step 0 is the reset."""
+    """One answer from the agent, and the state that it led to. Step 0 is the reset."""
 
     state: State
-    answer: str | None = None  # as it is shown; None if there was none
-    action: Action | None = None  # what the game made of it
+    answer: str | None = None  # the answer as it is shown to the user; None if the agent gave no answer
+    action: Action | None = None  # the action that the game carried out
     output: str = ""
-    facts: FactChanges | None = None  # while they are kept
+    facts: FactChanges | None = None  # None if facts were not requested, or have become too many to keep
 
 
 @dataclass(frozen=True)
@@ -72,12 +72,12 @@ class Recording:
     opening: RecordedStep
     steps: list[RecordedStep]
     fault: Fault | None = None
-    memory: Memory = field(default_factory=list)  # the agent's, after the reset
-    games_before: int = 0  # that the agent had played since it was loaded
+    memory: Memory = field(default_factory=list)  # what the agent remembers just after the reset
+    games_before: int = 0  # the number of games between the agent's loading and this game
 
     @property
     def states(self) -> list[State]:
-        """Before the first step, and after each."""
+        """The state before the first step, and the state after each step."""
         return [step.state for step in (self.opening, *self.steps)]
 
     @property
@@ -95,7 +95,10 @@ class Recording:
 
     @property
     def result(self) -> GameResult:
-        steps = [Step(PERCEPTS[s.senses], t.answer, t.output) for s, t in zip(self.states, self.steps, strict=False)]
+        steps = [
+            Step(PERCEPTS[before.senses], step.answer, step.output)
+            for before, step in zip(self.states, self.steps, strict=False)
+        ]
         assert self.end.outcome
         ending = self.end.outcome, self.end.score, self.fault and str(self.fault)
         return GameResult(self.agent, self.deal.world, self.deal.seed, steps, *ending)
@@ -118,10 +121,10 @@ def record(
     unfinished: bool = False,
     play: Play = GameLoop.play,
 ) -> Recording:
-    """Play one game; with `fresh`, by a newly loaded agent. Its steps outlive a worker that has to be killed.
+    """Play and record one game. The steps so far are kept even if the worker has to be killed.
 
-    With `unfinished`, a worker that is stopped gives the game so far, which has no outcome.
-    `play` is what plays the game in the worker.
+    With `fresh`, a newly loaded agent plays. With `unfinished`, stopping the worker returns the game so far, which has
+    no outcome. `play` is the function that plays the game in the worker.
     """
     remembered: Memory = []
     try:
@@ -155,7 +158,7 @@ def _play(loop: GameLoop, deal: Deal, fresh: bool, wanted: _Wanted, play: Play) 
     is_first = True
 
     def keep_step(game: Simulation) -> None:
-        """The last answer has been carried out, and the agent has not been called since."""
+        """Record a step. This runs after the latest answer is carried out, and before the agent is called again."""
         nonlocal output_left, facts_left, is_first
         text = loop.shared.take_output() if output_left > 0 else ""
         output_left -= len(text)

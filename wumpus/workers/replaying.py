@@ -14,18 +14,19 @@ from wumpus.workers.game_loop import GameLoop, NeedsNewProcess
 from wumpus.workers.recording import Recording, Row, record
 from wumpus.workers.worker import Worker, WorkerLost
 
-NEED_WATCHING = (FaultKind.FAILED, FaultKind.UNKNOWN_ACTION, FaultKind.IMPOSSIBLE_ACTION)  # to get their line
+# To find the line of one of these faults, the game must be played again with the agent observed.
+NEED_WATCHING = (FaultKind.FAILED, FaultKind.UNKNOWN_ACTION, FaultKind.IMPOSSIBLE_ACTION)
 
 _SHORT_HISTORIES = (0, 1, 2, 4, 8, 16, 32, 64)  # games
 
 
 def observer(source: Source, rules: Rules, stop: threading.Event | None) -> Worker:
-    """A worker that keeps the agent's proofs, and has the longer time that this takes."""
+    """Make a worker that records the agent's proofs. Recording is slow, so the worker gets a longer time limit."""
     return Worker(replace(source, observed=True), OBSERVED_FACTOR * rules.time_limit, stop)
 
 
 def restart(worker: Worker) -> None:
-    """Have the worker's next game played by a newly loaded agent."""
+    """Make sure that a newly loaded agent plays the worker's next game."""
     try:
         worker.run(GameLoop.restart, None)
     except (NeedsNewProcess, WorkerLost):
@@ -33,13 +34,13 @@ def restart(worker: Worker) -> None:
 
 
 def play_named(worker: Worker, game: NamedGame, facts: bool = False, memory: bool = False) -> Recording:
-    """This is how `wumpus run` plays."""
+    """Play the games that come before this game, and then record it. This is how `wumpus run` plays."""
     lead_up_to(worker, game)
     return record(worker, game.deal, facts=facts, memory=memory)
 
 
 def lead_up_to(worker: Worker, game: NamedGame) -> None:
-    """Have a newly loaded agent play the games that come before this one, unseen."""
+    """Have a newly loaded agent play the games that come before this game, without recording them."""
     restart(worker)
     left = game.before
     while left:
@@ -47,12 +48,13 @@ def lead_up_to(worker: Worker, game: NamedGame) -> None:
             if worker.run(_play_unseen, None, left):
                 worker.load_output = ""
                 return
-        left = left[worker.games_before + 1 :]  # After such a fault, any command goes on in a new process.
+        # A fault ended the process. As in every command, the remaining games go on in a new process.
+        left = left[worker.games_before + 1 :]
         worker.close()
 
 
 def play_again(worker: Worker, game: NamedGame, first_time: Row | Recording, facts: bool = False) -> Recording | None:
-    """The game, if it goes as it did the first time."""
+    """Play the game again. Return its recording if it goes as it did the first time, and otherwise None."""
     try:
         again = play_named(worker, game, facts)
     except LoadError:
@@ -69,17 +71,17 @@ def play_again(worker: Worker, game: NamedGame, first_time: Row | Recording, fac
 def play_with_few_before(
     worker: Worker, game: NamedGame, first_time: Row | Recording
 ) -> tuple[NamedGame, Recording] | None:
-    """The game again, after only the last few of the games before it if those are enough. Most games need none."""
+    """Reproduce the game after only the last few of its earlier games, if those are enough. Most games need none."""
     for count in [*(count for count in _SHORT_HISTORIES if count < len(game.before)), len(game.before)]:
         shorter = game._replace(before=game.before[len(game.before) - count :])
         if again := play_again(worker, shorter, first_time):
             return shorter, again
-        worker.close()  # What the agent left outside its own modules must not help the next attempt.
+        worker.close()  # State that the agent left outside its own modules must not affect the next attempt.
     return None
 
 
 def shortened(worker: Worker, game: NamedGame, first_time: Row | Recording) -> NamedGame:
-    """The same game, without the games before it that it does not need."""
+    """Return the same game, without the earlier games that are not needed to reproduce it."""
     worker.close()
     found = play_with_few_before(worker, game, first_time) if game.before else None
     return found[0] if found else game
@@ -88,7 +90,10 @@ def shortened(worker: Worker, game: NamedGame, first_time: Row | Recording) -> N
 def diagnosis(
     source: Source, game: NamedGame, first_time: Row | Recording, stop: threading.Event | None = None
 ) -> Fault | None:
-    """The game's fault, with its line if that takes watching the agent. That is slow, so no scored game is watched."""
+    """Return the game's fault. If the fault's line can only be found by observing the agent, play the game again.
+
+    Observing is slow, which is why scored games are never observed.
+    """
     if first_time.fault and first_time.fault.kind in NEED_WATCHING:
         with Worker(replace(source, observed=True), game.deal.rules.time_limit, stop) as worker:
             if again := play_again(worker, game, first_time):
@@ -101,7 +106,11 @@ def diagnosed(source: Source, game: NamedGame, recording: Recording, stop: threa
 
 
 def _is_same_fault(one: Fault | None, other: Fault | None) -> bool:
-    """Watching gives a fault a better line, and a hang is caught at any line of its loop."""
+    """Whether two plays of a game ended with the same fault.
+
+    The places are not always compared: observing gives some faults a better line, and an endless loop can be caught at
+    any of its lines.
+    """
     if not (one and other):
         return one is other
     has_one_place = not (one.kind in NEED_WATCHING or one.needs_new_process)
@@ -109,6 +118,6 @@ def _is_same_fault(one: Fault | None, other: Fault | None) -> bool:
 
 
 def _play_unseen(loop: GameLoop, deals: tuple[Deal, ...]) -> bool:
-    """The result is False if a game left the process unfit for the next."""
+    """Play the games without recording them. Return False if a game ends with a fault that needs a new process."""
     faults = (loop.play(deal)[1] for deal in deals)
     return not any(fault and fault.needs_new_process for fault in faults)

@@ -1,6 +1,7 @@
-"""What a worker and its parent share beside their pipes: the status, the agent's output, and a stack dump.
+"""The files that a worker and its parent share: the status, the agent's output, and a stack dump.
 
-A worker that hangs or dies can send no message. These files tell the parent what it was doing.
+A worker that hangs or dies cannot send a message through its pipe. These files tell the parent what the worker was
+doing.
 """
 
 import mmap
@@ -14,7 +15,7 @@ from wumpus.workers.status import Status
 MAX_STEP_OUTPUT = 4_000  # bytes that are kept of what an agent prints in one step
 CUT_NOTE = "\n[output cut]\n"
 
-KEYBOARD = "<keyboard>", 0  # in a stack dump: the agent has tried to read it
+KEYBOARD = "<keyboard>", 0  # In a stack dump, this frame means that the agent has tried to read the keyboard.
 
 _END_BYTES = 400
 _STATUS_BYTES = 8 * len(Status._fields)
@@ -36,7 +37,7 @@ class SharedFiles:
         return Status(*self.status)
 
     def take_output(self) -> str:
-        """What has been printed since the last call, up to the cap."""
+        """Return what the agent has printed since the last call, up to `MAX_STEP_OUTPUT` bytes, and empty the file."""
         if not os.fstat(self.output).st_size:
             return ""
         data = _read_start(self.output, MAX_STEP_OUTPUT + 1)
@@ -57,15 +58,18 @@ class SharedFiles:
         os.write(self._stack_dump, b"?\n")
 
     def stack(self) -> list[tuple[str, int]]:
-        """The files and lines in the dump, innermost first. Its format is `faulthandler`'s, which escapes accents."""
+        """The files and lines in the dump, innermost first.
+
+        The dump is in `faulthandler`'s format, which escapes non-ASCII characters.
+        """
         return _frames(self._dump())
 
     def is_studying(self) -> bool:
-        """Whether a Prolog worker has promised an account of its call, which it has yet to write."""
+        """Whether a Prolog worker is still watching its slow call, and has not yet written its account of the call."""
         return b"Studying" in self._dump().splitlines() and self.account() is None
 
     def account(self) -> tuple[list[tuple[str, int]], str] | None:
-        """The place that a Prolog call does not return from, and some sentences on what it is busy with."""
+        """The frames that a slow Prolog call does not return from, and a few sentences on what the call is doing."""
         found = re.search(rb"^Studied\r?\n(.*?)^Account: ([^\r\n]*)\r?\n", self._dump(), re.MULTILINE | re.DOTALL)
         return (_frames(found[1]), found[2].decode(errors="replace")) if found else None
 

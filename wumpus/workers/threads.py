@@ -1,4 +1,4 @@
-"""Running several workers at once. Each has a thread of its own here, which mostly waits."""
+"""Running several workers at once. The parent has one thread for each worker, and that thread mostly waits."""
 
 import os
 import threading
@@ -11,7 +11,7 @@ MAX_JOBS = 256
 
 
 def job_count(jobs: int | None) -> int:
-    """`jobs`, checked; by default, the number of cores that this process may use."""
+    """Check `jobs` and return it. The default is the number of cores that this process may use."""
     if jobs is None:
         return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
     if not isinstance(jobs, int) or not 1 <= jobs <= MAX_JOBS:
@@ -20,9 +20,10 @@ def job_count(jobs: int | None) -> int:
 
 
 def run_together(count: int, work: Callable[[int, threading.Event], None], meanwhile: Callable[[], None]) -> None:
-    """Call `work(index, stop)` on `count` threads, and `meanwhile` here, ten times a second, until they end.
+    """Call `work(index, stop)` on `count` threads, and wait until they all end.
 
-    An exception in any of them, or Ctrl-C, sets `stop`, and is raised once all have ended.
+    While waiting, call `meanwhile` on this thread ten times a second. An exception in any thread, or Ctrl-C, sets
+    `stop`, and is raised once all the threads have ended.
     """
     stop = threading.Event()
     ended = [threading.Event() for _ in range(count)]

@@ -1,4 +1,4 @@
-"""Agents take turns at a fixed number of jobs, so that a slow one holds up no other."""
+"""Only a fixed number of workers run at once. Agents take turns, so that a slow agent does not hold up the others."""
 
 import threading
 from collections import deque
@@ -9,22 +9,25 @@ from typing import TypeVar
 from wumpus.workers.worker import Stopped, Worker
 
 TURN_SECONDS = 3.0
-MAX_PAUSED = 30  # workers, which keep their memory while they wait
+MAX_PAUSED = 30  # The most workers that may be paused at once. A paused worker still holds its memory.
 
 T = TypeVar("T")
 
 
 class Turns:
-    """Each thread has one worker at a time. Agents that have not begun go first, and then the paused in their order."""
+    """Shares `jobs` slots among threads, each of which has one worker at a time.
+
+    Agents that have not begun (newcomers) go first. Paused workers follow, in the order in which they were paused.
+    """
 
     def __init__(self, jobs: int, threads: int, has_newcomer: Callable[[], bool]) -> None:
         self._free, self._idle, self._has_newcomer = jobs, threads, has_newcomer
         self._paused: deque[Worker] = deque()
-        self._began: dict[int, float] = {}  # each thread's turn
+        self._began: dict[int, float] = {}  # when each thread's turn began
         self._change = threading.Condition()
 
     def begin(self, choose: Callable[[], T | None], is_over: Callable[[], bool]) -> T | None:
-        """Wait until a job is free, and `choose` has work for it."""
+        """Wait until a slot is free and `choose` has work for it. Return that work, or None once `is_over()`."""
         with self._change:
             while not is_over():
                 if self._free and (self._has_newcomer() or not self._paused) and (work := choose()):
@@ -40,7 +43,7 @@ class Turns:
             self._change.notify_all()
 
     def give_way(self, worker: Worker) -> None:
-        """If its turn is over and another waits, pause the worker, in the middle of a decision if need be."""
+        """Pause the worker if its turn is over and another agent is waiting, even in the middle of a decision."""
         with self._change:
             is_due = perf_counter() - self._began[threading.get_ident()] > TURN_SECONDS
             if not is_due or self._free or not (self._paused or self._newcomer_waits()):

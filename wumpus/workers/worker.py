@@ -1,8 +1,8 @@
 """A worker process, as its parent sees it: start it, give it jobs, and kill it if the agent runs away.
 
-Prolog has one database a process and cannot be reset, so each agent gets processes of its own.
-The pool libraries do not serve: they time whole tasks rather than decisions, or break when a worker halts, and
-`multiprocessing` imports the user's script again. A plain process with two pipes has none of those troubles.
+A process has one Prolog database, which cannot be reset, so each agent gets its own processes. The pool libraries are
+not suitable: they time whole tasks rather than decisions, or break when a worker halts, and `multiprocessing` imports
+the user's script again. A plain process with two pipes has none of those problems.
 """
 
 import pickle
@@ -36,9 +36,10 @@ class Stopped(Exception):
 
 
 class WorkerLost(Exception):
-    """The worker died, or was killed. The next job starts a new one.
+    """The worker died, or was killed. The next job starts a new process.
 
-    All its figures are from the moment of the verdict. What the worker did after that counts for nothing.
+    All the attributes describe the moment at which the parent found the fault. Anything that the worker did after that
+    moment is ignored.
     """
 
     def __init__(self, fault: Fault, status: Status, kept: list[Any], output: str) -> None:
@@ -50,7 +51,10 @@ class WorkerLost(Exception):
 
 
 class Worker:
-    """One agent in one process at a time. Use it in a `with`, and on one thread: it dies with that thread."""
+    """Runs one agent, in one process at a time.
+
+    Use it in a `with` statement and on a single thread, because the process dies when that thread ends.
+    """
 
     def __init__(
         self,
@@ -59,7 +63,7 @@ class Worker:
         stop: threading.Event | None = None,
         meanwhile: Callable[["Worker"], None] = lambda _: None,
     ) -> None:
-        """The limit of loading follows from `time_limit`. A game has the limits of its own rules.
+        """`time_limit` only sets the time limit for loading. Each game takes its limits from its own rules.
 
         `meanwhile` is called often while the worker is busy. It may pause the worker, or raise `Stopped`.
         """
@@ -67,7 +71,7 @@ class Worker:
         self.paused_seconds = 0.0
         self.warnings: list[str] = []
         self.load_output = ""
-        self.games_before = 0  # that the agent had played, since it was loaded, before its latest game
+        self.games_before = 0  # the number of games between the agent's loading and its latest game
         self.stop = stop or threading.Event()
         self._load_limit = load_seconds(time_limit)
         self._process: WorkerProcess | None = None
@@ -81,7 +85,7 @@ class Worker:
 
     @property
     def used_seconds(self) -> float:
-        """The CPU time and the sleep of all its processes so far. A busy machine adds nothing to them."""
+        """The CPU time and sleep of all this worker's processes so far. A busy machine does not add to this figure."""
         return self._used_by_closed + (self._process.meter.used_seconds if self._process else 0)
 
     def start(self) -> None:
@@ -102,7 +106,8 @@ class Worker:
         except BaseException:
             self.close()
             raise
-        process.meter.find_children()  # If one were found later, all its time so far would count against one call.
+        # If a child process were found later, all its time so far would count against one call.
+        process.meter.find_children()
         process.meter.read()
         self.load_output = process.shared.take_output()
         process.unlink_shared_files()
@@ -140,7 +145,10 @@ class Worker:
             self.paused_seconds += perf_counter() - started
 
     def renew(self) -> bool:
-        """The agent could not start afresh in its process. The result is whether the next has a better way: to fork."""
+        """Close the process, because the agent could not start afresh in it.
+
+        Return True if this switches the worker to fresh starts by forking.
+        """
         self.close()
         if self.source.forks or not (CAN_FORK and language_of(self.source).can_fork):
             return False
@@ -156,7 +164,7 @@ class Worker:
     def _ask(self, request: object, on_news: Callable[[Any], None] | None) -> Any:
         process = self._process
         assert process
-        with suppress(OSError):  # a dead worker shows below
+        with suppress(OSError):  # If the worker is dead, the loop below finds out.
             process.requests.write(pickle.dumps(pickle.dumps(request)))
             process.requests.flush()
         while True:
@@ -166,7 +174,7 @@ class Worker:
                 reply = self._inbox.messages.get(timeout=max(0, self._next_watch - perf_counter()))
             except Empty:
                 if process.has_ended:
-                    process.kill()  # Then nothing that the agent started holds the pipe open.
+                    process.kill()  # Kill any process that the agent started, since it could hold the pipe open.
                 continue
             if reply is None:
                 raise self._ended(process, process.cause_of_death)

@@ -1,4 +1,4 @@
-"""The life of a worker process: load one agent, and then run the jobs that the parent sends.
+"""The main program of a worker process: load one agent, and then run the jobs that the parent sends.
 
 A job is a function that takes the `GameLoop`.
 """
@@ -23,7 +23,7 @@ from wumpus.workers.game_loop import GameLoop
 from wumpus.workers.messages import Messages, Tag
 from wumpus.workers.shared_files import SharedFiles
 
-_exit = os._exit  # a Python agent's process has it wrapped
+_exit = os._exit  # Keep the original, because `StackDump` wraps `os._exit` in a Python agent's process.
 
 
 def main(folder: str) -> None:
@@ -66,5 +66,5 @@ def _listen(requests: BinaryIO, jobs: SimpleQueue[bytes]) -> None:
             jobs.put(pickle.load(requests))
     finally:  # the parent is gone
         if sys.platform != "win32":
-            os.killpg(0, signal.SIGKILL)  # with any processes that the agent started
+            os.killpg(0, signal.SIGKILL)  # Kill this worker, and any processes that the agent started.
         _exit(1)
