@@ -1,4 +1,4 @@
-"""Agent files in other encodings, beside namesakes of standard modules, and with flags of their own."""
+"""Agent files that use other encodings, have neighbours named like standard modules, or set Prolog flags."""
 
 import pytest
 from helpers import cli

@@ -92,7 +92,8 @@ def test_each_trouble_of_a_real_class():
     rows = {each.agent: each.error or each.mean_score for each in compare("class", games=2).agents}
     errors = {"no_agent_at_all": "none was run", "stand_alone_game": "none was run"}
     assert rows.keys() == {path.name for path in Path("class").iterdir()}
-    assert rows.pop("work_is_in_java") < -100  # It walks on for ever, where the stub beside it would climb.
+    # The Java agent walks for ever. The stub beside it would have climbed out.
+    assert rows.pop("work_is_in_java") < -100
     assert all(errors[name] in row if name in errors else row == -1 for name, row in rows.items())
     assert not Path("class/stand_alone_game/it_ran.txt").exists()
 
@@ -145,6 +146,6 @@ def test_zips_from_moodle_and_canvas(write):
     rows = {each["agent"]: each["mean_score"] for each in json.loads(done.stdout)["agents"]}
     assert rows == dict.fromkeys(["Ana López", "Bo Li", "Cy Wu", "doedi"], -1)
     assert "doedi: Handed in late." in done.stderr
-    assert "leads outside: ../escaped.pl" in done.stderr
+    assert "lead outside the archive: ../escaped.pl" in done.stderr
     write("class/big.zip", zipped({"a.pl": bytes(101 * 2**20)}))
     assert "too large" in compare("class").agents[0].error

@@ -71,13 +71,13 @@ PYTHON_STUB = "from Agent import Agent\nclass MyAI(Agent):\n def getAction(self,
 
 
 def java(body):
-    """The body is line 3."""
+    """Return a Java agent whose `getAction` has this body, on line 3."""
     method = "public Action getAction(boolean s, boolean b, boolean g, boolean u, boolean c)"
     return f"public class MyAI extends Agent {{\n{method} {{\n{body}\n}} }}"
 
 
 def cpp(body):
-    """The body is line 3."""
+    """Return a C++ agent whose `getAction` has this body, on line 3."""
     start = "struct MyAI : Agent { Action getAction(bool, bool, bool glitter, bool, bool) {"
     return f'#include "Agent.hpp"\n{start}\n{body}\n}} }};'
 

@@ -1,4 +1,4 @@
-"""With `--fresh`, game i of a Python agent is the game of `run --seed S+i`, whatever the agent keeps, and wherever."""
+"""With `--fresh`, a Python agent's game i equals the game of `run --seed S+i`, whatever state the agent keeps."""
 
 import sys
 from pathlib import Path
@@ -10,7 +10,7 @@ from wumpus import Agent, evaluate, load_rules, parse_world, play
 
 HOST = CASES / "host"
 
-# Each has the top of a file, and an expression whose value changes each time that it is evaluated.
+# Each entry has the first lines of an agent's file, and an expression whose value changes at each evaluation.
 COUNTERS = {
     "warm cache": ("import functools; f = functools.cache(list); f().extend([1, 2])", "f().append(1) or len(f())"),
     "set's next pop": ("S = set(range(9))", "S.add(n := S.pop()) or n"),
@@ -136,7 +136,7 @@ def test_old_copies_of_a_large_table_do_not_add_up(write, holder):
 
 @pytest.mark.parametrize("agent", ["careful", "hunter", "cs664", "random", "optimal"])
 def test_a_bundled_agent_keeps_nothing_that_matters(agent):
-    """That is why its games are shared among workers without `--fresh`."""
+    """This is why a bundled agent's games can be shared among workers even without `--fresh`."""
     rules = load_rules("aima", size=3) if agent == "optimal" else load_rules(size="3..5")
     in_order, fresh = (evaluate(agent, games=300, rules=rules, jobs=1, fresh=each).scores for each in (False, True))
     assert in_order == fresh

@@ -1,4 +1,4 @@
-"""What a graded agent can reach: under bubblewrap, and as a user without rights where that does not start."""
+"""What a graded agent can reach: under bubblewrap, and as a user without rights where bubblewrap does not start."""
 
 import json
 import os
@@ -82,7 +82,7 @@ COULD_READ_STATUS = os.access(STATUS, os.R_OK)
 
 @pytest.fixture
 def drop(public_folder):
-    """A folder in which the agents may leave word for the test."""
+    """A folder in which the agents can leave files for the test to read."""
     (folder := public_folder / "drop").mkdir()
     folder.chmod(0o777)
     return folder
@@ -172,7 +172,7 @@ def test_an_agent_may_ask_for_its_users_name(write):
 
 
 def test_optimal_is_solved_first_and_reads_the_solution(write):
-    """To solve this game takes far longer than the agent may."""
+    """Solving this game takes far longer than the agent's time limit."""
     rules = 'rules = "aima"\nsize = "4x3"\ntime_limit = 0.2\n'
     write("a.toml", rules + '[[test]]\nname = "T"\npoints = 1\ngames = 5\nmean_score = -500')
     environment = os.environ | {"WUMPUS_CACHE": str(Path("cache").resolve())}

@@ -1,4 +1,4 @@
-"""What an agent keeps from one game to the next: `--fresh`, and one figure whatever the jobs."""
+"""State that an agent keeps between games: `--fresh` clears it, and the score does not depend on the number of jobs."""
 
 import json
 import re
@@ -13,7 +13,7 @@ LEAKY = starter(".pl", ("    retractall(has_gold),\n", ""))
 
 
 def prolog(first_time, top=""):
-    """It climbs out at once if `first_time` holds, and else makes an illegal move."""
+    """Return an agent that climbs out at once if `first_time` holds, and otherwise makes an illegal move."""
     return f"{top}\nreset_agent_state.\nprocess(_, A) :- ( {first_time} -> A = climb ; A = jump ).\n"
 
 
@@ -85,7 +85,7 @@ def test_one_figure_whatever_the_jobs(write):
 
 @pytest.mark.parametrize(("fresh", "workers"), [(True, 2), (False, 1)])
 def test_only_fresh_games_are_shared_among_workers(write, fresh, workers):
-    """The games that are played again to check them come last."""
+    """Only the first 500 process ids count. The later ids are from games that are played again as a check."""
     write("a.py", python_agent("time.sleep(0.005)\nopen('pids', 'a').write(f'{os.getpid()} ')\nreturn 'climb'"))
     result = evaluate("a.py", games=500, jobs=2, fresh=fresh)
     assert (result.repeatable, result.warnings) == (True, [])
@@ -127,6 +127,6 @@ def test_every_output_says_so_and_replays_are_the_scored_games(write):
 
 @pytest.mark.parametrize(("options", "pause"), [("--games 300", 0.005), ("--exact --size 2 --pits 0", 0)])
 def test_an_agent_that_loads_only_once_keeps_its_score(write, options, pause):
-    """A batch loads it again to check its games, and an exact score starts a second worker."""
+    """The agent is loaded twice: a batch loads it again to check its games, and an exact run starts a second worker."""
     write("a.py", python_agent(f"time.sleep({pause})\nreturn 'climb'", "os.mkdir('logs')"))
     assert cli_json("eval", "a.py", *options.split(), "--jobs", 2)["mean_score"] == -1

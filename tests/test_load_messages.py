@@ -1,4 +1,4 @@
-"""What a student is told of a file that does not load, or that was written for another start."""
+"""What a student is told about a file that does not load, or that was written for another starting position."""
 
 import pytest
 from helpers import cli, starter

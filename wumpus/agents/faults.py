@@ -24,10 +24,10 @@ _ALSO_CALLED = {
 
 class FaultKind(StrEnum):
     LOAD = auto()  # the file has an error, or no agent
-    UNDEFINED = auto()  # a predicate
+    UNDEFINED = auto()  # the agent called a predicate that is not defined
     FAILED = auto()
     EXCEPTION = auto()
-    EXIT = auto()  # it called halt or exit, and the process lives on
+    EXIT = auto()  # the agent called halt or exit, but its process is still running
     MEMORY = auto()
     PROCESS_ENDED = auto()
     TIMEOUT = auto()
@@ -75,7 +75,10 @@ class AgentError(Exception):
 
 
 class AgentLost(Exception):
-    """The agent's own process has ended, or makes no sense. The message says how. Its worker is of no further use."""
+    """The agent's process has ended, or has sent something unreadable, so its worker cannot be used again.
+
+    The message says what happened.
+    """
 
 
 class LoadError(WumpusError):
@@ -98,7 +101,7 @@ def timeout(place: Place, time_limit: float) -> Fault:
 
 
 def asleep(place: Place, seconds: float) -> Fault:
-    return Fault(FaultKind.TIMEOUT, place, f"no answer after {seconds:g} s of sleep. Is it waiting for something?")
+    return Fault(FaultKind.TIMEOUT, place, f"no answer after {seconds:g} s of sleep. Is the agent stuck waiting?")
 
 
 def over_budget(place: Place, seconds: float) -> Fault:
@@ -106,7 +109,7 @@ def over_budget(place: Place, seconds: float) -> Fault:
 
 
 def how_it_ended(status: int | None) -> str:
-    """Of a process with this exit status. One that has none has only stopped answering."""
+    """Describe how the agent's process ended, given its exit status. None means that it only stopped answering."""
     if status is None:
         return "the agent closed the pipe to the simulator."
     if status < 0:
@@ -117,7 +120,10 @@ def how_it_ended(status: int | None) -> str:
 
 
 def unknown_action(place: Place, decider: str, answer: str, words: Sequence[str], hint: str = "") -> Fault:
-    """`words` are the actions as this agent must name them, in the order of `Action`."""
+    """Make the fault for an answer that is not an action.
+
+    `words` are this agent's names for the actions, in the order of `Action`.
+    """
     answer = shorten(answer)
     letters = "".join(filter(str.isalpha, answer.lower()))
     meant = [word for word, a in zip(words, Action, strict=True) if letters in (a, *_ALSO_CALLED[a].split())]

@@ -1,6 +1,7 @@
-"""A fresh start by forking: the process that loaded the agent plays no game, and a new copy of it plays each.
+"""Fresh starts by forking. The process that loaded the agent plays no game: a new copy of it plays each game.
 
-This is for an agent that cannot start afresh in place, or only slowly. It takes Linux, where it is safe to fork.
+This is for an agent that cannot be loaded again in the same process, or that loads slowly. It is used only on Linux,
+where forking is safe.
 """
 
 import os
@@ -12,7 +13,7 @@ from typing import NoReturn
 
 from wumpus.agents.processes import die_with_parent
 
-_exit = os._exit  # a Python agent's process has it wrapped
+_exit = os._exit  # Keep the original, because `StackDump` wraps `os._exit` in a Python agent's process.
 
 
 def _children_file(pid: int) -> Path:
@@ -23,31 +24,35 @@ CAN_FORK = sys.platform == "linux" and _children_file(os.getpid()).exists()
 
 
 def newest_child(pid: int) -> int:
-    """Or the process itself, if it has none."""
+    """Return the id of the process's newest child, or `pid` itself if the process has no children."""
     with suppress(OSError, IndexError):
         return int(_children_file(pid).read_text().split()[-1])
     return pid
 
 
 def has_one_thread() -> bool:
-    """A copy would lack any other thread, and might wait for it for ever."""
+    """Whether it is safe to fork. A forked copy lacks all other threads, and might wait for one of them for ever."""
     return len(list(Path("/proc/self/task").iterdir())) == 1
 
 
 class Copies:
-    """`pipe` is the file to which the copies write their replies."""
+    """Forks one copy of this process after another.
+
+    `pipe` is the descriptor to which the copies write their replies.
+    """
 
     def __init__(self, pipe: int) -> None:
         self._pipe, self._spare = pipe, os.dup(pipe)
         self._wishes, self._wish = os.pipe()
         os.set_blocking(self._wishes, False)
-        self._offsets = {}  # Copies share the position in an open file, so it is put back for each.
+        # Forked copies share the position in each open file, so the positions are restored for each new copy.
+        self._offsets = {}
         for file in map(int, os.listdir("/proc/self/fd")):  # noqa: PTH208
             with suppress(OSError):
                 self._offsets[file] = os.lseek(file, 0, os.SEEK_CUR)
 
     def start(self) -> None:
-        """This returns in each copy. The original never returns, and ends as its last copy does."""
+        """Start forking. This returns in each copy, but never in the original, which exits as its last copy did."""
         while pid := os.fork():
             status = os.waitstatus_to_exitcode(os.waitpid(pid, 0)[1])
             try:
@@ -58,7 +63,8 @@ class Copies:
                 with suppress(OSError):
                     os.lseek(file, offset, os.SEEK_SET)
         die_with_parent()
-        os.dup2(self._spare, self._pipe, inheritable=False)  # It is closed in any process that is forked.
+        # Reopen the pipe, which `take_over_pipes` closes in every forked process.
+        os.dup2(self._spare, self._pipe, inheritable=False)
         os.close(self._spare)
 
     def give_way_to_next(self) -> NoReturn:

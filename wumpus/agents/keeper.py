@@ -1,6 +1,6 @@
-"""Keeping other users out of the teacher's files while a grading lasts, and ending a submission's processes.
+"""Keeping other users out of the teacher's files during grading, and ending a submission's processes.
 
-The files get their modes back from a process of its own, the keeper, so they do even if the grading is killed.
+A separate process, the keeper, restores the files' permissions, so they are restored even if grading is killed.
 """
 
 import json
@@ -19,7 +19,7 @@ from wumpus.agents.processes import python_words
 
 @contextmanager
 def closed_to_others(secrets: Iterable[Path], group: int) -> Iterator[None]:
-    """Before they are opened again, all processes of this group are ended."""
+    """Close the secret files to other users. On exit, end all processes of `group`, and then reopen the files."""
     changes = _forbidden_rights(secrets)
     modes = {str(path): stat.S_IMODE(path.stat().st_mode) for path in changes}
     words = python_words("wumpus.agents.keeper", str(group))
@@ -31,7 +31,10 @@ def closed_to_others(secrets: Iterable[Path], group: int) -> Iterator[None]:
 
 
 def _forbidden_rights(secrets: Iterable[Path]) -> dict[Path, int]:
-    """Others may do nothing with a secret, nor replace it by writing to a folder above it."""
+    """The permission bits to remove from each path.
+
+    Other users must have no access to a secret, and must not be able to replace it by writing to a folder above it.
+    """
     rights = dict.fromkeys(secrets, stat.S_IRWXO)
     above = {folder for path in rights for folder in path.parents if not folder.stat().st_mode & stat.S_ISVTX}
     rights = dict.fromkeys(above, stat.S_IWOTH) | rights
@@ -39,7 +42,7 @@ def _forbidden_rights(secrets: Iterable[Path]) -> dict[Path, int]:
 
 
 def main(group: str) -> None:
-    """The keeper's input ends when the grading does."""
+    """Run the keeper. It waits for its standard input to close, which happens when grading ends."""
     modes = json.loads(sys.stdin.read() or "{}")
     end_processes(lambda process: process.gids().real == int(group))
     for path, mode in modes.items():
@@ -48,7 +51,10 @@ def main(group: str) -> None:
 
 
 def end_processes(is_meant: Callable[[psutil.Process], bool]) -> None:
-    """A process may start another before it is killed, so this goes on until a listing shows nothing new."""
+    """Kill every process for which `is_meant` holds.
+
+    A process may start another before it is killed, so this repeats until a listing of the processes shows no new ones.
+    """
     settled = {os.getpid()}
     while pids := set(psutil.pids()) - settled:
         for pid in sorted(pids, reverse=True):

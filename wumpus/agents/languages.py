@@ -1,4 +1,4 @@
-"""The languages in which an agent can be written, and the questions that go to an agent's own."""
+"""The languages in which an agent can be written, and functions that consult the language of an agent or a file."""
 
 from collections.abc import Iterable
 from dataclasses import replace
@@ -44,7 +44,7 @@ def engine_files() -> list[Path]:
 
 
 def outlines(paths: Iterable[Path]) -> dict[Path, Outline]:
-    """A file that cannot be read has an empty outline. Loading it will say what is wrong."""
+    """Outline each code file. A file that cannot be read gets an empty outline, and loading it will report why."""
     languages = {path: language for path in paths if (language := language_of_file(path))}
     found = {path: Outline(path, language.name) for path, language in languages.items()}
     for language in dict.fromkeys(languages.values()):
@@ -53,7 +53,7 @@ def outlines(paths: Iterable[Path]) -> dict[Path, Outline]:
 
 
 def course_agents(sources: Iterable[Source]) -> list[Source]:
-    """Those that were written for UC Irvine's or Holder's simulator."""
+    """Select the agents that were written for UC Irvine's or Holder's simulator."""
     own = [each for each in sources if not (each.problem or each.is_bundled or each.command)]
     files = [(each, each.path) for each in own if each.path]
     found = outlines(path for _, path in files)

@@ -1,4 +1,4 @@
-"""Loading an agent. That is for good, so the process must be a worker."""
+"""Loading an agent into a process. Loading cannot be undone, so it happens in a worker, never in the parent."""
 
 import os
 from typing import NamedTuple, Protocol

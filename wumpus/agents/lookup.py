@@ -1,4 +1,4 @@
-"""From what a user names as an AGENT to something that a worker can load. No agent's code runs here."""
+"""Turning a user's AGENT argument into a `Source` that a worker can load. No agent's code runs here."""
 
 import os
 import pickle
@@ -55,7 +55,7 @@ def find_agent(agent: AgentLike) -> Source:
 
 
 def refuse_program(source: Source, command: str) -> None:
-    """For a command that has to look inside the agent."""
+    """Raise an error if the agent is a separate program. Commands that must look inside an agent call this."""
     if not source.problem and language_of(source).runs_program:
         raise WumpusError(
             f"{source.name} is a program of its own, and `{command}` cannot look inside it. "
@@ -64,7 +64,7 @@ def refuse_program(source: Source, command: str) -> None:
 
 
 def split_class_name(spec: str) -> tuple[str, str | None]:
-    """`file.py:ClassName` has both. Any other name is all the file's."""
+    """Split `file.py:ClassName` into the file and the class name. Any other text is taken as only a file name."""
     file, _, class_name = spec.rpartition(":")
     language = language_of_file(Path(file))
     return (file, class_name) if language and language.has_classes and class_name.isidentifier() else (spec, None)
@@ -88,7 +88,7 @@ def _from_object(agent: Agent | type[Agent]) -> Source:
     except (pickle.PicklingError, TypeError, AttributeError) as error:
         raise WumpusError(
             f"{kind.__name__} cannot be copied to the process that plays it: {error}. "
-            "Open files, locks and the like in reset(), not before."
+            "Create open files, locks and similar objects in reset(), not earlier."
         ) from None
 
 

@@ -1,6 +1,7 @@
-"""A second way to installed folders that other users cannot reach, such as a Python in root's home.
+"""A readable mirror of installed folders that other users cannot reach, such as a Python in root's home folder.
 
-To open the folders above them would show much else. So their files are linked into a folder that anyone may read.
+Opening the folders above them would expose many other files. So their files are linked into a folder that anyone may
+read.
 """
 
 import os
@@ -14,7 +15,7 @@ from pathlib import Path
 
 
 class Mirror:
-    """Each file lies below `root` by its whole path. No secret is among them."""
+    """Each file is mirrored below `root` under its full path. The secrets are left out."""
 
     def __init__(self, root: Path, installed: Iterable[Path], secrets: Collection[Path]) -> None:
         self._root, self._left_out = root, {*secrets, *_unused_folders()}
@@ -27,7 +28,10 @@ class Mirror:
             self._add(path)
 
     def way_to(self, path: str) -> str:
-        """The path by which any user reaches this one. Other text is returned as it is."""
+        """Return a path by which any user can reach this file.
+
+        Text that is not a path is returned unchanged.
+        """
         if path.startswith("/") and Path(path).exists() and not _is_public(Path(path)):
             real = Path(path).resolve()
             return str(self._place_of(real) if self._place_of(real).exists() else real)
@@ -47,7 +51,7 @@ class Mirror:
                 if each not in self._left_out:
                     self._add(each)
         elif path.is_file():
-            with suppress(OSError):  # A link cannot lead to another disk.
+            with suppress(OSError):  # A hard link cannot cross file systems. The file is then copied.
                 if path.stat().st_mode & stat.S_IROTH:
                     os.link(path, place)
                     return
@@ -56,7 +60,10 @@ class Mirror:
 
 
 def _unused_folders() -> set[Path]:
-    """Python's own tests, and the packages that a virtual environment does not see. They are most of its files."""
+    """Folders that need no mirror: Python's own tests, and the packages that a virtual environment does not see.
+
+    They hold most of the files of a Python installation.
+    """
     library = Path(sysconfig.get_path("stdlib")).resolve()
     return {library / "test", library / "site-packages"} - {Path(each).resolve() for each in sys.path}
 

@@ -1,6 +1,6 @@
 """What a file defines and loads, found by parsing it.
 
-The choice of rules and the search of a class folder come before any agent runs, so they cannot wait for a worker.
+Choosing the rules and searching a class folder both happen before any agent runs, so they cannot ask a worker.
 """
 
 from collections.abc import Iterable
@@ -14,7 +14,7 @@ from wumpus.formats.text_file import UnreadableFile, read_text
 
 Dialect = Enum("Dialect", ["OURS", "COURSE"])
 
-# The first set that a file defines in full decides.
+# A file's dialect is that of the first set of names that the file defines in full.
 _ENTRY_POINTS = (
     (Dialect.OURS, {"reset_agent_state/0", "process/2"}),
     (Dialect.COURSE, {"run_agent/2"}),
@@ -30,22 +30,22 @@ _ENTRY_POINTS = (
 
 
 class Outline(NamedTuple):
-    """Of a file with syntax errors, it has what could be parsed."""
+    """What one file defines and loads. For a file with syntax errors, it holds whatever could be parsed."""
 
     path: Path
     language: str
     defines: frozenset[str] = frozenset()  # name/arity; or function, Class, Class.method, and wumpus.Agent
-    loads: frozenset[str] = frozenset()  # the stems of files
-    loaded_definitions: frozenset[str] = frozenset()  # what the Prolog files that it loads define
-    loaded_files: frozenset[Path] = frozenset()  # those files
+    loads: frozenset[str] = frozenset()  # the stems of the files that this file loads
+    loaded_definitions: frozenset[str] = frozenset()  # the definitions in the Prolog files that this file loads
+    loaded_files: frozenset[Path] = frozenset()  # the paths of those loaded files
     is_broken: bool = False
-    calls: frozenset[str] = frozenset()  # the predicates that it may call
-    bases: frozenset[str] = frozenset()  # the classes that its classes derive from
-    is_stub: bool = False  # a course agent that climbs at once, as a kit's starter does
+    calls: frozenset[str] = frozenset()  # the predicates that this file may call
+    bases: frozenset[str] = frozenset()  # the classes from which this file's classes derive
+    is_stub: bool = False  # whether it is a course agent that climbs at once, like the course's starter code
 
     @property
     def dialect(self) -> Dialect | None:
-        """None for a file without an agent."""
+        """The simulator that the file's agent was written for, or None if the file defines no agent."""
         return dialect_of(self.defines)
 
     @property

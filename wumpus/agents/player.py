@@ -1,4 +1,4 @@
-"""What the game loop needs of a loaded agent, and what some agents can do beside that."""
+"""The interface that the game loop needs from a loaded agent, and the optional capabilities that some agents have."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
@@ -15,10 +15,10 @@ Memory = list[tuple[str, str]]  # each fact or variable: its name, and its whole
 
 
 class LogFiles(NamedTuple):
-    """What an agent's process writes that outlives it."""
+    """The files that an agent's process writes, which can still be read after the process has died."""
 
     output: Path  # all that the agent prints
-    stack_dump: Path  # where it is in its code. The parent asks for that by writing here first.
+    stack_dump: Path  # where the agent is in its code. The parent asks for a dump by writing to this file.
 
     @classmethod
     def inside(cls, folder: Path) -> "LogFiles":
@@ -40,23 +40,23 @@ class Player(ABC):
 
     @abstractmethod
     def decide(self, senses: int) -> Action | None:
-        """Choose the next action. None passes."""
+        """Choose the next action, or return None to pass."""
 
     @abstractmethod
     def end(self, outcome: Outcome, score: int) -> None:
-        """The game is over, and not by a fault of the agent's."""
+        """Tell the agent that the game is over. This is not called if the game ended with a fault."""
 
 
 class Restartable(ABC):
-    """It can become a newly loaded agent. Any other player needs a new process for that."""
+    """A player that can return to its newly loaded state. Any other player needs a new process to start afresh."""
 
     @abstractmethod
     def restart(self) -> bool:
-        """The result is False if that could not be done. The player must then not be used again."""
+        """Start afresh. Return False if that failed, in which case the player must not be used again."""
 
 
 class Forkable(ABC):
-    """A forked copy of its process can play. We must have no thread of our own running when the copy is made."""
+    """A player that can play in a forked copy of its process. Its own threads must be stopped during the fork."""
 
     @abstractmethod
     def stop_own_threads(self) -> None: ...
@@ -66,19 +66,19 @@ class Forkable(ABC):
 
 
 class Printing(ABC):
-    """It holds back what the agent prints, or has streams of its own for that."""
+    """A player that buffers what the agent prints, or that has its own streams for the agent's output."""
 
     @abstractmethod
     def listen(self, listening: bool) -> None:
-        """Write out all that was printed. From now on, do so at once if someone is listening."""
+        """Flush what the agent has printed. While `listening`, write further output without buffering it."""
 
 
 class Inspectable(ABC):
-    """The agent's code and data can be looked at."""
+    """A player whose agent's code and data can be inspected."""
 
     @abstractmethod
     def place_of_choice(self, action: Action) -> Place:
-        """Where this action was chosen. It may have no line, unless the agent is observed."""
+        """Where in the code this action was chosen. The line may be unknown, unless the agent is observed."""
 
     @abstractmethod
     def memory(self) -> Memory:
@@ -86,11 +86,11 @@ class Inspectable(ABC):
 
     @abstractmethod
     def drew_random(self) -> bool:
-        """Whether this game may have drawn a random number that depends on its seed."""
+        """Whether the agent may have drawn a random number that depends on this game's seed."""
 
     @abstractmethod
     def uses_our_agents(self) -> bool:
-        """Whether it has loaded a bundled agent, or their library."""
+        """Whether the agent has loaded a bundled agent, or the bundled agents' library."""
 
     @abstractmethod
     def undefined_names(self) -> list[Fault]:
@@ -98,31 +98,37 @@ class Inspectable(ABC):
 
 
 class KnowledgeBase(ABC):
-    """The agent keeps facts, and proves its decisions from them."""
+    """A player whose agent keeps facts, and proves its decisions from them."""
 
     @abstractmethod
     def fact_changes(self, from_nothing: bool) -> FactChanges | None:
-        """How the facts have changed since the last call. None if they are too many to show."""
+        """How the facts have changed since the last call, or None if there are too many facts to show."""
 
     @abstractmethod
     def explainer(self) -> "Explainer":
-        """The agent must be observed."""
+        """Return an object that explains the agent's decisions. The agent must be observed."""
 
     @abstractmethod
     def prepare_saving(self) -> "Saver | None":
-        """Just after `begin`: a way to save and restore the agent's state, if it is all within reach."""
+        """Return a way to save and restore the agent's state, or None if some of that state cannot be saved.
+
+        Call this just after `begin`.
+        """
 
 
 class Questioned(ABC):
-    """It can be asked what it concludes. A goal is text that says something of a square, in the agent's language."""
+    """A player that can be asked what its agent concludes.
+
+    A goal is text, in the agent's language, that makes a claim about a square.
+    """
 
     @abstractmethod
     def usual_goals(self) -> dict[str, str]:
-        """The goal of each claim that the agent defines under its usual name."""
+        """For each claim that the agent defines under the claim's usual name, the goal that asks it."""
 
     @abstractmethod
     def objection_to(self, goal: str) -> str:
-        """Why this goal cannot be asked. It is empty if it can."""
+        """Return the reason why this goal cannot be asked, or an empty string if it can be asked."""
 
     @abstractmethod
     def goal_about(self, goal: str, square: Square) -> str:
@@ -130,24 +136,24 @@ class Questioned(ABC):
 
     @abstractmethod
     def holds_of(self, goal: str, squares: list[Square]) -> list[Square]:
-        """This runs the goal, so the agent may not be the same afterwards."""
+        """Return the squares for which the goal holds. This runs the goal, which may change the agent's state."""
 
     def proof_of(self, goal: str) -> Reply:
-        """Of a goal with its square filled in. The agent must be observed."""
+        """Return the proof of a goal whose square is filled in. The agent must be observed."""
         return Reply()
 
     def is_file_of_rules(self) -> bool:
         return False
 
     def suppose(self, visited: list[Square], breezes: list[Square], stenches: list[Square]) -> None:
-        """Set all that a file of rules has noticed."""
+        """Replace everything that a file of rules has noticed with these visited squares, breezes and stenches."""
         raise NotImplementedError
 
 
 class InOtherProcess:
-    """The agent runs in a process of its own, whose time is the agent's time."""
+    """A player whose agent runs in a separate process. That process's time counts as the agent's time."""
 
-    pid: int  # It may change at a restart.
+    pid: int  # the id of that process, which may change at a restart
 
 
 class Explainer(ABC):
@@ -156,7 +162,7 @@ class Explainer(ABC):
 
     @abstractmethod
     def ask(self, goal: str) -> Reply:
-        """This runs the goal, so the agent may not be the same afterwards."""
+        """Run the goal and return its proofs. Running the goal may change the agent's state."""
 
 
 class Saver(ABC):
@@ -168,4 +174,4 @@ class Saver(ABC):
 
     @abstractmethod
     def is_complete(self) -> bool:
-        """Whether the agent still keeps nothing that `save` misses."""
+        """Whether `save` still captures all of the agent's state."""

@@ -30,7 +30,10 @@ def python_words(module: str, argument: str, *first_imports: str) -> list[str]:
 
 
 def take_over_pipes() -> tuple[BinaryIO, BinaryIO]:
-    """Move the pipes out of the agent's reach. It reads nothing, and prints to the shared file, which is fd 2."""
+    """Move the pipes from standard input and output to other descriptors, so that the agent does not use them.
+
+    Afterwards the agent's standard input is empty, and its standard output goes to the shared file, which is fd 2.
+    """
     requests, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)
@@ -40,20 +43,23 @@ def take_over_pipes() -> tuple[BinaryIO, BinaryIO]:
 
 
 def redirect_output(file: int | None) -> None:
-    """Send all that this process prints to an open file, or nowhere."""
+    """Send all that this process prints to an open file, or discard it if `file` is None."""
     with Path(os.devnull).open("w") as nowhere:
         for descriptor in (1, 2):
             os.dup2(nowhere.fileno() if file is None else file, descriptor)
 
 
 def die_with_parent() -> None:
-    """A busy agent does not notice that its pipe has closed. Where the system can end it, ask it to."""
+    """On Linux, have this process killed when its parent dies. A busy agent would not notice its pipe closing."""
     if sys.platform == "linux":
         _set_process_option(_PARENT_DEATH_SIGNAL, signal.SIGKILL)
 
 
 def confine_descendants() -> None:
-    """They gain no rights from a set-user-id program, and orphans stay below this process, where they are metered."""
+    """Stop this process's descendants from gaining rights through a set-user-id program.
+
+    Also adopt any descendant that is orphaned, so that it is still metered.
+    """
     _set_process_option(_NO_NEW_PRIVILEGES, 1)
     _set_process_option(_CHILD_SUBREAPER, 1)
 

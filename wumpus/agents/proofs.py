@@ -5,21 +5,25 @@ from dataclasses import dataclass, field
 
 @dataclass(frozen=True)
 class Proof:
-    """`file` and `line` are those of the clause that was used. An asserted fact has its `step`; 0 is the reset."""
+    """The proof of one goal.
+
+    `file` and `line` locate the clause that was used. For an asserted fact, `step` is the step that asserted it, where
+    0 is the reset.
+    """
 
     goal: str
     file: str | None
     line: int | None
     step: int | None
-    folded: str | None  # what was left out below it
-    chose: bool  # the action got its value here, or below
+    folded: str | None  # describes the part of the proof below this goal that was left out
+    chose: bool  # whether the action was bound in this goal or in a goal below it
     children: list["Proof"]
     last_line: int | None = None  # where the clause ends
 
 
 @dataclass(frozen=True)
 class Failure:
-    """The goal at which a clause gave up, and where that goal's own clauses did."""
+    """The goal at which a clause failed. `failures` says where that goal's own clauses failed."""
 
     goal: str
     file: str | None
@@ -37,9 +41,9 @@ class Answer:
 
 @dataclass(frozen=True)
 class Reply:
-    """To a decision or a query. `note` says why the answers may not be all."""
+    """The explanation of a decision or a query. `note` says why the list of answers may be incomplete."""
 
     answers: list[Answer] = field(default_factory=list)
     failures: list[Failure] = field(default_factory=list)
     note: str | None = None
-    plan_step: int | None = None  # the step whose stored plan this decision only followed
+    plan_step: int | None = None  # if this decision only followed a stored plan, the step that made the plan

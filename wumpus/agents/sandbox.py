@@ -27,10 +27,11 @@ _APPARMOR_REMEDY = "on Ubuntu 24.04, load AppArmor's profile bwrap-userns-restri
 
 
 class Sandbox:
-    """`secrets` are the files and folders of the grading. They stay out of sight even inside an installed folder.
+    """Starts untrusted agents in isolation.
 
-    `engines` are those that the agents' languages need, and `solutions` the solver's files that `optimal` needs.
-    `problem` says why bubblewrap cannot be used, if it cannot.
+    `secrets` are the grading's files and folders, which stay hidden even if they are inside an installed folder.
+    `engines` are the files and folders that the agents' languages need. `solutions` are the solver's files that
+    `optimal` needs. If bubblewrap cannot be used, `problem` says why.
     """
 
     def __init__(
@@ -52,7 +53,10 @@ class Sandbox:
 
     @contextmanager
     def as_other_users(self) -> Iterator[None]:
-        """Meanwhile each agent runs as a user without rights. That is for root on Linux, and may raise `NoUsers`."""
+        """Within this context, each agent runs as a user without rights.
+
+        This needs root on Linux, and may raise `NoUsers`.
+        """
         with other_users(self._secrets, self._installed, _variables()) as self._users:
             try:
                 yield
@@ -60,13 +64,16 @@ class Sandbox:
                 self._users = None
 
     def lend_solutions(self, folder: Path) -> None:
-        """To the agent whose files are in this folder."""
+        """Copy the solver's files into the cache of the agent whose files are in this folder."""
         for file in self._solutions:
             (folder / _CACHE).mkdir(exist_ok=True)
             shutil.copyfile(file, folder / _CACHE / file.name)
 
     def start(self, words: list[str], folder: Path, logs: LogFiles, **pipes: Any) -> "subprocess.Popen[bytes]":
-        """A worker calls this. The process may write to the folder, which is a copy of its files, and to the logs."""
+        """Start an isolated process from a worker.
+
+        The process may write to the logs and to `folder`, which holds a copy of the agent's files.
+        """
         variables = _variables() | {CACHE_VARIABLE: str(folder / _CACHE)}
         if self._users:
             return self._users.start(words, variables, folder, logs, **pipes)
@@ -77,12 +84,12 @@ class Sandbox:
         return subprocess.Popen(words, env=variables | {"HOME": "/tmp"}, **pipes)
 
     def end_processes_of(self, worker_pid: int) -> None:
-        """Those that have left the worker's process group. Under bubblewrap they end with the worker."""
+        """End the agent's processes that left the worker's process group. Under bubblewrap they end with the worker."""
         if self._users:
             self._users.end_processes_of(worker_pid)
 
     def exit_status(self, status: int) -> int:
-        """The agent's own, given the command's. Bubblewrap adds 128 to the number of a signal."""
+        """Convert the sandbox's exit status to the agent's. Bubblewrap reports a signal as 128 plus its number."""
         return 128 - status if not self.problem and status - 128 in signal.valid_signals() else status
 
     def _problem(self) -> str | None:
@@ -98,7 +105,7 @@ class Sandbox:
 
 
 def _variables() -> dict[str, str]:
-    """An isolated agent has no account, so its user's name comes from here."""
+    """The environment of an isolated agent. Such an agent has no account, so these variables supply a user name."""
     kept = {name: value for name, value in agent_environment().items() if name in _KEPT_VARIABLES}
     return kept | {"USER": "student", "LOGNAME": "student"}
 

@@ -1,4 +1,4 @@
-"""A process that holds an agent, and nothing else. `pipe/served_player.py` is the other end."""
+"""The program of a process that holds only an agent, and no world. `pipe/served_player.py` talks to it."""
 
 import json
 import os
@@ -21,7 +21,7 @@ _SENSES = {line: senses for senses, line in enumerate(STEP_LINES)}
 
 
 class _Events:
-    """An event calls the method of its name here, or else the player's."""
+    """Handles requests. An event calls the method of the same name in this class, or else in the player."""
 
     player: Any
 
@@ -30,7 +30,7 @@ class _Events:
         self._copies: Copies | None = None
 
     def start(self, source: str) -> str:
-        """The result says why the engine does not start, if it does not."""
+        """Start the language's engine. Return the reason if it does not start, and otherwise an empty string."""
         try:
             self._engine = loading.start_here(pickle.loads(bytes.fromhex(source)), self._logs)
         except WumpusError as error:
@@ -42,7 +42,11 @@ class _Events:
         return self.player.decider, list(self.player.warnings)
 
     def fork(self) -> bool:
-        """Go on in a copy of this process, if that is safe. A copy that follows another answers its `restart`."""
+        """Continue in a forked copy of this process, if forking is safe.
+
+        Every later copy also returns from here, and its result is sent as the reply to the `restart` that ended the
+        previous copy.
+        """
         if not isinstance(self.player, Forkable):
             return False
         self.listen(False)

@@ -1,4 +1,4 @@
-"""All that a worker needs to load an agent."""
+"""Everything that a worker needs in order to load an agent."""
 
 import sysconfig
 from dataclasses import dataclass
@@ -23,23 +23,24 @@ BUNDLED = {
 
 @dataclass(frozen=True)
 class Source:
-    name: str  # in tables
-    language: str  # its name
-    spec: str | None = None  # how a command line names it; None for an object
-    path: Path | None = None  # absolute
+    name: str  # the agent's name in tables
+    language: str  # the name of the agent's language
+    spec: str | None = None  # how a command line names the agent; None for an object
+    path: Path | None = None  # the absolute path of the agent's file
     shown: Path = Path()  # the path as the user would write it
     class_name: str | None = None
     pickled: bytes = b""
-    command: tuple[str, ...] = ()  # the words that start a program, whose `path` is one of its files, if it has any
+    # For a `cmd:` agent, the words that start the program. `path` is then one of the program's files, if it has any.
+    command: tuple[str, ...] = ()
     problem: Fault | None = None  # why this submission has nothing to load
-    companions: tuple[str, ...] = ()  # Prolog files that are loaded after it, from its folder
-    folder: Path | None = None  # the student's own, if they have one
-    helpers: tuple[Path, ...] = ()  # or else the files beside it that it may have
-    is_in_class: bool = False  # those are its classmates', unless they are among its helpers
-    notes: tuple[str, ...] = ()  # on how it was found
-    observed: bool = False  # it is to be watched as it decides, which is slow
-    sandbox: Sandbox | None = None  # it is not trusted, so a copy of its files runs in there, apart from the game
-    forks: bool = False  # each fresh start is to be a forked copy of the loaded agent, if that is safe
+    companions: tuple[str, ...] = ()  # Prolog files in the agent's folder that are loaded after the agent's file
+    folder: Path | None = None  # the student's own folder, if there is one
+    helpers: tuple[Path, ...] = ()  # without such a folder, the neighbouring files that the agent may use
+    is_in_class: bool = False  # whether the neighbouring files, other than `helpers`, belong to classmates
+    notes: tuple[str, ...] = ()  # remarks on how the agent was found
+    observed: bool = False  # whether to watch the agent as it decides, which is slow
+    sandbox: Sandbox | None = None  # where an untrusted agent runs, from a copy of its files, apart from the game
+    forks: bool = False  # whether each fresh start should fork a copy of the loaded agent, if that is safe
 
     @property
     def is_bundled(self) -> bool:
@@ -50,7 +51,7 @@ class Source:
         return read_text(self.path, "agent file", MAX_FILE_BYTES)
 
     def owns(self, file: str) -> bool:
-        """Whether this file is the agent's, or lies in its folder and is no installed package."""
+        """Whether this is the agent's file, or a file in its folder that is not part of an installed package."""
         path = Path(file)
         if self.path is None:
             return is_users_file(file)
@@ -60,14 +61,14 @@ class Source:
         return path == self.path or not (ours or "site-packages" in path.relative_to(self.path.parent).parts)
 
     def real_path(self, shown: str) -> Path:
-        """The way back from the file of a `place`."""
+        """Convert a file name as `place` shows it back to the file's real path."""
         path = Path(shown)
         if self.path and path == self.shown:
             return self.path
         return self.path.parent / path.relative_to(self.shown.parent) if self.path and not path.is_absolute() else path
 
     def place(self, file: str = "", line: int = 0, column: int = 0) -> Place:
-        """With the file named as the user would. By default it is the agent's own."""
+        """Make a `Place` that names the file as the user would. The default is the agent's own file."""
         if file and Path(file) == self.path:
             file = str(self.shown)
         elif self.path and file and Path(file).is_relative_to(self.path.parent):
@@ -79,9 +80,8 @@ class Source:
 
 @cache
 def is_users_file(file: str) -> bool:
-    """Whether this Python file is neither Python's, nor an installed package's, nor ours."""
+    """Whether this Python file belongs to an agent, rather than to Python, an installed package or the simulator."""
     path, others = Path(file), (paths.PACKAGE, sysconfig.get_path("stdlib"), sysconfig.get_path("platstdlib"))
-    is_installed = {"site-packages", "dist-packages"} & set(path.parts) or any(
-        path.is_relative_to(str(o)) for o in others
-    )
+    is_in_packages = bool({"site-packages", "dist-packages"} & set(path.parts))
+    is_installed = is_in_packages or any(path.is_relative_to(str(folder)) for folder in others)
     return path in BUNDLED.values() or not (is_installed or file.startswith(("<frozen", "<string>")))

@@ -1,7 +1,7 @@
-"""Isolation for root without bubblewrap: each worker's agent runs as a user of its own, who has no rights.
+"""Isolation for root without bubblewrap: each worker's agent runs as a separate user who has no rights.
 
-Such a user is only a number, and no account is made. The number follows from the worker's process id, so no two
-agents that run at the same time share one. Their group follows from the grading's process id in the same way.
+Such a user is only a number, and no account is created. The number is derived from the worker's process id, so agents
+that run at the same time never share a user. The users' group is derived from the grading's process id in the same way.
 """
 
 import os
@@ -35,7 +35,10 @@ class Users(NamedTuple):
     def start(
         self, words: list[str], variables: dict[str, str], folder: Path, logs: LogFiles, **pipes: Any
     ) -> "subprocess.Popen[bytes]":
-        """A worker calls this. Its user is given the folder and the logs, and nothing that lies beside the logs."""
+        """Start a process as this worker's user.
+
+        The user owns `folder` and the logs, but cannot open the other files in the logs' folder.
+        """
         for path in logs.output.parent.iterdir():
             path.chmod(0o600)
         logs.output.parent.chmod(0o711)
@@ -66,7 +69,7 @@ class Users(NamedTuple):
         )
 
     def try_out(self, variables: dict[str, str], secrets: Iterable[Path]) -> None:
-        """This raises `NoUsers` unless such a user can run our code, and is shut out of the secrets."""
+        """Raise `NoUsers` unless a user without rights can run our code and cannot read the secrets."""
         with tempfile.TemporaryDirectory(prefix="wumpus-") as home:
             os.chown(home, _FIRST_ID + os.getpid(), self.group)
             words = python_words("wumpus.agents.users", home, "wumpus.agents.serving")
@@ -77,20 +80,20 @@ class Users(NamedTuple):
 
 
 def main(home: str) -> None:
-    """The trial, which runs as a user without rights. Its input lists the secrets."""
+    """The program that `try_out` runs as a user without rights. Its standard input lists the secrets."""
     if not os.access(home, os.W_OK):
-        sys.exit(f"it cannot reach {Path(home).parent}, the folder for temporary files")
+        sys.exit(f"that user cannot reach {Path(home).parent}, the folder for temporary files")
     for secret in sys.stdin.buffer.read().split(b"\0"):
         if os.access(secret, os.R_OK):
-            sys.exit(f"it can still read {os.fsdecode(secret)}")
+            sys.exit(f"that user can still read {os.fsdecode(secret)}")
 
 
 @contextmanager
 def other_users(secrets: Collection[Path], installed: Iterable[Path], variables: dict[str, str]) -> Iterator[Users]:
-    """They are shut out of the secrets for as long as this lasts. Raises `NoUsers`."""
+    """Provide users without rights, who are shut out of the secrets within this context. May raise `NoUsers`."""
     closed = [path for path in secrets if path.is_file() or path.is_dir()]
     if shared := next(filter(is_for_everyone, closed), None):
-        raise NoUsers(f"{shared} cannot be closed to it, since all users need that folder")
+        raise NoUsers(f"{shared} cannot be closed to that user, since all users need that folder")
     group = _FIRST_ID + os.getpid()
     with ExitStack() as clean_up:
         try:
@@ -104,6 +107,6 @@ def other_users(secrets: Collection[Path], installed: Iterable[Path], variables:
 
 
 def is_for_everyone(path: Path) -> bool:
-    """Whether this is a folder such as /tmp, or lies above the folder for temporary files."""
+    """Whether this is a shared folder such as /tmp, or a folder that contains the folder for temporary files."""
     is_sticky = path.is_dir() and bool(path.stat().st_mode & stat.S_ISVTX)
     return is_sticky or Path(tempfile.gettempdir()).resolve().is_relative_to(path.resolve())

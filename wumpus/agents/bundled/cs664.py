@@ -6,7 +6,7 @@
 4. On glitter take the gold, walk home and climb.
 5. When no safe edge square is left, shoot at a square that may hide the wumpus, and go on.
    (Our one change: the square shot at is not entered while it may hold a pit.)
-6. Stuck again: go home, unless the world was promised to be solvable, which means that something is wrong.
+6. When stuck again, go home. If the world was promised to be solvable, being stuck is a bug, so raise an error.
 
 Squares are counted from home, with the first heading as (0, 1).
 """
@@ -19,7 +19,7 @@ from wumpus import Action, Agent, Percept
 
 Square = tuple[int, int]
 Percepts = tuple[Percept, ...]
-Play = Generator[Action, None, None]  # after each action, `self.percepts` holds what came of it
+Play = Generator[Action, None, None]  # After each action, `self.percepts` holds the new percepts.
 
 HOME = (0, 0)
 

@@ -1,4 +1,4 @@
-"""The best play that there is, under `aima` and its relatives. It follows the solved game by its percepts."""
+"""Perfect play under `aima` and related rules. The agent uses its percepts to track its position in the solved game."""
 
 from wumpus import Action, Agent, Percept
 from wumpus.game.vocabulary import PERCEPTS

@@ -1,4 +1,4 @@
-"""Random legal moves: the floor that any agent should beat."""
+"""An agent that makes random legal moves: the baseline that any agent should beat."""
 
 import random
 
@@ -6,10 +6,10 @@ from wumpus import Action, Agent, Percept
 
 
 class RandomMover(Agent):
-    """Keeps just enough track of itself to know when it may climb."""
+    """Tracks its position only in order to know when it may climb."""
 
     def reset(self) -> None:
-        self.square = self.previous = (0, 0)  # from home, with its first heading as (0, 1)
+        self.square = self.previous = (0, 0)  # counted from home, with the first heading as (0, 1)
         self.heading = (0, 1)
         self.has_arrow = True
 

@@ -1,1 +1,1 @@
-"""Agents in Java and C++, which are built with a driver of ours and then play as programs."""
+"""Agents in Java and C++. Each is compiled together with our driver, and then plays as a separate program."""

@@ -1,7 +1,8 @@
-"""Building an agent once. The result is kept in the user's cache, under the digest of all that went into it.
+"""Compiling an agent. The result is kept in the user's cache, under a hash of everything that went into the build.
 
-A graded agent's compiler runs in the sandbox, in a folder that holds only what was digested. Neither the compiler nor
-the agent can reach the cache: the worker copies the result in, and gives the agent a copy of its own.
+A graded agent's compiler runs in the sandbox, in a folder that holds only the files that were hashed. Neither the
+compiler nor the agent can reach the cache: the worker copies the result into the cache, and gives the agent a separate
+copy.
 """
 
 import hashlib
@@ -33,13 +34,13 @@ class Part(NamedTuple):
     """A file that goes into a build."""
 
     text: str
-    origin: Path | None = None  # None for one of ours
+    origin: Path | None = None  # the agent's file that the text came from; None for a file that we supply
 
 
 class Compiler(NamedTuple):
     program: str
     language: str
-    installers: dict[str, str]  # for each system, the command that installs it
+    installers: dict[str, str]  # for each operating system, the command that installs the compiler
 
     def path(self) -> Path:
         if found := shutil.which(self.program):
@@ -58,7 +59,10 @@ def own_part(name: str) -> Part:
 
 
 def built(source: Source, logs: LogFiles, parts: dict[str, Part], command: Callable[[Path, Path], list[str]]) -> Path:
-    """The folder with the result. `command` is given the folder of the parts, and the folder for the result."""
+    """Build the parts, unless the build is in the cache, and return the folder with the result.
+
+    `command` makes the compiler's command line from the folder of the parts and the folder for the result.
+    """
     words = command(Path("parts"), Path("result"))
     compiler = Path(words[0]).stat()
     isolation = source.sandbox and source.sandbox.kind
@@ -113,7 +117,11 @@ def _failure(source: Source, said: str, origins: dict[Path, Path | None], folder
 
 
 def _keep(result: Path, kept: Path) -> Path:
-    """It appears whole or not at all, and only its owner can read it. Without a cache, it lasts for this run."""
+    """Copy a build into the cache, and return its new folder.
+
+    The folder appears atomically, and only its owner can read it. If the cache cannot be written, the build goes to a
+    scratch folder that lasts for this run.
+    """
     try:
         kept.parent.mkdir(parents=True, exist_ok=True)
         with tempfile.TemporaryDirectory(dir=kept.parent) as draft:

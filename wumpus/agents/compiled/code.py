@@ -15,7 +15,7 @@ def without_comments(text: str) -> str:
 
 
 def bare_code(text: str) -> str:
-    """It has neither comments nor strings."""
+    """Return the code without its comments and strings."""
     return _NOT_CODE.sub(" ", text)
 
 
@@ -24,13 +24,16 @@ def defines_get_action(code: str) -> bool:
 
 
 def only_climbs(code: str) -> bool:
-    """Whether `getAction` is as UC Irvine's kit has it."""
+    """Whether `getAction` only returns CLIMB, as it does in UC Irvine's starter kit."""
     starts = [found.end() for found in _GET_ACTION.finditer(code)]
     return bool(starts) and all(_CLIMBS.match(code, start) for start in starts)
 
 
 def may_use(source: Source, file: Path) -> bool:
-    """Sources are gathered outside any sandbox, so a student's code must not lead to a file that is not theirs."""
+    """Whether the agent may be built from this file.
+
+    Source files are gathered outside the sandbox, so a student's code must not be able to pull in someone else's file.
+    """
     if source.folder:
         return file.resolve().is_relative_to(source.folder)
     return not source.is_in_class or file in source.helpers

@@ -45,13 +45,13 @@ def _outline(path: Path, text: str) -> Outline:
 
 
 def _needed_files(source: Source, agent: Path) -> tuple[dict[Path, str], list[Path]]:
-    """The texts of all the agent's files, and which of them are compiled apart from the agent's own."""
+    """Return the texts of all the agent's files, and the list of helper files that must be compiled separately."""
 
     def read(paths: Iterable[Path]) -> dict[Path, str]:
         return readable_texts(path for path in paths if os.path.isfile(path) and may_use(source, path))  # noqa: PTH113
 
     def is_helper(path: Path, text: str) -> bool:
-        """It has code for one of the agent's headers, and is neither a program nor another version of the agent."""
+        """Whether the file includes one of the agent's headers, and is neither a program nor a rival agent."""
         headers = {each for each in included if each.stem != "Agent" or path.stem == "Agent"}
         code = bare_code(text)
         is_rival = _MAIN.search(code) or (defines_get_action(code) and has_decider) or path.name in _OF_THE_SHELL
@@ -70,7 +70,7 @@ def _needed_files(source: Source, agent: Path) -> tuple[dict[Path, str], list[Pa
 
 def _require_compiler() -> None:
     if sys.platform == "win32":
-        raise WumpusError("An agent in C++ cannot play on Windows itself. Use WSL, which `wsl --install` installs.")
+        raise WumpusError("An agent in C++ cannot run directly on Windows. Use WSL, which `wsl --install` installs.")
     _GXX.require()
 
 
@@ -87,7 +87,7 @@ def _load(source: Source, logs: LogFiles) -> Player:
     units = ["driver/whole.cpp", "driver/driver.cpp", *(names[path] for path in helpers)]
 
     def command(folder: Path, result: Path) -> list[str]:
-        """It does not optimise, since that turns a slip such as a missing `return` into a crash."""
+        """The build is not optimised, because optimising turns a slip such as a missing `return` into a crash."""
         options = ["-std=gnu++14", "-w", "-pipe", "-pthread", "-I", str(folder / "driver"), "-o", str(result / "agent")]
         return [str(_GXX.path()), *options, *(str(folder / unit) for unit in units)]
 

@@ -1,9 +1,12 @@
-"""An agent behind one of our drivers.
+"""A player for a compiled agent, which talks to our Java or C++ driver.
 
-A driver reads the lines of any program, and also the event `restart`, which makes the agent as it was when new.
-It replies to `restart` and `reset` with `ready`, and to `step` with the name of an action in the agent's own enum, or
-`null`. Any reply may instead be a fault, with tabs between its fields: `exception` or `memory`, the type, the message,
-and perhaps a file and a line; or `ended` and an exit status. Each reply follows a mark, and other text is no reply.
+A driver reads the same lines as any other program, and also the event `restart`, which returns the agent to its newly
+loaded state. The driver replies to `restart` and `reset` with `ready`. It replies to `step` with the name of an action
+in the agent's own enum, or with `null`.
+
+Any reply may instead be a fault, with tabs between its fields. The fields are either `exception` or `memory`, the type,
+the message, and perhaps a file and a line; or they are `ended` and an exit status. Every reply starts with `_MARK`, and
+any other text is treated as the agent's output.
 """
 
 import os
@@ -28,8 +31,8 @@ _RESTART = event_line("restart")
 
 class Interface(NamedTuple):
     decider: str
-    words: tuple[str, ...]  # its actions, in the order of `Action`
-    may_pass: bool  # an answer that is no action costs a point, and does nothing
+    words: tuple[str, ...]  # the interface's names for the actions, in the order of `Action`
+    may_pass: bool  # whether an answer that is not an action is a pass, which costs a point and does nothing
 
 
 IRVINE = Interface("getAction", ("FORWARD", "TURN_LEFT", "TURN_RIGHT", "GRAB", "SHOOT", "CLIMB"), True)
@@ -46,7 +49,11 @@ class DrivenPlayer(ProgramPlayer, Restartable):
         origins: dict[str, Path],
         forks: bool = False,
     ) -> None:
-        """`origins` has the agent's files, by the names that the driver gives. One that `forks` plays in copies."""
+        """Start the driver.
+
+        `origins` maps the file names that the driver reports to the agent's files. `forks` says that the driver plays
+        in forked copies of itself.
+        """
         super().__init__(words, source, logs)
         self._source, self._interface, self._origins = source, interface, origins
         self.decider, self._actions = interface.decider, dict(zip(interface.words, Action, strict=True))
@@ -73,7 +80,7 @@ class DrivenPlayer(ProgramPlayer, Restartable):
         raise AgentError(unknown_action(self._place, self.decider, answer, self._interface.words))
 
     def end(self, outcome: Outcome, score: int) -> None:
-        """Neither interface tells the agent."""
+        """Neither interface has a way to tell the agent that the game is over."""
 
     def restart(self) -> bool:
         try:
@@ -102,7 +109,7 @@ class DrivenPlayer(ProgramPlayer, Restartable):
         raise AgentError(fault)
 
     def _fault(self, kind: str, subject: str, message: str = "", file: str = "", line: str = "0") -> Fault:
-        if kind == "ended":  # The driver lives on.
+        if kind == "ended":  # The copy that ran the agent has ended, but the driver is still running.
             status = int(subject)
             return Fault(FaultKind.EXCEPTION if status < 0 else FaultKind.EXIT, self._place, how_it_ended(status))
         origin = self._origins.get(file)

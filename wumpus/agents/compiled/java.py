@@ -36,8 +36,8 @@ class _File(NamedTuple):
     path: Path
     text: str
     code: str
-    package: str  # with a dot at its end, unless it is the default package
-    types: list[str]  # those at the top level, with the public one first
+    package: str  # the package's name and a dot; empty for the default package
+    types: list[str]  # the names of the top-level types, with the public type first
     words: frozenset[str]
 
     @property
@@ -65,7 +65,7 @@ def _read(paths: list[Path]) -> list[_File]:
 def _outline(file: _File) -> Outline:
     defines = set(file.types)
     if "MyAI" in defines and "getAction" not in file.words and "Percept" in file.words:
-        defines.remove("MyAI")  # It is a controller of that name.
+        defines.remove("MyAI")  # This class is a GameController that happens to be called MyAI.
     if re.search(r"\bimplements\s[^{]{0,200}\bGameController\b", file.code):
         defines.add("GameController.process")
     return Outline(
@@ -80,7 +80,10 @@ def _outline(file: _File) -> Outline:
 
 
 def _needed_files(source: Source, agent: _File) -> list[_File]:
-    """The agent's file, and those that define what it names, in its own package or in one that it imports."""
+    """Return the agent's file, and the files that define the types it uses, directly or indirectly.
+
+    Each type is looked for in the package of the file that uses it, and in the packages which that file imports.
+    """
     depth = agent.package.count(".")
     root = agent.path.parents[min(depth, len(agent.path.parents) - 1)]
     files, defined, folders = [agent], agent.full_names, dict[Path, list[_File]]()
@@ -106,9 +109,9 @@ def _load(source: Source, logs: LogFiles) -> Player:
     files = _needed_files(source, agent)
     is_irvine = "MyAI" in _outline(agent).defines
     if not agent.types or not (is_irvine or any("GameController" in file.words for file in files)):
-        raise load_error(source.place(), "this file has no class MyAI, and none that implements GameController.")
+        raise load_error(source.place(), "this file has no class MyAI, and no class that implements GameController.")
 
-    # A public class must be in a file of its name, which a download may have changed.
+    # A public class must be in a file of the same name, but a download may have renamed the file.
     parts = {f"{file.package}{file.types[0]}".replace(".", "/") + ".java": Part(file.text, file.path) for file in files}
     for name in _IRVINE_STAND_INS if is_irvine else _CONTROLLER_STAND_INS:
         if not any(name in file.full_names for file in files):

@@ -1,4 +1,4 @@
-"""Which of one student's files is the agent."""
+"""Choosing which of one student's files is the agent."""
 
 from pathlib import Path
 from typing import NamedTuple
@@ -10,31 +10,37 @@ from wumpus.wording import listed
 
 OTHER_LANGUAGES = {".cc": "C++", ".c": "C", ".js": "JavaScript", ".ipynb": "a notebook"}
 
-OWN_NAMES = ("myai", "my_agent", "myagent")  # the student's file, in any state, and not a sample beside it
+# A file with one of these names is the student's own work, even if it is unfinished. It is preferred to a sample.
+OWN_NAMES = ("myai", "my_agent", "myagent")
 _USUAL_NAMES = (*OWN_NAMES, "pyagent", "agent", "main")
-_KIT_NAMES = ("myai", "agent", "main", "world", "randomai", "manualai")  # of the files in each of UC Irvine's shells
+# The names of the files in each of UC Irvine's shells (its starter kits, one for each language).
+_KIT_NAMES = ("myai", "agent", "main", "world", "randomai", "manualai")
 _RESETS, _DECIDERS = {"reset_agent_state/0", "init_agent/0"}, {"process/2", "run_agent/2"}
 _SUPPLIED = {"display_world/0", "random2/2"}
 
 
 class NoAgent(Exception):
-    """The message says why."""
+    """No file could be chosen as the agent. The message says why."""
 
 
 class Choice(NamedTuple):
     agent: Outline
     passed_over: list[Outline]
-    doubt: str | None  # why nothing but its name or its depth speaks for this file
+    doubt: str | None  # a warning, if only the file's name or depth set it apart from other candidates
 
 
 def is_agent(outline: Outline, others: list[Outline]) -> bool:
-    """It defines an entry point, or a class that inherits one."""
+    """Whether the file defines an entry point, or a class that inherits an entry point from another file."""
     parents = (other for other in others if outline.uses(other) and other.dialect)
     return bool(outline.dialect or any(outline.bases & parent.defines for parent in parents))
 
 
 def choose_agent(outlines: list[Outline], names: dict[Path, str], wanted: str | None) -> Choice:
-    """`names` has all the student's files. `wanted` names the agent's, or a folder or a zip that has it."""
+    """Choose the agent's file, or raise `NoAgent`.
+
+    `names` maps each of the student's files to its name in messages. `wanted` names the agent's file, or a folder or
+    zip that contains the agent.
+    """
 
     def in_words(paths: list[Path]) -> str:
         return listed(names[path] for path in paths[:6])
@@ -46,8 +52,8 @@ def choose_agent(outlines: list[Outline], names: dict[Path, str], wanted: str | 
         inside = {path: name for path, name in names.items() if is_within(name)}
         return choose_agent([each for each in outlines if each.path in inside], inside, None)
     if wanted:
-        everyone = [each for each in outlines if f"/{names[each.path]}".lower().endswith(f"/{wanted}".lower())]
-        agents = everyone = [each for each in everyone if names[each.path] == wanted] or everyone
+        matching = [each for each in outlines if f"/{names[each.path]}".lower().endswith(f"/{wanted}".lower())]
+        agents = everyone = [each for each in matching if names[each.path] == wanted] or matching
         if not agents:
             raise NoAgent(f"there is no {wanted} here" + (f", only {in_words(list(names))}." if names else "."))
     else:
@@ -62,7 +68,7 @@ def choose_agent(outlines: list[Outline], names: dict[Path, str], wanted: str | 
     if foreign and all(each.is_stub for each in agents):
         languages = listed(dict.fromkeys(OTHER_LANGUAGES[path.suffix.lower()] for path in foreign), "or")
         stub = f" {names[agents[0].path]} only climbs, as the kit's starter does." if agents else ""
-        raise NoAgent(f"the work seems to be in {languages} ({in_words(foreign)}), which cannot play here.{stub}")
+        raise NoAgent(f"the work seems to be in {languages} ({in_words(foreign)}), which cannot be run here.{stub}")
     added = [path for path in names if path.suffix.lower() in (".java", ".cpp") and path.stem.lower() not in _KIT_NAMES]
     if added and agents and not wanted and all(each.is_stub for each in agents):
         stub = f"{names[agents[0].path]} only climbs, as the kit's starter does"
@@ -86,16 +92,24 @@ def choose_agent(outlines: list[Outline], names: dict[Path, str], wanted: str | 
 
 
 def _without_other_shells(outlines: list[Outline]) -> list[Outline]:
-    """A stub goes if there is work in another language. Stubs all play alike, so of those alone one language stays."""
+    """Drop the stubs (unchanged starter agents) of the languages that the student did not work in.
+
+    If there are only stubs, keep those of one language, since all stubs play alike.
+    """
     stubs = [each for each in outlines if each.is_stub and each.dialect]
     works = [each for each in outlines if each.dialect or (each.is_broken and each.path.stem.lower() in OWN_NAMES)]
     used = {each.language for each in works if each not in stubs}
-    used = used or set([name for name in LANGUAGES if any(each.language == name for each in stubs)][:1])
+    if not used:
+        stub_languages = [name for name in LANGUAGES if any(each.language == name for each in stubs)]
+        used = set(stub_languages[:1])
     return [each for each in outlines if each not in stubs or each.language in used]
 
 
 def _may_be_agent(outline: Outline, agents: list[Outline]) -> bool:
-    """Of a file with the student's usual name, which may be only a part of the agent, or not parse."""
+    """Whether a file with a name in `OWN_NAMES` may be the agent.
+
+    It may hold only part of the agent, or fail to parse.
+    """
     return (
         outline in agents
         or outline.is_broken
@@ -104,7 +118,11 @@ def _may_be_agent(outline: Outline, agents: list[Outline]) -> bool:
 
 
 def companions(agent: Outline, outlines: list[Outline]) -> list[Path]:
-    """The Prolog files that complete the agent: with an entry point, or with what it calls if some file loads both."""
+    """Find the Prolog files that must be loaded with the agent's file to complete it.
+
+    A companion defines an entry point that the agent lacks. Or it defines a predicate that the agent calls, and some
+    other file loads both the agent and the companion.
+    """
     defined, called, found = agent.defines | agent.loaded_definitions, agent.calls, list[Path]()
     if not LANGUAGES[agent.language].shares_definitions:
         return []

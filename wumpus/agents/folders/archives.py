@@ -6,8 +6,10 @@ import zlib
 from pathlib import Path, PurePosixPath
 
 from wumpus.formats.text_file import UnreadableFile, is_clutter
+from wumpus.wording import listed, shorten
 
-MAX_BYTES = 1024**3  # unpacked, of a class; a student's own zip has the limit of a submission
+# The limit on the unpacked size of a class's zip. A student's own zip has the limits in own_files.py.
+MAX_BYTES = 1024**3
 MAX_FILES = 50_000
 
 
@@ -16,12 +18,15 @@ def is_zip(path: Path) -> bool:
 
 
 def unpack(archive: Path, target: Path, most_bytes: int = MAX_BYTES, most_files: int = MAX_FILES) -> list[str]:
-    """The result has the names that were left out, because they lead outside."""
+    """Unpack the archive into `target`.
+
+    Return the names that were skipped because their paths lead outside `target`.
+    """
     try:
         with zipfile.ZipFile(archive) as packed:
             members = packed.infolist()
             if len(members) > most_files or sum(member.file_size for member in members) > most_bytes:
-                why = f"this archive is too large: it may hold {most_files:,} files, and {most_bytes >> 20:,} MiB."
+                why = f"this archive is too large: the limits are {most_files:,} files and {most_bytes >> 20:,} MiB."
                 raise UnreadableFile(archive, why)
             outside = []
             for member in members:
@@ -34,3 +39,8 @@ def unpack(archive: Path, target: Path, most_bytes: int = MAX_BYTES, most_files:
             return outside
     except (OSError, EOFError, RuntimeError, ValueError, zipfile.BadZipFile, zlib.error) as error:
         raise UnreadableFile(archive, f"this archive cannot be unpacked ({error}).") from None
+
+
+def note_on_skipped(archive: Path, names: list[str]) -> str:
+    """Tell the user about the names that `unpack` skipped."""
+    return f"{archive.name}: skipped the files whose paths lead outside the archive: {shorten(listed(names), 200)}"

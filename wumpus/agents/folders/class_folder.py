@@ -1,4 +1,4 @@
-"""Finding the students in a class folder or zip: one file a student, or one subfolder or zip a student."""
+"""Finding the students in a class folder or zip. Each student has one file, one subfolder or one zip."""
 
 import unicodedata
 from collections import defaultdict
@@ -8,7 +8,7 @@ from pathlib import Path
 
 from wumpus.agents import languages
 from wumpus.agents.folders.agent_choice import OTHER_LANGUAGES, is_agent
-from wumpus.agents.folders.archives import is_zip, unpack
+from wumpus.agents.folders.archives import is_zip, note_on_skipped, unpack
 from wumpus.agents.folders.commands import NEEDS_FOLDER, run_in_folder
 from wumpus.agents.folders.download_names import Student, is_from_download, students_among
 from wumpus.agents.folders.helpers import named_files
@@ -21,9 +21,9 @@ from wumpus.agents.outline import Outline
 from wumpus.errors import WumpusError
 from wumpus.formats.text_file import UnreadableFile, as_utf8, is_clutter, natural_order
 from wumpus.paths import scratch_folder
-from wumpus.wording import listed, shorten
+from wumpus.wording import listed
 
-# Files that come with the course simulators, or that hold no agent by custom.
+# The names of files that come with the course simulators, or that by convention hold no agent.
 _HELPER_NAMES = {
     *("utils", "util", "helpers", "helper", "common", "__init__", "conftest", "setup"),
     *("agent", "action", "orientation", "percept", "search", "wumpsim", "world", "main", "randomai", "manualai"),
@@ -38,14 +38,14 @@ class Hints:
 
     agent: str | None = None  # the file to play in each student's folder
     ignored: Collection[Path] = ()  # the teacher's own files, which no student may get
-    known: Collection[str] = ()  # students' ids, and the names of entries that are each one student's
+    known: Collection[str] = ()  # students' ids, and the names of entries that each belong to one student
     agent_of: Callable[[str, str | None], str | None] = lambda name, id: None  # the file to play for one student
     rows: Collection[str] = ()  # the names of the students who have marks already
     command: tuple[str, ...] = ()  # the words to run in each student's folder
 
 
 class ClassReader:
-    """`note` is told of all that gets no row."""
+    """Reads the submissions of a class. `note` is called with a message about any entry that gets no row."""
 
     def __init__(self, note: Callable[[str], None], hints: Hints) -> None:
         self._note, self._hints = note, hints
@@ -53,7 +53,11 @@ class ClassReader:
         self._known_outlines: dict[Path, Outline] = {}
 
     def read(self, given: Path, only: str | None = None, wanted: str | None = None) -> list[Submission]:
-        """With `only`, just the student who has the entry of that name. `wanted` is then their file to play."""
+        """Return the submissions in a class folder or zip.
+
+        With `only`, return just the submission of the student who has an entry of that name. `wanted` then names that
+        student's file to play.
+        """
         skipped: dict[str, list[str]] = defaultdict(list)
         students = students_among(self._entries(self._opened(given), skipped), self._hints.known)
         asked = [each for each in students if only is None or only in [entry.name for entry in each.entries]]
@@ -69,7 +73,8 @@ class ClassReader:
                     folders.append(StudentFolder(student, given / student.name))
             except UnreadableFile as error:
                 found[student.name] = without_agent(student.name, given / student.name, error.why)
-        self.outlines(path for folder in folders for path in folder.names)  # All at once takes only one process.
+        # Outlining all the files in one call starts only one Prolog process.
+        self.outlines(path for folder in folders for path in folder.names)
         shared = [path for path in loose if path not in agents]
         for folder in folders:
             has_agent = any(each.dialect for each in self.outlines(folder.names).values())
@@ -90,7 +95,7 @@ class ClassReader:
         for path in shared:
             is_helper = is_code(path) or path.is_dir() or any(path in files for files in helpers.values())
             if path.name not in found:
-                skipped["a helper" if is_helper else "no code"].append(path.name)
+                skipped["helper code, not an agent" if is_helper else "not a code file"].append(path.name)
         for why, names in [] if only else skipped.items():
             self._note(f"{given}: no row for {listed(map(readable_name, names))}: {why}.")
         if not (found or only):
@@ -99,10 +104,10 @@ class ClassReader:
         return [self._finished(found[each.name], each) for each in ordered]
 
     def _opened(self, given: Path) -> Path:
-        """The folder with the students in it."""
+        """Return the folder that holds the students' entries, unpacking `given` first if it is a zip."""
         folder = given
         if not given.is_dir() and (outside := unpack(given, folder := scratch_folder())):
-            self._note(f"{given.name}: left out, since the path leads outside: {shorten(listed(outside), 200)}")
+            self._note(note_on_skipped(given, outside))
         if len(inside := entries_of(folder)) == 1 and inside[0].is_dir() and not is_from_download(inside[0]):
             is_wrapped_download = any(map(is_from_download, entries_of(inside[0])))
             return inside[0] if folder != given or is_wrapped_download else folder
@@ -114,7 +119,7 @@ class ClassReader:
             if is_clutter(path.name) or path.resolve() in self.ignored:
                 skipped["not a student's work"].append(path.name)
             elif path.is_symlink() and not path.exists():
-                skipped["a link to nothing"].append(path.name)
+                skipped["a broken link"].append(path.name)
             else:
                 entries.append(path)
         return entries
@@ -132,9 +137,8 @@ class ClassReader:
         file, class_name = split_class_name(chosen or path.name)
         if Path(file).name != path.name:
             return without_agent(path.name, shown, f"there is no {file} here, only {path.name}.")
-        has_all_parts = {each.resolve() for each in outline.loaded_files} <= {
-            each.resolve() for each in (path, *helpers)
-        }
+        available = {each.resolve() for each in (path, *helpers)}
+        has_all_parts = all(each.resolve() in available for each in outline.loaded_files)
         is_playable = is_agent(outline, beside) or (outline.loads_agent and has_all_parts)
         if not (chosen or is_playable or outline.is_broken or not path.stat().st_size):
             return without_agent(path.name, shown, "this file defines no agent, so it was not run.")
@@ -162,22 +166,26 @@ def _is_loose_file(student: Student) -> bool:
 
 
 def _why_not_playable(path: Path) -> str | None:
-    """Of a file that may be a student's work. None for any other, such as a document."""
+    """Say why a file that looks like a student's work cannot be played. Return None for a file such as a document."""
     suffixes = {suffix.lower() for suffix in path.suffixes}
     if path.suffix.lower() in _OTHER_ARCHIVES:
-        return "this is an archive, and no zip. Unpack it into a subfolder."
+        return "this archive is not a zip, so it cannot be read. Unpack it into a subfolder."
     if not is_code(path) and suffixes & {*_OTHER_CODE, *(each.suffix for each in languages.LANGUAGES.values())}:
         return "an agent's file must end in .pl, .py, .java or .cpp."
     return None
 
 
 def _is_helper(outline: Outline, others: list[Outline]) -> bool:
-    """A file without an agent is a broken submission, unless something shows that it was never meant as one."""
+    """Whether a file is a helper rather than a submission.
+
+    A file without an agent counts as a broken submission, unless it has a typical helper's name or another file loads
+    it.
+    """
     stem = outline.path.stem.lower()
     by_name = (stem in _HELPER_NAMES or stem.startswith("test_")) and outline.path.name != "agent.pl"
     return not is_agent(outline, others) and (by_name or any(other.uses(outline) for other in others))
 
 
 def readable_name(name: str) -> str:
-    """A file's name need not be UTF-8, and a Mac keeps an accent apart from its letter."""
+    """Make a file name printable. The name may not be UTF-8, and macOS stores an accent apart from its letter."""
     return unicodedata.normalize("NFC", as_utf8(name))

@@ -1,4 +1,4 @@
-"""The work that a command runs: each student's folder, or the files that a `cmd:` agent names."""
+"""Submissions that are run by a command: an assignment's `command` in a student's folder, or a `cmd:` agent."""
 
 import os
 import shutil
@@ -12,11 +12,15 @@ from wumpus.agents.source import Source
 from wumpus.paths import scratch_folder
 from wumpus.wording import listed, shorten
 
-NEEDS_FOLDER = "the assignment's `command` is run in a student's folder, and this file is in none."
+NEEDS_FOLDER = "the assignment's `command` is run in a student's folder, but this file is not in a student's folder."
 
 
 def run_in_folder(words: tuple[str, ...], folder: StudentFolder) -> Submission:
-    """The command is run in the outermost folder that has a file which it names, or else in the one with all files."""
+    """Make the submission that runs the assignment's command on a student's files.
+
+    The command runs in the outermost folder that has a file which the command names. If there is no such folder, it
+    runs in the folder that contains all the student's files.
+    """
     student, names = folder.student.name, folder.names
     notes = ("Handed in late.",) if folder.student.is_late else ()
     if not names:
@@ -45,6 +49,6 @@ def with_named_files(source: Source) -> Submission:
 
 
 def _in_folder(source: Source, folder: Path) -> Source:
-    """Messages name the first of its files, or else its program."""
+    """Set the folder in which the command runs. Messages name the command's first file, or else its program."""
     path = next(iter(files_named(source.command, folder)), folder / Path(source.command[0]).name)
     return replace(source, path=path, shown=path.relative_to(folder), folder=folder)

@@ -10,28 +10,28 @@ from wumpus.wording import listed
 
 _MOODLE = re.compile(r"(?P<name>.+?)_(?P<id>\d+)_assignsubmission_[a-z]+_?(?P<file>.*)")
 _ANONYMOUS = re.compile(r"(?P<late>LATE_)?anon_(?P<id>[^\W_]{5})_(?:(?P<upload>\d+)_)?(?P<file>.+)")
-_ENTRIES = ("text.html", "link.html")  # Canvas's names for what was typed in, and not uploaded
+_ENTRIES = ("text.html", "link.html")  # Canvas's names for submissions that were typed in rather than uploaded
 _REPEATED = re.compile(r"-(\d{1,2}|[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12})(?=\.\w+$)")
 
 
 class _Reading(NamedTuple):
     student: str
     id: str
-    file: str  # as the student named it; empty for a folder
+    file: str  # the file's name as the student wrote it; empty for a folder
     is_late: bool = False
     upload: str | None = None  # Canvas's number for the file
 
 
 class Student(NamedTuple):
-    """The entries of a class folder that are one student's."""
+    """The entries of a class folder that belong to one student."""
 
     name: str
     entries: tuple[Path, ...]
     id: str | None = None
-    files: tuple[str, ...] = ()  # for a download: each entry's own name
+    files: tuple[str, ...] = ()  # for a download, the name that the student gave to each entry
     is_from_canvas: bool = False
     is_late: bool = False
-    doubt: str | None = None  # why it is not known whose they are
+    doubt: str | None = None  # why the owner of the entries is uncertain
 
 
 def is_from_download(entry: Path) -> bool:
@@ -39,14 +39,18 @@ def is_from_download(entry: Path) -> bool:
 
 
 def name_before_repeats(file: str) -> str:
-    """Canvas adds -1, -2 or a UUID to a name that the student has used before. Their own part-2.pl looks the same."""
+    """Remove the -1, -2 or UUID that Canvas adds to a file name which the student has used before.
+
+    A name that the student chose, such as part-2.pl, looks the same and is shortened too.
+    """
     return _REPEATED.sub("", file)
 
 
 def students_among(entries: Iterable[Path], known: Container[str] = ()) -> list[Student]:
-    """An entry that no course system has named is a student of its own, and so is one whose name is `known`.
+    """Group the entries of a class folder by student.
 
-    `known` also has the ids that are known to be students'.
+    An entry counts as a separate student if its name does not come from a course system, or if its name is in `known`.
+    `known` also holds the ids that are known to belong to students.
     """
     readings = {entry: [] if entry.name in known else _readings(entry) for entry in entries}
     students = [Student(entry.name, (entry,)) for entry, found in readings.items() if not found]
@@ -56,7 +60,10 @@ def students_among(entries: Iterable[Path], known: Container[str] = ()) -> list[
             groups[found[0].id][entry] = found[0]
         else:
             ids = listed((each.id for each in found), "or")
-            doubt = f"by Canvas's names, the id in this one may be {ids}. Give --gradebook, or the id in --overrides."
+            doubt = (
+                f"the student's id in this Canvas file name may be {ids}. "
+                "Give --gradebook, or give the id in --overrides."
+            )
             students.append(Student(entry.name, (entry,), files=(entry.name,), doubt=doubt))
     for number, group in groups.items():
         students += _students_with_id(number, group)
@@ -80,13 +87,19 @@ def _students_with_id(number: str, group: dict[Path, _Reading]) -> list[Student]
 
 
 def _canvas_could_write(readings: list[_Reading]) -> bool:
-    """An id has one name, and no two of its files have the same name or number. Other names only look like Canvas's."""
+    """Whether Canvas could have made these names, which all have the same id.
+
+    In Canvas, an id has one student name, and no two of its files have the same name or upload number.
+    """
     students, _, files, _, uploads = map(set, zip(*readings, strict=True))
     return len(students) == 1 and len(files) == len(uploads) == len(readings)
 
 
 def _narrowed(readings: dict[Path, list[_Reading]], known: Container[str]) -> dict[Path, list[_Reading]]:
-    """In team_1_44_901_a.pl, the 1 may end a group's name, or the 901 may begin the file's. The rest may tell which."""
+    """Narrow down the readings of ambiguous names, using the known ids and the other entries' names.
+
+    For example, in team_1_44_901_a.pl the 1 may end a group's name, or the 901 may begin the file's name.
+    """
     certain = {found[0][:2] for found in readings.values() if len(found) == 1}
     uses = Counter((each.student, each.id, each.upload) for found in readings.values() for each in found)
 
@@ -109,7 +122,7 @@ def _readings(entry: Path) -> list[_Reading]:
 
 
 def _canvas_readings(parts: list[str]) -> list[_Reading]:
-    """Of NAME_[LATE_]USERID_FILEID_original, where both NAME and the original may hold `_` and numbers."""
+    """List the ways to read NAME_[LATE_]USERID_FILEID_original. NAME and the original may both hold `_` and numbers."""
     readings: list[_Reading] = []
     for place, number in enumerate(parts):
         name, rest = parts[:place], parts[place + 1 :]

@@ -1,4 +1,4 @@
-"""From what a command names, whether files, folders or zips, to the agents or submissions that they stand for."""
+"""Turning the files, folders and zips on a command line into the agents or submissions that they stand for."""
 
 import os
 from collections.abc import Callable, Iterable
@@ -19,14 +19,14 @@ from wumpus.agents.source import BUNDLED, Source
 
 
 class Finder:
-    """`note` is told of all that gets no row, and of how each agent was found."""
+    """`note` is called with messages about the entries that get no row, and about how each agent was found."""
 
     def __init__(self, note: Callable[[str], None], hints: Hints | None = None) -> None:
         self._note, self._hints = note, hints or Hints()
         self._reader = ClassReader(note, self._hints)
 
     def find_agents(self, agents: list[AgentLike]) -> list[Source]:
-        """The agents that these stand for, where a folder or a zip stands for those in it. Their names all differ."""
+        """Find the agents, and give them distinct names. A folder or a zip stands for all the agents in it."""
         sources = []
         for agent in agents:
             folder = _as_class(agent)
@@ -37,7 +37,10 @@ class Finder:
         return with_distinct_names(sources)
 
     def find_submissions(self, agents: Iterable[str]) -> list[Submission]:
-        """The same, with the files that each needs. What lies in a marked class keeps its student's name."""
+        """Like `find_agents`, but return submissions, which include the files that each agent needs.
+
+        A path inside a class that has already been marked keeps the name of its student.
+        """
         found = []
         for agent in agents:
             folder = _as_class(agent)
@@ -48,7 +51,7 @@ class Finder:
         return [replace(each, source=source) for each, source in zip(found, distinct, strict=True)]
 
     def one_submission(self, path: Path) -> Submission:
-        """This file, or this whole folder, is one student's."""
+        """Treat this file, or this whole folder, as one student's submission."""
         if is_code(path):
             return self._named_by_file(str(path))
         if not path.is_dir():
@@ -65,7 +68,11 @@ class Finder:
         return Submission(replace(source, name=readable_name(source.name)), readable_name(str(source.spec)))
 
     def _of_marked_class(self, agent: str) -> list[Submission]:
-        """The student whose folder or file this is, or lies in, if that is known from the rows that are there."""
+        """If the existing rows of marks show that this path is a student's work, return that student's submission.
+
+        The path may be the student's file or folder, or lie inside the folder. The list is empty if no student is
+        found.
+        """
         rows, (file, class_name) = set(self._hints.rows), split_class_name(agent)
         if not rows or agent in BUNDLED or agent in rows or not os.path.lexists(file):
             return []

@@ -1,4 +1,4 @@
-"""The files beside an agent that belong to it, where no folder says so."""
+"""Deciding which neighbouring files belong to an agent that has no folder of its own."""
 
 import re
 from collections.abc import Callable, Iterable
@@ -17,10 +17,10 @@ _FEW_FILES, _FEW_BYTES = 500, 10 * 1024 * 1024
 
 
 def files_beside(agent: Path, secrets: set[Path], outlines: Outlines) -> tuple[Path, ...]:
-    """For an agent that is named by its file: all that lies in its folder, but for the secrets.
+    """Return the files for an agent that was named by its file: everything in its folder, except the secrets.
 
-    That folder may be a whole class, or a home folder. If it is large, or holds other work or marks, the agent gets
-    only what its code names.
+    However, that folder may hold a whole class, or be a home folder. If it is large, or holds other agents, zips or
+    marks, the agent gets only the files that its code names.
     """
 
     def files_of(entry: Path) -> list[Path]:
@@ -42,9 +42,10 @@ def files_beside(agent: Path, secrets: set[Path], outlines: Outlines) -> tuple[P
 def named_files(
     agent: Path, entries: list[Path], outlines: Outlines, files_of: Callable[[Path], Iterable[Path]] = every_file_of
 ) -> set[Path]:
-    """The files of those entries that the agent's code names, or that those files name in turn.
+    """Return the files of the entries that the agent's code names, directly or through other named files.
 
-    An entry with an agent in it may be someone else's, so it must be loaded, and not just mentioned.
+    An entry that contains an agent may be someone else's work, so it counts only if the code loads it. A mention of its
+    name is not enough.
     """
     found, unread, waiting = {agent}, [agent], list(entries)
     while unread:

@@ -1,4 +1,4 @@
-"""What lies in a folder."""
+"""Listing the contents of folders."""
 
 import os
 from collections.abc import Iterator
@@ -6,7 +6,7 @@ from pathlib import Path
 
 from wumpus.formats.text_file import UnreadableFile, is_clutter, natural_order
 
-DEEPEST = 4  # levels below a student's folder, at which an agent is still found
+DEEPEST = 4  # An agent is looked for up to this many levels below a student's folder.
 
 
 def entries_of(folder: Path, clutter: bool = False) -> list[Path]:
@@ -24,7 +24,10 @@ def files_in(folder: Path, depth: int = DEEPEST) -> list[Path]:
 
 
 def every_file_of(entry: Path) -> Iterator[Path]:
-    """The entry itself, or all the files below it. A link there could lead to someone else's file, so it is none."""
+    """Yield the entry if it is a file, or else all the files below it.
+
+    Symbolic links below it are skipped, because they could lead to someone else's files.
+    """
     if entry.is_file():
         yield entry
     for folder, folders, names in os.walk(entry):

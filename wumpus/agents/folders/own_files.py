@@ -1,4 +1,4 @@
-"""The files that are one student's."""
+"""Listing, copying and hashing the files of one submission."""
 
 import hashlib
 import os
@@ -17,7 +17,7 @@ MAX_FILES = 5000
 
 
 def own_files(source: Source) -> tuple[Path, list[Path]]:
-    """Their folder, and the files in it."""
+    """Return the folder that contains the submission's files, and the list of those files."""
     assert source.path
     if not source.folder:
         files = [source.path, *source.helpers]
@@ -33,12 +33,15 @@ def files_within_limits(folder: Path) -> list[Path]:
     if len(files) > MAX_FILES:
         raise UnreadableFile(folder, f"the submission has more than {MAX_FILES:,} files.")
     if sum(file.stat().st_size for file in files) > MAX_BYTES:
-        raise UnreadableFile(folder, f"the submission has more than {MAX_BYTES >> 20} MiB.")
+        raise UnreadableFile(folder, f"the submission is larger than {MAX_BYTES >> 20} MiB.")
     return files
 
 
 def copy_submission(source: Source, target: Path) -> Source:
-    """The same agent, in a copy of its files. Messages name them as the student would."""
+    """Copy the agent's files to `target`, and return a source for the copy.
+
+    Messages name the copied files as the student would.
+    """
     assert source.path
     root, files = own_files(source)
     try:
@@ -52,7 +55,7 @@ def copy_submission(source: Source, target: Path) -> Source:
 
 
 def digest(source: Source) -> str:
-    """Changes when the submission does."""
+    """Return a hash that changes whenever the submission changes."""
     total = hashlib.sha256(
         repr((source.name, source.problem, source.class_name, source.companions, source.notes)).encode()
     )

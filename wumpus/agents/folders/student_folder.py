@@ -8,7 +8,7 @@ from pathlib import Path
 
 from wumpus.agents.folders import own_files
 from wumpus.agents.folders.agent_choice import OWN_NAMES, NoAgent, choose_agent, companions
-from wumpus.agents.folders.archives import is_zip, unpack
+from wumpus.agents.folders.archives import is_zip, note_on_skipped, unpack
 from wumpus.agents.folders.download_names import Student, name_before_repeats
 from wumpus.agents.folders.listing import files_in
 from wumpus.agents.folders.submission import Submission, shown_as, without_agent
@@ -16,19 +16,24 @@ from wumpus.agents.lookup import from_file, split_class_name
 from wumpus.agents.outline import Outline
 from wumpus.formats.text_file import UnreadableFile
 from wumpus.paths import scratch_folder
-from wumpus.wording import listed, shorten
+from wumpus.wording import listed
 
 
 class StudentFolder:
-    """Each zip gets a folder of its own, so no file replaces another. A file in it is named as in `final.zip/a.pl`."""
+    """One student's files.
+
+    Each zip is unpacked into a separate folder, so that no file overwrites another. A file from a zip has a name such
+    as `final.zip/a.pl`.
+    """
 
     def __init__(self, student: Student, shown: Path) -> None:
         self.student, self._shown = student, shown
-        self.names: dict[Path, str] = {}  # of all the files
+        self.names: dict[Path, str] = {}  # each file's name in messages
         self._roots: dict[Path, Path] = {}  # for each file, the folder that is copied if it is the agent
         self._notes = ["Handed in late."] if student.is_late else []
         self._unreadable: list[str] = []
-        self._repeats: dict[str, list[Path]] = defaultdict(list)  # the files whose name Canvas may have made from this
+        # For each original name, the files whose names Canvas may have made by numbering that name.
+        self._repeats: dict[str, list[Path]] = defaultdict(list)
         first = student.entries[0]
         if not (student.files or first.is_dir()):
             self._add_zip(first, "")
@@ -68,7 +73,7 @@ class StudentFolder:
         return Submission(replace(source, name=self.student.name, folder=root.resolve(), companions=parts), name)
 
     def _gathered(self) -> Path:
-        """A folder with the entries of a download, under the names that the student gave them."""
+        """Copy the entries of a download into a new folder, under the names that the student gave them."""
         folder = scratch_folder()
         for entry, name in zip(self.student.entries, self.student.files, strict=True):
             if name:
@@ -83,12 +88,16 @@ class StudentFolder:
             if not is_zip(file):
                 self._repeats[name_before_repeats(file.name)].append(file)
         for name, (file, *others) in self._repeats.items():
-            if not others and file.name != name:  # It is there under both names, since either may be its own.
+            # Keep the file under both names, since either may be the name that the student gave it.
+            if not others and file.name != name:
                 shutil.copyfile(file, folder / name)
         return folder
 
     def _names_as_used(self, outlines: list[Outline], wanted: str | None) -> tuple[dict[Path, str], str | None]:
-        """The files, each under one of its names; and a doubt, if a name that is loaded could mean several."""
+        """Choose one name for each file that `_gathered` kept under two names, and return the files with their names.
+
+        Also return a doubt if a name that the code loads could mean several files.
+        """
         names, doubt = dict(self.names), None
         used = {stem for each in outlines for stem in each.loads} | {Path(wanted or "").stem}
         for name, files in self._repeats.items():
@@ -114,7 +123,5 @@ class StudentFolder:
             self._unreadable.append(f"{prefix[:-1]}: {error.why}" if prefix else error.why)
             return
         if outside:
-            self._notes.append(
-                f"{archive.name}: left out, since the path leads outside: {shorten(listed(outside), 200)}"
-            )
+            self._notes.append(note_on_skipped(archive, outside))
         self._add_folder(folder, prefix)

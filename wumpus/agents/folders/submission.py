@@ -9,12 +9,12 @@ from wumpus.agents.source import Source
 
 @dataclass(frozen=True)
 class Submission:
-    source: Source  # It has a `problem` if no agent was found.
-    file: str | None = None  # the agent's, as the student would name it
-    id: str | None = None  # the course system's
+    source: Source  # `source.problem` is set if no agent was found.
+    file: str | None = None  # the agent's file, as the student would name it
+    id: str | None = None  # the student's id in the course system
     doubt: str | None = None  # why it is not known whose work this is, or which file is meant
-    rivals: tuple["Submission", ...] = ()  # the other agents among its files, which were passed over
-    note_on_rivals: str | None = None  # It names those that the agent does not load.
+    rivals: tuple["Submission", ...] = ()  # the other agents among the student's files, which were not chosen
+    note_on_rivals: str | None = None  # a note that names the rivals which the chosen agent does not load
 
     @property
     def name(self) -> str:
@@ -26,5 +26,5 @@ def without_agent(name: str, shown: Path, why: str) -> Submission:
 
 
 def shown_as(source: Source, shown: Path) -> Source:
-    """No command can name a file that was unpacked."""
+    """Set the path that messages show. If the path changes, as for an unpacked file, no command can name the agent."""
     return source if source.shown == shown else replace(source, shown=shown, spec=None)

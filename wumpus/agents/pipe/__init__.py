@@ -1,1 +1,1 @@
-"""Agents in a process of their own, which is sent lines of text through a pipe."""
+"""Agents that run in a separate process, and are sent lines of text through a pipe."""

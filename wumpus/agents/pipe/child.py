@@ -1,4 +1,4 @@
-"""The process at the other end of a pipe. The worker's parent meters it, and kills it with the worker."""
+"""The process at the other end of a pipe. The worker's parent meters this process, and kills it with the worker."""
 
 import os
 import select
@@ -33,12 +33,12 @@ class Child:
         self._replies = cast(IO[bytes], self._process.stdout)
 
     def innermost_pid(self) -> int:
-        """Of the last process that was started: a sandbox or a launcher starts the agent's."""
+        """Return the id of the last descendant process, since a sandbox or a launcher may have started the agent."""
         first = psutil.Process(self._process.pid)
         return [first, *first.children(recursive=True)][-1].pid
 
     def exchange(self, line: bytes) -> bytes:
-        """Send a line, and wait for one. This raises `AgentLost` if none comes."""
+        """Send a line, and wait for a line in reply. Raise `AgentLost` if no reply comes."""
         with suppress(OSError):
             self._requests.write(line)
             self._requests.flush()
@@ -47,7 +47,10 @@ class Child:
         raise self._lost()
 
     def pid_when_idle(self) -> int:
-        """Wait for a program that does not say when it is ready. This raises `AgentLost` if it ends instead."""
+        """Wait until the program is idle, since it does not say when it is ready, and return its process id.
+
+        Raise `AgentLost` if the program ends instead.
+        """
         first, deadline, before = psutil.Process(self._process.pid), time.monotonic() + _LONGEST_START, None
         while self._process.poll() is None:
             with suppress(psutil.Error):
@@ -62,14 +65,17 @@ class Child:
         raise self._lost()
 
     def tell(self, line: bytes) -> None:
-        """Send a line that has no answer. If the process has ended, that shows at the next question."""
+        """Send a line that needs no reply. If the process has ended, the next request that needs a reply finds out."""
         try:
             os.write(self._requests.fileno(), line)
         except OSError:
             return
 
     def only_answer(self, line: bytes) -> bytes:
-        """Like `exchange`, for a process that may write too much. A spare line must not answer the next question."""
+        """Like `exchange`, but raise `AgentLost` if the program writes more than one line.
+
+        An extra line must not be taken as the answer to the next request.
+        """
         self._refuse_unasked()
         self.tell(line)
         reply = b""
@@ -84,7 +90,7 @@ class Child:
         return reply
 
     def _refuse_unasked(self) -> None:
-        """Windows cannot tell whether a pipe holds something."""
+        """Raise `AgentLost` if the program has written without being asked. Windows cannot check a pipe for that."""
         is_waiting = sys.platform != "win32" and select.select([self._replies], [], [], 0)[0]
         if is_waiting and (unasked := os.read(self._replies.fileno(), _LONGEST_ANSWER)):
             raise _flood(unasked)
@@ -101,5 +107,5 @@ def _flood(written: bytes) -> AgentLost:
     end = shorten(" ".join(written[-60:].decode(errors="replace").split()))
     return AgentLost(
         f"the program wrote more than one short line for each step, ending in `{end}`. "
-        "Standard output is for the answers to `step`. Print all else to standard error."
+        "Standard output is for the answers to `step`. Print everything else to standard error."
     )

@@ -1,4 +1,4 @@
-"""The language of `cmd:COMMAND`, and of an assignment's `command`."""
+"""The `Language` record for agents that are run by a command: `cmd:COMMAND`, or an assignment's `command`."""
 
 import os
 import shlex
@@ -17,7 +17,7 @@ PREFIX = "cmd:"
 
 
 def words_of(command: str) -> tuple[str, ...]:
-    """Quotes group words, and no shell reads them. On Windows a backslash is part of a path."""
+    """Split a command into words, without a shell. Quotes group words. On Windows a backslash is part of a path."""
     try:
         words = shlex.split(command.replace("\\", "\\\\") if sys.platform == "win32" else command)
     except ValueError as error:
@@ -28,7 +28,7 @@ def words_of(command: str) -> tuple[str, ...]:
 
 
 def files_named(words: tuple[str, ...], folder: Path) -> list[Path]:
-    """The words that are files inside this folder."""
+    """Return the files inside this folder that the command's words name."""
     inside = [Path(os.path.normpath(word)) for word in words if not (Path(word).anchor or ".." in Path(word).parts)]
     return [folder / path for path in inside if os.path.isfile(folder / path)]  # noqa: PTH113 - a word may be too long
 
@@ -41,12 +41,13 @@ def _load(source: Source, logs: LogFiles) -> Player:
         os.chdir(source.folder)
     if source.sandbox and source.folder:
         for program in files_named(source.command[:1], source.folder):
-            program.chmod(0o755)  # A copy has lost its mode, and a file from a zip never had one.
+            program.chmod(0o755)  # Neither a copied file nor a file from a zip is executable.
     if not shutil.which(words[0]):
         is_file = bool(files_named(source.command[:1], Path()))
-        why = "is a file, but no program that can be run by that name" if is_file else "was not found"
+        why = "is a file, but cannot be run as a program by that name" if is_file else "was not found"
         raise load_error(source.place(), f"the program did not start: `{shorten(words[0])}` {why}.")
-    if source.sandbox and sys.platform != "win32":  # A sandbox starts its process in a folder of its own choice.
+    # The sandbox chooses the process's working folder, so a shell changes to the agent's folder first.
+    if source.sandbox and sys.platform != "win32":
         words = ["/bin/sh", "-c", 'cd "$0" && exec "$@"', str(source.folder), *words]
     return ProgramPlayer(words, source, logs)
 

@@ -1,4 +1,7 @@
-"""Any program that speaks the lines of docs/other-languages.md. It is not trusted, and is told nothing of the world."""
+"""A player for any program that follows the protocol in docs/other-languages.md.
+
+The program is not trusted, and is never sent the world.
+"""
 
 import hashlib
 import os
@@ -15,12 +18,12 @@ _ACTIONS = {action.encode(): action for action in Action}
 
 
 class ProgramPlayer(Player, InOtherProcess, Printing):
-    """A subclass may override `_action_of`. Its language must have `runs_program`."""
+    """Plays a separate program. The agent's `Language` must have `runs_program` set."""
 
     decider = "the program"
 
     def __init__(self, words: list[str], source: Source, logs: LogFiles) -> None:
-        """Start the program, and wait until it is idle, so that its start is not the time of a decision."""
+        """Start the program, and wait until it is idle, so that its start-up time does not count against a decision."""
         self._place, self._is_heard = source.place(), True
         self._output = os.open(logs.output, os.O_WRONLY | os.O_APPEND)
         try:
@@ -39,20 +42,21 @@ class ProgramPlayer(Player, InOtherProcess, Printing):
         self._child.tell(end_line(outcome, score))
 
     def listen(self, listening: bool) -> None:
-        """The program always writes to the shared file, so what it said to nobody is dropped here."""
+        """The program always writes to the shared file, so discard what it wrote while nobody was listening."""
         if listening and not self._is_heard:
             os.ftruncate(self._output, 0)
         self._is_heard = listening
 
     def _action_of(self, line: bytes) -> Action | None:
-        """The line has its line break. None passes, and `AgentError` is a fault."""
+        """Convert a line that the program wrote to an action. Raise `AgentError` if the line is not an action."""
         if action := _ACTIONS.get(line.strip()):
             return action
         answer = line.decode(errors="replace").strip()
         fault = unknown_action(self._place, self.decider, answer, list(Action))
-        raise AgentError(fault._replace(message=f"{fault.message} All but its answers must go to standard error."))
+        hint = "The program must print everything except its answers to standard error."
+        raise AgentError(fault._replace(message=f"{fault.message} {hint}"))
 
 
 def own_seed(seed: int) -> int:
-    """It fits a signed 32-bit integer, and is not the seed that deals the world."""
+    """Derive the program's seed. It fits a signed 32-bit integer, and differs from the seed that deals the world."""
     return int.from_bytes(hashlib.sha256(b"program %d" % seed).digest()[:4]) >> 1

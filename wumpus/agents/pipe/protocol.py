@@ -1,4 +1,4 @@
-"""The lines that an agent's process is sent: one JSON object each, whose `event` says what it is."""
+"""The lines that are sent to an agent's process. Each line is one JSON object, whose `event` field gives its kind."""
 
 import json
 from dataclasses import asdict

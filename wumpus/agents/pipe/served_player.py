@@ -1,7 +1,8 @@
-"""An agent that `agents/serving.py` holds in another process, where it is told only the public rules and its percepts.
+"""A player for an agent that `agents/serving.py` holds in another process.
 
-That process is not trusted. It answers a step with an action's word, and all else with a line of JSON that has a
-`value`, or `faults`. Whatever it sends is read as plain data.
+The agent is told only the public rules and its percepts, and its process is not trusted. The process answers a step
+with the name of an action. It answers every other request with a line of JSON that has either `value` or `faults`.
+Whatever it sends is read as plain data.
 """
 
 import json

@@ -1,1 +1,1 @@
-"""Prolog agents, through pyswip. The other half is prolog/harness/."""
+"""Prolog agents, run through pyswip. The Prolog side of this package is in prolog/harness/."""

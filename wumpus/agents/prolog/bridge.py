@@ -32,8 +32,12 @@ def _variables_set(variables: dict[str, str]) -> Iterator[None]:
 
 
 def _start_prolog() -> Any:
-    """Without the user's own init.pl, so that an agent plays alike on every machine. The result is `pyswip.core`."""
-    if package := find_spec("pyswip"):  # its __init__.py would start Prolog with that file, so it is not run
+    """Start Prolog, and return `pyswip.core`.
+
+    The user's init.pl is skipped, so that an agent plays the same way on every machine.
+    """
+    # Do not run pyswip's __init__.py, which would start Prolog with the user's init.pl.
+    if package := find_spec("pyswip"):
         sys.modules["pyswip"] = module_from_spec(package)
     core = import_module("pyswip.core")
     home = [f"--home={core.SWI_HOME_DIR}"] if core.SWI_HOME_DIR else []
@@ -46,7 +50,7 @@ def _start_prolog() -> Any:
 try:
     with _variables_set(pyswip_variables()):
         core = _start_prolog()
-except Exception as error:  # pyswip has no one class for "not installed"
+except Exception as error:  # pyswip has no single exception class for "not installed"
     raise missing_prolog(error) from None
 
 _QUIETLY = core.PL_Q_CATCH_EXCEPTION  # not PL_Q_NODEBUG, which would drop the frames that tell an error's line
@@ -68,9 +72,9 @@ def load_harness(name: str) -> None:
 
 
 def call(module: str, name: str, *inputs: Value, answers: bool = False) -> Any:
-    """Call a predicate once. With `answers`, it has one more argument, whose value is returned.
+    """Call a predicate once. With `answers`, the predicate has one more argument, whose value is returned.
 
-    Text goes in as atoms. The result is None if the call fails.
+    Strings are passed as atoms. The result is None if the call fails.
     """
     frame = core.PL_open_foreign_frame()
     try:

@@ -41,11 +41,11 @@ class PrologExplainer(Explainer):
         return Reply(answers, list(map(self._failure, failures)), note)
 
     def _joined(self, goal: str, proofs: list[Any]) -> Proof:
-        """Several goals have a proof each, and one above them."""
+        """Return the proof of a query. If the query has several goals, their proofs are put under one parent node."""
         parts = list(map(self._proof, proofs))
-        return (
-            parts[0] if len(parts) == 1 else Proof(shorten(goal, _LONGEST_GOAL), None, None, None, None, False, parts)
-        )
+        if len(parts) == 1:
+            return parts[0]
+        return Proof(shorten(goal, _LONGEST_GOAL), None, None, None, None, False, parts)
 
     def _proof(self, node: list[Any]) -> Proof:
         goal, file, line, step, folded, chose, children = node

@@ -1,4 +1,4 @@
-"""SWI-Prolog cannot open a file whose path is not UTF-8, as one from an old archive may be."""
+"""SWI-Prolog cannot open a file whose path is not UTF-8, which can happen with files from an old archive."""
 
 from contextlib import suppress
 from functools import cache
@@ -9,7 +9,10 @@ from wumpus.paths import scratch_folder
 
 
 def path_for_prolog(path: Path) -> Path:
-    """The path itself, or else a link to it, in a folder of links to all that lies beside it."""
+    """Return the path itself if it is UTF-8.
+
+    Otherwise return a link to the file, in a new folder that also has links to the file's neighbours.
+    """
     path = path.absolute()
     return path if as_utf8(str(path)) == str(path) else _linked(path)
 

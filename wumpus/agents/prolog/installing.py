@@ -22,12 +22,12 @@ _OVERRIDES = ("LIBSWIPL_PATH", "SWI_HOME_DIR")  # pyswip obeys them only if both
 
 
 def find_swipl() -> str | None:
-    """The program on the PATH, or else where its installers put it: they leave the PATH alone."""
+    """Find `swipl` on the PATH, or else in the folders of its installers, which do not add it to the PATH."""
     return shutil.which("swipl") or shutil.which("swipl", path=os.pathsep.join(map(str, _usual_folders())))
 
 
 def swipl_word() -> str:
-    """How a command calls it: by its name, if that is enough."""
+    """The word that runs SWI-Prolog in a command: `swipl` if that is on the PATH, and otherwise its full path."""
     return "swipl" if shutil.which("swipl") else find_swipl() or "swipl"
 
 
@@ -57,9 +57,10 @@ def _usual_folders() -> list[Path]:
 
 
 def pyswip_variables() -> dict[str, str]:
-    """The environment that leads pyswip to the library and the home of `swipl`. Empty if `swipl` does not tell them.
+    """The environment variables that point pyswip to SWI-Prolog's library and home folder.
 
-    Left to itself, pyswip ignores the PATH on Windows, and on macOS looks where the app's home no longer is.
+    The result is empty if `swipl` does not report those two paths. Without these variables, pyswip ignores the PATH on
+    Windows, and on macOS it looks for the app's home folder in an outdated place.
     """
     if all(map(os.environ.get, _OVERRIDES)) or not (swipl := find_swipl()):
         return {}
@@ -71,13 +72,13 @@ def pyswip_variables() -> dict[str, str]:
     if "PLBASE" not in told or not (library := _library(told)):
         return {}
     variables = {"LIBSWIPL_PATH": str(library), "SWI_HOME_DIR": told["PLBASE"]}
-    if sys.platform == "win32":  # where a DLL looks for those that it needs
+    if sys.platform == "win32":  # Windows looks on the PATH for the DLLs that the library needs.
         variables["PATH"] = f"{library.parent};{os.environ.get('PATH', '')}"
     return variables
 
 
 def _library(told: dict[str, str]) -> Path | None:
-    """Before 9.0.1 there is no PLLIBSWIPL."""
+    """Find SWI-Prolog's shared library. Versions before 9.0.1 do not report it as PLLIBSWIPL, so it is searched for."""
     if (named := Path(told.get("PLLIBSWIPL", ""))).is_file():
         return named
     home = Path(told["PLBASE"])
@@ -92,18 +93,19 @@ def missing_prolog(cause: object) -> WumpusError:
     trouble = f"SWI-Prolog does not start ({cause})."
     if overrides := [f"{name} is set to {os.environ[name]}" for name in _OVERRIDES if os.environ.get(name)]:
         them = "it" if len(overrides) == 1 else "both"
-        return WumpusError(f"{trouble} {' and '.join(overrides)}: unset {them}, and `swipl` is asked for its folders.")
+        remedy = f"unset {them}, so that wumpus asks `swipl` where SWI-Prolog is installed."
+        return WumpusError(f"{trouble} {' and '.join(overrides)}: {remedy}")
     command = next((line for tool, line in _COMMANDS.items() if shutil.which(tool)), None)
     if sys.platform == "win32":
         command = "winget install SWI-Prolog.SWI-Prolog"
     how = f"with `{command}`, or " if command else ""
     where = {
-        "win32": "It is found in the installer's folder, or on the PATH.",
-        "darwin": "It is found as swipl-win.app or SWI-Prolog.app in Applications, or on the PATH.",
+        "win32": "SWI-Prolog must be in the installer's folder, or on the PATH.",
+        "darwin": "SWI-Prolog must be in Applications, as swipl-win.app or SWI-Prolog.app, or on the PATH.",
     }.get(sys.platform, "`swipl` must be on the PATH.")
     if swipl := find_swipl():
         where = f"The one that was found is {swipl}: it must be built for the same processor as this Python."
     return WumpusError(
         f"Prolog agents need SWI-Prolog, which does not start here ({cause}). Install it {how}"
-        f"from https://www.swi-prolog.org/download/stable. {where} Python agents play without it."
+        f"from https://www.swi-prolog.org/download/stable. {where} Python agents do not need SWI-Prolog."
     )

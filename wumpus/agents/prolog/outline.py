@@ -1,4 +1,4 @@
-"""Outlines of Prolog files, by SWI-Prolog's own reader. That needs a process, which runs this module."""
+"""Outlines of Prolog files, made by SWI-Prolog's own reader in a separate process that runs this module."""
 
 import json
 import os
@@ -39,7 +39,11 @@ def _outline(path: Path, items: Items) -> Outline:
 
 
 def _read_items(waiting: list[Path]) -> dict[Path, Items]:
-    """A file that brings the reader down is left out. Without SWI-Prolog all are, and loading will say so."""
+    """Run the reader on the files.
+
+    A file that crashes the reader is left out. Without SWI-Prolog, all the files are left out, and loading an agent
+    will report that SWI-Prolog is missing.
+    """
     found: dict[Path, Items] = {}
     while waiting:
         request = json.dumps([path_for_prolog(path).as_posix() for path in waiting]).encode()

@@ -1,4 +1,4 @@
-"""A Prolog agent as a player. The other half of this is prolog/harness/."""
+"""A Prolog agent as a player. The Prolog side of this module is in prolog/harness/."""
 
 import json
 
@@ -35,12 +35,14 @@ from wumpus.game.rules import PublicRules
 from wumpus.game.vocabulary import ACTIONS, Action, Outcome, Square
 from wumpus.wording import shorten
 
-MAX_FACTS = 20_000  # of one predicate; an agent with more is shown without them
+MAX_FACTS = 20_000  # If one predicate has more facts than this, the agent's game is shown without facts.
 
 
 _HARNESS = "wumpus_harness"
 _MOST_ERRORS = 5
-_NO_SEED = -1  # To seed takes a third as long as a game of a bundled agent, and those are tested to draw nothing.
+# Bundled agents are not seeded. Seeding takes a third as long as one of their games, and a test checks that they draw
+# no random numbers.
+_NO_SEED = -1
 
 
 class PrologPlayer(Player, Restartable, Printing, Inspectable, KnowledgeBase, Questioned):
@@ -56,11 +58,12 @@ class PrologPlayer(Player, Restartable, Printing, Inspectable, KnowledgeBase, Qu
         )
         problems = bridge.call(_HARNESS, "load", *arguments, answers=True)
         if problems is None:
-            raise load_error(source.place(), "Prolog broke off loading the file. Does a directive call abort?")
+            raise load_error(source.place(), "Prolog did not finish loading the file. Does a directive call abort?")
         found: dict[str, list[Fault]] = {"error": [], "missing": [], "warning": []}
         for severity, file, line, column, message in problems:
             found[severity].append(Fault(FaultKind.LOAD, source.place(file, line, column), shorten(message, 600)))
-        if found["error"] or found["missing"]:  # a warning may tell why it is missing: a sibling is not there, for one
+        # A warning may explain a missing predicate: for example, a file that the agent loads may not be there.
+        if found["error"] or found["missing"]:
             raise LoadError(*(found["error"] or found["missing"] + found["warning"])[:_MOST_ERRORS])
         self.warnings = list(map(str, found["warning"]))
         self.decider, *self._words = bridge.call(_HARNESS, "vocabulary", answers=True)
@@ -84,7 +87,7 @@ class PrologPlayer(Player, Restartable, Printing, Inspectable, KnowledgeBase, Qu
         return ACTIONS[code]
 
     def end(self, outcome: Outcome, score: int) -> None:
-        """A Prolog agent is not told."""
+        """A Prolog agent is not told that the game is over."""
 
     def _trouble(self) -> AgentError:
         trouble = bridge.call(_HARNESS, "trouble", answers=True)

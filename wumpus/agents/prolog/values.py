@@ -1,4 +1,4 @@
-"""The rules and the seed, as Prolog is told them."""
+"""The rules and the seed, converted to the values that are passed to Prolog."""
 
 from dataclasses import asdict
 from typing import Any

@@ -1,1 +1,1 @@
-"""Python agents: ours, and those of the course simulators."""
+"""Python agents, written for this simulator or for one of the course simulators."""

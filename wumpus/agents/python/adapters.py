@@ -15,16 +15,17 @@ _FLAGS = [tuple(percept in percepts for percept in Percept) for percepts in PERC
 
 
 class NoAction(Exception):
-    """`words` are the actions as this agent must name them, in the order of `Action`."""
+    """The agent's answer is not an action. `words` are this agent's names for the actions, in the order of `Action`."""
 
     def __init__(self, answer: object, words: Sequence[str]) -> None:
-        sys.setprofile(None)  # The line that chose the answer has been seen, and `repr` may run more lines.
+        # Stop tracing: the line that chose the answer is known by now, and `repr` may run more of the agent's code.
+        sys.setprofile(None)
         self.text = answer if isinstance(answer, str) else repr(answer)
         self.is_missing, self.words = answer is None, words
 
 
 class Adapter:
-    """This one calls a `wumpus.Agent`."""
+    """Calls a `wumpus.Agent`. The subclasses call agents that were written for the course simulators."""
 
     method = "process"
 
@@ -42,11 +43,11 @@ class Adapter:
         raise NoAction(answer, ACTIONS)
 
     def finish(self, score: int) -> None:
-        """Only Holder's agents are told."""
+        """Only Holder's agents are told that the game is over."""
 
 
 def course_adapter(module: ModuleType, class_name: str | None) -> Adapter | None:
-    """The adapter for what this module defines, if it is a course's agent."""
+    """Return an adapter for the module's agent if it was written for a course simulator, and otherwise None."""
 
     def named(default: str) -> Any:
         kind = getattr(module, class_name or default, None)
@@ -74,7 +75,7 @@ class _Irvine(Adapter):
     def __init__(self, kind: Any) -> None:
         super().__init__(kind)
         self._kind = kind
-        theirs = getattr(sys.modules.get("Agent"), "Agent", kind)  # the agent may have come with its own copy
+        theirs = getattr(sys.modules.get("Agent"), "Agent", kind)  # The agent may have come with its own Agent.py.
         members = getattr(theirs, "Action", IrvineAgent.Action)
         self._actions = _STAND_IN_ACTIONS if members is IrvineAgent.Action else _actions_by_identity(members)
 
@@ -82,7 +83,7 @@ class _Irvine(Adapter):
         self.agent = self._kind()
 
     def choose(self, senses: int) -> Action | None:
-        return self._actions.get(id(self.agent.getAction(*_FLAGS[senses])))  # any other answer passes
+        return self._actions.get(id(self.agent.getAction(*_FLAGS[senses])))  # Any other answer is a pass.
 
 
 class _Holder(Adapter):
@@ -119,7 +120,7 @@ class _HolderClass(_Holder):
         self._kind = kind
 
     def start(self, rules: PublicRules) -> None:
-        self.agent = self._kind()  # one object keeps its map between tries, so a new world needs a new one
+        self.agent = self._kind()  # Holder's agents keep their map between tries, so each new world needs a new object.
         self.tell("Initialize")
 
     def choose(self, senses: int) -> Action:

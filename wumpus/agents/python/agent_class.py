@@ -25,13 +25,13 @@ def agent_class(source: Source, module: ModuleType) -> type:
         raise load_error(
             source.place(), f"this file has several agents: {listed(names)}. Name one, as in {source.shown}:{names[0]}"
         )
-    if misnamed := [
-        name for name, each in classes.items() if not agents and "getAction" in vars(each) and name != "Agent"
-    ]:
-        raise load_error(source.place(), f"a UC Irvine agent's class must be called MyAI, not {misnamed[0]}.")
     if not agents:
+        if misnamed := [name for name, each in classes.items() if "getAction" in vars(each) and name != "Agent"]:
+            raise load_error(source.place(), f"a UC Irvine agent's class must be called MyAI, not {misnamed[0]}.")
         near = [name for name, each in classes.items() if hasattr(each, "process")]
-        hint = f"Did you mean `class {near[0]}(wumpus.Agent)`?" if near else "It needs reset() and process()."
+        hint = "Write a subclass with the methods reset() and process()."
+        if near:
+            hint = f"Did you mean `class {near[0]}(wumpus.Agent)`?"
         raise load_error(source.place(), f"no class in this file is a subclass of wumpus.Agent. {hint}")
     return agents[0]
 

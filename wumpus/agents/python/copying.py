@@ -15,13 +15,13 @@ def pickled(agent: object) -> bytes:
 
 
 def unpickled(data: bytes) -> Any:
-    """A new copy, of the classes in it too. cloudpickle would use again those that it made for an earlier copy."""
+    """Make a new copy of the agent and its classes. By default, cloudpickle would reuse an earlier copy's classes."""
     cloudpickle.cloudpickle._DYNAMIC_CLASS_TRACKER_BY_ID.clear()
     return pickle.loads(data)
 
 
 class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]
-    """Code keeps the name of its file, which cloudpickle would drop, and an error needs for its place."""
+    """Keeps the file name in each code object. cloudpickle would drop the name, but an error needs it for its place."""
 
     def reducer_override(self, thing: object) -> Any:
         if isinstance(thing, CodeType):

@@ -11,7 +11,7 @@ _PYTHON_2_MODULES = ("Queue", "sets", "cPickle")
 
 
 def fault_of(error: BaseException, source: Source) -> Fault:
-    """An exception from the agent's code, at the agent's own file and line."""
+    """Convert an exception from the agent's code to a fault, located at the agent's own file and line."""
     frames = [(frame.f_code.co_filename, line) for frame, line in traceback.walk_tb(error.__traceback__)]
     own = [frame for frame in frames if source.owns(frame[0])]
     place = source.place(*own[-1]) if own else source.place()
@@ -32,9 +32,8 @@ def fault_of(error: BaseException, source: Source) -> Fault:
 
 def _is_python_2(error: BaseException) -> bool:
     if not isinstance(error, SyntaxError):
-        return getattr(error, "name", None) in (
-            _PYTHON_2_MODULES if isinstance(error, ImportError) else _PYTHON_2_NAMES
-        )
+        old_names = _PYTHON_2_MODULES if isinstance(error, ImportError) else _PYTHON_2_NAMES
+        return getattr(error, "name", None) in old_names
     words = (error.text or "").split()
     old_except = words[:1] == ["except"] and "," in "".join(words)
     return isinstance(error, TabError) or old_except or bool({"print", "exec", "<>"} & set(words))

@@ -1,4 +1,4 @@
-"""Loading a Python agent, as often as it is to start afresh."""
+"""Loading a Python agent, and loading it again for each fresh start."""
 
 import gc
 import os
@@ -20,7 +20,7 @@ from wumpus.agents.source import Source
 
 _COLLECT_EVERY = 0.05  # seconds of CPU time
 _TRIALS = 3  # A busy machine can make any one load look slow.
-_QUICK_LOAD = 0.005  # seconds; a fork takes less
+_QUICK_LOAD = 0.005  # seconds; if loading takes longer than this, forking is quicker
 _MOST_GROWTH = 256 * 1024**2  # bytes that old copies of the agent may hold, before it needs a new process
 
 
@@ -48,7 +48,10 @@ class Loader:
             raise LoadError(fault_of(error, self._source)) from None
 
     def unload(self) -> bool:
-        """Drop the agent's modules, and put back what a script often sets at its top. False if that cannot be done."""
+        """Drop the agent's modules, and restore `sys.path`, the working folder and the standard streams.
+
+        Scripts often change those three when they load. Return False if the agent cannot be unloaded.
+        """
         if not self.modules.forget():
             return False
         sys.path[:] = self._search_path
@@ -57,11 +60,11 @@ class Loader:
         return self._collect_garbage()
 
     def loads_quickly_and_cleanly(self) -> bool:
-        """Load the agent and unload it, as a trial. To be clean, that must leave no object behind.
+        """Load and unload the agent as a trial. Return whether loading is quick and leaves no objects behind.
 
-        What it adds to another module, such as a handler for logging, would otherwise pile up from game to game.
+        Anything that the agent adds to another module, such as a logging handler, would pile up from game to game.
         """
-        self.load()  # The first time, this compiles its modules and fills caches.
+        self.load()  # The first load is not measured, since it compiles modules and fills caches.
         if not self.unload():
             return False
         for _ in range(_TRIALS):
@@ -93,16 +96,17 @@ class Loader:
         return Adapter(agent() if isinstance(agent, type) else agent)
 
     def _collect_garbage(self) -> bool:
-        """Python collects by the number of objects, so old copies of a large table could reach the memory limit.
+        """Free old copies of the agent. Return False if other objects still keep too much of that memory alive.
 
-        The result is False if too much of them is still held from elsewhere.
+        Python starts a collection by the number of objects, not by their size. So without this, old copies of a large
+        table could reach the memory limit.
         """
         if self._collected_at is not None and process_time() - self._collected_at < _COLLECT_EVERY:
             return True
         gc.collect()
         memory = psutil.Process().memory_info().rss
         if self._collected_at is None:
-            gc.freeze()  # What is left is not the agent's, and need not be searched again.
+            gc.freeze()  # The remaining objects are not the agent's, so later collections can skip them.
             self._first_memory = memory
         self._collected_at = process_time()
         return memory - self._first_memory < _MOST_GROWTH
@@ -114,7 +118,10 @@ def _count_objects() -> int:
 
 
 def _renew_streams() -> None:
-    """A script that wraps `sys.stdout` closes the old stream as soon as its wrapper is dropped."""
+    """Reopen the standard streams if needed.
+
+    If a script wraps `sys.stdout`, dropping the wrapper closes the original stream.
+    """
     for descriptor, name in ((1, "stdout"), (2, "stderr")):
         stream = getattr(sys, name)
         if stream is not getattr(sys, f"__{name}__") or stream.closed:

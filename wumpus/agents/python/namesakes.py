@@ -1,6 +1,7 @@
 """Files beside an agent that are named like standard modules, such as a student's own queue.py.
 
-The agent's files import them, as in plain Python. All other code in the process gets the standard library.
+The agent's own files import such a file, as they would in plain Python. All other code in the process gets the standard
+module.
 """
 
 import builtins
@@ -20,7 +21,7 @@ from wumpus.agents.source import Source
 
 
 def supply_namesakes(source: Source, warnings: list[str]) -> None:
-    """Call this before the agent's folder joins `sys.path`."""
+    """Install the import hooks, if the agent has such files. Call this before its folder is added to `sys.path`."""
     assert source.path
     files = {
         file.stem: file
@@ -38,7 +39,7 @@ class _Importer:
     def __init__(self, source: Source, files: dict[str, Path], warnings: list[str]) -> None:
         self._source, self._warnings = source, warnings
         self._names, self._plain_path, self._plain_import = set(files), list(sys.path), builtins.__import__
-        # An agent called random.py is no stand-in for the module, and neither is a classmate's file.
+        # An agent's file that is called random.py must not replace the standard module. Nor must a classmate's file.
         self._own = {
             file.stem: file
             for file, outline in python_outlines(files.values()).items()
@@ -48,7 +49,7 @@ class _Importer:
         }
 
     def find_spec(self, name: str, path: object = None, target: object = None) -> ModuleSpec | None:
-        """As an import hook: a standard name is never looked up in the agent's folder."""
+        """An import hook, which keeps the name of a standard module from being looked up in the agent's folder."""
         return PathFinder.find_spec(name, self._plain_path) if name in self._names else None
 
     def import_(
@@ -65,7 +66,8 @@ class _Importer:
                 try:
                     return sys.modules.get(f"agent_{name}") or _load(file)
                 except Exception as error:
-                    # It may be a stray file, if the standard module has all that is asked for.
+                    # The file failed to load. If the standard module has all the requested names, treat the file as a
+                    # stray.
                     if name not in sys.modules or not all(hasattr(sys.modules[name], each) for each in fromlist or ()):
                         raise
                     del self._own[name]
@@ -84,7 +86,7 @@ def _load(file: Path) -> ModuleType:
     assert spec
     assert spec.loader
     module = sys.modules[spec.name] = module_from_spec(spec)
-    vars(module)["__getattr__"] = standard_attribute  # for what the file does not define
+    vars(module)["__getattr__"] = standard_attribute  # Names that the file lacks come from the standard module.
     try:
         spec.loader.exec_module(module)
     except BaseException:

@@ -10,7 +10,7 @@ from wumpus.agents.outline import Dialect, Outline, dialect_of, readable_texts
 from wumpus.agents.source import Source
 
 _COURSE_DECIDERS = ("getAction", "Process", "PyAgent_Process")
-_MOST_LINES = 5000  # of a file with syntax errors
+_MOST_LINES = 5000  # the number of lines that are parsed in a file with syntax errors
 
 
 def python_outlines(paths: Iterable[Path]) -> dict[Path, Outline]:
@@ -18,7 +18,10 @@ def python_outlines(paths: Iterable[Path]) -> dict[Path, Outline]:
 
 
 def python_dialect(source: Source, outline: Outline) -> Dialect | None:
-    """A file without an entry point may import one from a file beside it."""
+    """Return the simulator that the agent was written for.
+
+    A file without an entry point may import one from a neighbouring file.
+    """
     if {f"{source.class_name}.getAction", f"{source.class_name}.Process"} & outline.defines:
         return Dialect.COURSE
     siblings = python_outlines(outline.path.with_stem(stem) for stem in outline.loads if not outline.dialect)
@@ -32,7 +35,10 @@ def _parsed(text: str) -> ast.Module | None:
 
 
 def _parsed_by_line(text: str) -> ast.Module:
-    """The imports and headers that can be parsed on their own. An indented function joins the last class."""
+    """Parse each line separately, to recover the imports and the headers of definitions from a broken file.
+
+    An indented function is added to the latest class.
+    """
     body: list[ast.stmt] = []
     for line in text.splitlines()[:_MOST_LINES]:
         if tree := _parsed(line.strip()) or _parsed(line.strip() + "\n pass"):

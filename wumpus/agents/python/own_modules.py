@@ -1,4 +1,4 @@
-"""The modules that belong to an agent: all that it imports, but for Python's, installed packages' and ours."""
+"""The modules that belong to an agent: all that it imports, except from Python, installed packages or the simulator."""
 
 import sys
 from functools import cache
@@ -12,7 +12,7 @@ from wumpus.agents.source import is_users_file
 
 @cache
 def compiled(file: str) -> CodeType:
-    """A file is read once in a process. To run it again takes a fraction of that time."""
+    """Read and compile a file only once in a process. Running the code again takes a fraction of that time."""
     return compile(Path(file).read_bytes(), file, "exec", dont_inherit=True)
 
 
@@ -22,7 +22,7 @@ class CompilingOnce(SourceFileLoader):
 
 
 class OwnModules:
-    """Make this before the agent is loaded."""
+    """Tracks the agent's modules. Create this object before the agent is loaded."""
 
     def __init__(self) -> None:
         self._others = set(sys.modules)
@@ -39,7 +39,10 @@ class OwnModules:
         return own
 
     def forget(self) -> bool:
-        """Have each of them run anew when it is next imported. The result is False if one is not written in Python."""
+        """Make each of the agent's modules run again at its next import.
+
+        Return False if one is not written in Python.
+        """
         for name, module in self.loaded().items():
             del sys.modules[name]
             package, _, attribute = name.rpartition(".")
@@ -53,7 +56,7 @@ class OwnModules:
         return True
 
     def find_spec(self, name: str, path: object = None, target: object = None) -> ModuleSpec | None:
-        """As an import hook: a module that was forgotten is neither searched for nor compiled again."""
+        """An import hook, which keeps a forgotten module from being searched for and compiled again."""
         if not (old := self._forgotten.get(name)):
             return None
         assert old.origin
@@ -65,6 +68,6 @@ class OwnModules:
 
 
 def _files(module: object) -> list[str]:
-    """A package without an __init__.py has only folders."""
+    """Return the module's file, or the folders of a package that has no __init__.py."""
     names = getattr(module, "__dict__", {})
     return [names["__file__"]] if isinstance(names.get("__file__"), str) else list(names.get("__path__", ()))

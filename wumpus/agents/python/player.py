@@ -66,7 +66,7 @@ class PythonPlayer(Player, Restartable, Forkable, Printing, Inspectable, Questio
                     return False
             self._seeding.begin_loading()
             self._adapter = self._loader.load()
-        except LoadError:  # Its code may do something that works only once in a process.
+        except LoadError:  # The agent's code may do something that works only once in a process.
             return False
         return True
 
@@ -78,7 +78,7 @@ class PythonPlayer(Player, Restartable, Forkable, Printing, Inspectable, Questio
 
     def listen(self, listening: bool) -> None:
         for stream in (sys.__stdout__, sys.__stderr__):
-            with suppress(ValueError, OSError):  # the agent may have closed it
+            with suppress(ValueError, OSError):  # The agent may have closed the stream.
                 stream.reconfigure(line_buffering=False, write_through=listening)  # type: ignore[union-attr]
 
     def place_of_choice(self, action: Action) -> Place:
@@ -94,7 +94,7 @@ class PythonPlayer(Player, Restartable, Forkable, Printing, Inspectable, Questio
         return "wumpus.agents.bundled" in sys.modules
 
     def undefined_names(self) -> list[Fault]:
-        """Python cannot tell before the code runs."""
+        """Python cannot tell which names are undefined until the code runs."""
         return []
 
     def usual_goals(self) -> dict[str, str]:
@@ -125,7 +125,10 @@ class PythonPlayer(Player, Restartable, Forkable, Printing, Inspectable, Questio
             raise AgentError(fault_of(error, self._source)) from None
 
     def _watch_returns(self, frame: FrameType, event: str, value: object) -> None:
-        """An answer was chosen where it was first returned, before the callers passed it on."""
+        """A profile hook that finds the line which chose the answer.
+
+        That is the line which first returned the answer, before its callers passed it on.
+        """
         if event == "return" and not Path(frame.f_code.co_filename).is_relative_to(PACKAGE / "agents"):
             is_passed_on = value is self._returned and frame is self._returned_to and value is not None
             if not is_passed_on and self._source.owns(frame.f_code.co_filename):
@@ -134,5 +137,8 @@ class PythonPlayer(Player, Restartable, Forkable, Printing, Inspectable, Questio
 
 
 def _method_name(goal: str) -> str:
-    """One assignment marks both languages, so a Prolog goal stands for the method of its name."""
+    """Return the name of a goal.
+
+    One assignment marks agents in both languages, so a Prolog goal stands for the Python method of the same name.
+    """
     return re.sub(r"\(.*", "", goal, flags=re.DOTALL).strip()

@@ -1,4 +1,4 @@
-"""A Python agent's random numbers follow the game's seed, so that every game can be repeated."""
+"""Seeding a Python agent's random numbers from the game's seed, so that every game can be repeated."""
 
 import random
 import sys
@@ -14,7 +14,7 @@ class Seeding:
     def __init__(self) -> None:
         self._plain_seed = random.Random.seed
         self._shared: random.Random = random.random.__self__  # type: ignore[attr-defined]
-        # The generators that follow the game, each with the seed that it was last given.
+        # The generators that are seeded again for each game, each with the seed that it was last given.
         self._followers: WeakKeyDictionary[random.Random, str] = WeakKeyDictionary({self._shared: ""})
         self._game, self._seedings, self._used = 0, 0, False
 
@@ -30,12 +30,12 @@ class Seeding:
         random.Random.seed = seed  # type: ignore[method-assign, assignment]
         random.seed = self._shared.seed
         self._numpy: tuple[ModuleType, object] | None = None  # numpy.random, and its state when it was seeded
-        self._kept_generators: list[Any] = []  # NumPy's, made without a seed while the agent loaded
+        self._kept_generators: list[Any] = []  # NumPy generators that were made without a seed while the agent loaded
         sys.meta_path.insert(0, self)
         self.begin_loading()
 
     def begin_loading(self) -> None:
-        """While the agent loads, its seed is always the same."""
+        """Seed the generators for loading the agent. That seed is always the same."""
         self._kept_generators.clear()
         self.begin(0)
         self._is_loading = True
@@ -46,14 +46,15 @@ class Seeding:
         self._follow(self._shared)
         others = [each for each in self._followers if each is not self._shared] if len(self._followers) > 1 else []
         for generator in others:
-            self._seedings = 1  # all alike, since the order of the survivors of earlier games must not count
+            # Generators left from earlier games all get the same seed, so that their order does not matter.
+            self._seedings = 1
             self._follow(generator)
         self._seedings = 2
         if numpy := sys.modules.get("numpy.random"):
             self._seed_numpy(numpy)
 
     def find_spec(self, name: str, path: Any = None, target: object = None) -> ModuleSpec | None:
-        """As an import hook: NumPy is seeded as soon as it is there, which may be in the middle of a game."""
+        """An import hook, which seeds NumPy as soon as it is imported. That may be in the middle of a game."""
         spec = PathFinder.find_spec(name, path) if name == "numpy.random" else None
         if spec and spec.loader:
             run_module = spec.loader.exec_module
@@ -79,7 +80,8 @@ class Seeding:
         vars(numpy)["default_rng"] = default_rng
 
     def _seed_numpy(self, numpy: ModuleType) -> None:
-        self._numpy_seeds = random.Random(f"numpy {self._game}")  # not the game's seed, from which its world follows
+        # NumPy does not get the game's seed itself, because the agent could work out the world from that seed.
+        self._numpy_seeds = random.Random(f"numpy {self._game}")
         numpy.seed(self._numpy_seeds.getrandbits(32))
         for generator in self._kept_generators:
             generator.bit_generator.state = numpy.PCG64(self._numpy_seeds.getrandbits(128)).state

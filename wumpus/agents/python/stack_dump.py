@@ -14,7 +14,7 @@ _POLL_SECONDS = 0.05
 
 
 class StackDump:
-    """Has the stack written down if this process crashes, exits outright, or is about to be killed."""
+    """Writes the stack to a file if this process crashes, calls `os._exit`, or is about to be killed."""
 
     def __init__(self, path: Path) -> None:
         file = self._file = os.open(path, os.O_WRONLY | os.O_APPEND | os.O_CREAT)
@@ -38,11 +38,15 @@ class StackDump:
     def stop_watching(self) -> None:
         self._stop.set()
         self._watcher.join()
-        while Path(f"/proc/self/task/{self._watcher.native_id}").exists():  # The system's thread ends a moment later.
+        # The operating system's thread ends a moment after `join` returns.
+        while Path(f"/proc/self/task/{self._watcher.native_id}").exists():
             sleep(0.001)
 
     def _dump_when_asked(self, thread: int) -> None:
-        """`faulthandler` can dump only its own thread, or all of them."""
+        """Wait for the parent's request, and then write the stack of the agent's thread.
+
+        `faulthandler` cannot do this: it dumps either the calling thread or all threads.
+        """
         while not os.fstat(self._file).st_size:
             if self._stop.wait(_POLL_SECONDS):
                 return

@@ -1,4 +1,4 @@
-"""The modules of the course simulators, for agents that are handed in without them."""
+"""Stand-ins for the modules of the course simulators, for agents that are handed in without those modules."""
 
 import builtins
 import enum
@@ -13,11 +13,11 @@ from wumpus.agents.python.outline import python_dialect, python_outlines
 from wumpus.agents.source import Source
 from wumpus.game.vocabulary import Percept
 
-# Their words for our actions, in the order of `Action`. Holder's numbers are ours too.
+# Each simulator's names for the actions, in the order of `Action`. Holder numbers the actions as we do.
 IRVINE_WORDS = ("FORWARD", "TURN_LEFT", "TURN_RIGHT", "GRAB", "SHOOT", "CLIMB")
 HOLDER_WORDS = ("GOFORWARD", "TURNLEFT", "TURNRIGHT", "GRAB", "SHOOT", "CLIMB")
 
-_MOST_INPUTS = 1000  # in one decision; an agent that asks more often is waiting for a real answer
+_MOST_INPUTS = 1000  # An agent that calls input() more often than this in one decision is waiting for a real answer.
 
 
 class IrvineAgent(ABC):
@@ -62,9 +62,12 @@ class _StandInFinder(MetaPathFinder, Loader):
 
 
 class Keyboard:
-    """Course agents are often handed in with an `input()` that paused them for debugging. It gets an empty line."""
+    """Replaces `input()`, and returns an empty line.
 
-    asked = 0  # in this decision
+    Course agents are often handed in with an `input()` call that paused them for debugging.
+    """
+
+    asked = 0  # the number of calls to input() in this decision
 
     @classmethod
     def input(cls, prompt: object = "", /) -> str:
@@ -76,7 +79,7 @@ class Keyboard:
 
 
 def supply_stand_ins(source: Source) -> None:
-    """Let an agent import its simulator's modules. A copy beside the agent is found first."""
+    """Let an agent import its simulator's modules. If the agent has its own copy of a module, that copy is used."""
     assert source.path
     finder, base = _StandInFinder(), source.path.with_name("Agent.py")
     sys.meta_path.append(finder)

@@ -1,8 +1,8 @@
-// The driver's way to the agent. The compiler puts the agent's own file before this text.
+// The functions through which the driver calls the agent. The build includes the agent's own file before this file.
 
 static Agent* wumpus_agent;
 
-// The last game's agent is not deleted, so that no destructor of its can spoil this game.
+// The last game's agent is not deleted, so that its destructor cannot spoil this game.
 void wumpus_new_agent() { wumpus_agent = new MyAI(); }
 
 const char* wumpus_action(const bool* wumpus_flags) {

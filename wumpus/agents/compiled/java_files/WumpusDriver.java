@@ -103,7 +103,7 @@ public final class WumpusDriver {
         return percepts;
     }
 
-    /** The memory that the agent holds is needed to report that there is none left. */
+    /** After an OutOfMemoryError, drops the agent, because reporting the error needs some free memory. */
     private void forgetIfFull(Throwable error) {
         if (error instanceof OutOfMemoryError || error.getCause() instanceof OutOfMemoryError) {
             agent = null;
@@ -128,13 +128,13 @@ public final class WumpusDriver {
     }
 
     private final class Loader extends ClassLoader {
-        /** Its parent is not the driver's loader, which would find the agent's classes and keep them for good. */
+        /** Bypasses the driver's own loader, which would find the agent's classes and keep them for good. */
         Loader() {
             super(ClassLoader.getSystemClassLoader().getParent());
         }
 
         @Override protected Class<?> loadClass(String name, boolean resolve) throws ClassNotFoundException {
-            synchronized (CLASS_FILES) {  // To ask the parent first would cost an exception for each class.
+            synchronized (CLASS_FILES) {  // Asking the parent loader first would cost an exception for each class.
                 Class<?> loaded = findLoadedClass(name);
                 if (loaded != null) return loaded;
                 return CLASS_FILES.containsKey(name) ? findClass(name) : super.loadClass(name, resolve);
