@@ -13,9 +13,11 @@ from wumpus.agents.lookup import find_agent
 from wumpus.agents.sandbox import Sandbox
 from wumpus.game.dealing import given
 from wumpus.game.vocabulary import DEATHS
-from wumpus.grading.assignment import read_assignment
+from wumpus.grading.assignment import Standard, read_assignment
+from wumpus.grading.grade_sheet import GradeSheet
 from wumpus.grading.marking import mark
 from wumpus.grading.marks import Marks, Status
+from wumpus.grading.reasons import requirement
 from wumpus.inference.ways_to_gold import Shot, Way, way_to_gold
 from wumpus.web.pages import feedback_page
 
@@ -61,16 +63,38 @@ def test_each_standard_gets_a_game_of_its_own():
     marks, (died, won, missed, *_) = marked(task, CASES / "student" / "gambles_once.py")
     assert died.recording.end.outcome in DEATHS
     assert f"gambled on {died.recording.end.square}" in died.message and "counts every death" in died.message
-    assert (won.recording.end.outcome, "safe reach the gold" in won.message) == ("left", True)
+    assert (won.recording.end.outcome, "could have reached the gold" in won.message) == ("left", True)
     assert missed.message.startswith("step 1: climbed out while (")
-    assert "a safe chance of the gold that was passed up" in marks.tests[0].message
+    assert "a missed chance to get the gold safely" in marks.tests[0].message
     assert all(each.message in marks.tests[0].message for each in (died, won, missed))
+
+
+@pytest.mark.parametrize(
+    ("standard", "sentence"),
+    [
+        (("died", 0, 0), "To pass, no game may end in a death or a fault."),
+        (("died", 0.1, 0.1), "To pass, at most 10% of the games may end in a death or a fault."),
+        (("won", 1, 1), "To pass, it must win every game."),
+        (("won", 0.5, 0.5), "To pass, it must win at least 50% of the games."),
+        (("mean_score", 1, 1), "To pass, it must be at least 1."),
+        (("died", 0.2, 0), "The scale runs from no points at 20% to full points at 0%."),
+    ],
+)
+def test_a_standard_is_put_in_words(standard, sentence):
+    assert requirement(Standard(*standard)) == sentence
+
+
+def test_notes_do_not_run_together_in_the_sheet():
+    sheet = GradeSheet(Path("grades.csv"), [])
+    sheet.update([Marks("Al", 0, 0, None, [], ["Two days late", "Is this yours?", "See me"])], {"Al": "Al.html"})
+    assert sheet.grades[0].notes == "Two days late. Is this yours? See me"
 
 
 def test_a_wasteful_game_is_told_its_cost(write):
     agent = python_agent("return next(MOVES)", top="MOVES = iter(['left'] * 8 + ['fire', 'climb'])")
     marks, _ = marked(assignment('map = "PG/HP"\nmean_score = -5'), write("a.py", agent))
-    assert "Nobody can win this cave. Its 10 actions cost 10 points, and the arrow " in marks.tests[0].message
+    costs = "Nobody can win this cave. The agent's 10 actions cost 10 points, and the arrow cost "
+    assert costs in marks.tests[0].message
     assert "Climbing out at once would have scored -1." in marks.tests[0].message
 
 
@@ -161,6 +185,6 @@ def test_on_a_phone_a_reason_gets_the_whole_width(write, visit):
     marks, feedback = marked(task, write("a.pl", CLIMBER))
     page = visit(write("al.html", feedback_page(task, replace(marks, file="<i>/a.pl"), feedback)))
     page.set_viewport_size({"width": 390, "height": 800})
-    assert "The file that was played: <i>/a.pl" in page.inner_text("main")
+    assert "The file that was marked: <i>/a.pl" in page.inner_text("main")
     assert page.locator("td.text").bounding_box()["width"] > 320
     assert page.evaluate("document.documentElement.scrollWidth") == 390

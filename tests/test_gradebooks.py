@@ -121,8 +121,8 @@ def test_a_new_column_and_another_maximum_are_announced(write):
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        (CANVAS.replace(",12,", ",1.2E+14,").encode(), "export.csv:4: `1.2E\\+14` is no id"),
-        (CANVAS.replace(",13,", ",12,").encode(), "the id 12 stands twice"),
+        (CANVAS.replace(",12,", ",1.2E+14,").encode(), "export.csv:4: `1.2E\\+14` is not a student id"),
+        (CANVAS.replace(",13,", ",12,").encode(), "the id 12 is also in an earlier row"),
         (CANVAS.encode("utf-16"), "UTF-16"),
         (b"Name,Mark\nJo,1\n", "Canvas's gradebook starts with"),
     ],

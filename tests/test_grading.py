@@ -84,7 +84,7 @@ def test_marks_and_feedback(write, task):
     assert {row["name"]: float(row["points"]) for row in rows_of("out/grades.csv")}["'=rash.py"] == marks["=rash.py"][
         "points"
     ]
-    assert marks["deep.pl"]["notes"][0].startswith("Some games ended in a fault. The first: ")
+    assert marks["deep.pl"]["notes"][0].startswith("Some games ended in a fault. The first fault was: ")
     assert marks["safe.pl"]["notes"] == []
     pages = {path.stem: path.read_text("utf-8") for path in Path("out").glob("*.html")}
     assert "avoidable_death" in pages["=rash.py"] and "showExamples([" in pages["=rash.py"]
@@ -108,7 +108,7 @@ def test_a_hidden_test_gives_nothing_away(write):
     [
         ("died = 0", "dide = 0", r"a.toml:14: `dide` is not a key here. Did you mean `died`"),
         ("died = 0", "died = 5", r"a.toml:14: `died` must be a share"),
-        ("died = 0", "", r"a.toml:11: `name` has no standard"),
+        ("died = 0", "", r"a.toml:11: `name` starts a test that has no standard"),
         ("died = 0", "died = 0\n    size = 999", r"a.toml:15: `size` must be"),
         ("points = 30", "", r"a.toml:10: `points` is missing"),
         ("[-1000, 1000]", "[1000, 0]", r"a.toml:20: `mean_score` must be"),
@@ -129,7 +129,7 @@ def test_the_library_is_remarked_or_forbidden_and_the_file_can_be_named(write, t
     write("class/bo/other.pl", starter(".pl"))
     write(task, '    agent = "my.pl"' + ASSIGNMENT)
     al, bo = cli_json("grade", task, "class")["students"]
-    assert (al["points"] > 0, al["notes"]) == (True, ["It uses the library of the bundled agents."])
+    assert (al["points"] > 0, al["notes"]) == (True, ["The agent uses the library of the bundled agents."])
     assert "there is no my.pl here, only other.pl" in bo["error"]
     [al] = cli_json("grade", write(task, "    library = false" + ASSIGNMENT), "class/al/my.pl")["students"]
     assert (al["points"], "does not allow" in al["error"]) == (0, True)

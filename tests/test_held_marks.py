@@ -184,7 +184,7 @@ def test_names_in_latin_1(write):
 def test_a_teacher_is_told_of_an_adjustment_that_is_too_large_or_lost(write):
     write("class/al.pl", WINS)
     write("o.csv", "name,adjust\nal.pl,5")
-    assert "above the most points: al.pl" in cli("grade", TASK, "class", "--out", "out", "--overrides", "o.csv").stdout
+    assert "above the maximum: al.pl" in cli("grade", TASK, "class", "--out", "out", "--overrides", "o.csv").stdout
     assert "lost your adjustment" in cli("grade", TASK, "class", "--out", "out").stderr
 
 

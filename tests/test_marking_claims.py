@@ -55,7 +55,7 @@ def marked(task, agent, **options):
         (f'{SAFE}map = "H.G"', "a.toml:8: `map` is for a test of games"),
         (f"{SAFE}completeness = 90", "a.toml:8: `completeness` must be a share from 0 to 1"),
         (f"{SAFE}completeness = [1, 0.5]", "a.toml:8: `completeness` must be a share from 0 to 1"),
-        ("games = 5\nwon = 1\ncompleteness = 1", "a.toml:9: `completeness` is that of a claim"),
+        ("games = 5\nwon = 1\ncompleteness = 1", "a.toml:9: `completeness` needs a claim to measure"),
         (f"{SAFE}games = 200000", "a.toml:8: `games` must be a whole number from 1 to 100,000"),
         (f"{SAFE}solvable = true", "a.toml:7: `verify`: "),
     ],
@@ -78,7 +78,7 @@ def test_a_sound_claim_is_marked_by_its_completeness(write):
     marks, feedback = marked(task, write("a.pl", CALM))
     sound, passed, partly = marks.tests
     assert (sound.points, passed.points) == (10, 0) and 0 < partly.points < 10
-    assert "the pass mark is at least 100%" in passed.message
+    assert "To pass, it must be 100%." in passed.message
     assert [each.title for each in feedback if each.example] == ["T2", "T3"]
     assert feedback[0].example.message in passed.message
 

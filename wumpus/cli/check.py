@@ -20,9 +20,9 @@ from wumpus.wording import counted
 @json_option
 @rules_options
 def check_command(agent: str, seed: int, as_json: bool, **rules: Any) -> None:
-    """Find an agent's mistakes, each on a small world.
+    """Find an agent's mistakes, and show each in a small world.
 
-    Takes about ten seconds on an idle machine. The exit status is 1 if there are findings.
+    The check takes about ten seconds on an idle machine. The exit status is 1 if it finds a mistake.
     """
     source = find_agent(agent)
     setting = choose_setting(rules, [source], seed=seed, games=GAMES)
@@ -71,13 +71,16 @@ def _say_report(report: Report, source: Source, setting: Setting, partial: bool)
     has_died = report.rash or any(finding.kind is Kind.AVOIDABLE_DEATH for finding in report.findings)
     if has_died and setting.has_default_rules and not setting.rules.home_in_corner:
         say(
-            "Under these rules, the default, a game starts on any square, facing north. "
+            "Under the default rules, a game starts on any square, facing north. "
             "For the textbook's start at (1, 1), facing east, add --rules aima."
         )
     if report.unlucky:
-        say(f"It lost {counted(report.unlucky, 'fair gamble')}. That is bad luck, not a mistake.")
+        say(f"The agent lost {counted(report.unlucky, 'fair gamble')}. That is bad luck, not a mistake.")
     if report.rash:
-        say(f"It died in {counted(report.rash, 'other gamble')}, riskier than another step, or than the gold repays.")
+        say(
+            f"The agent died in {counted(report.rash, 'unwise gamble')}: "
+            "another step was less risky, or the gold was not worth the risk."
+        )
     if report.findings:
         say(f"{counted(len(report.findings), 'finding')}, worst first.")
     if report.too_few_games:

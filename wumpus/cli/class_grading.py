@@ -1,4 +1,4 @@
-"""`wumpus grade` for a class: its files, its progress, and its marks on the terminal."""
+"""`wumpus grade` for a class: reads the teacher's files, shows progress, and prints and saves the marks."""
 
 from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager
@@ -73,7 +73,9 @@ def grade_class(
     if dropped := [each.name for each in marks if each.name in adjusted and not overrides.of(each.name, each.id)]:
         names = shorten(", ".join(dropped), 200)
         say(
-            f"These marks lost your adjustment, since no row of --overrides names them now: {names}", "yellow", err=True
+            f"These marks lost your adjustment, since --overrides has no row for them now: {names}",
+            "yellow",
+            err=True,
         )
     sheet.update(marks, folder.pages)
     with sheet_file.writing() as file:
@@ -83,7 +85,11 @@ def grade_class(
         note(f"{out / GRADES} also keeps {counted(len(others), 'row')} from earlier runs: {names}")
     if outdated := [grade.name for grade in others if folder.is_of_other_assignment(grade)]:
         names = shorten(", ".join(outdated), 200)
-        say(f"These were marked before the assignment changed, so grade them again: {names}", "yellow", err=True)
+        say(
+            f"These students were marked before the assignment changed, so grade them again: {names}",
+            "yellow",
+            err=True,
+        )
     if gradebook:
         with OutFile(out / GRADEBOOK).writing() as file:
             file.buffer.write(gradebook.filled_in(sheet.grades))
@@ -101,8 +107,8 @@ def _mark(grading: ClassMarks, students: int, jobs: int, as_json: bool, can_go_o
             grading.mark_all(jobs, lambda: show_progress(grading.progress()))
     except KeyboardInterrupt:
         is_partial = True
-        advice = " Run it again to go on." if can_go_on else ""
-        note(f"Partial: {len(grading.marks)} of {students} are marked.{advice}")
+        advice = " Run the same command again to continue." if can_go_on else ""
+        note(f"Partial: {len(grading.marks)} of {students} submissions are marked.{advice}")
     if grading.kept:
         note(f"Kept the marks of {counted(grading.kept, 'unchanged submission')} from an earlier run.")
     say_marks(grading.marks, as_json, is_partial)
@@ -129,6 +135,6 @@ def say_marks(students: list[Marks], as_json: bool, is_partial: bool) -> None:
             if test.points < test.max_points:
                 say_whole(" " * 16 + wrapped(test.message, 16))
     if above := [one_line(each.name) for each in students if each.points > each.max_points]:
-        say(f"\nYour adjustment puts these above the most points: {shorten(', '.join(above), 200)}", "yellow")
+        say(f"\nYour adjustment puts these marks above the maximum: {shorten(', '.join(above), 200)}", "yellow")
     if held := sum(each.status is Status.HELD for each in students):
-        say(f"\nHeld, with no points until you settle them: {held:,} of {len(students):,}.", bold=True)
+        say(f"\nMarks that are held until you settle them: {held:,} of {len(students):,}.", bold=True)

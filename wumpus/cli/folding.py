@@ -1,4 +1,4 @@
-"""The steps that the table of `run` leaves out."""
+"""Chooses the repetitive steps that `wumpus run` leaves out of its table."""
 
 from collections.abc import Hashable, Sequence
 from itertools import pairwise
@@ -7,17 +7,18 @@ from wumpus.game.game import State
 from wumpus.game.vocabulary import BUMP
 
 _LEAST_FOLDED = 20  # rows
-_FIRST_KEPT, _LAST_KEPT = 10, 5  # rows of a stretch that gets nowhere
+_FIRST_KEPT, _LAST_KEPT = 10, 5  # rows that are still shown at the start and at the end of an idle stretch
 
 
 def idle_stretches(states: Sequence[State], kept: int | None = None) -> list[range]:
-    """The steps in which the agent goes round on old ground. A way back, however long, does not go round.
+    """The ranges of steps in which the agent keeps repeating squares that it has already visited.
 
-    `states` are those before the first step and after each. The step `kept` is never left out.
+    A long walk back does not count, since it does not repeat the same square and heading.
+    `states` has the state before the first step, and the state after each step. The step `kept` is never left out.
     """
     first_reached: dict[Hashable, int] = {}
     for step, state in enumerate(states):
-        wall = state.heading if state.senses & BUMP else None  # finding one is progress too
+        wall = state.heading if state.senses & BUMP else None  # finding a wall is progress too
         first_reached.setdefault((state.square, wall, state.has_gold, state.has_arrow), step)
     folds = []
     for before, after in pairwise(sorted({*first_reached.values(), kept or 0, len(states)})):

@@ -25,13 +25,31 @@ from wumpus.workers.threads import job_count
 @click.command("grade", epilog="Example: wumpus grade assignment.toml submissions.zip --out marks")
 @click.argument("assignment", type=PATH)
 @click.argument("agents", metavar="AGENT_OR_FOLDER...", nargs=-1)
-@click.option("--out", type=PATH, metavar="FOLDER", help="Write grades.csv, and a page for each student.")
-@click.option("--overrides", type=PATH, metavar="FILE", help="A CSV with name, and any of agent, adjust and note.")
+@click.option("--out", type=PATH, metavar="FOLDER", help="Write grades.csv and a feedback page for each student here.")
 @click.option(
-    "--gradebook", type=PATH, metavar="FILE", help="An export from Canvas or Moodle, to fill in. Needs --out."
+    "--overrides",
+    type=PATH,
+    metavar="FILE",
+    help="A CSV of your changes to marks, with the column `name` and any of `agent`, `adjust` and `note`.",
 )
-@click.option("--gradescope", type=PATH, metavar="FILE", help="The folder is one submission. Write its results.json.")
-@click.option("--autograder", type=PATH, metavar="FILE", help="Grade nothing, and write the zip for Gradescope.")
+@click.option(
+    "--gradebook",
+    type=PATH,
+    metavar="FILE",
+    help="Fill the marks into a copy of this Canvas or Moodle export. Needs --out.",
+)
+@click.option(
+    "--gradescope",
+    type=PATH,
+    metavar="FILE",
+    help="Grade the folder as one submission, and write Gradescope's results.json to FILE.",
+)
+@click.option(
+    "--autograder",
+    type=PATH,
+    metavar="FILE",
+    help="Write the autograder zip for Gradescope to FILE, and grade nothing.",
+)
 @click.option("--require-sandbox", is_flag=True, help="Stop if bubblewrap cannot isolate the submissions.")
 @jobs_option
 @json_option
@@ -49,7 +67,7 @@ def grade_command(
 ) -> None:
     """Mark agents against an assignment.
 
-    A folder or a zip stands for the submissions in it. `wumpus new assignment.toml` writes an assignment.
+    Give a folder or a zip to mark all the submissions in it. `wumpus new assignment.toml` writes a starter assignment.
     """
     task = read_assignment(assignment)
     inputs = [assignment, *task.files, *filter(None, [overrides, gradebook])]
@@ -61,12 +79,17 @@ def grade_command(
         say(f"Wrote {autograder}. Upload it as the autograder of a Gradescope assignment.")
         return
     if autograder or not agents or (gradescope and (len(agents) > 1 or out)):
-        raise click.UsageError("Give agents or folders; or one folder and --gradescope; or only --autograder.")
-    if (gradebook and not out) or (overrides and gradescope):
-        raise click.UsageError("--gradebook needs --out, and --overrides does not go with --gradescope.")
+        raise click.UsageError(
+            "Name the agents or folders to grade. With --gradescope, name exactly one folder, and leave out --out. "
+            "With --autograder, name no agent."
+        )
+    if gradebook and not out:
+        raise click.UsageError("--gradebook needs --out, the folder in which to write the filled-in gradebook.")
+    if overrides and gradescope:
+        raise click.UsageError("--overrides does not go with --gradescope. Leave one of them out.")
 
     if any(test.hidden and not test.games.worlds for test in task.tests) and task.seed == 0:
-        note(f"{assignment}: the seed is 0, so anyone can deal the hidden worlds. Set `seed` at the top.")
+        note(f"{assignment}: the seed is 0, so anyone can deal the hidden worlds. Set a secret `seed` at the top.")
     for program in task.command[:1]:
         if (Path(program).name == program or Path(program).is_absolute()) and not shutil.which(program):
             raise WumpusError(

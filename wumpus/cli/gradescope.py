@@ -1,4 +1,7 @@
-"""`wumpus grade --gradescope`: one submission, whose results.json is whole whenever Gradescope stops the grading."""
+"""`wumpus grade --gradescope`, which grades one submission.
+
+results.json is written again after each test, so that there is a valid file whenever Gradescope stops the grading.
+"""
 
 import json
 import threading
@@ -11,8 +14,9 @@ from wumpus.agents.sandbox import Sandbox
 from wumpus.agents.source import Source
 from wumpus.cli.outfiles import OutFile
 from wumpus.grading.assignment import Assignment
+from wumpus.grading.feedback import Feedback
 from wumpus.grading.gradescope import GRADING_SECONDS, NO_RESULTS_YET, results
-from wumpus.grading.marking import Feedback, mark
+from wumpus.grading.marking import mark
 from wumpus.grading.marks import Marks
 from wumpus.grading.settling import Marked, marked_or_held
 
@@ -33,7 +37,7 @@ def grade_for_gradescope(path: Path, task: Assignment, submission: Submission, s
 
     def mark_one(source: Source) -> Marked:
         def on_progress(marks: Marks, feedback: list[Feedback]) -> None:
-            if source is submission.source:  # and not another agent among its files
+            if source is submission.source:  # and not one of the student's other agents
                 write_for_now(results(marks, feedback))
 
         return mark(task, source, sandbox, threading.Event(), on_progress, deadline - monotonic())
@@ -45,5 +49,5 @@ def grade_for_gradescope(path: Path, task: Assignment, submission: Submission, s
 
 
 def is_stream(path: Path) -> bool:
-    """Such as /dev/stdout. It gets only the final results."""
+    """Whether the path is a stream, such as /dev/stdout. A stream gets only the final results."""
     return path.exists() and not (path.is_file() or path.is_dir())

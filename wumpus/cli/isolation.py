@@ -1,4 +1,4 @@
-"""Setting up the isolation for `wumpus grade`, and saying what holds."""
+"""Sets up the sandbox for `wumpus grade`, and warns the teacher if the submissions are not fully isolated."""
 
 import os
 import sys
@@ -25,10 +25,10 @@ from wumpus.solver.store import file_of
 def isolation(
     task: Assignment, sources: list[Source], secrets: Iterable[Path], results: Path | None, require_sandbox: bool
 ) -> Iterator[Sandbox]:
-    """The sandbox for these submissions. Write the marks before it is left.
+    """The sandbox for these submissions. Write the marks before you leave the `with` block.
 
     The agents are shut out of the assignment, its files and the submissions. `secrets` are any other files and folders
-    to keep from them, which must exist by now. `results` is the file for Gradescope, if there is one.
+    to hide from the agents, and must already exist. `results` is the file for Gradescope, if there is one.
     """
     hidden = [task.path, *task.files, *secrets, *(path for each in sources for path in _places_of(each))]
     if results and not is_stream(results):
@@ -51,7 +51,7 @@ def _places_of(source: Source) -> list[Path]:
 
 
 def _without_bubblewrap(sandbox: Sandbox, clean_up: ExitStack) -> str:
-    """Isolate the agents as far as that can be done. The result says how far."""
+    """Isolate the agents as well as possible without bubblewrap. Return a warning that says what is protected."""
     unprotected = f"Submissions run with your rights, since {sandbox.problem}"
     if sys.platform != "linux" or os.geteuid() != 0:
         return f"{unprotected}."
@@ -66,7 +66,7 @@ def _without_bubblewrap(sandbox: Sandbox, clean_up: ExitStack) -> str:
 
 
 def _solutions(task: Assignment) -> list[Path]:
-    """Solve the games that `optimal` will play, so that this takes none of its time."""
+    """Solve the games that `optimal` will play, so that solving does not count against its time limit."""
     problems = set()
     for test in task.tests:
         for index in range(len(test.games.worlds) or test.games.games):

@@ -1,4 +1,4 @@
-"""The `wumpus` command: its subcommands, and how it ends."""
+"""The `wumpus` command: its subcommands, its handling of errors and signals, and its exit status."""
 
 import io
 import signal
@@ -12,7 +12,7 @@ import click
 from wumpus.cli.terminal import BAD_INPUT, INTERRUPTED, Output, say, say_json
 from wumpus.errors import WumpusError
 
-# The module that has each command, as `<name>_command`.
+# The module in which each command is defined, as the function `<name>_command`.
 _MODULES = {
     "run": "run",
     "eval": "scoring",
@@ -32,7 +32,7 @@ _MODULES = {
 
 
 class _Commands(UserDict[str, Any]):
-    """A command is imported when it is asked for, so that one does not wait for all."""
+    """Imports a command only when it is needed, so that starting one command does not import all the others."""
 
     def __getitem__(self, name: str) -> Any:
         return getattr(import_module(f"wumpus.cli.{self.data[name]}"), f"{name}_command")
@@ -54,18 +54,19 @@ def wumpus() -> None:
 def run_command_line() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
-            # On Windows a file or a pipe would get a code page, which has no proof's branches and few people's names.
+            # On Windows a file or a pipe would use a legacy code page, which lacks the characters that draw a
+            # proof tree, and the letters of many people's names.
             stream.reconfigure(encoding="utf-8" if sys.platform == "win32" else None, errors="replace")
     endings = [each for each in signal.Signals if each.name in ("SIGTERM", "SIGHUP")]
 
     def interrupt(*_: object) -> None:
-        """`kill` and a closed terminal end a command as Ctrl-C does. They often come twice, and count once."""
+        """`kill` and a closed terminal end a command as Ctrl-C does. A second such signal is ignored."""
         for ending in endings:
             signal.signal(ending, signal.SIG_IGN)
         raise KeyboardInterrupt
 
     for ending in endings:
-        if signal.getsignal(ending) is not signal.SIG_IGN:  # as under nohup
+        if signal.getsignal(ending) is not signal.SIG_IGN:  # An ignored signal stays ignored, as nohup expects.
             signal.signal(ending, interrupt)
     status = _exit_status()
     if Output.failure:

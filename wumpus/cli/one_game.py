@@ -21,7 +21,10 @@ from wumpus.workers.worker import Worker
 def game_options(command: Command) -> Command:
     return with_options(
         click.option(
-            "--seed", type=SEED, metavar="N", help="Picks the world and the agent's random numbers. Default: any."
+            "--seed",
+            type=SEED,
+            metavar="N",
+            help="The seed for the world and for the agent's random numbers. Default: random.",
         ),
         click.option("--world", type=PATH, metavar="FILE", help="Play the world in this file."),
         click.option("--map", "map_", metavar="ROWS", help="Play this world, with / between its rows: P.G/H.W"),
@@ -29,7 +32,8 @@ def game_options(command: Command) -> Command:
             "--after",
             multiple=True,
             metavar="GAMES",
-            help="Play these first, unseen, to try the agent's reset: ROWS, ROWS@SEED, or seeds such as 0..40.",
+            help="To test the agent's reset, play these games first without showing them. "
+            "Give a map as ROWS or ROWS@SEED, or seeds such as 0..40.",
         ),
     )(command)
 

@@ -20,7 +20,7 @@ from wumpus.workers.threads import job_count
 def solve_command(as_json: bool, **rules: Any) -> None:
     """Work out the best possible mean score.
 
-    The rules are aima by default. The work is kept, so that later commands start at once.
+    The rules are aima by default. The solution is cached, so later commands do not solve the game again.
     """
     games = choose_setting(rules | {"rules": rules["rules"] or "aima"}, []).setup.game_list
     optimum = solved(problem_of_rules(games.rules)).optimum()
@@ -34,14 +34,14 @@ def solve_command(as_json: bool, **rules: Any) -> None:
 @click.argument("agent", default="careful")
 @click.option("--games", type=click.IntRange(1, MAX_GAMES), metavar="N", help="How many games. Default: 1000.")
 @click.option("--seed", type=SEED, metavar="N", help="The first game's seed. Default: 0.")
-@click.option("--exact", is_flag=True, help="Over every world, for agents without randomness.")
+@click.option("--exact", is_flag=True, help="Review every possible world. The agent must not use randomness.")
 @jobs_option
 @json_option
 @rules_options
 def review_command(
     agent: str, games: int | None, seed: int | None, exact: bool, jobs: int | None, as_json: bool, **rules: Any
 ) -> None:
-    """Show where an agent's points go, against the best play.
+    """Show where an agent loses points, compared with the best play.
 
     The rules are aima by default.
     """
@@ -90,10 +90,12 @@ def review_command(
         cut = "Partial: interrupted. " if is_partial else ""
         say(f"{cut}{source.name}, over {over}; {game_list.setting}\n", bold=True)
         margin = f" (95%: {ci95[0]:z.1f} to {ci95[1]:z.1f})" if ci95 and not exact else ""
-        say(f"It loses {mean:z.{3 if exact else 1}f} points a game{margin} against the optimum, {optimum:z.3f}.")
+        loss = f"{mean:z.{3 if exact else 1}f} points a game{margin}"
+        say(f"The agent loses {loss} against the optimum, {optimum:z.3f}.")
         if not ci95:
             say(
-                f"That is rough: a rare blunder can count for most, and an interval needs {FEWEST_GAMES} games.",
+                "This estimate is rough: one rare blunder can make up most of the loss, "
+                f"and an interval needs {FEWEST_GAMES} games.",
                 "yellow",
             )
         for kind, example in zip(filter(losses.examples.get, kinds), examples, strict=True):

@@ -1,4 +1,4 @@
-"""The options that several commands share, and the way back from their values to a command line."""
+"""The options that several commands share, and the command lines that are printed to repeat a game."""
 
 import os
 import shutil
@@ -32,22 +32,32 @@ _DEALING = (
     click.option(
         "--rules",
         metavar="NAME|FILE",
-        help="projog, aima, a rules file, or its keys on one line. Default: projog, unless said above.",
+        help="projog, aima, a rules file, or rules on one line, such as 'base=aima, walls=2'. "
+        "Default: projog, unless the description above names another.",
     ),
     click.option("--size", metavar="WxH", help="The cave's size: 6, 6x4, or a range such as 4x4..7x7."),
-    click.option("--pits", metavar="N|ODDS", help="A count such as 3, or each square's odds such as 0.1."),
+    click.option(
+        "--pits", metavar="N|ODDS", help="The number of pits, such as 3, or each square's chance of a pit, such as 0.1."
+    ),
     click.option("--walls", metavar="N", help="The number of inner walls."),
-    click.option("--solvable", is_flag=True, help="Only worlds that can be won without risking death."),
+    click.option("--solvable", is_flag=True, help="Deal only worlds that can be won without risking death."),
 )
 _PLAYING = (
-    click.option("--blind", is_flag=True, help="Withhold the size and the counts from agents."),
-    click.option("--max-steps", metavar="N", help="The step limit. Default: 20 a square, and at least 1000."),
+    click.option(
+        "--blind", is_flag=True, help="Do not tell agents the cave's size, or how many pits and walls it has."
+    ),
+    click.option(
+        "--max-steps", metavar="N", help="The step limit. Default: 20 steps for each square, and at least 1000."
+    ),
     click.option("--time-limit", metavar="SECONDS", help="The CPU time for one decision. Default: 2."),
     click.option("--game-time", metavar="SECONDS", help="The time for all decisions of a game. Default: no limit."),
 )
 
 jobs_option = click.option(
-    "--jobs", type=click.IntRange(1, MAX_JOBS), metavar="N", help="Worker processes. Default: one a core."
+    "--jobs",
+    type=click.IntRange(1, MAX_JOBS),
+    metavar="N",
+    help="The number of worker processes. Default: one for each core.",
 )
 json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON object and nothing else.")
 
@@ -71,17 +81,17 @@ def rules_options(command: Command) -> Command:
 
 @dataclass(frozen=True)
 class Setting:
-    """What the options come to."""
+    """The games and rules that a command's options select."""
 
     setup: Setup
-    has_default_rules: bool  # no option chose them, and neither did an agent or a world
+    has_default_rules: bool  # neither --rules nor a world file chose the rules
 
     @property
     def rules(self) -> Rules:
         return self.setup.game_list.rules
 
     def command(self, source: Source, game: NamedGame, *more: str) -> str | None:
-        """The command that plays one game of this agent again, if any can."""
+        """The command that plays one game of this agent again, or None if no command can."""
         options = options_for(game, self.has_default_rules and game.deal.rules.name == "projog")
         return None if options is None else command_line(source, "run", [*options, *more])
 
@@ -100,17 +110,17 @@ def choose_setting(
     """`options` has the values of `rules_options`."""
     for key in DEALING_KEYS:
         if files and options[key] is not None and _is_for_dealing(key, options[key]):
-            raise click.UsageError(f"{flag(key)} is for dealt worlds; a world that you give has its own.")
+            raise click.UsageError(f"{flag(key)} is for dealt worlds only. Leave it out when you give a world.")
     changes = {key: value for key, value in options.items() if key != "rules" and value is not False}
     setup = set_up(sources, options["rules"], files, seed, games, changes, flag, solved)
     warn(setup.warnings)
     if cause := setup.from_course:
-        say(f"Using the aima rules, since {cause} is from a course simulator. --rules chooses others.", err=True)
+        say(f"Using the aima rules, since {cause} is from a course simulator. Use --rules to change that.", err=True)
     return Setting(setup, not (options["rules"] or any(file.rules for file in files)))
 
 
 def _is_for_dealing(key: str, value: str) -> bool:
-    """Pit odds also go with a world that is given: they are told in place of its count."""
+    """Pit odds are allowed with a given world too: the agent is then told the odds in place of the number of pits."""
     return key in DEALING_KEYS and (key != "pits" or value.strip().isdecimal())
 
 

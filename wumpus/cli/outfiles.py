@@ -1,4 +1,4 @@
-"""Writing a file so that a failure loses nothing."""
+"""Writes output files so that a failure never destroys the file that was there before."""
 
 import os
 from collections.abc import Iterable, Iterator
@@ -27,7 +27,10 @@ class OutFile:
 
     @contextmanager
     def writing(self, partial: bool = False) -> Iterator[TextIO]:
-        """Text goes to a new file, which takes the path's place when it is whole. Partial results replace nothing."""
+        """Write to a temporary file, which replaces the file at the path once it is complete.
+
+        Partial results never replace an existing file. They go to a file beside it, with `.partial` in its name.
+        """
         target = self._path if self._is_stream else self._path.resolve()
         if partial and target.is_file():
             beside = self._path.with_suffix(f".partial{self._path.suffix}")
@@ -59,7 +62,7 @@ def _draft_for(path: Path) -> Path:
 
 
 def refuse_overlap(outputs: Iterable[Path | None], sources: list[Source], inputs: Iterable[str | Path | None]) -> None:
-    """No output may replace another, an input, or code that an agent may load."""
+    """Refuse an output file that would overwrite another output, an input, or code that an agent may load."""
     paths = list(filter(None, outputs))
     existing = [path for path in paths if os.path.isfile(path)]  # noqa: PTH113 - Path.is_file raises on a long name
     code = list(filter(is_code, existing))
@@ -69,5 +72,7 @@ def refuse_overlap(outputs: Iterable[Path | None], sources: list[Source], inputs
     taken = {os.path.realpath(path) for path in (*code, *inputs) if path} if paths else set()
     for path in paths:
         if os.path.realpath(path) in taken:
-            raise WumpusError(f"{path}: this command already reads or writes that file, or may. Choose another name.")
+            raise WumpusError(
+                f"{path}: this command already reads or writes this file, or an agent may load it. Choose another name."
+            )
         taken.add(os.path.realpath(path))

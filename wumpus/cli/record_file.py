@@ -14,11 +14,11 @@ from wumpus.evaluation.game_options import MAX_GAMES_BEFORE
 from wumpus.tutor.judge import judge, main_remark
 from wumpus.workers.recording import Recording
 
-_MOST_WORLDS_BEFORE = 64  # that a command spells out, one by one
+_MOST_WORLDS_BEFORE = 64  # the most earlier worlds that a printed command lists one by one
 
 
 class RecordFile:
-    """An older file stays as it is until the batch is whole. Until then, the games go to a file beside it."""
+    """An existing file is replaced only when all games have ended. Until then, the games go to a file beside it."""
 
     def __init__(self, path: Path, setting: Setting) -> None:
         OutFile(path)  # A path that cannot be written is refused before any game is played.
@@ -44,7 +44,7 @@ class RecordFile:
     def close(self, partial: bool) -> None:
         if not self._file:
             return
-        with suppress(OSError):  # Each line was flushed, so `failure` has told of this already.
+        with suppress(OSError):  # Each line was flushed, so any error is already in `failure`.
             self._file.close()
         if self._target == self._path:
             return
@@ -58,7 +58,7 @@ class RecordFile:
             self.failure = f"{self._path}: cannot write this file: {error.strerror}. The games are in {self._target}."
 
     def _command(self, source: Source, game: int, games_before: int) -> str | None:
-        """It names all the games before, since only playing again could show which of them matter."""
+        """The command that repeats a game. It lists all earlier games, since only a replay could tell which matter."""
         games, before = self._setting.setup.game_list, 0 if source.is_bundled else games_before
         if before > (_MOST_WORLDS_BEFORE if games.worlds else MAX_GAMES_BEFORE):
             return None

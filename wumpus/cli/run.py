@@ -19,16 +19,20 @@ from wumpus.tutor.review import MoveReview, problem_of_deal, review_recording
 from wumpus.wording import counted
 from wumpus.workers.recording import Recording
 
-Row = tuple[str, ...]  # a step's number, square, facing, percepts, action and words
+Row = tuple[str, ...]  # a step's number, square, facing, percepts, action and the agent's output
 
-_LEAST_ROOM = 24  # columns for the agent's words, or they go below their step
+_LEAST_ROOM = 24  # columns; with less room than this, the agent's output goes below its step
 
 
 @click.command("run", epilog="Example: wumpus run hunter --seed 7 --html game.html")
 @click.argument("agent", default="careful")
 @game_options
 @click.option("--html", type=PATH, metavar="FILE", help="Write a replay that works offline.")
-@click.option("--review", is_flag=True, help="Give each plan's loss against the best play. Default rules: aima.")
+@click.option(
+    "--review",
+    is_flag=True,
+    help="Show how many points each plan loses against the best play. The rules are then aima by default.",
+)
 @json_option
 @rules_options
 def run_command(html: Path | None, review: bool, as_json: bool, **options: Any) -> None:
@@ -82,17 +86,18 @@ def _say_game(recording: Recording, remark: Remark | None, reviews: list[MoveRev
         bold=True,
     )
     if reviews:
-        told = " Its pit count was told, which the review leaves out." if recording.deal.public.pits is not None else ""
+        knew_count = recording.deal.public.pits is not None
+        told = " The agent was told the number of pits, but the review does not use that number." if knew_count else ""
         loss = sum(each.loss for each in reviews)
-        say(f"Review: its moves lose {loss:z.1f} points against the best play.{told}")
-    if remark and (remark.kind or not reviews):  # a review knows better than a remark that finds no mistake
+        say(f"Review: the agent's moves lose {loss:z.1f} points against the best play.{told}")
+    if remark and (remark.kind or not reviews):  # A review replaces a remark that finds no mistake.
         say(f"Why: {remark}")
     if command:
         say_whole(f"See it again: {command}")
 
 
 def _steps_that_repeat_a_reason(recording: Recording) -> set[int]:
-    """Those that print just what the step before did, which only turned or walked over visited squares."""
+    """The steps that print the same as the step before, where that step only turned or walked to a visited square."""
     repeating, visited = set(), {recording.opening.state.square}
     for number, (before, step) in enumerate(pairwise(recording.steps), 2):
         has_walked_back = before.action is Action.FORWARD and before.state.square in visited
@@ -103,7 +108,7 @@ def _steps_that_repeat_a_reason(recording: Recording) -> set[int]:
 
 
 def _step_lines(steps: list[Row], folds: list[range]) -> list[str]:
-    """The heading and the steps, with one line for each fold."""
+    """The lines of the table. Each range of steps in `folds` is replaced by one line."""
     left_out = {number for fold in folds for number in fold}
     fold_after = {str(fold[0] - 1): fold for fold in folds}
     shown = [row for number, row in enumerate(steps, 1) if number not in left_out]

@@ -40,16 +40,24 @@ def _shared_options(command: Command) -> Command:
         click.option("--games", type=click.IntRange(1, MAX_GAMES), metavar="N", help="How many games. Default: 1000."),
         click.option("--seed", type=SEED, metavar="N", help="The first game's seed. Default: 0."),
         click.option("--worlds", type=PATH, metavar="FILE|FOLDER", help="Play these worlds, one game each."),
-        click.option("--exact", is_flag=True, help="The true mean over every world, for agents without randomness."),
+        click.option(
+            "--exact",
+            is_flag=True,
+            help="Work out the true mean over every possible world. Agents must not use randomness.",
+        ),
         jobs_option,
         click.option(
             "--fresh/--no-fresh",
             default=None,
-            help="Start each game from the agent as it was just after loading. Default: course agents only.",
+            help="Before each game, put the agent back as it was just after loading. "
+            "Default: only for agents from a course simulator.",
         ),
-        click.option("--csv", type=PATH, metavar="FILE", help="Write a row for each game."),
+        click.option("--csv", type=PATH, metavar="FILE", help="Write a CSV row for each game."),
         click.option(
-            "--record", type=PATH, metavar="FILE", help="Write each game as a JSON line. No decision is repeated."
+            "--record",
+            type=PATH,
+            metavar="FILE",
+            help="Write each game as a line of JSON. The agent is then never asked for a decision twice.",
         ),
         json_option,
         rules_options,
@@ -72,7 +80,7 @@ def eval_command(agent: str, **options: Any) -> None:
 def compare_command(agents: tuple[str, ...], **options: Any) -> None:
     """Rank agents on the same games.
 
-    A folder or a zip stands for the agents in it: one file each, or one subfolder each.
+    Give a folder or a zip to compare all the agents in it. Each agent there is one file or one subfolder.
     """
     _score(Finder(note).find_agents(list(agents)), alone=False, **options)
 
@@ -149,7 +157,7 @@ def _score(
             if out and (leader.games or not run.is_partial):
                 with out.writing(run.is_partial) as file:
                     write(file)
-        except WumpusError as error:  # one file's failure does not cost the others
+        except WumpusError as error:  # If one file cannot be written, the other files still are.
             failures.append(str(error))
     if failures:
         raise WumpusError("\n".join(failures))
@@ -170,7 +178,7 @@ def _recording(path: Path, setting: Setting, for_report: bool) -> tuple["RecordF
 
 
 def _play(run: Run, jobs: int) -> bool:
-    """The result is whether Ctrl-C cut it short."""
+    """Play the run, and return whether Ctrl-C interrupted it."""
     from wumpus.cli.tables import progress_bar
 
     try:

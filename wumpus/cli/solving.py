@@ -10,7 +10,7 @@ from wumpus.solver.solution import Solution, solution_of
 
 
 def solved(problem: Problem) -> Solution:
-    """How long the search will take is not known beforehand, so its progress is the beliefs that it has met."""
+    """The length of the search is not known beforehand, so progress is shown as the number of beliefs seen so far."""
     solution, is_done, started = solution_of(problem), threading.Event(), perf_counter()
 
     def show_progress() -> None:

@@ -1,4 +1,4 @@
-"""The CSV files: a row a game, and a row an agent."""
+"""The CSV files of `eval` and `compare`: --csv has a row for each game, and --summary has a row for each agent."""
 
 import csv
 from typing import TextIO
@@ -18,7 +18,7 @@ SUMMARY_COLUMNS = (
 
 
 def write_games(tallies: list[Tally], evaluations: list[Evaluation], file: TextIO) -> None:
-    """The games that the figures come from. Those of a run that was cut short have one more column, to say so."""
+    """Write the games that the figures come from. If the run was cut short, a column `partial` is added."""
     counts, is_partial = {each.agent: each.games for each in evaluations}, evaluations[0].partial
     mark = ["true"] if is_partial else []
     writer = csv.writer(file)

@@ -13,7 +13,7 @@ _FEW_AGENTS = 8  # a longer list gets shorter notes
 
 
 class Standings:
-    """Of a run that has ended, or was cut short."""
+    """The results of a run that has ended or was cut short."""
 
     def __init__(self, run: Run, setting: Setting) -> None:
         self.result = run.comparison()
@@ -28,7 +28,7 @@ class Standings:
         say(self.heading + "\n", bold=True)
         print_table(self.result.agents)
         if self._game_list.worlds and self._leader.games:
-            say("\nEach mean is just what was scored on these worlds. Its interval is for other worlds like them.")
+            say("\nEach mean is the score on these worlds only. The interval estimates the mean on similar worlds.")
         if on_optimum := optimum_in_words(self.result):
             say(f"\n{on_optimum}")
         for each in self.result.agents:

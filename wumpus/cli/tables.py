@@ -20,7 +20,7 @@ _UNLIMITED = 1000  # columns
 
 @contextmanager
 def progress_bar(label: str) -> Iterator[Callable[[float], None]]:
-    """Gives a function that takes the share done. Only a terminal is shown the bar."""
+    """Yields a function to call with the fraction of the work that is done. The bar is shown only on a terminal."""
     if not sys.stderr.isatty():
         yield lambda _: None
         return
@@ -64,12 +64,12 @@ def print_table(evaluations: list[Evaluation]) -> None:
 
 
 def _width(rows: list[dict[str, str]], titles: list[str]) -> int:
-    """Of these columns, with one space between them."""
+    """The total width of these columns, with one space between them."""
     return sum(1 + max(map(cell_len, [title, *(row.get(title, "") for row in rows)])) for title in titles) - 1
 
 
 def _table(console: Console, rows: list[dict[str, str]], titles: list[str], width: int) -> str:
-    """Long names fold; figures are never cut."""
+    """Long agent names wrap onto more lines. Figures are never cut."""
     is_roomy = _width(rows, ["agent", *titles]) + len(titles) <= width
     table = Table(box=box.SIMPLE_HEAD, show_edge=False, padding=(0, 0, 0, int(is_roomy)), pad_edge=False)
     table.add_column("agent", overflow="fold", max_width=max(12, width - _width(rows, titles) - 1))

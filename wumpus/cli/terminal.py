@@ -1,4 +1,4 @@
-"""Writing to the terminal. File names and agents' words pass through here, and stay text."""
+"""Writing to the terminal. Control characters in file names and in an agent's output are escaped here."""
 
 import errno
 import json
@@ -13,7 +13,7 @@ from wumpus.cli.wrapping import broken
 from wumpus.game.world import World, cells
 from wumpus.wording import shorten
 
-FORMAT = 1  # of every JSON object
+FORMAT = 1  # the format version in every JSON object
 BAD_INPUT, INTERRUPTED = 2, 130  # exit statuses
 
 _CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
@@ -22,7 +22,7 @@ _MOST_WARNINGS = 10
 
 
 def plain(text: str) -> str:
-    """The text, with anything that a terminal would obey written out as an escape."""
+    """The text, with its control characters written as escapes, so that a terminal does not act on them."""
     return _CONTROLS.sub(lambda found: ascii(found[0])[1:-1], text)
 
 
@@ -37,7 +37,7 @@ def briefly(message: str, most: int, indent: str = "") -> str:
 
 
 def columns(err: bool = False) -> int | None:
-    """The terminal's width. A file or a pipe has none."""
+    """The terminal's width, or None if the output goes to a file or a pipe."""
     stream = sys.stderr if err else sys.stdout
     if not (stream and stream.isatty()):
         return None
@@ -50,7 +50,7 @@ def columns(err: bool = False) -> int | None:
 
 
 def wrapped(text: str, margin: int = 0, err: bool = False) -> str:
-    """For a text that starts at the column `margin`. Lines that fit keep their spacing."""
+    """Wrap a text that starts at column `margin` to the terminal's width. Lines that fit keep their spacing."""
     lines = plain(text).split("\n")
     if width := columns(err):
         room = width - margin
@@ -64,12 +64,12 @@ def say(text: str = "", colour: str | None = None, bold: bool = False, err: bool
 
 
 def say_whole(text: str, colour: str | None = None, bold: bool = False, err: bool = False) -> None:
-    """For a command, which is to be copied, and for the rows of a table."""
+    """Print without breaking lines. This is for commands, which users copy, and for the rows of a table."""
     echo(click.style(plain(text), fg=colour, bold=bold or None), err=err)
 
 
 def echo(text: str, nl: bool = True, err: bool = False) -> None:
-    """The work goes on if nobody reads any more, as after `| head`, or if the text cannot be written."""
+    """Print the text. The command goes on if the pipe is closed, as after `| head`, or if writing fails."""
     try:
         click.echo(text, nl=nl, err=err)
     except OSError as error:
@@ -96,7 +96,7 @@ class Output:
 
 
 def say_json(fields: Mapping[str, object]) -> None:
-    """Print the command's one JSON object. An error that comes after it goes to standard error alone."""
+    """Print the command's one JSON object. A later error is printed only to standard error."""
     if not Output.has_json:
         Output.has_json = True
         echo(json.dumps({"format": FORMAT, **fields}))

@@ -28,7 +28,7 @@ _MOST_FILES = 100_000
 
 
 @click.command("generate", epilog="Example: wumpus generate --solvable --size 6 --count 20 --out caves")
-@click.option("--seed", type=SEED, metavar="N", help="The first world's seed. Default: any.")
+@click.option("--seed", type=SEED, metavar="N", help="The first world's seed. Default: random.")
 @click.option("--count", type=click.IntRange(1, _MOST_FILES), default=1, metavar="N", help="How many worlds.")
 @click.option("--out", type=PATH, metavar="FOLDER", help="Write the worlds here, one file each.")
 @dealing_options
@@ -59,7 +59,11 @@ def generate_command(seed: int | None, count: int, out: Path | None, **rules: An
 
 @click.command("new", epilog="Example: wumpus new mine.pl")
 @click.argument("file", type=PATH)
-@click.option("--rules-only", is_flag=True, help="A Prolog file with only safe/1 to write, or an assignment for one.")
+@click.option(
+    "--rules-only",
+    is_flag=True,
+    help="Write a Prolog file in which you define only safe/1, or an assignment that marks such a file.",
+)
 def new_command(file: Path, rules_only: bool) -> None:
     """Write a starter agent, in Prolog or Python, or an assignment.
 
@@ -100,16 +104,20 @@ def _create(path: Path, text: str) -> None:
 @click.command("ui", epilog="Example: wumpus ui mine.pl")
 @click.argument("agents", metavar="[AGENT]...", nargs=-1)
 @click.option(
-    "--port", type=click.IntRange(0, 65535), default=8664, metavar="N", help="Default: 8664; 0 for any free one."
+    "--port",
+    type=click.IntRange(0, 65535),
+    default=8664,
+    metavar="N",
+    help="The port to serve on, or 0 for any free port. Default: 8664.",
 )
-@click.option("--no-browser", is_flag=True, help="Only print the address.")
+@click.option("--no-browser", is_flag=True, help="Print the address, but do not open a browser.")
 @rules_options
 def ui_command(agents: tuple[str, ...], port: int, no_browser: bool, **rules: Any) -> None:
     """Watch, play and edit games in the browser.
 
-    The page can run the bundled agents, and those named here.
+    The page can run the bundled agents, and the agents that you name.
 
-    Over ssh, it also prints the `ssh -L` command that brings the page to your own machine.
+    Over ssh, this command also prints the `ssh -L` command that lets you open the page on your own machine.
     """
     import secrets
     import threading
@@ -132,7 +140,10 @@ def ui_command(agents: tuple[str, ...], port: int, no_browser: bool, **rules: An
 
 
 def _tunnel(connection: str, port: int) -> str:
-    """`connection` has the client's address and port, then this machine's. The page needs one port at both ends."""
+    """The ssh command that forwards the port. The page needs the same port number at both ends.
+
+    `connection` is SSH_CONNECTION: the client's address and port, then this machine's address and port.
+    """
     words = connection.split()
     host, ssh_port = words[2:] if len(words) == 4 else ("HOST", "22")
     user = os.environ.get("USER") or os.environ.get("USERNAME")

@@ -18,10 +18,14 @@ from wumpus.workers.worker import Worker
 
 @click.command("verify", epilog="Example: wumpus verify mine.pl --safe 'ok(X, Y)'")
 @click.argument("agent")
-@click.option("--safe", metavar="GOAL", help="The goal that says that the square X, Y is safe, or a Python method.")
-@click.option("--pit", metavar="GOAL", help="The goal that says that it has a pit.")
-@click.option("--wumpus", metavar="GOAL", help="The goal that says that it has the wumpus.")
-@click.option("--games", type=int, default=GAMES, metavar="N", help=f"The caves to sample or play. Default: {GAMES}.")
+@click.option(
+    "--safe", metavar="GOAL", help="The Prolog goal, or the Python method, that claims that the square X, Y is safe."
+)
+@click.option("--pit", metavar="GOAL", help="The goal or method that claims that the square has a pit.")
+@click.option("--wumpus", metavar="GOAL", help="The goal or method that claims that the square has the wumpus.")
+@click.option(
+    "--games", type=int, default=GAMES, metavar="N", help=f"How many caves to sample or play. Default: {GAMES}."
+)
 @click.option("--seed", type=SEED, default=0, metavar="N", help="The first cave's seed. Default: 0.")
 @json_option
 @rules_options

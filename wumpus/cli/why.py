@@ -14,7 +14,7 @@ from wumpus.verifying.examples import in_words
 from wumpus.verifying.supposing import explain_in, situation_of
 
 _step_option = click.option(
-    "--step", type=int, metavar="N", help="A row of the table that `run` prints. Default: the last."
+    "--step", type=int, metavar="N", help="The step, as numbered by `wumpus run`. Default: the last step."
 )
 
 
@@ -22,8 +22,16 @@ _step_option = click.option(
 @click.argument("agent", default="careful")
 @click.argument("goal", required=False)
 @_step_option
-@click.option("--depth", type=click.IntRange(1), default=DEPTH, metavar="N", help=f"Levels to show. Default: {DEPTH}.")
-@click.option("--visited", metavar="SQUARES", help="Ask a file of rules as if it had visited these: 1,1/2,1")
+@click.option(
+    "--depth",
+    type=click.IntRange(1),
+    default=DEPTH,
+    metavar="N",
+    help=f"How many levels of the proof to show. Default: {DEPTH}.",
+)
+@click.option(
+    "--visited", metavar="SQUARES", help="Ask a file of rules as if the agent had visited these squares: 1,1/2,1"
+)
 @game_options
 @json_option
 @rules_options
@@ -32,10 +40,11 @@ def why_command(
 ) -> None:
     """Show the proof of a Prolog agent's decision.
 
-    With a GOAL, show its answers just after that decision, each with its proof; or why it has none.
+    With a GOAL, show the goal's answers just after that decision, each with its proof. If the goal has no answers,
+    show why.
     """
     if visited is not None and (goal is None or step is not None):
-        raise click.UsageError("--visited takes a GOAL, and no --step.")
+        raise click.UsageError("--visited needs a GOAL to ask, and does not go with --step.")
     game = choose_game(**options, default_rules=None if visited is None else "aima")
     deal, heading = game.named.deal, ""
     if goal is not None and visited is not None:

@@ -14,7 +14,7 @@ _BELOW_BRANCH = {"├─ ": "│    ", "└─ ": "     "}
 
 
 def broken(line: str, room: int) -> Iterator[str]:
-    """Each piece keeps the line's indent. A word that is longer than the room stays whole."""
+    """Each piece keeps the line's indent. A word that is longer than `room` is not broken."""
     line = line.expandtabs()
     lead = _LEAD.match(line)
     assert lead

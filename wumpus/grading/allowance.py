@@ -1,4 +1,4 @@
-"""The wall-clock time of one marking, and how the tests share it."""
+"""The wall-clock time that is allowed for marking one submission, and how the tests share that time."""
 
 import threading
 from collections.abc import Iterator, Sequence
@@ -11,7 +11,10 @@ from wumpus.workers.worker import Stopped, Worker
 
 
 class Allowance(threading.Event):
-    """The `stop` of every worker in a marking. It also counts as set while the task at hand is out of time."""
+    """The stop event that every worker of one marking is given.
+
+    The event counts as set when the whole marking is stopped, and also when the current task has run out of time.
+    """
 
     def __init__(self, seconds: float, stop: threading.Event) -> None:
         super().__init__()
@@ -26,12 +29,12 @@ class Allowance(threading.Event):
         return max(0, self._end - monotonic())
 
     def start_task(self, seconds: float = inf) -> None:
-        """The next task has so many seconds, or all that are left."""
+        """Give the next task `seconds` seconds, or all the remaining time if that is less."""
         self._deadline = min(self._end, monotonic() + seconds)
 
     @contextmanager
     def while_it_lasts(self, worker: Worker) -> Iterator[None]:
-        """Leave the block when the task's time is up. The worker is closed then, since it may be in mid-game."""
+        """Leave the block when the task's time is up. The worker is then closed, since its game may be unfinished."""
         try:
             yield
         except Stopped:
@@ -41,5 +44,9 @@ class Allowance(threading.Event):
 
 
 def share_of_time(test: Test, waiting: Sequence[Test]) -> float:
-    """Half of the time goes to the waiting tests evenly, so that each can play, and half by their numbers of games."""
+    """The fraction of the remaining time that `test` gets.
+
+    Half of the time is divided evenly among the waiting tests, so that every test can play some games. The other half
+    is divided in proportion to their numbers of games.
+    """
     return (1 / len(waiting) + test.games.games / sum(each.games.games for each in waiting)) / 2

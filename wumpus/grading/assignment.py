@@ -1,4 +1,7 @@
-"""An assignment file: its tests, each with its games and its standard. docs/assignments.md describes the keys."""
+"""Reads an assignment file, which lists tests. docs/assignments.md describes the keys.
+
+Each test has games to play, and standards that the agent must meet in those games, such as a share of wins.
+"""
 
 import hashlib
 import posixpath
@@ -29,14 +32,17 @@ from wumpus.wording import did_you_mean, listed, shorten
 
 MEASURES = ("won", "died", "mean_score")
 _TOP_KEYS = (*ASSIGNMENT_KEYS, *KEYS)
-_GAME_KEYS = ("worlds", "map", "without", *MEASURES)  # A test of claims has none of these.
+_GAME_KEYS = ("worlds", "map", "without", *MEASURES)  # A test with `verify` may not have these keys.
 _TEST_KEYS = ("name", "points", "hidden", "rules", "games", "verify", "completeness", *_GAME_KEYS, *KEYS)
 _KINDS = [kind for kind in Kind if kind is not Kind.SLOW]
 _SOME_GOALS = '{ safe = "safe([X, Y])" }'
 
 
 class Standard(NamedTuple):
-    """No points at `none`, and all at `full`. They are equal for a pass mark."""
+    """A scale for one measure: the value `none` earns no points, and the value `full` earns full points.
+
+    If the two values are equal, the standard is a pass mark, which gives either full points or no points.
+    """
 
     measure: str
     none: float
@@ -56,10 +62,10 @@ class Test:
     games: GameList
     standards: list[Standard]
     without: list[Kind]
-    goals: dict[str, str] = field(default_factory=dict)  # by claim, if this test verifies claims
+    goals: dict[str, str] = field(default_factory=dict)  # the goal to ask for each claim, in a test with `verify`
 
     def deal(self, index: int) -> Deal:
-        """The agent's random numbers get a seed from which the world's does not follow."""
+        """The agent's random seed is a hash of the world's seed, so that the agent cannot work out the world."""
         deal = self.games.deal(index)
         secret = hashlib.sha256(f"{deal.seed} {index} {self.name}".encode(errors="replace")).digest()
         return deal._replace(seed=int.from_bytes(secret[:3]))
@@ -73,9 +79,9 @@ class Assignment:
     agent: str | None
     allows_library: bool
     tests: list[Test]
-    files: list[Path]  # the rules files and worlds that it names
+    files: list[Path]  # the rules files and world files that the assignment names
     digest: str
-    command: tuple[str, ...] = ()  # the words to run in each student's folder
+    command: tuple[str, ...] = ()  # the command to run in each student's folder, split into words
 
 
 def read_assignment(path: Path) -> Assignment:
@@ -85,10 +91,10 @@ def read_assignment(path: Path) -> Assignment:
     except (ValueError, RecursionError) as error:
         found = re.search(r"at line (\d+)", str(error))
         line = f":{found[1]}" if found else ""
-        raise WumpusError(f"{path}{line}: not valid TOML: {error}. Words need straight quotes.") from None
+        raise WumpusError(f"{path}{line}: not valid TOML: {error}. Put text in straight quotes.") from None
     tables = top.get("test", "one or more tables, each under a line [[test]]", _is_tables, None)
     if not tables:
-        raise WumpusError(f"{path}:1: there is no test. Each starts with a line [[test]].")
+        raise WumpusError(f"{path}:1: this assignment has no tests. Start each test with the line [[test]].")
     headers = _first_lines(top, len(tables))
     seed = top.get("seed", f"a whole number from 0 to {MAX_SEED // 2:,}", partial(_is_whole, 0, MAX_SEED // 2), 0)
     files: list[Path] = []
@@ -98,7 +104,9 @@ def read_assignment(path: Path) -> Assignment:
     ]
     for index, (test, header) in enumerate(zip(tests, headers, strict=True)):
         if test.name in [each.name for each in tests[:index]]:
-            raise WumpusError(f"{path}:{header + 1}: there is already a test called `{shorten(test.name)}`.")
+            raise WumpusError(
+                f"{path}:{header + 1}: there is already a test called `{shorten(test.name)}`. Rename one."
+            )
 
     tests = _seeded(tests, seed)
     for test, header in zip(tests, headers, strict=True):
@@ -113,15 +121,16 @@ def read_assignment(path: Path) -> Assignment:
     line = top.get("command", "text in quotes", _is_text, None)
     command = top.read("command", words_of, line) if line else ()
     if command and agent:
-        raise top.error("command", "does not go with `agent`. Keep one of them.")
+        raise top.error("command", "does not go with `agent`. Remove one of the two keys.")
     digest = hashlib.sha256(repr((title, command or agent, allowed, tests)).encode(errors="replace")).hexdigest()
     return Assignment(path, title or path.stem, seed, agent, allowed, tests, files, digest, command)
 
 
 def _seeded(tests: list[Test], seed: int) -> list[Test]:
-    """A hidden test's games begin after those of the others.
+    """Give each test its first seed. A hidden test's seeds begin after the last seed of the visible tests.
 
-    The feedback on a claim may name its seed, so a test of claims gets one from which the assignment's does not follow.
+    The feedback on a claim may show the test's seed. So a test with `verify` gets a hash of the assignment's seed,
+    from which a student cannot work out the assignment's seed.
     """
     visible = [test.games.games for test in tests if not (test.hidden or test.goals or test.games.worlds)]
 
@@ -135,7 +144,7 @@ def _seeded(tests: list[Test], seed: int) -> list[Test]:
 
 
 class _Table:
-    """The top of the file, or one test. It knows the line of each key."""
+    """One TOML table: the top of the file, or one test. Its errors name the line of the key that is wrong."""
 
     def __init__(self, values: dict[str, Any], path: Path, lines: list[str], start: int, keys: tuple[str, ...]) -> None:
         self.values, self.path, self.lines, self._start = values, path, lines, start
@@ -146,7 +155,7 @@ class _Table:
             raise self.error(key, f"is not a key here.{hint}")
 
     def line_of(self, key: str) -> int:
-        """Counted from 0. If the key is not found, it is the table's first line."""
+        """The number of the key's line, counted from 0. If the key is not found, the table's first line is used."""
         line = self._start
         for number in range(self._start, len(self.lines)):
             if re.match(rf"""\s*["']?{re.escape(key)}["']?\s*=""", self.lines[number]):
@@ -176,7 +185,10 @@ class _Table:
 
 
 def _first_lines(top: _Table, tests: int) -> list[int]:
-    """One line for each test, for errors to name. Tests whose headers cannot be told apart all get the same line."""
+    """The line on which each test starts, for error messages.
+
+    If the [[test]] headers that are found do not match the number of tests, every test gets the same line.
+    """
     headers = [n for n, line in enumerate(top.lines) if re.match(r"""\s*\[\[\s*["']?test["']?\s*]]""", line)]
     return headers if len(headers) == tests else [top.line_of("test")] * tests
 
@@ -191,14 +203,15 @@ def _test(table: _Table, top: _Table, seed: int, files: list[Path]) -> Test:
         standards = [_standard(table, "completeness")] if "completeness" in table.values else []
         return Test(name, points, hidden, games, standards, [], goals)
     if "completeness" in table.values:
-        raise table.error("completeness", f"is that of a claim. Give this test one, as in verify = {_SOME_GOALS}.")
+        raise table.error("completeness", f"needs a claim to measure. Add one to this test: verify = {_SOME_GOALS}.")
     kinds = listed(_KINDS, "or")
     without = table.get(
         "without", f"a list of: {kinds}", lambda v: isinstance(v, list) and all(k in _KINDS for k in v), []
     )
     standards = [_standard(table, measure) for measure in table.values if measure in MEASURES]
     if not (standards or without):
-        raise table.error("name", f"has no standard. Give this test {listed([*MEASURES, 'without', 'verify'], 'or')}.")
+        keys = listed([*MEASURES, "without", "verify"], "or")
+        raise table.error("name", f"starts a test that has no standard to meet. Add one of the keys {keys}.")
     return Test(name, points, hidden, _games(table, top, seed, files), standards, list(map(Kind, without)))
 
 
@@ -212,7 +225,7 @@ def _goals(table: _Table) -> dict[str, str]:
             raise table.error("verify", f"has the goal `{shorten(goal)}`. A goal {advice}.")
     for key in _GAME_KEYS:
         if key in table.values:
-            raise table.error(key, "is for a test of games, and this test has `verify`. Give it a test of its own.")
+            raise table.error(key, "is for a test of games, and this test has `verify`. Move the key to another test.")
     return goals
 
 
@@ -227,19 +240,16 @@ def _standard(table: _Table, measure: str) -> Standard:
         return not isinstance(value, list) or (pair[0] > pair[1] if measure == "died" else pair[0] < pair[1])
 
     one = "a score" if measure == "mean_score" else "a share from 0 to 1"
-    return Standard(
-        measure,
-        *ends(table.get(measure, f"{one}, or a pair: the one for no points, then the better one for all", is_right)),
-    )
+    expected = f"{one}, or a pair (the value for no points, then a better value for full points)"
+    return Standard(measure, *ends(table.get(measure, expected, is_right)))
 
 
 def _games(table: _Table, top: _Table, seed: int, files: list[Path], usual: int = 1, most: int = MAX_GAMES) -> GameList:
-    """`usual` is the number of games if the test gives none."""
+    """The games of one test. `usual` is the default number of games, and `most` is the largest number allowed."""
     given = [key for key in ("games", "worlds", "map") if key in table.values]
     if len(given) != 1 and "verify" not in table.values:
-        raise table.error(
-            given[-1] if given else "games", "or `worlds` or `map` says what is played. Give just one of them."
-        )
+        wrong, problem = (given[-1], f"does not go with `{given[0]}`") if given else ("games", "is missing")
+        raise table.error(wrong, f"{problem}. A test needs exactly one of `games`, `worlds` and `map`.")
     worlds = []
     if "worlds" in given:
         files.append(table.path.parent / table.get("worlds", "a file or a folder, in quotes", _is_text))
@@ -248,11 +258,12 @@ def _games(table: _Table, top: _Table, seed: int, files: list[Path], usual: int 
         worlds = [table.read("map", partial(parse_world_file, name="the map"), table.get("map", "text", _is_text))]
     for key in DEALING_KEYS if worlds else ():
         if key in table.values and not (key == "pits" and isinstance(table.values[key], float)):
-            raise table.error(key, "is for dealt worlds; a world that you give has its own.")
+            raise table.error(key, "is for dealt worlds only, and this test gives its own worlds. Remove the key.")
 
     owner, rules = table if "rules" in table.values else top, None
     if name := owner.get("rules", "a preset or a rules file, in quotes", _is_text, None):
-        files += [] if name.lower() in PRESETS else [table.path.parent / name]
+        if name.lower() not in PRESETS:
+            files.append(table.path.parent / name)
         rules = owner.read("rules", partial(rules_in_assignment, assignment=table.path), name)
         rules = replace(rules, name=Path(name).name)
     shared = {key: value for key, value in top.values.items() if not (worlds and key in DEALING_KEYS)}

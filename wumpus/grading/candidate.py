@@ -1,4 +1,4 @@
-"""The agent that is being marked: its worker, its time, and what is noted of it apart from any one test."""
+"""The agent that is being marked: its worker, its time allowance, and the notes that belong to no single test."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -17,11 +17,11 @@ class Candidate:
     def __init__(self, source: Source, time_limit: float, allowance: Allowance) -> None:
         self.source, self._allowance = source, allowance
         self.worker = Worker(source, time_limit, allowance)
-        self.undefined: list[str] = []  # a message for each name that it calls and does not define
+        self.undefined: list[str] = []  # a message for each name that the agent calls but does not define
         self.uses_library = False
         self._warnings: list[str] = []
         self._has_fault = False
-        self._first_fault: str | None = None  # in a test that is not hidden
+        self._first_fault: str | None = None  # the message of the first fault in a visible test
 
     @contextmanager
     def while_there_is_time(self) -> Iterator[None]:
@@ -49,13 +49,13 @@ class Candidate:
 
     @property
     def notes(self) -> list[str]:
-        """A fault comes first: it tells a broken agent from one that merely plays badly."""
-        first = f" The first: {self._first_fault}" if self._first_fault else ""
+        """The note on faults comes first, because it shows that the agent is broken and does not just play badly."""
+        first = f" The first fault was: {self._first_fault}" if self._first_fault else ""
         faults = [f"Some games ended in a fault.{first}"] if self._has_fault else []
         return [*faults, *self.source.notes, *self._warnings]
 
     def shown(self, game: Recording) -> Recording:
-        """The same game with what the agent printed, and with the line of its fault, if there is time for that."""
+        """If there is time, play the game again to record the agent's output and to find the line of any fault."""
         if not (game.fault and game.fault.needs_new_process):
             with self.while_there_is_time():
                 named = NamedGame(game.deal)

@@ -1,4 +1,4 @@
-"""Why the games of a test fell short: each game has one cause, and each cause keeps the game that shows it best."""
+"""Why the games of a test fell short. Each game is given one cause, and one example game is kept for each cause."""
 
 from dataclasses import dataclass
 from enum import Enum, auto
@@ -14,11 +14,11 @@ class Cause(Enum):
     AVOIDABLE_DEATH = auto()
     GAMBLE = auto()  # any other death
     LOOP = auto()
-    MISSED_GOLD = auto()  # it left the glitter, or a square that was plainly safe
-    MISSED_SAFE_WAY = auto()  # it left, and a safe way to the gold was there
-    UNPROVED_WAY = auto()  # it left, and we know only a way that is not proved safe
-    NO_WAY = auto()  # it left a cave that nobody can win
-    COST_OF_WINNING = auto()
+    MISSED_GOLD = auto()  # the agent left the glitter behind, or did not try a square that was plainly safe
+    MISSED_SAFE_WAY = auto()  # the agent climbed out, although there was a safe way to the gold
+    UNPROVED_WAY = auto()  # the agent climbed out, and the only way that we found to the gold is not proved safe
+    NO_WAY = auto()  # the agent climbed out of a cave that nobody can win
+    COST_OF_WINNING = auto()  # the agent won, and lost only the cost of its actions
 
 
 _DEADLY = (Cause.FAULT, Cause.AVOIDABLE_DEATH, Cause.GAMBLE)
@@ -27,14 +27,14 @@ _ONLY_COSTS = (Cause.UNPROVED_WAY, Cause.NO_WAY, Cause.COST_OF_WINNING)
 
 @dataclass
 class Shortfall:
-    """The games that have one cause."""
+    """The games that share one cause."""
 
     cause: Cause
     example: Recording
-    way: Way | None  # to the gold of the example
+    way: Way | None  # the way to the gold in the example game
     games: int = 0
-    safe_wins: int = 0  # games in which a safe way to the gold was there
-    points: int = 0  # of score, against a win wherever that is safe and 0 elsewhere
+    safe_wins: int = 0  # the number of games that were not won, although there was a safe way to the gold
+    points: int = 0  # the score lost, compared with the gold's value where a game was won or safe to win, else 0
 
 
 class Shortfalls:
@@ -53,7 +53,7 @@ class Shortfalls:
             group.example, group.way = game, way
 
     def of(self, measure: str) -> list[Shortfall]:
-        """Those that count against this measure. The one that cost the most comes first."""
+        """The shortfalls that count against this measure, with the most costly first."""
         groups = [self._by_cause[cause] for cause in Cause if cause in self._by_cause]
         if measure == "died":
             return sorted((each for each in groups if each.cause in _DEADLY), key=lambda each: -each.games)
@@ -81,5 +81,8 @@ def _cause(game: Recording, remarks: list[Remark], way: Way | None) -> Cause:
 
 
 def _plainness(cause: Cause, game: Recording, way: Way | None) -> tuple[bool, int]:
-    """The lower, the better: a short game in a cave that can be won shows a mistake, and a costly one shows waste."""
+    """A sort key for example games, in which lower is better. Caves with a safe way to the gold come first.
+
+    A mistake is easiest to see in a short game, and wasted actions are easiest to see in a game with a low score.
+    """
     return not (way and way.is_safe), game.end.score if cause in _ONLY_COSTS else len(game.steps)

@@ -1,4 +1,4 @@
-"""Marking a class, so that a run that is killed goes on from the students that are done."""
+"""Marks a whole class. With a marks folder, each student's marks are saved at once, so a killed run can be resumed."""
 
 import threading
 from collections import deque
@@ -31,11 +31,11 @@ class ClassMarks:
         self._assignment, self._submissions, self._overrides = assignment, submissions, overrides
         self._sandbox, self._folder = sandbox, folder
         self._done: dict[str, Marks] = {}
-        self.kept = 0  # students whose marks are from an earlier run
+        self.kept = 0  # the number of students whose marks are from an earlier run
 
     @property
     def marks(self) -> list[Marks]:
-        """Those that are held come last."""
+        """The marks of the students who are done. Held marks come last."""
         done = [with_advice(self._done[each.name]) for each in self._submissions if each.name in self._done]
         return sorted(done, key=lambda marks: marks.status is Status.HELD)
 
@@ -58,7 +58,7 @@ class ClassMarks:
     def _marks_of(self, submission: Submission, stop: threading.Event) -> Marks:
         override, key = self._overrides.of(submission.name, submission.id), None
         if self._folder:
-            with suppress(LoadError, OSError):  # It is too large or cannot be read, as marking it will say.
+            with suppress(LoadError, OSError):  # Marking will report a submission that is too large or unreadable.
                 files = [digest(each.source) for each in (submission, *submission.rivals)]
                 key = repr((self._sandbox.problem, files, submission.id, submission.doubt, override and override[1:-1]))
             if key and (marks := self._folder.kept_marks(submission.name, key)):

@@ -1,4 +1,4 @@
-"""What a test of any kind gives: a share of its points, a message, and feedback."""
+"""The result of a test of any kind: the share of the points that was earned, a message, and feedback."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -13,7 +13,7 @@ from wumpus.workers.recording import Recording
 class Feedback:
     """Something that went wrong in a test that is not hidden, and a game or a situation that shows it.
 
-    With an `example`, the message is all of that example as plain text, for readers who get no page.
+    With an `example`, the message holds the whole example as plain text, for students who get no HTML page.
     """
 
     title: str

@@ -1,4 +1,4 @@
-"""The kinds of mistake that an agent made in the tests that are not hidden, each in as small a cave as shows it."""
+"""Collects the kinds of mistake that an agent made in the visible tests, and finds a small cave that shows each."""
 
 from collections.abc import Hashable
 
@@ -14,7 +14,7 @@ from wumpus.tutor.shrinking import shrink
 from wumpus.tutor.trials import moved_to
 from wumpus.workers.recording import Recording, record
 
-_TRIED_FOR_LEAKS = 30  # games, if no test asks for that
+_TRIED_FOR_LEAKS = 30  # games that are searched for a state leak, if no visible test checks for `state_leak`
 _SHRINKING_STEPS = 3000  # for each finding
 _MOST_FAULTS = 3
 
@@ -39,7 +39,7 @@ class Findings:
             self._series = test, fresh_moves[:_TRIED_FOR_LEAKS]
 
     def feedback(self) -> list[Feedback]:
-        """The worst kind comes first. When the time is up, caves stay as large as they are by then."""
+        """The worst kind of mistake comes first. When the time is up, the caves are not shrunk any further."""
         found = [(Kind.LOAD, Feedback(title_of(Kind.LOAD), message)) for message in self._candidate.undefined]
         if self._series and not self._has_tried_leaks:
             with self._candidate.while_there_is_time():
@@ -72,6 +72,6 @@ class Findings:
 
 
 def finding_in(game: Recording, kind: Kind, title: str) -> Feedback:
-    """For a game in which the judge finds this kind of mistake."""
+    """The feedback on a mistake of this kind. The judge must find such a mistake in the game."""
     remark = next(each for each in judge(game, with_risks=False) if each.kind is kind)
     return Feedback(title, remark_in_words(game, remark), NamedGame(game.deal), game)

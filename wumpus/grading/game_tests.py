@@ -1,4 +1,4 @@
-"""A test that plays games: from its games to its verdict."""
+"""Plays the games of one test, and gives the verdict on them."""
 
 from wumpus.agents.faults import Fault, FaultKind
 from wumpus.evaluation.results import shares
@@ -15,9 +15,14 @@ from wumpus.tutor.judge import Kind, Remark, judge
 from wumpus.wording import counted
 from wumpus.workers.recording import Recording, record
 
+_BE_FASTER = "Make the agent faster."
+
 
 def play_test(test: Test, candidate: Candidate, findings: Findings) -> Verdict:
-    """Its share is the least that any of its standards gives. Its message has a line for each standard."""
+    """The test earns the lowest share that any of its standards gives.
+
+    The message has a line for each standard. An example of what went wrong follows on a line of its own.
+    """
     games = _Games(test, candidate)
     with candidate.while_there_is_time():
         games.play(findings)
@@ -31,7 +36,7 @@ def play_test(test: Test, candidate: Candidate, findings: Findings) -> Verdict:
         for each in verdict.feedback:
             if each.message not in feedback:
                 feedback[each.message] = each
-                lines[-1] += f" {'For example' if test.games.games > 1 else 'Why'}: {each.message}"
+                lines.append(f"{'For example' if test.games.games > 1 else 'What happened'}: {each.message}")
     return Verdict(min(verdict.share for verdict in verdicts), "\n".join(lines), list(feedback.values()))
 
 
@@ -55,7 +60,7 @@ class _Games:
             tally.add(index, [game.row])
             fresh_moves.append(moves_of(game))
             self._judge(game, findings)
-            if index == 0:  # It may load the library only once it plays.
+            if index == 0:  # An agent might not load the library until it plays.
                 self._candidate.look_for_library()
         if not test.hidden:
             findings.note_moves(test, fresh_moves)
@@ -107,7 +112,7 @@ class _Games:
         if not kinds:
             return []
         if not self._had_time:
-            return [Verdict(0, "Not all of its games could be checked for mistakes.")]
+            return [Verdict(0, "Not all games could be checked for mistakes, so this test gives no points.")]
         return [Verdict(1, reasons.none_found(kinds))]
 
     def _on_finding(self, kind: Kind) -> Verdict:
@@ -124,19 +129,19 @@ class _Games:
         return Verdict(0, message, [finding_in(self._candidate.shown(self._plainest[kind][0]), kind, name)])
 
     def on_stopping(self) -> list[Verdict]:
-        """What must be said of faults, and of games that were not played. The standards have counted those already."""
+        """Messages about faults and unplayed games. They take no points, since the standards count those games."""
         tally, test = self._tally, self._test
         verdicts = []
         if faults := sum(bool(tally.row(index).fault) for index in range(tally.played)):
-            verdicts.append(Verdict(1, f"{counted(faults, 'game')} ended in a fault of the agent's."))
+            verdicts.append(Verdict(1, f"{counted(faults, 'game')} ended in a fault: {reasons.FAULTS}."))
         played = counted(tally.played, "game")
         if self._had_time:
             if tally.played < len(tally):
-                verdicts.append(Verdict(1, f"It was stopped after {played}, and the rest count as lost."))
+                verdicts.append(Verdict(1, f"The agent was stopped after {played}. The other games count as lost."))
         elif tally.played < len(tally):
-            message = f"The time for marking ran out after {played}, and the rest count as lost. Make the agent faster."
+            message = f"The time for marking ran out after {played}. The other games count as lost. {_BE_FASTER}"
             cut = Feedback(test.name, "there was no time to finish this game.", NamedGame(test.deal(tally.played)))
             verdicts.append(Verdict(1, message, [] if test.hidden else [cut]))
         else:
-            verdicts.append(Verdict(1, "The time for marking ran out in the search for a leak. Make the agent faster."))
+            verdicts.append(Verdict(1, f"The time for marking ran out in the check for a state leak. {_BE_FASTER}"))
         return verdicts

@@ -1,4 +1,4 @@
-"""A marks folder's grades.csv. A run replaces the rows of its own students, and leaves all else as it is."""
+"""A marks folder's grades.csv. A run replaces the rows of the students that it marks, and changes nothing else."""
 
 import csv
 from collections import Counter
@@ -10,7 +10,8 @@ from wumpus.formats.sheet import as_number, as_text, from_text, key_of, number_i
 from wumpus.formats.text_file import natural_order
 from wumpus.grading.marks import Marks, Status
 
-Column = tuple[str, int]  # a heading, and how many columns before it have the same, as a test called `points` may
+# A heading, and the number of earlier columns with the same heading. Headings can repeat: a test may be named `points`.
+Column = tuple[str, int]
 Cells = dict[Column, str]
 
 _FIRST, _LAST = ("name", "points", "max_points"), ("error", "notes", "page", "id", "file", "status")
@@ -19,7 +20,7 @@ _FIRST, _LAST = ("name", "points", "max_points"), ("error", "notes", "page", "id
 class Grade(NamedTuple):
     name: str
     id: str | None
-    points: float | None  # None if it is held
+    points: float | None  # None if the mark is held
     page: str
     notes: str = ""
 
@@ -41,11 +42,11 @@ class GradeSheet:
 
     @property
     def untouched(self) -> list[Grade]:
-        """Those that are from an earlier run."""
+        """The grades from earlier runs that this run has not replaced."""
         return [grade for index, grade in enumerate(self.grades) if index not in self._replaced]
 
     def rows_of(self, students: list[tuple[str, str | None]]) -> list[int | None]:
-        """For each name and id, the row that has it. An id counts before a name, which may have changed."""
+        """The index of each student's row, or None. Ids are matched before names, since a name may have changed."""
         grades = self.grades
         by_id = {grade.id: index for index, grade in enumerate(grades) if grade.id}
         rows = [by_id.pop(id, None) if id else None for _, id in students]
@@ -63,13 +64,13 @@ class GradeSheet:
             numbers = [marks.points, marks.max_points, *(test.points for test in marks.tests)]
             cells = [as_number(number) if marks.status is Status.MARKED else "" for number in numbers]
             cells[1] = as_number(marks.max_points)
-            words = marks.error, " ".join(marks.notes), pages[marks.name], marks.id, marks.file, marks.status
+            words = marks.error, _joined(marks.notes), pages[marks.name], marks.id, marks.file, marks.status
             self._rows[index] |= dict(zip(self._own, [as_text(marks.name), *cells, *map(as_text, words)], strict=True))
             self._rows[index] |= dict.fromkeys(self._old_tests, "")
             self._replaced.add(index)
 
     def write(self, file: TextIO) -> None:
-        """Held rows come last. The column of a test that is no longer there stays only while a row has points in it."""
+        """Held rows come last. The column of a removed test is kept only while some row has points in it."""
         columns = [c for c in self._columns if c not in self._old_tests or any(row.get(c) for row in self._rows)]
         writer = csv.writer(file)
         writer.writerow(heading for heading, _ in columns)
@@ -87,7 +88,7 @@ class GradeSheet:
         def is_header(rows: list[list[str]], index: int) -> bool:
             return {"name", "points"} <= set(map(key_of, rows[index]))
 
-        advice = "It needs the columns `name` and `points`. To start anew, move it away."
+        advice = "It needs the columns `name` and `points`. To start a new sheet, move this file away."
         sheet = read_sheet(path, "sheet of grades", is_header, advice)
         headings = [key_of(each) if key_of(each) in (*_FIRST, *_LAST) else each for each in sheet.headings]
         columns = _columns(
@@ -99,7 +100,7 @@ class GradeSheet:
         for line, cells in sheet.body():
             if any("\udc80" <= letter <= "\udcff" for letter in "".join(cells)):
                 raise WumpusError(
-                    f"{path}:{line}: this row has a letter that is not UTF-8. Save the file as CSV, in UTF-8."
+                    f"{path}:{line}: this row has a character that is not UTF-8. Save the file as CSV, in UTF-8."
                 )
             row = dict(zip(columns, cells, strict=False))
             for column in columns:
@@ -109,6 +110,12 @@ class GradeSheet:
                 raise WumpusError(f"{path}:{line}: `points` must be a number or be empty, not `{points}`.")
             status = Status.MARKED if points else Status.HELD
             self._rows.append(row | {self._named["status"]: status})
+
+
+def _joined(notes: list[str]) -> str:
+    """The notes as one cell. A note that has no full stop gets one before the next note, to keep the two apart."""
+    ended = [note if note.endswith((".", "?", "!")) else f"{note}." for note in notes[:-1]]
+    return " ".join([*ended, *notes[-1:]])
 
 
 def _columns(headings: list[str]) -> list[Column]:

@@ -1,4 +1,4 @@
-"""The teacher's own export from Canvas or Moodle, with the marks filled in by id. No other cell changes."""
+"""Fills the marks into a gradebook exported from Canvas or Moodle, by student id. No other cell changes."""
 
 import re
 from collections import Counter
@@ -9,7 +9,7 @@ from wumpus.formats.sheet import as_number, as_text, key_of, number_in, read_she
 from wumpus.grading.grade_sheet import Grade
 from wumpus.wording import listed, shorten
 
-_PARTICIPANT = re.compile(r"[^\d]+?(\d+)\s*")  # Moodle's word for it is in the teacher's language.
+_PARTICIPANT = re.compile(r"[^\d]+?(\d+)\s*")  # Moodle translates the word "Participant".
 _EXPECTED = (
     "Canvas's gradebook starts with `Student` and `ID`. Moodle's grading worksheet starts with an identifier such as "
     "`Participant 12345`, and has the columns `Grade` and `Last modified (grade)`, in any language."
@@ -18,7 +18,7 @@ _EXPECTED = (
 
 class Gradebook:
     def __init__(self, path: Path, title: str, max_points: float) -> None:
-        """`title` is the assignment's, which names its column in Canvas."""
+        """`title` is the assignment's title. In a Canvas gradebook, the column with that name gets the marks."""
         self._sheet = read_sheet(path, "gradebook", _is_header, _EXPECTED)
         self._max_points = max_points
         self.notes: list[str] = []
@@ -32,8 +32,9 @@ class Gradebook:
         self._column = self._read_canvas(title) if _is_canvas(self._sheet.headings) else self._read_moodle()
         if others := {number for number in map(number_in, self._maxima) if number not in (None, max_points)}:
             self.notes.append(
-                f"{path}: its marks are out of {min(filter(None, others), default=0):g}, but the assignment has "
-                f"{max_points:g} points. The points were not scaled, so make the two agree before you import it."
+                f"{path}: the gradebook's marks are out of {min(filter(None, others), default=0):g}, but the "
+                f"assignment has {max_points:g} points. The points were not scaled, so make the two maximums agree "
+                "before you import the gradebook."
             )
 
     @property
@@ -41,7 +42,7 @@ class Gradebook:
         return list(self._students)
 
     def filled_in(self, grades: list[Grade]) -> bytes:
-        """This adds to `notes` the students who get no mark in it."""
+        """The gradebook's bytes, with the marks filled in. Students who get no mark in it are listed in `notes`."""
         uses = Counter(grade.id for grade in grades)
         left_out: dict[str, list[str]] = {"unknown": [], "no id": [], "twice": [], "held": []}
         for grade in grades:
@@ -73,12 +74,15 @@ class Gradebook:
         ]
         if len(columns) > 1:
             names = listed(f"`{headings[place]}`" for place in columns)
-            raise WumpusError(f"{sheet.path}: the assignment's title fits {names}. Make one of them its `title`.")
+            raise WumpusError(
+                f"{sheet.path}: the assignment's title fits the columns {names}. "
+                "Set `title` in the assignment to the whole heading of the column that you mean."
+            )
         column = columns[0] if columns else len(headings)
         if not columns:
             sheet.rows[sheet.header].append(as_text(title))
             others = (
-                f" To fill in another, make it the assignment's `title`: {listed(titles.values(), 'or')}."
+                f" To fill in an existing column, set the assignment's `title` to {listed(titles.values(), 'or')}."
                 if titles
                 else ""
             )
@@ -106,10 +110,10 @@ class Gradebook:
         place = f"{self._sheet.path}:{line}"
         if not id.isdecimal():
             raise WumpusError(
-                f"{place}: `{shorten(id)}` is no id. If a spreadsheet has changed it, export the file again."
+                f"{place}: `{shorten(id)}` is not a student id. If a spreadsheet changed it, export the file again."
             )
         if id in self._students:
-            raise WumpusError(f"{place}: the id {id} stands twice.")
+            raise WumpusError(f"{place}: the id {id} is also in an earlier row. Keep one row for each student.")
         self._students[id] = f"{name.strip().encode(errors='surrogateescape').decode(errors='replace')} ({id})", row
 
     def _number(self, points: float) -> str:
@@ -125,7 +129,10 @@ def _is_canvas(headings: list[str]) -> bool:
 
 
 def _grade_column(headings: list[str]) -> int | None:
-    """In any language, the heading that stands in brackets in a later one, as in `Last modified (grade)`."""
+    """The index of Moodle's grade column, or None.
+
+    In any language, a later heading repeats that column's heading in brackets, as `Last modified (grade)` does.
+    """
     keys = list(map(key_of, headings))
     found = [
         place for place, key in enumerate(keys) if place and any(each.endswith(f"({key})") for each in keys[place:])

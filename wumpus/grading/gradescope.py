@@ -1,4 +1,4 @@
-"""Gradescope's results.json, its limits, and the zip that a teacher uploads there."""
+"""Gradescope's results.json, Gradescope's limits on time and memory, and the autograder zip for a teacher to upload."""
 
 import os
 import zipfile
@@ -10,7 +10,7 @@ from wumpus import paths
 from wumpus.agents.processes import MAX_MEMORY
 from wumpus.errors import WumpusError
 from wumpus.grading.assignment import Assignment
-from wumpus.grading.marking import Feedback
+from wumpus.grading.feedback import Feedback
 from wumpus.grading.marks import Marks, Status
 
 GRADING_SECONDS = 8 * 60.0  # Gradescope stops after ten minutes by default. The rest is for starting and finishing.
@@ -24,12 +24,15 @@ NO_RESULTS_YET = {
 _SCRIPTS = Path(__file__).with_name("autograder")
 _DEFAULT_MEMORY = 768 * 1024**2
 _MEMORY_LIMIT_FILES = ("/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes")
-_NO_LIMIT = 2**60  # The second file holds a larger number when there is no limit.
+_NO_LIMIT = 2**60  # When there is no limit, memory.limit_in_bytes holds a number larger than this.
 _HELD = "This submission has no mark yet. Your teacher will look at it."
 
 
 def agent_memory() -> int:
-    """A third of the container's: a second copy of the agent may run to find a fault's line, and we need room too."""
+    """An agent may use at most a third of the container's memory.
+
+    A second copy of the agent may run to find the line of a fault, and the grader needs memory too.
+    """
     return min(MAX_MEMORY, _container_memory() // 3)
 
 
@@ -59,13 +62,13 @@ def results(marks: Marks, examples: list[Feedback]) -> dict[str, Any]:
 
 
 def write_autograder(assignment: Assignment, file: BinaryIO) -> None:
-    """The assignment goes under `assignment/`, with the files that it names where it expects them."""
+    """Write the zip. The assignment and the files that it names go under `assignment/`, at the same relative paths."""
     from importlib.metadata import requires  # slow to import, and every command loads this module
 
     named = [assignment.path, *assignment.files]
     root = Path(os.path.commonpath([os.path.abspath(path.parent) for path in named]))  # noqa: PTH100
     if not assignment.path.is_absolute() and any(path.is_absolute() for path in assignment.files):
-        raise WumpusError(f"{assignment.path}: for Gradescope, its paths must be relative to it.")
+        raise WumpusError(f"{assignment.path}: for Gradescope, write each path relative to the assignment file.")
     with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, strict_timestamps=False) as archive:
         contents = {Path("assignment", os.path.relpath(path, root)): path for path in named}
         contents |= {Path("wumpus"): paths.PACKAGE, Path("wumpus", "prolog"): paths.PROLOG}

@@ -1,4 +1,7 @@
-"""Whether a test's games go differently when they are played in one process, with no fresh start between them."""
+"""Looks for a state leak, in which an agent's reset leaves something behind that changes a later game.
+
+A test's games are played again in one process, with no fresh start between them, and the moves are compared.
+"""
 
 from dataclasses import replace
 from typing import NamedTuple
@@ -14,18 +17,19 @@ from wumpus.workers.worker import Worker
 
 class Leak(NamedTuple):
     game: NamedGame
-    clean: Recording  # as a first game
-    dirty: Recording  # after the games before it
+    clean: Recording  # the game, played from a fresh start
+    dirty: Recording  # the same game, played after the earlier games
 
     def feedback(self, title: str) -> Feedback:
         pairs = zip(self.clean.states, self.clean.answers, self.dirty.answers, strict=False)
         square = next((state.square for state, first, then in pairs if first != then), self.dirty.end.square)
-        message = f"{leak_message(self.clean, self.dirty, 'after other games')} The two games part on {square}."
+        difference = leak_message(self.clean, self.dirty, "after other games")
+        message = f"{difference} The two games first differ on {square}."
         return Feedback(title, message, self.game, self.dirty)
 
 
 def moves_of(game: Recording) -> int | None:
-    """Equal for games with the same moves. None for a game that took down its process, and is not played again."""
+    """A hash of the game's moves. None if the game's fault calls for a new process: such a game is not played again."""
     return None if game.fault and game.fault.needs_new_process else hash(tuple(game.answers))
 
 
@@ -38,13 +42,13 @@ def find_leak(worker: Worker, test: Test, fresh_moves: list[int | None]) -> Leak
         if hash(tuple(dirty.answers)) != fresh_moves[index]:
             clean = record(worker, test.deal(index), fresh=True, memory=True)
             if hash(tuple(clean.answers)) != fresh_moves[index]:
-                return None  # It does not repeat even afresh, so nothing can be concluded.
+                return None  # The agent's moves differ even between fresh starts, so this proves no leak.
             return Leak(name_of_last(series), clean, dirty)
     return None
 
 
 def plainer(worker: Worker, leak: Leak) -> Leak:
-    """The same leak after as few games as it needs, and with what the agent remembered."""
+    """The same leak, shown after as few earlier games as possible, and with a record of the agent's memory."""
     game = shortened(worker, leak.game, leak.dirty)
     shown = play_named(worker, game, memory=True)
     return Leak(game, leak.clean, shown if shown.answers == leak.dirty.answers else leak.dirty)

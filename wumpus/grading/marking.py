@@ -1,4 +1,4 @@
-"""One submission against an assignment: its points, the reason for each loss, and games that show them."""
+"""Marks one submission. The result has the points, the reason for each lost point, and games that show the reasons."""
 
 import threading
 from collections.abc import Callable
@@ -18,13 +18,11 @@ from wumpus.grading.game_tests import play_test
 from wumpus.grading.marks import Marks, Status, TestResult
 from wumpus.grading.verify_tests import verify_test
 
-__all__ = ["Feedback", "mark"]
-
 OnProgress = Callable[[Marks, list[Feedback]], None]
 
-_USES_LIBRARY = "It uses the library of the bundled agents"
+_USES_LIBRARY = "The agent uses the library of the bundled agents"
 _UNFINISHED = Verdict(0, "The marking ended before this test was finished.")
-_NOT_PLAYED = Verdict(0, "The agent was not played.")
+_NOT_PLAYED = Verdict(0, "The agent was not run.")
 
 
 def mark(
@@ -53,14 +51,16 @@ class _Marking:
             with self._candidate.worker:
                 self._mark_tests()
         except LoadError as refusal:
-            return self._refused("It failed to load again, in a hidden test." if self._has_seen_hidden else refusal)
+            if self._has_seen_hidden:
+                return self._refused("The agent loaded at first, but failed to load again during a hidden test.")
+            return self._refused(refusal)
         if self._breaks_library_rule:
             place = Place(self._candidate.source.name)
             return self._refused(load_error(place, f"{_USES_LIBRARY.lower()}, which this assignment does not allow."))
         return self._marks(), self._feedback
 
     def _mark_tests(self) -> None:
-        """Hidden tests come last, so that nothing that the agent shows can depend on them."""
+        """Hidden tests come last, so that the agent cannot reveal them in the output of a visible test."""
         visible = [test for test in self._assignment.tests if not test.hidden]
         hidden = [test for test in self._assignment.tests if test.hidden]
         self._candidate.load()
@@ -89,7 +89,10 @@ class _Marking:
                 self._on_progress(self._marks(), list(self._feedback))
 
     def _spare_seconds(self, visible: list[Test], hidden: list[Test], seconds_used: float) -> float:
-        """Making findings small earns no points. It gets half of what the hidden tests leave at this pace."""
+        """The time for shrinking the caves that show mistakes, which earns the student no points.
+
+        Shrinking gets half of the time that would be left if the hidden tests ran at the pace of the visible tests.
+        """
         pace = seconds_used / max(1, sum(test.games.games for test in visible))
         return (self._allowance.seconds_left - pace * sum(test.games.games for test in hidden)) / 2
 
@@ -100,7 +103,7 @@ class _Marking:
     def _refused(self, reason: LoadError | str) -> tuple[Marks, list[Feedback]]:
         self._verdicts = {test.name: _NOT_PLAYED for test in self._assignment.tests}
         marks = self._marks(str(reason))
-        # Only the teacher knows whether a package that this machine lacks was allowed.
+        # Only the teacher knows whether students were allowed to use a package that is not installed here.
         if isinstance(reason, LoadError) and any(each.subject == "ModuleNotFoundError" for each in reason.faults):
             marks.status = Status.HELD
         return marks, []

@@ -6,7 +6,7 @@ from enum import StrEnum, auto
 
 class Status(StrEnum):
     MARKED = auto()
-    HELD = auto()  # the teacher must look, and `error` says why
+    HELD = auto()  # the teacher must look at the submission, and `error` says why
 
 
 @dataclass
@@ -26,6 +26,6 @@ class Marks:
     error: str | None
     tests: list[TestResult]
     notes: list[str] = field(default_factory=list)
-    id: str | None = None  # the course system's
-    file: str | None = None  # the one that was played
+    id: str | None = None  # the student's id in Canvas or Moodle
+    file: str | None = None  # the agent file that was played
     status: Status = Status.MARKED

@@ -11,8 +11,8 @@ from pathlib import Path
 from wumpus import paths
 from wumpus.agents.folders.submission import Submission
 from wumpus.grading.assignment import Assignment
+from wumpus.grading.feedback import Feedback
 from wumpus.grading.grade_sheet import Grade, GradeSheet
-from wumpus.grading.marking import Feedback
 from wumpus.grading.marks import Marks, Status, TestResult
 from wumpus.grading.settling import Marked
 
@@ -20,7 +20,7 @@ Page = Callable[[Assignment, Marks, list[Feedback]], str]
 
 
 class MarksFolder:
-    """Each student's page is written as soon as they are marked, and their marks are kept beside it."""
+    """Each student's page is written as soon as the student is marked, and the marks are saved in `.marks/`."""
 
     def __init__(
         self, folder: Path, assignment: Assignment, sheet: GradeSheet, submissions: list[Submission], page: Page
@@ -38,7 +38,7 @@ class MarksFolder:
         self._grader = hashlib.sha256(b"".join(path.read_bytes() for path in code)).hexdigest()
 
     def kept_marks(self, name: str, key: str) -> Marks | None:
-        """A held mark is never kept, since its cause may lie outside the submission."""
+        """The saved marks, if they still apply. A held mark is not reused: its cause may be outside the submission."""
         with suppress(OSError, ValueError, TypeError, LookupError):
             old_key, old = json.loads(self._record(self.pages[name]).read_text("utf-8"))
             if (
@@ -57,7 +57,10 @@ class MarksFolder:
         record.write_text(json.dumps([self._key(key), asdict(marked[0])]), "utf-8")
 
     def is_of_other_assignment(self, grade: Grade) -> bool:
-        """Whether this row is known to come from another version of the assignment. Only our own version can tell."""
+        """Whether this row is known to come from another version of the assignment.
+
+        That can be known only if the row was marked by this same version of the grader.
+        """
         with suppress(OSError, ValueError, TypeError, LookupError):
             grader, assignment, *_ = json.loads(self._record(grade.page).read_text("utf-8"))[0]
             return bool(grader == self._grader and assignment != self._assignment.digest)
@@ -71,7 +74,7 @@ class MarksFolder:
 
 
 def _page_name(student: str, taken: set[str]) -> str:
-    """It differs from those that are taken on any system, and does not lead out of its folder."""
+    """A file name for the student's page. It stays inside the folder, and is not in `taken` even if case is ignored."""
     stem = re.sub(r'[\x00-\x1f\\/:*?"<>|\ud800-\udfff]', "_", student).lstrip("._")[-100:] or "student"
     while f"{stem}.html".casefold() in taken:
         stem += "_"

@@ -1,4 +1,4 @@
-"""The teacher's own word on some students: the file to play, points to add or take, and a note."""
+"""Reads the --overrides file. For any student, the teacher can choose the agent, adjust the points, or add a note."""
 
 import re
 from pathlib import Path
@@ -26,7 +26,7 @@ class Overrides(list[Override]):
     def of(self, name: str, id: str | None) -> Override | None:
         found = [each for each in self if each.is_for(name, id)]
         if len(found) > 1:
-            raise WumpusError(f"{found[1].place}: this is a second row for {name}. Put all that is to change in one.")
+            raise WumpusError(f"{found[1].place}: this is a second row for {name}. Merge the two rows into one.")
         return found[0] if found else None
 
     def agent_of(self, name: str, id: str | None) -> str | None:
@@ -34,7 +34,7 @@ class Overrides(list[Override]):
         return override.agent if override else None
 
     def check_against(self, students: list[tuple[str, str | None]], earlier: list[tuple[str, str | None]]) -> None:
-        """Each row must be for exactly one of these names and ids, or else for a student of an earlier run."""
+        """Check that each row matches exactly one of `students`, or else a student from an earlier run."""
         for name, id in students:
             self.of(name, id)
         for override in self:
@@ -54,15 +54,15 @@ def read_overrides(path: Path) -> Overrides:
     headings = list(map(key_of, sheet.headings))
     for heading in filter(None, headings):
         if heading not in (*_WHO, *_WHAT) or headings.count(heading) > 1:
-            problem = "stands twice" if heading in (*_WHO, *_WHAT) else "is not known"
+            problem = "appears twice" if heading in (*_WHO, *_WHAT) else "is not known"
             raise WumpusError(f"{path}:{sheet.header + 1}: the column `{shorten(heading)}` {problem}. {expected}")
     overrides = Overrides()
     for line, row in sheet.body():
         place = f"{path}:{line}"
         if re.search("[\udc80-\udcff]", "".join(row)):
-            raise WumpusError(f"{place}: this row has a letter that is not UTF-8. Save the file as CSV, in UTF-8.")
+            raise WumpusError(f"{place}: this row has a character that is not UTF-8. Save the file as CSV, in UTF-8.")
         if any(cell.strip() for column, cell in enumerate(row) if column >= len(headings) or not headings[column]):
-            raise WumpusError(f"{place}: this row has a cell without a heading. Put quotes round a cell with a comma.")
+            raise WumpusError(f"{place}: this row has a cell without a heading. If a cell contains a comma, quote it.")
         overrides.append(_override(dict(zip(headings, map(str.strip, row), strict=False)), place))
     return overrides
 
@@ -70,7 +70,7 @@ def read_overrides(path: Path) -> Overrides:
 def _override(cells: dict[str, str], place: str) -> Override:
     student, adjust = cells.get("id") or from_text(cells.get("name", "")), cells.get("adjust")
     if not student:
-        raise WumpusError(f"{place}: this row has no name.")
+        raise WumpusError(f"{place}: this row names no student. Fill in the student's name or id.")
     if adjust and number_in(adjust) is None:
         raise WumpusError(f"{place}: `adjust` must be a number of points, such as -5 or 2.5, not `{shorten(adjust)}`.")
     agent = from_text(cells.get("agent", "")).replace("\\", "/").removeprefix("./").removesuffix("/")

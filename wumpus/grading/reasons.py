@@ -1,4 +1,7 @@
-"""The words of a mark. Only the functions that are given a game can tell of a world or of what the agent said."""
+"""The sentences that explain a mark to the student.
+
+Only the functions that take a game can reveal a world or the agent's output. The rest are safe for hidden tests.
+"""
 
 from dataclasses import replace
 
@@ -10,52 +13,64 @@ from wumpus.tutor.judge import Kind, Remark, judge
 from wumpus.wording import counted, listed, percent
 from wumpus.workers.recording import Recording
 
-_MOST_CAUSES = 3  # that are named for one standard
+FAULTS = "a crash, a time-out or an illegal action"
+
+_MOST_CAUSES = 3  # the number of causes that are listed for one standard
 
 _KINDS = {
-    Kind.LOAD: "a call of something that is not defined",
-    Kind.FAULT: "a crash, a time-out or an illegal action",
-    Kind.STATE_LEAK: "a memory of earlier games",
+    Kind.LOAD: "a call to a name that is not defined",
+    Kind.FAULT: FAULTS,
+    Kind.STATE_LEAK: "state left over from earlier games",
     Kind.LOOP: "a game that ran into the step limit",
     Kind.AVOIDABLE_DEATH: "a death that could have been avoided",
-    Kind.MISSED_GOLD: "a safe chance of the gold that was passed up",
+    Kind.MISSED_GOLD: "a missed chance to get the gold safely",
 }
 
-#: What the agent did, and what to do about it.
+#: What the agent did, and what the student can do about it.
 _CAUSES = {
     Cause.FAULT: (
-        "it crashed, timed out or chose an illegal action",
-        "Look for the fault with `wumpus check`, and mend the line that it names.",
+        "crashed, timed out or chose an illegal action",
+        "Run `wumpus check` to find the fault, and fix the line that it names.",
     ),
     Cause.AVOIDABLE_DEATH: (
-        "it died although it had a safe choice",
-        "Try the squares that are proved safe first, and go straight home with the gold.",
+        "died although it had a safe choice",
+        "Try the squares that are proved safe first, and go straight home once you have the gold.",
     ),
     Cause.GAMBLE: (
-        "it died on a square that was not proved safe",
-        "Go home when no square is proved safe, unless the chance of the gold outweighs the risk.",
+        "died on a square that was not proved safe",
+        "Go home when no new square is proved safe, unless the chance of finding the gold outweighs the risk.",
     ),
-    Cause.LOOP: ("it ran into the step limit", "Remember which squares were tried, and go home when none is left."),
+    Cause.LOOP: (
+        "ran into the step limit",
+        "Remember which squares you have tried, and go home when there are no more to try.",
+    ),
     Cause.MISSED_GOLD: (
-        "it left the glitter or a safe square behind",
-        "Take the gold at the glitter, and try every square that is proved safe before you leave.",
+        "climbed out without taking gold that it had found, or without trying a safe square",
+        "Take the gold when you see the glitter, and try every square that is proved safe before you leave.",
     ),
     Cause.MISSED_SAFE_WAY: (
-        "it left a cave in which safe steps and at most one shot reach the gold",
-        "When no safe square is left, shoot at a square that may hold the wumpus: a miss clears it of the wumpus too.",
+        "climbed out, although safe steps and at most one shot would have reached the gold",
+        "When no safe square is left, shoot at a square that may hold the wumpus. "
+        "Even a miss helps, because it proves that the wumpus is not there.",
     ),
     Cause.UNPROVED_WAY: (
-        "it left a cave in which plain deduction finds no safe way to the gold",
-        "To win more of those, count the pits, and weigh the risk of a square against the gold.",
+        "climbed out of a cave in which plain deduction finds no safe way to the gold",
+        "To win more caves like this, count the pits, and weigh the risk of a square against the value of the gold.",
     ),
-    Cause.NO_WAY: ("it left a cave that nobody can win", "Leave by the shortest way once nothing is worth trying."),
-    Cause.COST_OF_WINNING: ("it won, but paid for its actions", "Take the shortest known way, and shoot only at need."),
+    Cause.NO_WAY: (
+        "climbed out of a cave that nobody can win",
+        "Once no square is worth trying, go home by the shortest way.",
+    ),
+    Cause.COST_OF_WINNING: (
+        "won, and lost only the points that its actions cost",
+        "To save points, take the shortest known way, and shoot only when you need to.",
+    ),
 }
 
 _ADVICE_ON_KINDS = {
-    Kind.LOAD: "Define it, or correct its name.",
+    Kind.LOAD: "Define the name, or correct its spelling.",
     Kind.FAULT: _CAUSES[Cause.FAULT][1],
-    Kind.STATE_LEAK: "Make the reset clear all that a game changes.",
+    Kind.STATE_LEAK: "Make the agent's reset clear everything that a game changes.",
     Kind.LOOP: _CAUSES[Cause.LOOP][1],
     Kind.AVOIDABLE_DEATH: _CAUSES[Cause.AVOIDABLE_DEATH][1],
     Kind.MISSED_GOLD: _CAUSES[Cause.MISSED_GOLD][1],
@@ -63,26 +78,40 @@ _ADVICE_ON_KINDS = {
 
 
 def figures(standard: Standard, value: float, games: int) -> str:
-    """What was measured, and what was asked for."""
+    """What was measured, and what the standard asks for."""
     if standard.measure == "mean_score":
-        what = f"Its mean score over {counted(games, 'game')} was {value:.1f}"
-        none, full = f"{standard.none:g}", f"{standard.full:g}"
+        measured = f"The agent's mean score over {counted(games, 'game')} was {value:.1f}."
     else:
         verb = "won" if standard.measure == "won" else "died or had a fault in"
-        what = f"It {verb} {round(value * games):,} of {counted(games, 'game')} ({percent(value)})"
-        none, full = f"{100 * standard.none:g}%", f"{100 * standard.full:g}%"
-    if standard.none == standard.full:
-        return f"{what}; the pass mark is {'at most' if standard.measure == 'died' else 'at least'} {full}."
-    return f"{what}; {none} gives no points, and {full} all."
+        measured = f"The agent {verb} {round(value * games):,} of {counted(games, 'game')} ({percent(value)})."
+    return f"{measured} {requirement(standard)}"
+
+
+def requirement(standard: Standard) -> str:
+    """What the standard asks for, as a sentence that follows the measured figure."""
+    measure, *ends = standard
+    none, full = (f"{end:g}" if measure == "mean_score" else f"{100 * end:g}%" for end in ends)
+    if standard.none != standard.full:
+        return f"The scale runs from no points at {none} to full points at {full}."
+    if measure == "died":
+        allowed = "no game" if standard.full == 0 else f"at most {full} of the games"
+        return f"To pass, {allowed} may end in a death or a fault."
+    if measure == "won":
+        needed = "every game" if standard.full == 1 else f"at least {full} of the games"
+        return f"To pass, it must win {needed}."
+    if measure == "completeness" and standard.full == 1:
+        return "To pass, it must be 100%."
+    return f"To pass, it must be at least {full}."
 
 
 def main_causes(shortfalls: list[Shortfall]) -> str:
-    return " ".join(f"In {counted(each.games, 'game')} {_CAUSES[each.cause][0]}." for each in shortfalls[:_MOST_CAUSES])
+    main = shortfalls[:_MOST_CAUSES]
+    return " ".join(f"In {counted(each.games, 'game')} the agent {_CAUSES[each.cause][0]}." for each in main)
 
 
 def advice_on_cause(cause: Cause, measure: str) -> str:
     if cause is Cause.GAMBLE and measure == "died":
-        return "This test counts every death, even by bad luck: go home when no square is proved safe."
+        return "This test counts every death, even an unlucky one, so go home when no new square is proved safe."
     return _CAUSES[cause][1]
 
 
@@ -99,11 +128,11 @@ def found(kind: Kind) -> str:
 
 
 def none_found(kinds: list[Kind]) -> str:
-    return f"It showed none of these: {listed(_KINDS[kind] for kind in kinds)}."
+    return f"The games showed none of these mistakes: {listed(_KINDS[kind] for kind in kinds)}."
 
 
 def remark_in_words(game: Recording, remark: Remark) -> str:
-    """With its step and a square. Beside lost points, no game is called free of mistakes."""
+    """The remark, with its step and a square. It never says "no mistake", since it explains why points were lost."""
     text = str(replace(remark, is_no_mistake=False))
     if remark.kind in (Kind.FAULT, Kind.LOOP):
         return f"{text if text.endswith(('.', '?', '!')) else text + '.'} The game ended on {game.end.square}."
@@ -111,9 +140,9 @@ def remark_in_words(game: Recording, remark: Remark) -> str:
 
 
 def game_in_words(game: Recording, way: Way | None, measure: str) -> str:
-    """How the game ended, and what we know would have done better by this measure."""
+    """How the game ended, and what the agent could have done to do better on this measure."""
     if game.end.outcome is Outcome.WON:
-        return f"it won, and scored {game.end.score}. {_costs(game)}"
+        return f"the agent won, and scored {game.end.score}. {_costs(game)}"
     sentences = [remark_in_words(game, judge(game)[-1])]
     if measure != "died" and not (game.fault or game.end.has_gold):
         sentences.append(_way_in_words(game, way))
@@ -124,8 +153,9 @@ def game_in_words(game: Recording, way: Way | None, measure: str) -> str:
 
 def _costs(game: Recording) -> str:
     rules, end = game.deal.rules, game.end
-    arrow = "" if end.has_arrow else f", and the arrow {-rules.score_arrow}"
-    return f"Its {counted(end.actions, 'action')} cost {counted(-rules.score_action * end.actions, 'point')}{arrow}."
+    arrow = "" if end.has_arrow else f", and the arrow cost {-rules.score_arrow} more"
+    cost = counted(-rules.score_action * end.actions, "point")
+    return f"The agent's {counted(end.actions, 'action')} cost {cost}{arrow}."
 
 
 def _way_in_words(game: Recording, way: Way | None) -> str:
@@ -134,9 +164,9 @@ def _way_in_words(game: Recording, way: Way | None) -> str:
         return "Nobody can win this cave."
     shot = way.shot and f"shot from {way.shot.origin} at {way.shot.target}"
     if way.unproved:
-        needs = f", and takes a {shot}" if shot else ""
-        return f"A way to {gold} leads over {way.unproved}, which plain deduction does not prove safe{needs}."
+        needs = f" That way also needs a {shot}." if shot else ""
+        return f"A way to {gold} leads over {way.unproved}, which plain deduction does not prove safe.{needs}"
     if way.shot:
         effect = "killed the wumpus" if way.shot.kills else "missed, and so shown where the wumpus is not"
-        return f"A {shot} would have {effect}. After that, steps that are proved safe reach {gold}."
-    return f"Steps that are proved safe reach {gold}."
+        return f"A {shot} would have {effect}. After that, the agent could reach {gold} by provably safe steps."
+    return f"The agent could have reached {gold} by provably safe steps."

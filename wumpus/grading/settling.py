@@ -1,4 +1,7 @@
-"""From a submission to a mark that can be posted. Where a mark would rest on our guess, it is held for the teacher."""
+"""Decides a submission's final mark, and applies the teacher's overrides.
+
+If a mark would depend on a guess, such as which file is the agent, the mark is held for the teacher to settle.
+"""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -6,20 +9,21 @@ from dataclasses import replace
 from wumpus.agents.folders.submission import Submission
 from wumpus.agents.source import Source
 from wumpus.grading.assignment import Assignment
-from wumpus.grading.marking import Feedback
+from wumpus.grading.feedback import Feedback
 from wumpus.grading.marks import Marks, Status, TestResult
 from wumpus.grading.overrides import Override
 
 Marked = tuple[Marks, list[Feedback]]
 
-BY_THE_TEACHER = _ADJUSTED, _BY_HAND = (
-    "The teacher has adjusted the points by",
-    "The teacher has given these points by hand.",
-)
+# A later run looks for these words in the notes of grades.csv, to warn when an adjustment is about to be lost.
+# Stored marks folders contain them, so do not reword them.
+_ADJUSTED = "The teacher has adjusted the points by"
+_BY_HAND = "The teacher has given these points by hand."
+BY_THE_TEACHER = (_ADJUSTED, _BY_HAND)
 
 
 def marked_or_held(assignment: Assignment, submission: Submission, mark: Callable[[Source], Marked]) -> Marked:
-    """A student's other agents are played too, so that no point is lost by our choice among them."""
+    """If the chosen agent loses points, the student's other agents are marked too. A better one holds the mark."""
     if submission.doubt:
         return _held(assignment, submission, submission.doubt), []
     marks, feedback = mark(submission.source)
@@ -34,7 +38,10 @@ def marked_or_held(assignment: Assignment, submission: Submission, mark: Callabl
 
 
 def overridden(marks: Marks, override: Override | None) -> Marks:
-    """Points that are given by hand settle a held mark. A penalty does not, since there is nothing to take it from."""
+    """Apply the teacher's override.
+
+    An `adjust` of 0 or more settles a held mark. A negative one does not, since a held mark has no points to reduce.
+    """
     if not override:
         return marks
     adjust, notes = override.adjust, [override.note] if override.note else []
@@ -42,7 +49,7 @@ def overridden(marks: Marks, override: Override | None) -> Marks:
         marks = replace(marks, points=round(max(0, marks.points + adjust), 2))
         notes.insert(0, f"{_ADJUSTED} {adjust:+g}.")
     elif adjust is not None and adjust >= 0:
-        notes.insert(0, f"{_BY_HAND} The work was not played: {marks.error}")
+        notes.insert(0, f"{_BY_HAND} The submission could not be marked automatically: {marks.error}")
         marks = replace(marks, points=round(adjust, 2), status=Status.MARKED, error=None)
     return replace(marks, notes=[*notes, *marks.notes])
 
@@ -50,15 +57,14 @@ def overridden(marks: Marks, override: Override | None) -> Marks:
 def with_advice(marks: Marks) -> Marks:
     """Tell the teacher how to settle a held mark."""
     advice = (
-        "To settle it, give this student a row in --overrides, with the file as `agent`, or the points as `adjust`."
+        "To settle this mark, add a row for the student to the --overrides file. "
+        "Put the file to play in the column `agent`, or the points to give in the column `adjust`."
     )
     return replace(marks, error=f"{marks.error} {advice}") if marks.status is Status.HELD else marks
 
 
 def _held(assignment: Assignment, submission: Submission, why: str) -> Marks:
-    tests = [
-        TestResult(test.name, 0, test.points, "The agent was not played.", test.hidden) for test in assignment.tests
-    ]
+    tests = [TestResult(test.name, 0, test.points, "The agent was not run.", test.hidden) for test in assignment.tests]
     most = round(sum(test.max_points for test in tests), 2)
     notes = list(submission.source.notes)
     return Marks(submission.name, 0, most, why, tests, notes, submission.id, None, Status.HELD)

@@ -1,4 +1,4 @@
-"""A test that verifies claims: from what `wumpus verify` finds to its verdict."""
+"""Runs a test that has `verify`: checks the agent's claims as `wumpus verify` does, and gives the verdict."""
 
 import hashlib
 from dataclasses import replace
@@ -10,20 +10,24 @@ from wumpus.game.dealing import Deal
 from wumpus.grading.assignment import Standard, Test
 from wumpus.grading.candidate import Candidate
 from wumpus.grading.feedback import Feedback, Verdict
+from wumpus.grading.reasons import requirement
 from wumpus.shell import portable_line
 from wumpus.verifying.results import ClaimResult, Example
 from wumpus.verifying.verify import verify
 from wumpus.wording import counted
 
-_NO_TIME = "The time for marking ran out before every situation was checked, so there is no verdict. Make it faster."
+_NO_TIME = (
+    "The time for marking ran out before every situation was checked, so there is no verdict. Make your code faster."
+)
 _HIDDEN_ERROR = (
-    "A goal gets none if it is not defined, never holds, throws an error or does not end. Try it with `wumpus verify`."
+    "A goal gets no verdict if it is not defined, never holds, throws an error or does not end. "
+    "Try your goal with `wumpus verify`."
 )
 
 
 def verify_test(test: Test, candidate: Candidate) -> Verdict:
-    """Its share is the least that any of its claims gives. Its message has a line for each claim."""
-    # The rules lose their name, since the student has none of the teacher's files.
+    """The test earns the lowest share that any of its claims gives. The message has a line for each claim."""
+    # The rules' name is removed, so that no printed command names a rules file that only the teacher has.
     games = _Games(replace(test.games.rules, name=""), test.games.seed, test.games.games)
     verdicts = [Verdict(0, _NO_TIME)]
     try:
@@ -32,7 +36,7 @@ def verify_test(test: Test, candidate: Candidate) -> Verdict:
             verdicts = [_on_claim(test, claim) for claim in claims]
     except LoadError:
         raise
-    except WumpusError as error:  # For example, it is in a language whose claims cannot be asked.
+    except WumpusError as error:  # For example, the agent's language cannot be asked about claims.
         verdicts = [Verdict(0, f"There is no verdict. {_HIDDEN_ERROR if test.hidden else error}")]
     return Verdict(
         min(verdict.share for verdict in verdicts),
@@ -42,7 +46,7 @@ def verify_test(test: Test, candidate: Candidate) -> Verdict:
 
 
 class _Games(GameList):
-    """As in a test of games, the agent's random numbers get a seed from which the world's does not follow."""
+    """As in `Test.deal`, the agent's random seed is a hash, so that the agent cannot work out the world."""
 
     def deal(self, index: int) -> Deal:
         deal = super().deal(index)
@@ -56,36 +60,34 @@ def _command(subcommand: str, arguments: list[str]) -> str:
 def _on_claim(test: Test, claim: ClaimResult) -> Verdict:
     subject = f"The claim `{claim.claim}`, asked as `{test.goals[claim.claim]}`,"
     if claim.sound is False:
-        return _shown(test, Verdict(0, f"{subject} is unsound, which gives no points."), claim.wrong)
+        return _shown(test, Verdict(0, f"{subject} is unsound, so it earns no points."), claim.wrong)
     if claim.sound is None or claim.error:
         reason = _HIDDEN_ERROR if test.hidden else claim.error
-        return Verdict(0, f"{subject} has no verdict, which gives no points. {reason}")
+        return Verdict(0, f"{subject} has no verdict, so it earns no points. {reason}")
     sound = f"{subject} was sound in {counted(claim.situations, 'situation')}."
     if not test.standards:
         return Verdict(1, sound)
     if claim.completeness is None:
-        return Verdict(0, f"{sound} None of them entailed such a claim, so its completeness could not be measured.")
+        unmeasured = "The percepts never entailed this claim, so its completeness could not be measured."
+        return Verdict(0, f"{sound} {unmeasured}")
     (standard,) = test.standards
     verdict = Verdict(standard.share(claim.completeness), f"{sound} {_figures(standard, claim.completeness)}")
     return verdict if verdict.share == 1 else _shown(test, verdict, claim.missed)
 
 
 def _figures(standard: Standard, completeness: float) -> str:
-    """The figure is rounded down, so that one which misses a mark does not seem to reach it."""
-    found = f"Its completeness was {int(1000 * completeness + 1e-9) / 10:g}%"
-    if standard.none == standard.full:
-        return f"{found}; the pass mark is at least {100 * standard.full:g}%."
-    return f"{found}; {100 * standard.none:g}% gives no points, and {100 * standard.full:g}% all."
+    """The figure is rounded down, so that a result just below the standard does not appear to meet it."""
+    return f"Its completeness was {int(1000 * completeness + 1e-9) / 10:g}%. {requirement(standard)}"
 
 
 def _shown(test: Test, verdict: Verdict, example: Example | None) -> Verdict:
-    """The verdict with the example that explains it. A hidden test shows none."""
+    """The verdict with the example that explains it. A hidden test shows no example."""
     if test.hidden or not example:
         return verdict._replace(message=f"{verdict.message} Look for an example with `wumpus verify`.")
     lines = [example.message, "A cave that fits the situation:"]
     lines += [f"    {row}" for row in example.map]
     lines += example.proof
     if example.command:
-        lines.append(f"See it with your file: {example.command}")
+        lines.append(f"To see this yourself, put your agent's file in place of FILE: {example.command}")
     feedback = Feedback(test.name, "\n".join(lines), example=example)
     return Verdict(verdict.share, f"{verdict.message} For example: {example.message}", [feedback])
