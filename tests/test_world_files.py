@@ -132,7 +132,7 @@ def test_any_text_gives_a_world_or_our_error(text):
         ("H .\n. H\n", r"cave.txt:2: a second home \(H\); the first is on line 1"),
         ("H W W\n", r"cave.txt:1: a second wumpus"),
         ("HP .\n", r"cave.txt:1: .* home may share its square only with the gold"),
-        ("H #G\n", r"cave.txt:1: .* stand alone"),
+        ("H #G\n", r"cave.txt:1: .* cannot share a cell"),
         ("% nothing\n", r"cave.txt:1: there is no world here"),
         ("H" + "." * 256, r"cave.txt:1: too large"),
         ("H\n" + ".\n" * 256, r"too many rows"),

@@ -1,7 +1,7 @@
-"""One agent's games in a sampled run. The number of workers changes no figure.
+"""Plays one agent's games in a sampled run. The results are the same for any number of workers.
 
-Games that cannot depend on each other are shared among workers: those that start afresh, and those of a bundled agent,
-whose reset is tested. Any other agent plays all its games in order, in one worker.
+Games are shared among workers only if they cannot depend on each other. That holds when each game starts afresh, and
+for a bundled agent, whose reset is tested. Any other agent plays all its games in order, in one worker.
 With a recorder, no game is played a second time.
 """
 
@@ -23,21 +23,21 @@ from wumpus.workers.worker import Worker
 class Batch:
     def __init__(self, tally: Tally, fresh: bool, recorder: Recorder | None = None) -> None:
         self.tally, self._fresh, self._recorder = tally, fresh, recorder
-        self.workers = 0  # that were sent here, and have not left
+        self.workers = 0  # the number of workers that are now assigned to this batch
         self.started = 0.0
         self.setup_error: WumpusError | None = None  # SWI-Prolog is missing
         self.dealing_error: WumpusError | None = None
         self._games = tally.game_list
         self._waiting = deque([range(self._games.games)])
-        self._end = self._games.games  # or the first game that cannot be dealt
+        self._end = self._games.games  # lowered to the index of the first game that cannot be dealt
         self._played, self._busy = 0, 0.0  # games and seconds, over all its workers
-        self._playing = 0  # workers
+        self._playing = 0  # the number of workers that have loaded the agent and are playing
         self._may_share = self._is_independent = fresh or tally.source.is_bundled
         self._keeps_state = False
         self._lock = threading.Lock()
 
     def seconds_a_worker(self) -> float:
-        """The time that each of its workers still needs. 0 if another would be of no help."""
+        """The estimated time that each of this batch's workers still needs, or 0 if another worker could not help."""
         with self._lock:
             if not (self._played and self._may_share and self._playing) or self.tally.is_closed:
                 return 0
@@ -47,7 +47,7 @@ class Batch:
         try:
             worker.start()
         except WumpusError as error:
-            self._may_share = False  # its first worker, if it has one, goes on alone
+            self._may_share = False  # Add no more workers. Any worker that has loaded the agent goes on.
             if not self._played:
                 self.tally.load_error = str(error)
                 self.setup_error = None if isinstance(error, LoadError) else error
@@ -67,8 +67,8 @@ class Batch:
             self._explain_first_fault(worker)
         elif self._keeps_state:
             self.tally.warnings.append(
-                "Its reset leaves something from earlier games. With --record no game is played again, so it is not "
-                "known whether that made a difference. --fresh rules it out."
+                "The agent's reset leaves something from earlier games. With --record no game is played again, so it "
+                "is not known whether that made a difference. Use --fresh to start each game anew."
             )
 
     def _play_share(self, worker: Worker) -> None:
@@ -115,7 +115,7 @@ class Batch:
         self._waiting = deque(part for part in self._waiting if part.start < self._end)
 
     def _explain_first_fault(self, worker: Worker) -> None:
-        """Find the earlier games that it needs, and its line."""
+        """Find which earlier games are needed to reproduce the first fault, and the line at which the fault occurs."""
         tally, index = self.tally, self.tally.first_fault
         if index is not None:
             game = tally.first_faults_game = shortened(worker, tally.named(index), tally.row(index))

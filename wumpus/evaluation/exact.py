@@ -32,7 +32,7 @@ _SAMPLE = 500  # games
 
 
 class ExactRun(Run):
-    """An agent that does not load, or is refused, gets an evaluation with an error."""
+    """An agent that does not load, or cannot be scored exactly, gets an evaluation with an error."""
 
     def __init__(
         self, sources: list[Source], game_list: GameList, fresh: Collection[str] = (), keeps_games: bool = False
@@ -41,10 +41,10 @@ class ExactRun(Run):
             raise WumpusError("An exact score is over every world, so it does not go with a list of worlds.")
         super().__init__(sources, game_list, fresh)
         self._keeps_games = keeps_games
-        self.games: list[tuple[float, World, list[Action | None], State]] = []  # if they are kept
+        self.games: list[tuple[float, World, list[Action | None], State]] = []  # only with `keeps_games`
         self._warnings: list[str] = []
         self.rules = game_list.rules
-        WorldSpace(self.rules)  # refuses too many worlds
+        WorldSpace(self.rules)  # raises an error if the rules deal too many worlds
         self._done: list[Evaluation] = []
         self._faults: dict[str, NamedGame] = {}
         self._shares: list[float] = []
@@ -79,7 +79,7 @@ class ExactRun(Run):
             except WumpusError as error:
                 why = str(error)
                 if isinstance(error, Refusal):
-                    why = f"No exact score for {source.name}: {error} Sample it with --games instead."
+                    why = f"No exact score for {source.name}: {error} Use --games for a sampled score instead."
                 elif not isinstance(error, LoadError):
                     self.setup_error = error
                 result = Evaluation(source.name, source.language, exact=True, error=why)
@@ -87,7 +87,7 @@ class ExactRun(Run):
             self._done.append(result)
 
     def _walk(self, source: Source, jobs: int, meanwhile: Callable[[], None]) -> list[Sums]:
-        """The first worker loads alone. If no other loads after it, it walks their shares too."""
+        """The first worker loads the agent before the others do. It walks the shards of any that fail to load."""
         self._shares, self._warnings = [0.0] * jobs, []
         results: dict[int, tuple[Sums, int]] = {}
         shards, has_loaded = deque(range(jobs)), threading.Event()
@@ -126,14 +126,14 @@ class ExactRun(Run):
         except NeedsNewProcess:
             if worker.renew():
                 return self._walk_shard(worker, shard, shards, may_save)
-            raise Refusal("it would need a new process for each game. --no-fresh lets its state carry over.") from None
+            raise Refusal("it would need a new process for each game. Use --no-fresh to keep its state.") from None
         except WorkerLost as lost:
-            raise Refusal(f"it hangs, or takes down its process. {lost.fault}") from None
+            raise Refusal(f"it hangs, or crashes its process. {lost.fault}") from None
 
     def _evaluation(self, source: Source, parts: list[Sums], seconds: float) -> Evaluation:
         self.games = [game for part in parts for game in part.games or ()]
         weight = fsum(part.weight for part in parts)
-        mean = round(fsum(part.score for part in parts) / weight, 8)  # beyond that, the order of adding shows
+        mean = round(fsum(part.score for part in parts) / weight, 8)  # later digits depend on the order of adding
         fault = next((part.fault for part in parts if part.fault), None)
         if fault:
             self._faults[source.name] = NamedGame(given(self.rules, fault[1], 0, tells_odds=True))

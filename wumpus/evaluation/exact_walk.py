@@ -1,13 +1,14 @@
-"""In a worker: play every game that an agent can meet, each once.
+"""Plays every different game that an agent can meet, once each. This code runs in a worker.
 
 A game starts with the set of all worlds. When an action tells worlds apart, the game goes on in one part,
 and the others wait as branches. A branch is taken up in one of two ways:
 
-- by restoring the agent's saved state, if all of it is within reach; or
+- by restoring the agent's saved state, if the whole state can be saved; or
 - by playing from the reset again, in a world of the branch, and checking that the actions are the same.
 
-Some games are played once more from the reset, with another seed, as an audit. Whatever casts doubt on the
-saved states brings a new walk without them; whatever casts doubt on the agent brings a refusal.
+Some games are played once more from the reset, with another seed, as an audit. If the saved states turn out
+to be incomplete, the walk starts again without them. If the agent itself does not repeat its moves, it is refused an
+exact score.
 """
 
 import gc
@@ -37,7 +38,7 @@ _PROBES = 300  # random games, from which the size of the whole walk is estimate
 _PROBE_SECONDS = 3.0
 _AUDIT_ALL_UNTIL = 200  # games
 _AUDIT_EVERY = {True: 101, False: 7}  # games; with saved states, and without
-_SHARED_ABOVE = 150  # layouts; every worker walks the larger sets, and the smaller ones are dealt out
+_SHARED_ABOVE = 150  # layouts; every worker walks the larger sets, and each smaller set goes to one worker
 
 
 class Refusal(WumpusError):
@@ -50,7 +51,7 @@ class SavingFailed(WumpusError):
 
 @dataclass
 class Sums:
-    """Of a part of all the worlds. All but the counts are weighted by the worlds' odds."""
+    """The totals for some of the worlds. The score, actions and outcomes are weighted by the worlds' odds."""
 
     worlds: int = 0
     weight: float = 0.0
@@ -85,7 +86,7 @@ def _all_worlds(rules: Rules) -> WorldSet:
 def walk(
     loop: GameLoop, rules: Rules, shard: int, shards: int, may_save: bool, fresh: bool, keeps_games: bool = False
 ) -> tuple[Sums, int]:
-    """The sums of this worker's share, and the number of all worlds. Sends its share's progress meanwhile."""
+    """Return the sums for this worker's shard, and the total number of worlds. Progress is sent along the way."""
     everything = _all_worlds(rules)
     walker = _Walker(loop, rules, everything, fresh)
     walker.prepare(may_save)
@@ -123,7 +124,7 @@ class _Walker:
         self._first_games.append(self._play_through(world, look_at_state if may_save else None))
 
     def refuse_if_too_long(self) -> None:
-        """Knuth's estimate: follow random games, and count each decision as often as the game was unlikely."""
+        """Knuth's estimate: follow random games, and weight each decision by 1 / (the chance of reaching it)."""
         chance, loop = random.Random(0), self._loop
         decisions, probes, thinking, started, unlikely = 0.0, 0, loop.thinking, loop.decisions, 1.0
 
@@ -154,8 +155,9 @@ class _Walker:
         seconds = decisions * (loop.thinking - thinking) / max(1, loop.decisions - started)
         if decisions > MAX_DECISIONS or seconds > MAX_SECONDS:
             raise Refusal(
-                f"its games do not come down to a workable number: about {decisions:.1e} decisions, in "
-                f"{seconds / 60:,.0f} minutes on one core. The limits are {MAX_DECISIONS:.0e} and {MAX_SECONDS // 60}."
+                f"it needs more than a workable number of decisions: about {decisions:.1e}, which would take "
+                f"{seconds / 60:,.0f} minutes on one core. "
+                f"The limits are {MAX_DECISIONS:.0e} decisions and {MAX_SECONDS // 60} minutes."
             )
 
     def walk(self, shard: int, shards: int, keeps_games: bool) -> Sums:
@@ -175,7 +177,7 @@ class _Walker:
                 loop.send(sums.worlds / self._everything.size()[0])
                 if loop.decisions * shards > 3 * MAX_DECISIONS:
                     raise Refusal(
-                        f"its games do not come down to a workable number of decisions ({MAX_DECISIONS:.0e})."
+                        f"it needs more than a workable number of decisions. The limit is {MAX_DECISIONS:.0e}."
                     )
         sums.decisions, sums.thinking = loop.decisions, loop.thinking
         self._audit_first_games()
@@ -237,7 +239,10 @@ class _Walker:
         game.move_to(world_set.example())
 
     def _mine(self, whole: WorldSet, parts: list[WorldSet]) -> list[tuple[WorldSet, int]]:
-        """This worker's parts, with their paths. The path alone says whose a small part of a large set is."""
+        """The parts that this worker walks, with their paths.
+
+        When a large set splits, each small part goes to one worker, which is chosen from the part's path alone.
+        """
         paths = [(part, hash((self._path, index))) for index, part in enumerate(parts)]
         if len(whole.layouts) <= _SHARED_ABOVE and whole is not self._everything:
             return paths
@@ -261,7 +266,7 @@ class _Walker:
             sums.fault = fault, self._world_set.whole_example()
 
     def _audit_first_games(self) -> None:
-        """State that leaks may soon settle, and then show only against the games of a newly loaded agent."""
+        """Play the first games again. Leaked state may soon stop changing, so only these games may reveal the leak."""
         self._check_saving()
         for game, actions in self._first_games:
             self._audit(game, actions, None)
@@ -294,7 +299,7 @@ class _Walker:
 
     def _check_game(self, fault: Fault | None) -> None:
         if self._loop.is_known_to_have_drawn():
-            raise Refusal("it makes random choices, so one world does not give it one score.")
+            raise Refusal("it makes random choices, so its score in a given world is not fixed.")
         if fault and fault.needs_new_process:
             raise Refusal(f"it runs out of time or memory, which depends on the machine. {fault}")
 
@@ -303,11 +308,11 @@ class _Walker:
             return SavingFailed()
         return Refusal(
             "it answers the same percepts differently from game to game. It is random, or its reset forgets "
-            "something; `wumpus check` can tell, and --fresh starts each game anew."
+            "to clear something. Use `wumpus check` to find out which, or --fresh to start each game anew."
         )
 
     def _deal(self, world: World) -> Deal:
-        """The next game, for which the agent is made ready."""
+        """The deal for the next game. With `fresh`, the agent is restarted first."""
         if self._fresh:
             self._loop.restart()
         self._seed += 1
@@ -315,4 +320,4 @@ class _Walker:
 
 
 class _NotMine(Exception):
-    """Every way on from here is another worker's."""
+    """Every branch from this point belongs to another worker."""

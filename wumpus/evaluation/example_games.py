@@ -1,4 +1,4 @@
-"""The games of a comparison that its report shows or explains, recorded."""
+"""Chooses and records the example games that the report of a comparison shows or explains."""
 
 from collections import defaultdict
 from dataclasses import dataclass, field
@@ -26,7 +26,7 @@ class ExampleGames(NamedTuple):
 
     name: str
     games: list[Recording]
-    notes: list[str]  # on the agents whose game cannot be shown
+    notes: list[str]  # a note for each agent whose game cannot be shown
 
 
 class StalledGame(NamedTuple):
@@ -37,8 +37,8 @@ class StalledGame(NamedTuple):
 @dataclass(frozen=True)
 class Examples:
     differing: list[ExampleGames] = field(default_factory=list)
-    picked_from: str | None = None  # the games that were searched for those, unless they are all that were scored
-    stalled: dict[str, StalledGame] = field(default_factory=dict)  # each agent's first
+    picked_from: str | None = None  # which games `differing` was picked from; None if from all the scored games
+    stalled: dict[str, StalledGame] = field(default_factory=dict)  # each agent's first stalled game
 
 
 def find_example_games(run: Run, result: Comparison, jobs: int) -> Examples:
@@ -83,7 +83,7 @@ def _differing(batch: Run, tallies: list[Tally], result: Comparison) -> list[Exa
 
 
 def _recorded(batch: Run, tally: Tally, games: list[int]) -> dict[int, tuple[NamedGame, Recording]]:
-    """Games that were not recorded are played again, and one that does not go as it was scored is left out."""
+    """Games that were not recorded are played again, and are left out if the replay differs from the score."""
     if batch.recorder:
         return {game: (tally.named(game), batch.recorder.recording(tally.source, game)) for game in games}
     with Worker(tally.source, tally.game_list.rules.time_limit) as worker:
@@ -93,7 +93,7 @@ def _recorded(batch: Run, tally: Tally, games: list[int]) -> dict[int, tuple[Nam
 
 def _why_not_shown(tally: Tally, game: int) -> str:
     row = tally.row(game)
-    why = "It had been stopped, and did not play." if game >= tally.played else "The game could not be repeated."
+    why = "It was stopped before this game." if game >= tally.played else "The game could not be repeated."
     return f"{tally.source.name} scored {row.score} here ({row.outcome}). {why}"
 
 
@@ -113,7 +113,7 @@ def _most_varied(tallies: list[Tally]) -> list[int]:
 
 
 def _worth_showing(tallies: list[Tally], game: int) -> list[Tally]:
-    """Everybody if there is room; else the leader, and the best and the worst in this game."""
+    """All the agents, if there is room. Otherwise the overall leader, and the best and worst agents in this game."""
     if len(tallies) <= _SIDE_BY_SIDE:
         return tallies
     prompt = [tally for tally in tallies if tally.row(game).outcome is not Outcome.TIMEOUT] or tallies

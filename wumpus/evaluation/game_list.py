@@ -31,9 +31,9 @@ class GivenWorld(NamedTuple):
 
 @dataclass(frozen=True)
 class GameList:
-    """Game `i` is that of `worlds[i]`, or else the one that `rules` deal from the seed `seed + i`."""
+    """Game `i` is played in `worlds[i]`. Without `worlds`, `rules` deal its world from the seed `seed + i`."""
 
-    rules: Rules  # with worlds, those of the first
+    rules: Rules  # with `worlds`, the rules of the first world
     seed: int = 0
     games: int = 1
     worlds: tuple[GivenWorld, ...] = ()
@@ -68,7 +68,7 @@ class GameList:
         return self.worlds[index].name if self.worlds else None
 
     def named(self, index: int, games_before: int = 0) -> NamedGame:
-        """The game, as played after so many of those just before it."""
+        """The game at `index`, together with the `games_before` games that were played just before it."""
         return NamedGame(
             self.deal(index), tuple(map(self.deal, range(index - games_before, index))), self.file_of(index)
         )
@@ -85,7 +85,7 @@ class GameList:
 
     @cached_property
     def setting(self) -> str:
-        """All that changes these games, in words."""
+        """The rules of these games, in words."""
         if not self.worlds:
             return describe(self.rules)
         kinds = [_given_setting(*kind) for kind in dict.fromkeys((w.rules, w.tells_odds) for w in self.worlds)]
@@ -93,7 +93,7 @@ class GameList:
 
     @property
     def heading(self) -> str:
-        """Of its first game."""
+        """The heading for the first game: its world file if it has one, the rules, and the seed."""
         world, seed = self.file_of(0), self.seed_of(0)
         return f"{f'{world}; ' if world else ''}{self.setting}; seed {seed}"
 

@@ -1,7 +1,7 @@
-"""The options with which `wumpus run` is told a game: reading them, and writing them for a game that is named.
+"""Reads the options that tell `wumpus run` which game to play, and writes those options for a `NamedGame`.
 
-Options are written by trying ever more explicit ones, and reading each attempt back. So a printed command cannot
-drop something that its game needs.
+To write the options, we try the shortest form first and then more explicit forms, and read each attempt back until one
+gives the same game. So a printed command cannot leave out something that its game needs.
 """
 
 import os
@@ -33,7 +33,7 @@ def flag(key: str) -> str:
 
 
 def read_game(games: GameList, after: Sequence[str]) -> NamedGame:
-    """The first of these games, after those that the values of `--after` name."""
+    """The first game in `games`, to be played after the games that the values of `--after` name."""
     return NamedGame(games.deal(0), tuple(deal for text in after for deal in _games_in(text, games)), games.file_of(0))
 
 
@@ -51,7 +51,7 @@ def _games_in(text: str, games: GameList) -> list[Deal]:
 
 
 def options_for(game: NamedGame, may_omit_rules: bool = False) -> list[str] | None:
-    """None if no options can say it, as when the games before it had other rules.
+    """The options that repeat this game. None if there are no such options, as when earlier games had other rules.
 
     `may_omit_rules` says that the agent plays by `projog` unless it is told otherwise.
     """
@@ -64,7 +64,7 @@ def options_for(game: NamedGame, may_omit_rules: bool = False) -> list[str] | No
 
 
 def _places(game: NamedGame) -> Iterator[tuple[list[str], list[WorldFile]]]:
-    """The ways to name its world: by its file, by the seed alone, and by its rows."""
+    """The ways to name the game's world: by its file, by the seed alone, and by its rows."""
     if game.file and os.path.isfile(game.file):  # noqa: PTH113 - Path.is_file raises on a name that is too long
         with suppress(WumpusError):
             yield ["--world", game.file], [read_world_file(game.file)]
@@ -74,7 +74,7 @@ def _places(game: NamedGame) -> Iterator[tuple[list[str], list[WorldFile]]]:
 
 
 def _rules_values(deal: Deal, may_omit: bool) -> Iterator[str | None]:
-    """The ways to name its rules: not at all, by their file, by a preset, and key by key."""
+    """The ways to name the deal's rules: not at all, by their file, by a preset, and key by key."""
     name, (base, changes) = deal.rules.name, base_and_changes(deal.rules)
     if may_omit:
         yield None
@@ -90,7 +90,7 @@ class _Options(NamedTuple):
 
 
 def _attempt(game: NamedGame, rules: str | None, files: list[WorldFile]) -> _Options | None:
-    """These rules, with the options that make up the difference. None if that reads back as another game."""
+    """Try `rules` as the value of --rules, with options for whatever differs. None if that gives another game."""
     deal = game.deal
     plain = set_up([], rules, files, deal.seed).game_list
     if rules is None and plain.rules.name != deal.rules.name:
@@ -114,12 +114,12 @@ def _attempt(game: NamedGame, rules: str | None, files: list[WorldFile]) -> _Opt
 
 
 def _without_point(key: str, value: str) -> str:
-    """For pits, the point tells odds from a count."""
+    """Drop a final `.0`, except for pits, where the decimal point marks the value as odds and not a count."""
     return value if key == "pits" else value.removesuffix(".0")
 
 
 def _after_values(before: Sequence[Deal], games: GameList) -> Iterator[str]:
-    """Dealt games with consecutive seeds are named together."""
+    """The values of `--after` for these games. Dealt games with consecutive seeds are written as one range."""
 
     def run_of(place: int) -> int | None:
         deal = before[place]
@@ -137,5 +137,5 @@ def _after_values(before: Sequence[Deal], games: GameList) -> Iterator[str]:
 
 
 def _essence(deal: Deal) -> Deal:
-    """Once a world is there, neither the name of the rules nor how they deal makes any difference to its game."""
+    """The deal without the rules' name, size, pits and walls. These make no difference once the world is dealt."""
     return deal._replace(rules=replace(deal.rules, name="", size=(), pits=0, walls=0))

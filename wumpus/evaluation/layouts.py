@@ -1,6 +1,6 @@
 """Every world that a set of rules can deal, with its odds.
 
-layout  a home, pits and walls, with the squares where the wumpus may be, and those where the gold may be
+layout  a home, pits and walls, with the squares where the wumpus may be, and the squares where the gold may be
 spot    a square as seen from home, as one bit, so that layouts with different homes can be compared
 """
 
@@ -17,12 +17,12 @@ from wumpus.game.vocabulary import Square
 from wumpus.game.world import World
 from wumpus.inference.solvable import sure_to_reach
 
-MAX_PLACINGS = 1_000_000  # of home, wumpus, pits and walls
+MAX_PLACINGS = 1_000_000  # ways to place home, wumpus, pits and walls
 MAX_SQUARES = 100
 
 
 class Layout(NamedTuple):
-    """It stands for one world for each pair of a wumpus spot and a gold spot."""
+    """A layout stands for many worlds: one for each pair of a wumpus spot and a gold spot."""
 
     world: World  # without wumpus and gold
     wumpus_spots: int
@@ -32,7 +32,7 @@ class Layout(NamedTuple):
 
 
 class WorldSpace:
-    """The layouts of one set of rules. It refuses at once if they are too many to list."""
+    """The layouts of one set of rules. The constructor raises an error if there are too many to list."""
 
     def __init__(self, rules: Rules) -> None:
         (widths, heights, _), *others = rules.size
@@ -72,7 +72,7 @@ class WorldSpace:
                     yield from self._dealt_of(Layout(world, places, places | home_spot, *weights))
 
     def _dealt_of(self, layout: Layout) -> Iterator[Layout]:
-        """The layout; or one for each wumpus, if it depends on the wumpus where the gold can be."""
+        """Yield the layout. If the gold's possible spots depend on the wumpus, yield a layout for each wumpus spot."""
         world, home = layout.world, layout.world.home
         if layout.weight and not self.rules.solvable:
             yield layout

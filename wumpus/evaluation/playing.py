@@ -22,12 +22,13 @@ from wumpus.workers.worker import Stopped, Worker, WorkerLost
 
 CHUNK_SECONDS = 0.1  # how long a worker should play between reports
 
-_FIRST_GAMES, _THEN_EVERY = 5, 97  # of the games with each outcome, those after which the agent's memory is looked at
+# The agent's memory is inspected after the first 5 games with each outcome, and then after every 97th such game.
+_FIRST_GAMES, _THEN_EVERY = 5, 97
 
 
 @dataclass
 class Chunk:
-    """What came of the first of some games. There may be fewer rows than games, or none."""
+    """The results of the games that a worker was asked to play. It may have played only the first few, or none."""
 
     rows: list[Row] = field(default_factory=list)
     decisions: int = 0
@@ -55,7 +56,7 @@ def play_games(worker: Worker, games: GameList, fresh: bool) -> Chunk:
 
 
 def record_first_game(worker: Worker, games: GameList, fresh: bool, on_end: Callable[[Recording], None]) -> Chunk:
-    """It is played as `play_games` would play it."""
+    """Play and record the first game in `games`, in the same way as `play_games` would play it."""
     try:
         deal = games.deal(0)
     except WumpusError as error:
@@ -79,8 +80,8 @@ def _rows(kept: list[Any]) -> list[Row]:
 class _Leftovers:
     """What a worker has seen of the state that its agent's reset leaves.
 
-    A crash in the middle of an update can leave something that no reset expects. So the agent starts afresh after one,
-    unless it has been seen to keep something from games that did not crash.
+    A crash in the middle of an update can leave something that no reset expects. So the agent starts afresh after a
+    crash, unless it has been seen to keep something from games that did not crash.
     """
 
     def __init__(self, loop: GameLoop) -> None:

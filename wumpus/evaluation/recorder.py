@@ -1,4 +1,4 @@
-"""The games of a batch in which no decision may be asked twice."""
+"""Records games as they are played, for `--record`, where the agent may not be asked for a decision twice."""
 
 import os
 import pickle
@@ -12,7 +12,7 @@ from wumpus.workers.recording import Recording
 
 
 class Recorder:
-    """Hands each game on as it ends. With a `store`, an empty file of its own, it can give the game back later."""
+    """Passes each finished game to `on_game`. If `store`, an empty file, is given, games can be read back later."""
 
     def __init__(self, on_game: Callable[[Source, int, Recording], None], store: BinaryIO | None = None) -> None:
         self._on_game, self._store = on_game, store

@@ -1,4 +1,4 @@
-"""What evaluating and comparing come to."""
+"""The results of evaluating one agent, and of comparing several."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field

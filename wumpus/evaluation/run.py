@@ -1,4 +1,4 @@
-"""Agents against the same games, sampled or exact: the one job behind `eval` and `compare`."""
+"""The interface that sampled and exact runs share. A run scores agents on the same games, for `eval` and `compare`."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection
@@ -14,12 +14,12 @@ from wumpus.game.named_game import NamedGame
 
 
 class Run(ABC):
-    """Its results grow as `play` goes on, and keep what was finished if that is interrupted."""
+    """Results are collected while `play` runs. If `play` is interrupted, the finished results are kept."""
 
     def __init__(self, sources: list[Source], game_list: GameList, fresh: Collection[str] = ()) -> None:
         self.sources, self.game_list = sources, game_list
         self.fresh = fresh  # the names of the agents that start each game afresh
-        self.tallies: list[Tally] = []  # the single games, where there are any
+        self.tallies: list[Tally] = []  # each agent's games; empty for an exact run
         self.recorder: Recorder | None = None  # if there is one, no game may be played again
         self.is_partial = True
         self.setup_error: WumpusError | None = None  # SWI-Prolog is missing
@@ -49,7 +49,7 @@ class Run(ABC):
 
     @abstractmethod
     def sample(self, jobs: int) -> "Run":
-        """A run with single games of these agents, from which to take examples."""
+        """A sampled run of these agents, from which example games can be taken."""
 
     def heading(self) -> str:
         afresh = ", each game afresh" + (" for course agents" if len(self.fresh) < len(self.sources) else "")

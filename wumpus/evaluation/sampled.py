@@ -19,7 +19,7 @@ from wumpus.workers.threads import run_together
 from wumpus.workers.turns import MAX_PAUSED, Turns
 from wumpus.workers.worker import Worker
 
-_WORTH_A_WORKER = 0.5  # seconds of games left, for which it pays to load the agent once more
+_WORTH_A_WORKER = 0.5  # seconds; with more play left than this, it pays to load the agent in another worker
 
 
 class SampledRun(Run):
@@ -82,7 +82,7 @@ class SampledRun(Run):
                 turns.end()
 
     def _choose(self) -> Batch | None:
-        """An agent that has not begun; else the one that needs help most, if a second worker would pay."""
+        """The batch for a free worker: one that has not begun, or else the slowest that is worth another worker."""
         with self._lock:
             if self._newcomers:
                 self._under_way.append(self._newcomers[0])

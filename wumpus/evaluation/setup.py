@@ -1,4 +1,4 @@
-"""From what a user asks for to games and runs. The command line and the library both come through here."""
+"""Turns a user's choice of rules, worlds and seeds into games and runs, for both the command line and the library."""
 
 import os
 from collections.abc import Callable, Iterable, Mapping, Sequence
@@ -30,12 +30,12 @@ class Setup(NamedTuple):
     sources: list[Source]
     game_list: GameList
     warnings: list[str]
-    from_course: str | None  # the file for whose sake the rules are the textbook's
+    from_course: str | None  # the course simulator's agent or world file that made `aima` the default rules
     course_agents: Callable[[], list[Source]]
 
     def one_game(self) -> GameList:
         if self.game_list.games > 1:
-            raise WumpusError("These are several worlds. One game takes one, and `evaluate` many.")
+            raise WumpusError("You gave several worlds, but one game needs one world. Use `evaluate` to play them all.")
         return self.game_list
 
     def run(self, exact: bool, fresh: bool | None = None, recorder: Recorder | None = None) -> Run:
@@ -60,9 +60,10 @@ def set_up(
     name_of: Callable[[str], str] = str,
     solve: Callable[[Problem], object] = lambda problem: solution_of(problem).optimum(),
 ) -> Setup:
-    """A game in each of `files`, or else `games` dealt ones. `name_of` names the key of a change in an error.
+    """Set up one game for each of `files`, or else `games` dealt games.
 
-    If `optimal` is to play, the rules are `aima` by default, pit odds are told, and the game is solved by `solve`.
+    `name_of` gives the name that an error message uses for a key of `changes`.
+    If `optimal` is to play, the rules are `aima` by default, agents are told the pit odds, and `solve` solves the game.
     """
     needs_solution = any(source.path == BUNDLED["optimal"] for source in sources)
     from_course, changes = None, changes or {}
@@ -75,7 +76,7 @@ def set_up(
 
     @cache
     def rules_for(recorded: Rules | None) -> tuple[Rules, bool]:
-        """The rules of a file, and whether they tell pit odds."""
+        """The rules for a world file that records `recorded`, and whether agents are told the pit odds."""
         if recorded and not asked:
             return changed(recorded, changes, name_of), True
         if recorded and asked and _is_like(asked, recorded):
@@ -91,7 +92,7 @@ def set_up(
         if own.solvable and not is_solvable(file.world):
             if plain.solvable:
                 raise WumpusError(f"{file.name} cannot be won without risking death. To play it, turn `solvable` off.")
-            own = replace(own, solvable=False)  # it was changed after it was dealt
+            own = replace(own, solvable=False)  # the world was edited after it was dealt
         own_seed = file.seed if seed is None and file.seed is not None else (seed or 0) + index
         worlds.append(GivenWorld(file.name, file.world, own, own_seed, tells_odds))
     game_list = GameList(worlds[0].rules if worlds else plain, seed or 0, len(worlds) or games, tuple(worlds))
@@ -104,7 +105,7 @@ def set_up(
 
 
 def _is_like(asked: Rules, recorded: Rules) -> bool:
-    """Whether to ask for these rules is to ask for none other than those recorded."""
+    """Whether `asked` equals the recorded rules or their base preset, apart from the name and the time limits."""
     timeless = replace(asked, name=recorded.name, time_limit=recorded.time_limit, game_time=recorded.game_time)
     return timeless in (recorded, PRESETS[recorded.name])
 
@@ -122,7 +123,7 @@ def world_files(worlds: WorldLike | Iterable[WorldLike] | None) -> list[WorldFil
 
 
 def _checked(world: World) -> World:
-    """A `World` may have been built by hand. It is valid if a world file can say the same."""
+    """A `World` may have been built by hand. It is valid if it is unchanged when written out and read back."""
     try:
         if (twin := parse_world(inline(world))) == world:
             return twin

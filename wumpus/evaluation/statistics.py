@@ -18,8 +18,9 @@ def interval(
     would then be far too narrow. As in Wilson's interval for a share, the spread is padded by a few made-up games
     at the far end of the scale: enough that an outcome which was never seen may still have odds of about 4 in `games`.
 
-    Many claims widen only the part that is due to the spread that was seen, and the more so the fewer the games, as
-    with Student's t. So a lead that is the same in every game stays clear in a class of any size.
+    The correction for many claims widens only the part of the interval that comes from the observed spread. As with
+    Student's t, it widens that part more when there are few games. So a lead that is the same in every game stays
+    significant in a class of any size.
     """
     from statistics import NormalDist
 

@@ -1,4 +1,4 @@
-"""One agent's games in a batch, as raw rows. Statistics come from these."""
+"""One agent's games in a batch, as raw rows. The statistics are computed from these rows."""
 
 from array import array
 from dataclasses import replace
@@ -13,11 +13,11 @@ from wumpus.game.named_game import NamedGame
 from wumpus.game.vocabulary import Outcome
 from wumpus.workers.recording import Row
 
-MAX_TIMEOUTS = 5  # then the agent is stopped
-MAX_OPENING_CRASHES = 20  # if its first games all take down its process or use up its memory, it is stopped too
+MAX_TIMEOUTS = 5  # The agent is stopped after this many time-outs.
+MAX_OPENING_CRASHES = 20  # It is also stopped if this many first games all crash its process or use up its memory.
 
 OUTCOMES = tuple(Outcome)
-_MAX_FAULTS = 1000  # different ones; an agent can put anything in an exception
+_MAX_FAULTS = 1000  # distinct faults that are stored; an agent can put anything in an exception
 
 
 class Tally:
@@ -32,10 +32,10 @@ class Tally:
         self.is_erratic = False  # a game was seen to differ even between two newly loaded agents
         self._fault_numbers, self._games_before = array("H"), array("I")
         self.scores, self.actions, self.outcomes = array("q"), array("L"), bytearray()
-        self.played = 0  # games; the rest were forfeited
+        self.played = 0  # the number of games that were really played; any later rows were forfeited
         self.decisions, self.thinking = 0, 0.0
         self.first_fault: int | None = None  # the index of a game
-        self.first_faults_game: NamedGame | None = None  # with only the games before it that it needs, once known
+        self.first_faults_game: NamedGame | None = None  # with only the earlier games that the fault needs, once known
         self._stop_note: str | None = None
         self._faults: list[Fault | None] = [None]
         self._numbers: dict[Fault | None, int] = {None: 0}
@@ -56,11 +56,11 @@ class Tally:
         )
 
     def named(self, index: int) -> NamedGame:
-        """No earlier games can bring back a game of an erratic agent."""
+        """The game with its earlier games. An erratic agent gets no earlier games: they would not reproduce it."""
         return self.game_list.named(index, 0 if self.is_erratic else self._games_before[index])
 
     def evaluation(self, games: int, partial: bool) -> Evaluation:
-        """Of the first `games`, if it has played any."""
+        """The evaluation of the first `games` games. If the agent has played none, it has an error and no figures."""
         game_list = self.game_list
         blank = Evaluation(self.source.name, self.source.language, seconds=self.seconds, error=self.load_error)
         blank = replace(blank, repeatable=self.repeatable, partial=partial, warnings=self.warnings)
@@ -125,5 +125,5 @@ class Tally:
         if self._timeouts == MAX_TIMEOUTS:
             return f"{MAX_TIMEOUTS} time-outs"
         if self._costly == len(self) == MAX_OPENING_CRASHES:
-            return f"its first {MAX_OPENING_CRASHES} games all took down its process or used up its memory"
+            return f"its first {MAX_OPENING_CRASHES} games all crashed its process or used up its memory"
         return None

@@ -9,7 +9,7 @@ _MOST_VERDICTS = 6
 
 
 def verdicts(result: Comparison, on_given_worlds: bool = False) -> list[str]:
-    """On a list of worlds, what happened there comes first, and then what that says of other worlds."""
+    """Sentences that compare the agents. For given worlds, the scores there come before the general estimates."""
     if not (on_given_worlds and result.pairs):
         return _by_intervals(result)
     leader, *others = result.agents[: 1 + min(len(result.pairs), _MOST_VERDICTS)]
@@ -37,14 +37,14 @@ def mean_in_words(result: Evaluation) -> str:
 
 
 def has_gap(result: Evaluation) -> bool:
-    """Whether the gap tells anything. A sampled one does only if the whole interval lies below the optimum."""
+    """Whether to show the gap to the optimum. A sampled gap is shown only if the interval lies below the optimum."""
     if result.optimum is None or not result.ci95:
         return False
     return result.exact or result.ci95[1] < result.optimum
 
 
 def gap_in_words(result: Evaluation) -> str:
-    """The distance to the optimum. A sampled one is as uncertain as the mean."""
+    """The distance to the optimum. A sampled gap is as uncertain as the mean."""
     assert result.mean_score is not None and result.ci95 and result.optimum is not None
     gap, low, high = (result.optimum - score for score in (result.mean_score, *result.ci95[::-1]))
     return f"{gap:z.2f}" if result.exact else _with_margin(gap, low, high)

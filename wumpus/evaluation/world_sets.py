@@ -1,4 +1,4 @@
-"""Sets of worlds that have felt the same so far, for exact scores."""
+"""Sets of worlds that have given the agent the same percepts so far, for exact scores."""
 
 from collections import defaultdict
 from collections.abc import Hashable
@@ -16,7 +16,10 @@ _WORTH_KEEPING = 500  # a set with more layouts than this remembers how it split
 
 
 class WorldSet:
-    """The worlds of some layouts: with the gold at the offset `gold` from home, or else on no `tried` spot."""
+    """The worlds of some layouts.
+
+    Once the gold is found, `gold` is its offset from home. Until then, the gold is on a spot that is not in `tried`.
+    """
 
     __slots__ = ("_size", "_space", "_splits", "gold", "layouts", "tried")
 
@@ -54,7 +57,7 @@ class WorldSet:
         return self._split(_HOME, None, 0)
 
     def split(self, game: Simulation, action: Action | None) -> list["WorldSet"] | None:
-        """The sets that this action tells apart. None if it can bring nothing new."""
+        """The sets that this action tells apart. None if the action can reveal nothing new."""
         if action is not Action.FORWARD and not (action is Action.FIRE and game.has_arrow):
             return None
         (x, y), (home_x, home_y) = game.square, game.world.home
@@ -118,7 +121,7 @@ class WorldSet:
 
 @cache
 def _wumpus_signs(space: WorldSpace, offset: Square) -> list[tuple[int, int]]:
-    """What the wumpus can add to a `look` at this offset, each with the spots from which it does."""
+    """The bits that the wumpus can add to a `look` at this offset, each with the wumpus spots that cause them."""
     home, signs = (space.width, space.height), defaultdict[int, int](int)
     plain = World(2 * space.width - 1, 2 * space.height - 1, home, None, None, frozenset(), frozenset())
     for wumpus in board(plain.width, plain.height):

@@ -1,1 +1,1 @@
-"""World files and rules files."""
+"""World files, rules files, and a teacher's CSV files."""

@@ -22,7 +22,7 @@ def parse_course_world(lines: list[Line], name: str) -> tuple[World, int] | None
 
 
 class _Reader:
-    """Hands out a file's words, and knows the line that it has come to."""
+    """Hands out a file's words, and tracks the current line for error messages."""
 
     def __init__(self, lines: list[Line], name: str, origin: int) -> None:
         self._words = iter([(number, word) for number, text in lines for word in text.split()])
@@ -92,7 +92,7 @@ def _holder(reader: _Reader) -> tuple[World, int]:
             hint = did_you_mean(word, _HOLDER_WORDS)
             raise reader.error(f"expected size, wumpus, gold or pit, not `{shorten(word)}`.{hint}")
         if word in things or (word == "size" and side):
-            raise reader.error(f"a second `{word}`. A world has only one.")
+            raise reader.error(f"this is a second `{word}`, but a world has only one. Remove one of them.")
         if word == "size":
             side = reader.side("the size")
         elif word == "pit":
@@ -100,5 +100,5 @@ def _holder(reader: _Reader) -> tuple[World, int]:
         else:
             things[word] = reader.square(f"the {word}")
     if side is None:
-        raise reader.error("the file has no `size N`.")
+        raise reader.error("the file does not give the cave's size. Add a line such as `size 4`.")
     return reader.world(side, side, things, pits)

@@ -1,4 +1,4 @@
-"""What people put around a grid: Excel's `sep=` line, a title, axes, and the rest of what our commands print."""
+"""Strips the text around a world's grid: Excel's `sep=` line, a title, axes, or other output of our commands."""
 
 import re
 from difflib import get_close_matches
@@ -17,7 +17,7 @@ _SQUARE_NAMES = {"pit", "wumpus", "gold", "home", "wall", "empty", "agent", "sta
 
 
 def bare_grid(lines: list[Line], name: str) -> list[Line] | None:
-    """The grid's own lines. None if these lines hold no grid."""
+    """Only the lines of the grid itself, or None if these lines hold no grid."""
     lines = [(number, text.replace("\xa0", " ")) for number, text in lines if not text.startswith("```")]
     lines = _up_to_end_of_map([line for line in lines if line[1].strip(" ")], name)
     if not lines:
@@ -54,7 +54,7 @@ def _cells(text: str) -> list[str]:
 
 
 def _up_to_end_of_map(lines: list[Line], name: str) -> list[Line]:
-    """A map that we printed ends with its column numbers, or before its key."""
+    """Drop the lines after a map that our commands printed. It ends with its column numbers, or before its legend."""
     for end, (_, text) in enumerate(lines):
         is_below_axis = end > 1 and " | " in lines[end - 2][1] and _column_labels(lines[end - 1][1])
         if _tokens(text)[:2] == ["H", "home"] or (is_below_axis and not _CELL.fullmatch("".join(_tokens(text)))):
@@ -66,12 +66,12 @@ def _up_to_end_of_map(lines: list[Line], name: str) -> list[Line]:
 
 
 def _without_agent(text: str) -> str:
-    """`picture` draws the agent as an arrow, after the square's letters or in place of its dot."""
+    """Remove the arrow that `picture` draws for the agent, after a square's letters or in place of a square's dot."""
     return re.sub("[>v<^]", " ", re.sub(" [>v<^]", " .", text)) if _PRINTED_ROW.fullmatch(text) else text
 
 
 def _is_title(text: str) -> bool:
-    """A title has a real word and is not laid out in cells, so that a mistyped top row is not taken for one."""
+    """A title has a real word and is not laid out in cells, so a mistyped top row is not mistaken for a title."""
     tokens = _tokens(text)
     has_word = any(
         len(set(word) - set("pwgh")) > 1 and not get_close_matches(word, _SQUARE_NAMES, cutoff=0.75)
@@ -85,7 +85,7 @@ def _is_title(text: str) -> bool:
 
 
 def _check_edges(titles: list[Line], grid: list[Line], name: str) -> None:
-    """In a sheet, a title may bring an empty row or empty columns with it, which look like squares of the cave."""
+    """Refuse a spreadsheet with an empty row or column that could belong either to the title or to the cave."""
     top, row = rows_of(grid)[0]
     if not _tokens(dict(grid)[top]):
         raise WumpusError(
@@ -95,15 +95,16 @@ def _check_edges(titles: list[Line], grid: list[Line], name: str) -> None:
     for number, title in titles:
         if len(_cells(title)) == len(row) and _cells(title)[-1] and not any(_cells(text)[-1] for _, text in grid):
             raise WumpusError(
-                f"{name}:{number}: the last column is empty below this title, so it may be part of the cave, or not. "
-                "Write . in all the cave's empty squares."
+                f"{name}:{number}: the last column is empty below this title, so it is not clear whether the column "
+                "is part of the cave. Write . in all the cave's empty squares."
             )
 
 
 def _without_axes(lines: list[Line], name: str) -> list[Line] | None:
-    """None if there are no axes."""
+    """The lines without their row and column labels, or None if there are no such labels."""
     filled = [(number, text) for number, text in lines if _tokens(text)]
-    # The longer one, or else the first: the last line may be row 1 of a sheet, with nothing in it.
+    # The column labels are on the first line or the last, whichever has more labels. The first line wins a tie,
+    # because the last line may be an empty row that holds only its row number, 1.
     axis = max(filled[0], filled[-1], key=lambda line: len(_column_labels(line[1])))
     columns = _column_labels(axis[1])
     if columns and columns[0].isdecimal() and not _count_up(columns):
@@ -153,6 +154,9 @@ def _fitted(rows: list[Line], width: int, name: str) -> list[Line]:
             cells = list(cells[0])
         if len(cells) < width or any(cells[width:]):
             hint = "" if fitted else TITLE_HINT
-            raise WumpusError(f"{name}:{number}: this row does not fit the column labels, which count {width}.{hint}")
+            raise WumpusError(
+                f"{name}:{number}: this row does not fit the column labels. Give it one cell for each of the "
+                f"{width} columns.{hint}"
+            )
         fitted.append((number, " ".join(cell or "." for cell in cells[:width])))
     return fitted

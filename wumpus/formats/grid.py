@@ -21,7 +21,7 @@ _ONLY_ONE = {"H": "home", "W": "wumpus", "G": "gold"}
 
 
 def parse_grid(lines: list[Line], name: str) -> World:
-    """The world in these lines, which are free of comments. `name` is the file's, for errors."""
+    """The world in these lines, which must have no comments. `name` is the file's name, for error messages."""
     if len(lines) > MAX_SIDE and sum(bool(text.strip(" \t,;")) for _, text in lines) > MAX_SIDE:
         raise WumpusError(f"{name}: too many rows; a world may have {MAX_SIDE} at most.")
     rows = rows_of(lines)
@@ -109,7 +109,7 @@ def _sheet_rows(lines: list[Line], separator: str) -> list[tuple[int, list[str]]
         aligned = len({len(row) for row in filled}) == 1
         margins = {tuple(map(bool, row)) for row in filled}
         if len({len(row) for _, row in solid}) == 1 and (not aligned or (len(margins) == 1 and not has_gaps)):
-            # An empty row between two others is no margin, but a row of the cave.
+            # An empty row between two others is a row of the cave, not a margin.
             lengths, blank = {len(row) for row in filled}, ["."] * len(solid[0][1])
             return [
                 (number, [cell for cell in row if cell] or blank)
@@ -131,7 +131,7 @@ def _problem_with(cell: str) -> str | None:
             "The letters are . (empty), # (wall), P (pit), W (wumpus), G (gold) and H (home)"
         )
     if len(cell) > 1 and ("." in cell or "#" in cell):
-        return f"is `{shorten(cell)}`, but . and # stand alone. Put a space between cells"
+        return f"is `{shorten(cell)}`, but . and # cannot share a cell. Put a space between cells"
     if len(set(cell)) < len(cell):
         return f"is `{shorten(cell)}`, which has a letter twice"
     if "H" in cell and set(cell) - {"H", "G"}:
@@ -141,7 +141,7 @@ def _problem_with(cell: str) -> str | None:
 
 @lru_cache(maxsize=4096)  # a folder of small worlds has the same rows again and again
 def _things_in(row: tuple[str, ...]) -> tuple[list[tuple[int, str]], str | None]:
-    """Each letter with its column, and what is wrong with the row."""
+    """Each letter in the row with its column, and the row's first problem, if it has any."""
     problems = (
         f"cell {x} {problem}" for x, cell in enumerate(row, 1) if cell != "." and (problem := _problem_with(cell))
     )

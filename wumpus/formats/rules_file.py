@@ -1,4 +1,4 @@
-"""From what users type, in a rules file or as options, to `Rules`."""
+"""Turns a rules file, or the values of command-line options, into `Rules`."""
 
 import os
 import re
@@ -19,8 +19,9 @@ MAX_FILE_BYTES = 64 * 1024
 MAX_STEPS = 10_000_000
 MAX_POINTS = 1_000_000_000
 
-ASSIGNMENT_KEYS = ("title", "rules", "seed", "agent", "command", "library", "test")  # at its top, beside those of rules
-ASSIGNMENT_GAME_TIME = 10.0  # seconds, unless its rules say otherwise
+# The keys that an assignment may have at its top, besides the keys of a rules file.
+ASSIGNMENT_KEYS = ("title", "rules", "seed", "agent", "command", "library", "test")
+ASSIGNMENT_GAME_TIME = 10.0  # seconds, unless the assignment's rules set `game_time`
 
 
 class _Wrong(Exception):
@@ -30,7 +31,7 @@ class _Wrong(Exception):
 def load_rules(rules: str | os.PathLike[str] | Rules = "projog", **changes: object) -> Rules:
     """A preset (`"projog"`, `"aima"`) or a rules file, with changes named like the keys of a rules file.
 
-    An assignment's file gives the rules at its top.
+    If the file is an assignment, the rules at the top of the assignment are used.
 
     >>> rules = load_rules("aima", size="6x5", pits=0.1, blind=True)
     """
@@ -38,7 +39,7 @@ def load_rules(rules: str | os.PathLike[str] | Rules = "projog", **changes: obje
 
 
 def changed(rules: Rules, changes: Mapping[str, object], place_of: Callable[[str], str]) -> Rules:
-    """The rules with the changes that are not None. `place_of` names a key's place in an error."""
+    """The rules with `changes` applied, skipping values of None. `place_of` says where a key was given, for errors."""
     values = {}
     for key, value in changes.items():
         if key not in KEYS:
@@ -104,14 +105,14 @@ def parse_rules(text: str, name: str) -> Rules:
 
 
 def _parsed(text: str, name: str) -> tuple[dict[str, Any], Callable[[str], str]]:
-    """The file's keys with their values, and a function that names a key's place in an error."""
+    """The file's keys with their values, and a function that gives a key's file and line for error messages."""
     import tomllib
 
     try:
         table = tomllib.loads(text)
     except (ValueError, RecursionError) as error:
         raise WumpusError(
-            f"{name}: not valid TOML: {error}. Write one rule a line, with words in straight quotes, "
+            f"{name}: not valid TOML: {error}. Write one rule on each line, with text in straight quotes, "
             'as in: base = "aima"'
         ) from None
 
@@ -139,7 +140,7 @@ def inline_rules(text: str) -> Rules:
 
 
 def rules_of_table(table: dict[str, Any], name: str | None, place_of: Callable[[str], str]) -> Rules:
-    """Without a name, they have their base's."""
+    """The rules that a TOML table describes. If `name` is None, the rules take the name of their base preset."""
     base = table.pop("base", "projog")
     if not isinstance(base, str) or base.lower() not in PRESETS:
         raise WumpusError(f"{place_of('base')} must be {listed(PRESETS, 'or')}, not {shorten(repr(base))}.")
@@ -214,7 +215,7 @@ def _size_range(value: object, weight: float) -> SizeRange:
     return SizeRange(range(width, most_width + 1), range(height, most_height + 1), weight)
 
 
-#: The keys of a rules file beside `base`, each with the reader of its value.
+#: The keys of a rules file other than `base`, each with the function that reads its value.
 KEYS: dict[str, Callable[[object], Any]] = {
     "size": _size,
     "pits": _pits,

@@ -1,4 +1,4 @@
-"""From `Rules` back to text: for a world file to record, and for a heading."""
+"""Turns `Rules` back into text, for the rules line of a world file and for the heading of a command's output."""
 
 import json
 import re
@@ -17,25 +17,23 @@ def base_and_changes(rules: Rules) -> tuple[str, dict[str, str]]:
     def changed_keys(name: str) -> list[str]:
         return [key for key in KEYS if getattr(rules, key) != getattr(PRESETS[name], key)]
 
-    is_scaled = Fraction in (type(rules.pits), type(rules.walls))  # no rules file can say that
-    base = (
-        "projog"
-        if is_scaled
-        else rules.name
-        if rules.name in PRESETS
-        else min(PRESETS, key=lambda n: len(changed_keys(n)))
-    )
+    if Fraction in (type(rules.pits), type(rules.walls)):
+        base = "projog"  # Only this preset scales pits and walls with the cave's size. A rules file cannot say that.
+    elif rules.name in PRESETS:
+        base = rules.name
+    else:
+        base = min(PRESETS, key=lambda name: len(changed_keys(name)))
     return base, changes_between(PRESETS[base], rules)
 
 
 def changes_between(old: Rules, new: Rules) -> dict[str, str]:
-    """The keys in which the new rules differ, with their values in TOML. One that TOML cannot say is left out."""
+    """The keys in which the new rules differ, with their values in TOML. Values that TOML cannot hold are left out."""
     values = {key: value for key in KEYS if (value := getattr(new, key)) != getattr(old, key)}
     return {key: _toml(value) for key, value in values.items() if not isinstance(value, Fraction | None)}
 
 
 def describe(rules: Rules, dealt: bool = True) -> str:
-    """All that changes the game. Worlds that are not `dealt` have their own size, pits and walls."""
+    """The rules in words. Unless worlds are `dealt`, size, pits and walls are left out: each world has its own."""
     base, changes = base_and_changes(rules)
     parts = [f"rules {rules.name}" + (f" ({base})" if base != rules.name else ""), *(_cave(rules) if dealt else ())]
     words = {"max_steps": "at most {} steps", "time_limit": "{} s a decision", "game_time": "{} s a game"}
@@ -46,7 +44,7 @@ def describe(rules: Rules, dealt: bool = True) -> str:
 
 
 def described_rules(heading: str) -> str | None:
-    """The rules and seed in a heading that `describe` helped to write, as a world file records them."""
+    """Read the rules and seed from a heading that contains `describe`'s text. Return them in a world file's form."""
     found = re.search(rf"; rules [^,;]*?\b({'|'.join(PRESETS)})\)?(, [^;]*)?(?:; seed (\d+)|$)", heading.rstrip())
     if not found:
         return None

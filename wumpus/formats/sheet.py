@@ -1,4 +1,4 @@
-"""A CSV file that a teacher's spreadsheet may have saved. It can be written again with all its other bytes the same."""
+"""Reads a CSV file that a teacher's spreadsheet may have saved, and writes it back in the same style."""
 
 import csv
 import io
@@ -21,13 +21,13 @@ _FORMULA_STARTS = ("=", "+", "-", "@")
 
 @dataclass
 class Sheet:
-    """A byte that is not UTF-8 stands in its cell as a surrogate, as in a file's name."""
+    """A byte that is not UTF-8 is kept in its cell as a surrogate, so that it can be written back unchanged."""
 
     path: Path
     rows: list[list[str]]
     header: int  # the index of the row with the headings
     delimiter: str
-    start: str  # the byte order mark, if it has one
+    start: str  # the byte order mark, if the file has one
     newline: str
     quotes_all: bool
 
@@ -36,7 +36,7 @@ class Sheet:
         return [cell.strip() for cell in self.rows[self.header]]
 
     def body(self) -> list[tuple[int, list[str]]]:
-        """The rows below the headings that are not empty, with their numbers. A short row is filled up in place."""
+        """The rows below the headings that are not empty, with their numbers. Short rows are padded in place."""
         numbered = list(enumerate(self.rows, 1))[self.header + 1 :]
         body = [(number, row) for number, row in numbered if any(map(str.strip, row))]
         for _, row in body:
@@ -51,7 +51,10 @@ class Sheet:
 
 
 def read_sheet(path: Path, what: str, is_header: Callable[[list[list[str]], int], bool], expected: str) -> Sheet:
-    """The delimiter is the one with which `is_header(rows, index)` finds the headings. `expected` describes them."""
+    """Try each delimiter until `is_header(rows, index)` finds the row of headings.
+
+    `expected` describes the headings, for the error message if they are not found.
+    """
     data = read_bytes(path, what, _MAX_BYTES)
     if b"\0" in data:
         raise WumpusError(f"{path}: this {what} is a workbook, or is in UTF-16. Save it as CSV, in UTF-8.")
@@ -73,12 +76,12 @@ def read_sheet(path: Path, what: str, is_header: Callable[[list[list[str]], int]
 
 
 def key_of(cell: str) -> str:
-    """Equal for the ways in which people and spreadsheets write the same heading, name or id."""
+    """A key for comparing headings, names or ids. It ignores case, extra spaces and the Unicode form of accents."""
     return unicodedata.normalize("NFC", " ".join(from_text(cell.strip()).split())).casefold()
 
 
 def number_in(cell: str) -> float | None:
-    """With a decimal point or a decimal comma. None if it is no number, or could be read in two ways, as 1,000 can."""
+    """The cell's number, with a decimal point or comma. None if the cell is not a number, or is ambiguous: 1,000."""
     text = "".join(cell.removeprefix("'").replace("−", "-").replace("–", "-").split())
     return float(text.replace(",", ".")) if re.fullmatch(r"[-+]?(\d+\.?\d*|\.\d+|\d*,(\d\d?|\d{4,}))", text) else None
 

@@ -17,13 +17,13 @@ class UnreadableFile(WumpusError):
 
 
 def read_text(path: str | Path, what: str, most_bytes: int) -> str:
-    """The text of a `what` ("world file"), or an error that says why there is none."""
+    """The file's text. `what` names the kind of file in error messages, such as "world file"."""
     return decoded(read_bytes(path, what, most_bytes), str(path), what)
 
 
 def read_bytes(path: str | Path, what: str, most_bytes: int) -> bytes:
     try:
-        with open(path, "rb") as file:  # noqa: PTH123 - to make a Path takes as long as to read a small file
+        with open(path, "rb") as file:  # noqa: PTH123 - making a Path takes as long as reading a small file
             data = file.read(_USUAL_BYTES)
             data += file.read(max(0, most_bytes + 1 - _USUAL_BYTES)) if len(data) == _USUAL_BYTES else b""
     except OSError as error:
@@ -42,7 +42,7 @@ def decoded(data: bytes, name: str, what: str) -> str:
 
 
 def as_utf8(name: str) -> str:
-    """A file's name, with a question mark in a diamond for each byte that is not UTF-8."""
+    """A file's name, with the replacement character U+FFFD for each byte that is not UTF-8."""
     return os.fsencode(name).decode(errors="replace")
 
 

@@ -31,12 +31,12 @@ class WorldFile(NamedTuple):
 
 
 def world_file_text(deal: Deal) -> str:
-    """A world file that plays as this deal does."""
+    """The text of a world file that records this deal's world, rules and seed."""
     return f"% North is up.\n{rules_line(deal.rules)}, seed = {deal.seed}\n{deal.world}"
 
 
 def rules_line(rules: Rules) -> str:
-    """The limits of time are left to the machine that plays the file."""
+    """The comment that records the rules in a world file. Time limits are left out: they depend on the machine."""
     base, changes = base_and_changes(replace(rules, time_limit=Rules.time_limit, game_time=None))
     return f'{RULES_MARK} base = "{base}"' + "".join(f", {key} = {value}" for key, value in changes.items())
 
@@ -49,7 +49,7 @@ def parse_world(text: str) -> World:
 
 
 def read_world(path: str | os.PathLike[str]) -> World:
-    """The world in a file: ours, UC Irvine's or Holder's."""
+    """The world in a file, which may be in our format, UC Irvine's or Holder's."""
     return read_world_file(Path(path)).world
 
 
@@ -69,7 +69,7 @@ def parse_world_file(text: str, name: str) -> WorldFile:
         if course := parse_course_world(numbered, name):
             return WorldFile(name, course[0], True, course[1], rules, seed)
         return WorldFile(name, parse_grid(numbered, name), False, 0, rules, seed)
-    except WumpusError:  # only now, so that a clean file pays nothing for it
+    except WumpusError:  # Look for a title or axes only after a failure, so that a plain file is read quickly.
         if not (grid := bare_grid(numbered, name)) or not any(text.strip(",; \t\xa0") for _, text in grid):
             raise
     for number, line in numbered:
@@ -79,14 +79,17 @@ def parse_world_file(text: str, name: str) -> WorldFile:
 
 
 def _recorded(text: str, name: str, number: int) -> tuple[Rules, int | None]:
-    """A spreadsheet may have split the line at its commas, doubled its quotes, and padded it with empty cells."""
+    """The rules and the seed that a line of a world file records.
+
+    A spreadsheet may have split the line at its commas, doubled its quotes, and padded it with empty cells.
+    """
     rules, _, seed = text.replace(";", ",").replace("\t", ",").rstrip(', "').partition("seed =")
     try:
         if seed and not seed.strip().isdecimal():
             raise WumpusError(f"the seed must be a whole number, not `{seed.strip()}`.")
         return inline_rules(rules), check_seed(int(seed)) if seed else None
     except WumpusError as error:
-        raise WumpusError(f"{name}:{number}: {error} Without this line, the file is a plain world.") from None
+        raise WumpusError(f"{name}:{number}: {error} Correct this line, or delete it to keep only the world.") from None
 
 
 def read_world_file(path: str | Path) -> WorldFile:
@@ -94,7 +97,7 @@ def read_world_file(path: str | Path) -> WorldFile:
 
 
 def read_world_files(path: Path) -> list[WorldFile]:
-    """The world in a file, or those in a folder, in the order of their names."""
+    """The world in a file, or the worlds in a folder, in the order of their names."""
     if not os.path.isdir(path):  # noqa: PTH112 - Path.is_dir raises on a name that is too long
         return [read_world_file(path)]
     try:
