@@ -61,7 +61,7 @@ def test_bad_luck_is_counted_and_is_no_finding():
         (cs664_with("yield Action.TAKE", "pass"), "missed_gold", "left the glitter", 1),
         (cs664_with("GLITTER not in self.percepts", "GLITTER not in self.percepts and len(self.visited) < 2")
          .replace("yield Action.TAKE", "yield from [Action.TAKE] * (Percept.GLITTER in self.percepts)"),
-         "missed_gold", "was unexplored, which the calm at", 4),
+         "missed_gold", "was unexplored, although it is proved safe by the lack of a breeze at", 4),
         (cs664_with("if Percept.BREEZE not in self.percepts:", "if True:"), "avoidable_death", "to be a pit", 4),
         (cs664_with("yield Action.CLIMB", "yield from [Action.LEFT] * 5000"), "loop", "repeats `left`", 1),
         (cs664_with("yield Action.TAKE", "yield 'grab'"), "fault", "Did you mean `take`?", 1),
@@ -121,8 +121,8 @@ def test_a_hang_is_a_finding(write):
     ("moves", "rows", "why"),
     [
         ("forward left left forward right forward right right forward left forward forward", ". . ./. . ./H . P",
-         "entered (3, 1), which the breeze at (2, 1), the calm at (1, 2), the cave's edge "
-         "and the visit to (1, 1) prove to be a pit"),
+         "entered (3, 1), which is proved to be a pit by the breeze at (2, 1), the lack of a breeze at (1, 2), "
+         "the cave's edge and the visit to (1, 1)"),
         ("forward forward", ". . ./G . ./H . P", "step 2: gambled on (3, 1) and met a pit, while (1, 2) was"),
         ("forward", "G ./H P", "bad luck"),
         ("climb", "P G/H .", "no mistake"),
@@ -149,8 +149,10 @@ def test_what_counting_would_have_proved_is_advice():
 
 def test_a_supposition_is_no_clue():
     remark = cli_json("run", "random", "--seed", 1657)["remark"]
-    clues = "the breeze at (2, 3), the rule that pits lie alone and the visits to (1, 3) and (2, 4)"
-    assert remark.endswith(f"{clues} prove to hold a pit or the wumpus")
+    assert remark.endswith(
+        "is proved to hold a pit or the wumpus by the stench at (2, 3), the breeze at (2, 3), "
+        "the rule that a pit shares its square with nothing and the visits to (1, 3) and (2, 4)"
+    )
     assert "wumpus at" not in remark
 
 

@@ -44,6 +44,13 @@ def test_an_agent_that_never_shoots_is_told_of_the_shot(write, standard):
     assert "no mistake:" not in feedback_page(task, marks, feedback).lower()
 
 
+def test_a_student_who_meets_one_standard_of_two_is_told_which_decides(write):
+    task = assignment('map = "HG"\nwon = 1\ndied = 0', 'map = "HG"\nwon = 1', 'map = "HG"\nwon = 0\ndied = 0')
+    marks, _ = marked(task, write("a.pl", CLIMBER))
+    assert [test.points for test in marks.tests] == [0, 0, 10]
+    assert ["met least well decides the points" in test.message for test in marks.tests] == [True, False, False]
+
+
 @pytest.mark.parametrize(
     ("rows", "way"),
     [

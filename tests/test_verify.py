@@ -52,7 +52,7 @@ def test_a_sound_rule_gets_what_it_misses(write):
     [claim] = cli_json("verify", write("a.pl", SOUND), "--size", 3)["claims"]
     assert (claim["sound"], claim["situations"], claim["wrong"]) == (True, 2029, None)
     assert 0 < claim["completeness"] < 1
-    assert "prove safe" in claim["missed"]["message"]
+    assert "is proved safe by" in claim["missed"]["message"]
     assert "It gave up at:" in run(claim["missed"]["command"], shell=True).stdout
 
 

@@ -27,3 +27,10 @@ class Verdict(NamedTuple):
     share: float  # from 0 to 1
     message: str
     feedback: Sequence[Feedback] = ()
+
+
+def note_on_lowest_share(verdicts: Sequence[Verdict]) -> list[str]:
+    """A line for the student, if the requirements of one test would give different shares of its points."""
+    if len({verdict.share for verdict in verdicts}) <= 1:
+        return []
+    return ["This test has several requirements. The one that was met least well decides the points."]

@@ -8,7 +8,7 @@ from wumpus.grading import reasons
 from wumpus.grading.assignment import Standard, Test
 from wumpus.grading.candidate import Candidate
 from wumpus.grading.causes import Shortfalls
-from wumpus.grading.feedback import Feedback, Verdict
+from wumpus.grading.feedback import Feedback, Verdict, note_on_lowest_share
 from wumpus.grading.findings import Findings, finding_in
 from wumpus.grading.leak_search import Leak, find_leak, moves_of, plainer
 from wumpus.tutor.judge import Kind, Remark, judge
@@ -27,7 +27,8 @@ def play_test(test: Test, candidate: Candidate, findings: Findings) -> Verdict:
     with candidate.while_there_is_time():
         games.play(findings)
     games.close()
-    verdicts = [*map(games.by_standard, test.standards), *games.by_kinds(), *games.on_stopping()]
+    by_standards = [*map(games.by_standard, test.standards), *games.by_kinds()]
+    verdicts = [*by_standards, *games.on_stopping()]
 
     lines: list[str] = []
     feedback: dict[str, Feedback] = {}  # Two standards may be missed for the same reason.
@@ -37,6 +38,7 @@ def play_test(test: Test, candidate: Candidate, findings: Findings) -> Verdict:
             if each.message not in feedback:
                 feedback[each.message] = each
                 lines.append(f"{'For example' if test.games.games > 1 else 'What happened'}: {each.message}")
+    lines += note_on_lowest_share(by_standards)
     return Verdict(min(verdict.share for verdict in verdicts), "\n".join(lines), list(feedback.values()))
 
 

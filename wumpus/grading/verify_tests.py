@@ -9,7 +9,7 @@ from wumpus.evaluation.game_list import GameList
 from wumpus.game.dealing import Deal
 from wumpus.grading.assignment import Standard, Test
 from wumpus.grading.candidate import Candidate
-from wumpus.grading.feedback import Feedback, Verdict
+from wumpus.grading.feedback import Feedback, Verdict, note_on_lowest_share
 from wumpus.grading.reasons import requirement
 from wumpus.shell import portable_line
 from wumpus.verifying.results import ClaimResult, Example
@@ -40,7 +40,7 @@ def verify_test(test: Test, candidate: Candidate) -> Verdict:
         verdicts = [Verdict(0, f"There is no verdict. {_HIDDEN_ERROR if test.hidden else error}")]
     return Verdict(
         min(verdict.share for verdict in verdicts),
-        "\n".join(verdict.message for verdict in verdicts),
+        "\n".join([*(verdict.message for verdict in verdicts), *note_on_lowest_share(verdicts)]),
         [each for verdict in verdicts for each in verdict.feedback],
     )
 

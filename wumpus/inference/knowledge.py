@@ -21,14 +21,14 @@ class Sign(Enum):
 
     BREEZE = "the breeze at {}"
     STENCH = "the stench at {}"
-    CALM = "the calm at {}"
-    NO_STENCH = "the lack of stench at {}"
-    DISTANT_STENCH = "the one wumpus's stench at {}"
+    CALM = "the lack of a breeze at {}"
+    NO_STENCH = "the lack of a stench at {}"
+    DISTANT_STENCH = "the stench at {} (the only wumpus must be beside it)"
     BUMP = "the bump into {}"
     EDGE = "the cave's edge"
     MISS = "the missed shot"
     SCREAM = "the scream"
-    PITS_ALONE = "the rule that pits lie alone"
+    PITS_ALONE = "the rule that a pit shares its square with nothing"
     VISIT = "the visit to {}"
 
 

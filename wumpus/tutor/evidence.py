@@ -13,20 +13,20 @@ _CLAIMS = {
 
 
 def proof_in_words(assessment: Assessment) -> str:
-    """Return the words that complete a sentence such as "entered (3, 1), which ..."."""
+    """Return the words that follow a square in a sentence, such as "is proved safe by ..."."""
     assert assessment.claim
     if not assessment.clues:
-        return f"counting the pits would have proved {_CLAIMS[assessment.claim]}"
+        return f"could have been proved {_CLAIMS[assessment.claim]} by counting the pits"
     clues = list(dict.fromkeys(assessment.clues))
     words = [_words(clue, clues) for clue in clues if clue.sign is not Sign.VISIT]
     # A percept on a square implies that the square was visited, so that visit is not mentioned.
     noticed_at = {clue.square for clue in clues if clue.sign is not Sign.VISIT}
     if visits := [str(clue.square) for clue in clues if clue.sign is Sign.VISIT and clue.square not in noticed_at]:
         words.append(f"the {'visits' if len(visits) > 1 else 'visit'} to {listed(visits)}")
-    return f"{listed(words)} prove {_CLAIMS[assessment.claim]}"
+    return f"is proved {_CLAIMS[assessment.claim]} by {listed(words)}"
 
 
 def _words(clue: Clue, clues: list[Clue]) -> str:
     if clue.sign is Sign.NO_STENCH and clues == [Clue(Sign.CALM, clue.square), clue]:
-        return "the lack of stench there"
+        return "the lack of a stench there"
     return clue.sign.value.format(clue.square)

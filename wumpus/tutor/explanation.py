@@ -59,7 +59,7 @@ def explanation_lines(found: Explanation, depth: int = DEPTH) -> list[str]:
         elif found.plan:
             trees += [f"This move only follows a plan that was stored at step {found.plan_step}:", found.plan]
         else:
-            trees.append(f"This move only follows a plan that was stored at step {found.plan_step}")
+            trees.append(f"This move only follows a plan that was stored at step {found.plan_step}.")
     hidden = count()
     for tree in trees:
         lines += [tree] if isinstance(tree, str) else _tree(tree, "", "", depth, hidden)

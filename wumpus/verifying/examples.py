@@ -42,7 +42,7 @@ class Examples:
         clues = {Claim.SAFE: known.safe, Claim.PIT: known.pit, Claim.WUMPUS: known.wumpus}[self._claim](case.square)
         if clues:
             argument = proof_in_words(Assessment(self._claim, clues, None))
-            return self._example(case, f"does not hold. But that is a square which {argument}.")
+            return self._example(case, f"does not hold. But {case.square} {argument}.")
         reason = "every other way to place the pits and the wumpus breaks a percept or a rule of the game"
         return self._example(case, f"does not hold. But {case.square} {_TRUTHS[self._claim]}: {reason}.")
 
