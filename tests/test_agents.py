@@ -72,6 +72,11 @@ def test_careful_counts_pits_unless_it_is_blind():
     assert play(world=parse_world("H . ./. P ./. . G")).outcome == "won"
 
 
+def test_a_blind_hunter_is_not_clearly_behind_in_a_large_cave_with_many_pits():
+    [pair] = compare(["hunter", "careful"], games=4000, rules=load_rules(size=8, pits=0.2, blind=True)).pairs
+    assert pair.a == "hunter" or pair.ci95[0] < 0
+
+
 def test_cs664_complains_of_a_broken_promise():
     rules = load_rules(solvable=True)
     promised = GameList(rules).deal(0)._replace(world=parse_world("H#G"))

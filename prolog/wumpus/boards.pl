@@ -8,12 +8,12 @@
 
 /** <module> Where the cave may end
 
-Under the textbook's rules this is plain: the cave is the box from [1, 1] to [4, 4]. But an agent may not be told
+Under the textbook's rules, the cave is simply the box from [1, 1] to [4, 4]. But an agent may not be told
 where in the cave home lies, or how large the cave is.
 
-  | span   | the smallest box around the visited squares                                         |
-  | board  | one box that the cave may be. It covers the span, and a bump inside it takes a wall |
-  | limits | a box around all the boards: limits/1 of noticed.pl                                 |
+  | span   | the smallest box around the visited squares                                                   |
+  | board  | one box that the cave may be. It covers the span, and each bump inside it needs an inner wall |
+  | limits | a box around all the boards, which is stored as limits/1 in noticed.pl                        |
 */
 
 :- set_prolog_flag(optimise, true).
@@ -48,7 +48,7 @@ set_span(Span) :-
 
 %!  narrow_limits is det.
 %
-%   Bring limits/1 up to date. With more bumps than there are walls, some of them show the cave's edge.
+%   Bring limits/1 up to date. If there are more bumps than inner walls, some bumps must show the cave's edge.
 narrow_limits :-
     (   size(Width, Height)
     ->  (   game_rule(walls, Walls), bumps(Bumps), length(Bumps, Count), Count > Walls,
@@ -97,7 +97,7 @@ reach(Width, Height, box(West, South, East, North)) :-
     East is Right + Width - 1,
     North is Top + Height - 1.
 
-% Without the size, the cave may go on past every side. Two more rows leave room for a wumpus that is not smelt.
+% If the size is not told, the cave may go on past the span. Two more rows leave room for a wumpus that is not smelt.
 open_box(box(West, South, East, North)) :-
     span(box(W, S, E, N)),
     (   game_rule(home_in_corner, true) -> West = W, South = S ; West is W - 2, South is S - 2 ),
@@ -113,7 +113,7 @@ few_places(Width, Height) :-
 area(box(West, South, East, North), Area) :-
     Area is (East - West + 1) * (North - South + 1).
 
-% A board of this size, with the number of Bumps inside it.
+% Box is a board of this size, and Inner is the number of Bumps inside it.
 placed_box(Width, Height, Bumps, Box, Inner) :-
     corners(Width, Height, Corners),
     inside(Corners, [West, South]),
@@ -129,9 +129,9 @@ fitting_box(Width, Height, Bumps, Box, Inner) :-
 
 %!  boards(+Frontier, -Boards) is det.
 %
-%   Each is board(Box, Log, Untried, Far, WallOdds), and one of them covers the true cave. Log is the logarithm
-%   of its weight. It has Untried squares that were neither visited nor bumped into, of which Far are not on the
-%   Frontier. WallOdds is the chance that one of them is a wall.
+%   Boards is a list of board(Box, Log, Untried, Far, WallOdds), and one of the boards covers the true cave. Log is the
+%   logarithm of the board's weight. Untried is the number of its squares that were neither visited nor bumped into, and
+%   Far is the number of those that are not on the Frontier. WallOdds is the chance that an untried square is a wall.
 boards(Frontier, Boards) :-
     aggregate_all(count, visited(_), Visited),
     bumps(Bumps),
@@ -148,7 +148,7 @@ board(Visited, Bumps, Frontier, board(Box, Log, Untried, Far, WallOdds)) :-
     count_inside(Box, Frontier, Near),
     Far is Untried - Near.
 
-% A board is as likely as the number of ways to place the walls that have not been bumped into.
+% If the size is told, a board's weight is the number of ways to place the walls that have not been bumped into.
 told_board(Width, Height, Visited, Bumps, Box, Log, Untried, WallOdds) :-
     game_rule(walls, Walls),
     told_pits(Pits),
@@ -160,7 +160,7 @@ told_board(Width, Height, Visited, Bumps, Box, Log, Untried, WallOdds) :-
     log_choose(Places, Hidden, Log),
     WallOdds is min(0.99, Hidden / max(1.0, Places)).
 
-% Where the boards are too many to list, the limits stand for them all, with room for all that must fit in.
+% If there are too many boards to list, the limits stand for them all. Untried leaves room for the pits and the wumpus.
 rough_board(Visited, Frontier, Box, Untried, WallOdds) :-
     limits(Box),
     size(Width, Height),
@@ -173,8 +173,8 @@ rough_board(Visited, Frontier, Box, Untried, WallOdds) :-
 told_pits(Pits) :-
     (   game_rule(pits, Told) -> Pits = Told ; Pits = 0 ).
 
-% A blind agent weighs a few guesses. A board is likelier the fewer walls it needs, and the more room it has for
-% the gold and the wumpus that have not turned up.
+% An agent that is not told the size weighs a few guesses. A board is likelier the fewer walls it needs, and the more
+% room it has for the gold and the wumpus that have not been found.
 guessed_board(Visited, Bumps, Box, Log, Untried, WallOdds) :-
     fitted(wall_odds, WallOdds),
     guess(Bumps, Box, Prior),
@@ -191,22 +191,36 @@ guess(Bumps, Box, Prior) :-
     Width is max(Side, East - West + 1),
     Height is max(Side, North - South + 1),
     placed_box(Width, Height, Bumps, Box, _),
-    fitted(usual_cave, Odds),
+    cave_kind(Kind),
+    fitted(small_cave(Kind), Odds),
     (   game_rule(home_in_corner, true) -> Prior = Odds ; Prior is Odds / (Width * Height) ).
-% It may go on, but not past a bump. Where home is the corner, all its unseen rows lie north and east.
+% The cave may go on past the span, but not past a bump. If home is the corner, all the unseen rows lie north and east.
 guess(Bumps, box(West, South, East, North), Prior) :-
     span(box(W, S, E, N)),
-    fitted(unseen_rows, Rows),
+    cave_kind(Kind),
+    fitted(unseen_rows(Kind), Rows),
     (   game_rule(home_in_corner, true) -> Before = 0, After = Rows ; Before is Rows // 2, After = Before ),
     fitted(larger_cave, Odds),
     Left is W - 1, Below is S - 1, Right is E + 1, Above is N + 1,
     Sides = [Before-[Left, _], Before-[_, Below], After-[Right, _], After-[_, Above]],
     foldl(rows_beyond(Bumps), Sides, [DW, DS, DE, DN], Odds, Prior),
     West is W - DW, South is S - DS, East is E + DE, North is N + DN.
-% It may reach to the limits, so that no proof rests on a guess.
+% The cave may reach to the limits. This guess is always kept, so that no proof rests on the other two.
 guess(_, Box, Prior) :-
     limits(Box),
     fitted(any_cave, Prior).
+
+% Kind is `usual` as long as the cave may be that of a preset. It is `unusual` once the span is too large for a preset,
+% or if the agent is told pit odds and home is not the corner, since no preset has both. Nothing then suggests that the
+% cave is small, and in a large cave with many pits a gamble seldom leads to the gold.
+cave_kind(Kind) :-
+    span(box(West, South, East, North)),
+    fitted(usual_side, Side),
+    (   max(East - West, North - South) < Side,
+        ( game_rule(home_in_corner, true) ; \+ game_rule(pit_odds, _) )
+    ->  Kind = usual
+    ;   Kind = unusual
+    ).
 
 rows_beyond(Bumps, Rows-Line, Beyond, Odds0, Odds) :-
     (   memberchk(Line, Bumps)

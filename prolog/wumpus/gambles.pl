@@ -16,8 +16,8 @@ The risk comes straight from the models. The gain is an estimate, because a step
 one square: it may open the whole region behind it.
 
 An option is option(Square, Around, Region, Walk): a frontier square, its untried neighbours, the region that it
-leads to, and the number of actions that it takes to get there. A region is region(Squares, Part): untried squares
-that hang together, and their share of all untried squares.
+leads to, and the number of actions that it takes to get there. A region is region(Squares, Part): Squares are untried
+squares that are connected to each other, and Part is their share of all the untried squares.
 */
 
 :- set_prolog_flag(optimise, true).
@@ -31,7 +31,7 @@ that hang together, and their share of all untried squares.
 
 %!  best_gamble(+Models, -Square, -Risk, -Points) is semidet.
 %
-%   The frontier square with the best prospect. Fails if none is clearly worth more than leaving.
+%   Square is the frontier square with the best prospect. Fails if no step is clearly worth more than leaving.
 best_gamble(Models, Square, Risk, Points) :-
     prospects(Models, [Best|_]),
     pays(Best),
@@ -39,7 +39,7 @@ best_gamble(Models, Square, Risk, Points) :-
 
 %!  prospects(+Models, -Prospects) is det.
 %
-%   One for each step that is worth a thought, the best first.
+%   Prospects has a prospect for each of the options, the best first.
 prospects(Models, Prospects) :-
     options(Options),
     (   few_doubts -> convlist(prospect(Models), Options, All) ; convlist(prospect_nearby, Options, All) ),
@@ -83,7 +83,7 @@ nearby(Squares, Nearest) :- at(Here), limit(gambles, Most), nearest(Here, Most, 
 
 %!  options(-Options) is det.
 %
-%   The steps that are worth a thought.
+%   Options has an option for each of the nearest frontier squares that is not proved to be a pit.
 options(Options) :-
     wumpus_kb:proved_pits(Pits),
     findall(Square, frontier(Square), Frontier),
@@ -103,7 +103,7 @@ option(Pits, Square, option(Square, Around, Region, Walk), Regions0, Regions) :-
 
 untried_beside(Square, Next) :- adjacent(Square, Next), \+ visited(Next), \+ wall(Next).
 
-% Spread from the squares of Edge, around the Pits. A region that is too large to list counts as the whole cave.
+% Grow a region outwards from the squares of Edge, avoiding the Pits. A region that is too large to list counts as the whole cave.
 spread(Edge, Pits, Squares0, Region) :-
     length(Squares0, Size),
     (   Edge == []
@@ -132,7 +132,8 @@ prospect(Models, Option, prospect(Points, Risk, Square)) :-
     OnBoard > 0,
     Points is Gold * Reward + Risk * Death + (Search + OnBoard * (Walk + 2)) * Action.
 
-% Sum the chances to find the square on the board, to die, and to come to the gold; and the actions that takes.
+% Add one model to four sums: the chance that the square is on the board, the chance of dying there, the chance of
+% reaching the gold, and the expected number of actions in the search for the gold.
 add_model(Option, Share, Model, sums(OnBoard0, Risk0, Gold0, Search0), Sums) :-
     arg(1, Option, Square),
     (   on_board(Model, Square)
@@ -146,7 +147,8 @@ add_model(Option, Share, Model, sums(OnBoard0, Risk0, Gold0, Search0), Sums) :-
     ;   Sums = sums(OnBoard0, Risk0, Gold0, Search0)
     ).
 
-% Having come through alive, the chance of the gold: on this square, or on one of those Reached behind it.
+% Odds is the chance of finding the gold if the agent survives the step. The gold may lie on the square itself, or in
+% the region behind it. Reached is the number of squares that the step leads to.
 gold_odds(option(_, Around, region(_, Part), _), Share, Model, Reached, Odds) :-
     Model = model(_, board(_, _, Untried, _, _), _, Pits, _, Density),
     length(Pits, Named),
@@ -164,8 +166,8 @@ calm_odds([Square|Squares], Model, Calm) :-
     calm_odds(Squares, Model, Others),
     Calm is (1 - Odds) * Others.
 
-% The more squares and the more pits, the sooner breezes close off the way; and sooner still if the first
-% square is not calm.
+% Share is the part of a region that the agent can expect to explore. The more squares and pits the region has, the
+% sooner breezes close off the way. They do so sooner still if the first square has a breeze.
 share_reached(Squares, Density, Calm, Share) :-
     fitted(closing, Closing),
     fitted(usual_odds, Usual),

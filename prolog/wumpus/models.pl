@@ -14,8 +14,8 @@
 
 The rules of kb.pl look at one percept at a time. But a square may be safe only because the pits are all needed
 elsewhere. So, as in the textbook's chapter 7: list the models of the knowledge base, and call a square safe if it
-is safe in every one. As in its chapter 12, each model has a probability, and the squares that no percept speaks of
-are summed over, not listed.
+is safe in every one. As in its chapter 12, each model has a probability, and the squares that no percept says anything
+about are summed over, not listed.
 
     model(Chance, Board, Wumpus, Pits, Clear, Density)
 
@@ -37,8 +37,8 @@ No cave fits two models, and the true cave fits one.
 
 %!  safe_in_every_model(-Squares) is semidet.
 %
-%   The frontier squares that kill in no model, and are on the board in some. Fails if there are none. One model in
-%   which a square kills settles the matter, so most models are never made.
+%   Squares are the frontier squares that kill in no model, and are on the board in some model. Fails if there are none.
+%   The search for a square stops at the first model in which the square kills, so most models are never made.
 safe_in_every_model(Squares) :-
     findall(Square, may_be_proved(Square), Hopeful),
     Hopeful \== [],
@@ -46,7 +46,8 @@ safe_in_every_model(Squares) :-
     include(safe_given(Evidence), Hopeful, Squares),
     Squares \== [].
 
-% A breeze needs only one pit. With a pit to spare, any square may have it, unless a rule says otherwise.
+% Each breeze needs only one pit. If there are more pits than breezes, a spare pit may lie on any square that no_pit/1
+% does not rule out, so no other square can be proved safe.
 may_be_proved(Square) :-
     (   game_rule(pits, Pits), aggregate_all(count, breeze(_), Breezes), Pits =< Breezes
     ->  frontier(Square)
@@ -59,8 +60,8 @@ safe_given(Evidence, Square) :-
 
 %!  pit_chance(?Square, -Chance) is nondet.
 %
-%   The probability of a pit on Square: none where the rules prove so, and else the sum over the models. That fails
-%   if no cave fits the facts.
+%   Chance is the probability of a pit on Square. It is 0 where no_pit/1 holds. Elsewhere it is summed over the models,
+%   and the goal fails if no cave fits the facts.
 pit_chance(Square, Chance) :-
     wumpus_kb:square(Square),
     (   no_pit(Square)
@@ -94,7 +95,7 @@ on_board(model(_, board(Box, _, _, _, _), _, _, _, _), Square) :-
 
 %!  after_shot(+Models, +Target, -Hit, -Missed) is det.
 %
-%   The models that a scream would leave, with the wumpus gone, and those that silence would leave.
+%   Hit has the models that a scream would leave, with the wumpus gone. Missed has the models that silence would leave.
 after_shot([], _, [], []).
 after_shot([Model|Models], Target, Hit, Missed) :-
     (   Model = model(Chance, Board, Target, Pits, Clear, Density)
@@ -111,8 +112,9 @@ after_shot([Model|Models], Target, Hit, Missed) :-
 %!  models(-Models) is det.
 %!  models(+Focus, +Most, -Models) is det.
 %
-%   On a large board, only the Most breezes nearest to the square Focus are explained. To ignore a breeze only
-%   admits more caves, so a proof stays a proof. By default the focus is on the wumpus, or else on the agent.
+%   On a large board, only the Most breezes nearest to the square Focus are explained. Ignoring a breeze only
+%   admits more models, so a square that is safe in all of them is still proved safe.
+%   By default the focus is on the wumpus, or else on the agent.
 models(Models) :-
     evidence(Evidence),
     all_models(Evidence, Models).
@@ -145,7 +147,7 @@ evidence(Focus0, Most, evidence(Boards, Explanations, Wumpuses, Prior, Share)) :
 
 %!  few_doubts is semidet.
 %
-%   models/1 explains every breeze.
+%   There are so few unexplained breezes that models/1 explains every one of them.
 few_doubts :-
     doubts(Proved, Doubts),
     (   few_pits_left(Proved) -> true ; length(Doubts, Count), limit(breezes, Most), Count =< Most ).
@@ -171,7 +173,8 @@ pit_prior(Prior) :-
     ;   fitted(pit_odds, Odds), Prior = odds(Odds)
     ).
 
-% Each breeze needs a pit among its suspects. The first has one; or it has none, and the next has; and so on.
+% Each breeze needs a pit among its suspects. Either the first suspect has a pit, or it has none and the second suspect
+% has one, and so on.
 explanation([], _, Pits, Clear, Pits, Clear).
 explanation([Suspects|Causes], Prior, Pits0, Clear0, Pits, Clear) :-
     (   member(Suspect, Suspects), memberchk(Suspect, Pits0)
@@ -190,8 +193,8 @@ wumpus_places(Places) :-
     ;   Places = [far]
     ).
 
-% A model whose board has Square, unless that is `anywhere`. Log is the logarithm of the model's weight, since on
-% a large board the weight is too large for a float.
+% Make a model whose board contains Square. If Square is `anywhere`, any board will do. Log is the logarithm of the
+% model's weight, since on a large board the weight itself is too large for a float.
 model(evidence(Boards, Explanations, Wumpuses, Prior, Share), Square,
       Log-model(_, Board, Wumpus, Pits, Clear, Density)) :-
     member(Board, Boards),
@@ -208,14 +211,15 @@ model(evidence(Boards, Explanations, Wumpuses, Prior, Share), Square,
     pit_weight(Prior, Named, Cleared, Open, PitLog, Density),
     Log is BoardLog + PitLog + log(Ways).
 
-% Ways counts the squares that the wumpus may be on. A dead one lies on the board too, and one that has not been
-% smelt is beyond the frontier.
+% Ways counts the squares that the wumpus may be on. A dead wumpus lies on the board too, and a wumpus that has
+% not been smelt is beyond the frontier.
 wumpus_place(dead, board(Box, _, _, _, _), none, 1) :-
     \+ ( scream, shot(From, Body), stench(From), \+ inside(Box, Body) ).
 wumpus_place(far, board(_, _, _, Far, _), none, Far) :- Far > 0.
 wumpus_place([X, Y], board(Box, _, _, _, _), [X, Y], 1) :- inside(Box, [X, Y]).
 
-% Where pits lie alone, the wumpus takes a square from them. Others are the clear squares beside its own.
+% If a pit may not share a square with the wumpus, the wumpus's square has no pit. Lairs counts that square: it is 1 or 0.
+% Clear has all the squares without a pit, and Others has them without the wumpus's square, so that none counts twice.
 lair(Share, Place, Pits, Clear0, Clear, Others, Lairs) :-
     (   ( Share == true ; Place == dead )
     ->  Clear = Clear0, Others = Clear0, Lairs = 0
@@ -223,7 +227,7 @@ lair(Share, Place, Pits, Clear0, Clear, Others, Lairs) :-
         delete(Clear0, Place, Others), Clear = [Place|Others], Lairs = 1
     ).
 
-% Named squares have a pit, Cleared ones have none, and Open ones are left to chance.
+% Named is the number of squares with a pit, Cleared the number without one, and Open the number left to chance.
 pit_weight(count(Count), Named, _, Open, Log, Density) :-
     Left is Count - Named,
     Left >= 0,
