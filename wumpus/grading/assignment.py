@@ -65,10 +65,13 @@ class Test:
     goals: dict[str, str] = field(default_factory=dict)  # the goal to ask for each claim, in a test with `verify`
 
     def deal(self, index: int) -> Deal:
-        """The agent's random seed is a hash of the world's seed, so that the agent cannot work out the world."""
-        deal = self.games.deal(index)
-        secret = hashlib.sha256(f"{deal.seed} {index} {self.name}".encode(errors="replace")).digest()
-        return deal._replace(seed=int.from_bytes(secret[:3]))
+        return with_hashed_seed(self.games.deal(index), str(index), self.name)
+
+
+def with_hashed_seed(deal: Deal, *salt: str) -> Deal:
+    """Give the agent a hash of the world's seed as its random seed, so that the agent cannot work out the world."""
+    secret = hashlib.sha256(" ".join([str(deal.seed), *salt]).encode(errors="replace")).digest()
+    return deal._replace(seed=int.from_bytes(secret[:3]))
 
 
 @dataclass(frozen=True)

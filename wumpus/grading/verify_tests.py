@@ -1,13 +1,12 @@
 """Runs a test that has `verify`: checks the agent's claims as `wumpus verify` does, and gives the verdict."""
 
-import hashlib
 from dataclasses import replace
 
 from wumpus.agents.faults import LoadError
 from wumpus.errors import WumpusError
 from wumpus.evaluation.game_list import GameList
 from wumpus.game.dealing import Deal
-from wumpus.grading.assignment import Standard, Test
+from wumpus.grading.assignment import Standard, Test, with_hashed_seed
 from wumpus.grading.candidate import Candidate
 from wumpus.grading.feedback import Feedback, Verdict, note_on_lowest_share
 from wumpus.grading.reasons import requirement
@@ -46,11 +45,8 @@ def verify_test(test: Test, candidate: Candidate) -> Verdict:
 
 
 class _Games(GameList):
-    """As in `Test.deal`, the agent's random seed is a hash, so that the agent cannot work out the world."""
-
     def deal(self, index: int) -> Deal:
-        deal = super().deal(index)
-        return deal._replace(seed=int.from_bytes(hashlib.sha256(str(deal.seed).encode()).digest()[:3]))
+        return with_hashed_seed(super().deal(index))
 
 
 def _command(subcommand: str, arguments: list[str]) -> str:

@@ -28,7 +28,7 @@ class PrologExplainer(Explainer):
         result = bridge.call(
             _MODULE, "ask", bridge.call("wumpus_harness", "agents_module", answers=True), goal, answers=True
         )
-        ending, detail, found, failures = result or ("error", "It called halt or abort.", [], [])
+        ending, detail, found, failures = result or ("error", "It called abort.", [], [])
         note = {
             "done": None,
             "more": f"These are the first {counted(len(found), 'answer')}. There may be more.",
