@@ -210,16 +210,16 @@ guess(_, Box, Prior) :-
     limits(Box),
     fitted(any_cave, Prior).
 
-% Kind is `usual` as long as the cave may be that of a preset. It is `unusual` once the span is too large for a preset,
-% or if the agent is told pit odds and home is not the corner, since no preset has both. Nothing then suggests that the
-% cave is small, and in a large cave with many pits a gamble seldom leads to the gold.
+% Kind is `unusual` if the agent is told pit odds, and the cave cannot be that of `aima`, the one preset with pit odds:
+% either home is not the corner, or the span is too large. Nothing then suggests that the cave is small, and in a large
+% cave with many pits a gamble seldom leads to the gold.
 cave_kind(Kind) :-
     span(box(West, South, East, North)),
     fitted(usual_side, Side),
-    (   max(East - West, North - South) < Side,
-        ( game_rule(home_in_corner, true) ; \+ game_rule(pit_odds, _) )
-    ->  Kind = usual
-    ;   Kind = unusual
+    (   game_rule(pit_odds, _),
+        \+ ( game_rule(home_in_corner, true), max(East - West, North - South) < Side )
+    ->  Kind = unusual
+    ;   Kind = usual
     ).
 
 rows_beyond(Bumps, Rows-Line, Beyond, Odds0, Odds) :-
