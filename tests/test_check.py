@@ -61,7 +61,7 @@ def test_bad_luck_is_counted_and_is_no_finding():
         (cs664_with("yield Action.TAKE", "pass"), "missed_gold", "left the glitter", 1),
         (cs664_with("GLITTER not in self.percepts", "GLITTER not in self.percepts and len(self.visited) < 2")
          .replace("yield Action.TAKE", "yield from [Action.TAKE] * (Percept.GLITTER in self.percepts)"),
-         "missed_gold", "was unexplored, although it is proved safe by the lack of a breeze at", 4),
+         "missed_gold", ") is proved safe by the lack of a breeze at", 4),
         (cs664_with("if Percept.BREEZE not in self.percepts:", "if True:"), "avoidable_death", "to be a pit", 4),
         (cs664_with("yield Action.CLIMB", "yield from [Action.LEFT] * 5000"), "loop", "repeats `left`", 1),
         (cs664_with("yield Action.TAKE", "yield 'grab'"), "fault", "Did you mean `take`?", 1),

@@ -146,6 +146,11 @@ def test_a_walk_home_is_blamed_once_at_the_step_that_chose_it(write):
     assert advice.endswith("points on average, and leaving -1.0.")
 
 
+def test_a_longer_way_home_with_the_gold_is_not_leaving_too_early():
+    game = cli_json("run", "careful", "--rules", "aima", "--size", "3x2", "--seed", 1, "--review")
+    assert blamed(game)[9].startswith("There is a shorter way home. Best is to go to (1, 2), which is safe.")
+
+
 def test_a_long_way_to_the_right_aim_is_one_detour(write):
     agent = write("mine.py", scripted("left", "forward", "take", *["left"] * 6, "forward"))
     game = reviewed_game(agent, "G.W/H..")

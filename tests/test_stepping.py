@@ -190,6 +190,22 @@ def test_an_error_in_a_script_names_its_line(write, body):
     assert "script.py:4: " in run([sys.executable, "script.py"]).stdout
 
 
+def test_an_untrusted_notebook_shows_a_comparison_in_words():
+    leaver = wumpus.PrologAgent("reset_agent_state.\nprocess(_, climb).", "leaver")
+    result = wumpus.compare(["careful", leaver, wumpus.PrologAgent("", "empty")], worlds=[wumpus.parse_world("HG .")])
+    lines = result._repr_html_().rpartition('pre-wrap">')[2].splitlines()
+    assert lines[0].startswith("careful: mean score 998.0")
+    assert "over 1 game; won 0%, left 100%" in lines[1]
+    assert lines[2].startswith("empty played no game.")
+    assert lines[-1].startswith("careful is ahead of leaver by 999.0")
+
+
+@pytest.mark.parametrize("world", [3, [["H", "G"]]])
+def test_something_that_is_no_world_is_refused(world):
+    with pytest.raises(wumpus.WumpusError, match="A world must be a `World` or the path of a world file"):
+        wumpus.play(world=world)
+
+
 def test_results_are_saved_and_stay_plain_data():
     mine = wumpus.PrologAgent("reset_agent_state.\nprocess(_, jump).", "mine")
     game, result = play(mine), wumpus.compare([mine, "cs664"], games=5)

@@ -253,6 +253,18 @@ def test_a_failed_forall_has_its_line_with_clpfd(write):
     )
 
 
+def test_a_main_goal_does_not_replace_the_toplevel(write):
+    agent = write("a.pl", ":- initialization(main, main).\nmain :- halt.\nreset_agent_state.\nprocess(_, climb).")
+    done = cli("debug", agent, input="X is 6 * 7.\nhalt.\n")
+    assert "X = 42" in done.stdout
+    assert "called halt" not in done.stderr
+
+
+def test_the_toplevel_says_that_the_agent_halted(write):
+    agent = write("a.pl", "reset_agent_state.\nprocess(_, _) :- halt.")
+    assert "The agent called halt" in cli("debug", agent, input="step.\n").stderr
+
+
 def test_the_toplevel_without_tests_or_a_number(write):
     done = cli("debug", write("a.pl", GIVES_UP), *SMALL, input="tests.\nstep(foo).\n")
     assert "No tests were found" in done.stdout

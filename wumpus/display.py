@@ -18,7 +18,11 @@ class Displayable:
 
     def _repr_html_(self) -> str | None:
         page = page_of(self)
-        return page and framed(page, 640, str(self))
+        return page and framed(page, 640, self._as_text())
+
+    def _as_text(self) -> str:
+        """The text that a notebook shows below the page."""
+        return str(self)
 
 
 def with_page(result: T, page: Callable[[], str]) -> T:

@@ -10,11 +10,12 @@ term in reply.
 :- set_module(base(system)).
 
 :- use_module(library(process)).
+:- use_module(library(prolog_wrap), [wrap_predicate/4]).
 :- use_module(harness, []).
 
 :- dynamic next/2.              % next(Step, Senses): the step to come; there is none once the game is over
 
-:- public start/0.
+:- public start/0, explain_halt/0.
 
 start :-
     current_prolog_flag(argv, Arguments),
@@ -25,6 +26,7 @@ start :-
     request(agent, agent(PathCodes, Games, Stop)),
     atom_codes(Path, PathCodes),
     create_prolog_flag(wumpus_debugging, true, []),
+    wrap_predicate(system:halt(_), wumpus, Halt, ( wumpus_debugger:explain_halt, Halt )),
     wumpus_harness:load_and_connect(Path, [], Module, _),
     with_output_to(string(_), ( forall(between(2, Games, _), play_until(inf)), play_until(Stop) )),
     set_module(wumpus_commands:base(system)),
@@ -34,6 +36,14 @@ start :-
     cave,
     writeln('step. makes that decision, and step(N). makes N. trace, step. traces it; spy/1 and listing/1 work too.'),
     writeln('cave. draws the cave, tests. runs the agent''s plunit tests, and halt. ends.').
+
+% The user may type halt, so here it does end the process. If the agent called it, say why the toplevel is gone.
+explain_halt :-
+    prolog_current_frame(Frame),
+    (   prolog_frame_attribute(Frame, parent_goal, wumpus_debugger:decide(_))
+    ->  writeln(user_error, 'The agent called halt, which ends `wumpus debug`. To end a game, climb out.')
+    ;   true
+    ).
 
 request(Request, Reply) :-
     format(wumpus_requests, '~w~n', [Request]),

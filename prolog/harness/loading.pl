@@ -87,6 +87,11 @@ user:goal_expansion(Goal, Instead) :-
         memberchk(Name-Instead, [gtrace-true, guitracer-true])
     ).
 
+% An agent is not run as a script. Its main goal would replace the toplevel of `wumpus debug`.
+user:goal_expansion(initialization(_, When), true) :-
+    When == main,
+    loading_agents_term.
+
 % The agent may not turn autoloading off, because the harness runs in the same Prolog and needs it.
 user:goal_expansion(set_prolog_flag(Flag, _), true) :-
     Flag == autoload,

@@ -65,7 +65,8 @@ def _warn_of(worker: Worker, tally: Tally, game: int, alone: Row) -> None:
     which = f"the game of {tally.game_list.name(game)} scored {scored} here, but {alone.score} from a fresh start"
     tally.repeatable, tally.is_erratic = False, again[:3] != alone[:3]
     tally.warnings.append(
-        f"The agent's games do not repeat: {which}. Does the agent read the clock, query the system, or keep a file?"
+        f"The agent's games do not repeat: {which}. Does the agent read the clock, query the system, keep a file, "
+        "or draw from a random generator that is not seeded for it, such as PyTorch's?"
         if tally.is_erratic
         else f"The agent's games depend on earlier ones: {which}. The mean is for all games played in order, in one "
         "process. Use --fresh to start each game anew, or `wumpus check` to find what the reset forgets to clear."

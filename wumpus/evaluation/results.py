@@ -1,10 +1,11 @@
 """The results of evaluating one agent, and of comparing several."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import astuple, dataclass, field
 
 from wumpus.display import Displayable
 from wumpus.game.vocabulary import DEATHS, FAULTS, Outcome
+from wumpus.wording import counted, percent
 
 #: The outcomes as tables and plots show them.
 GROUPS = {"won": [Outcome.WON], "left": [Outcome.LEFT], "stalled": [Outcome.STALLED], "died": DEATHS, "faults": FAULTS}
@@ -31,6 +32,15 @@ class Evaluation(Displayable):
     partial: bool = False  # the run was cut short
     warnings: list[str] = field(default_factory=list)
 
+    def _as_text(self) -> str:
+        if self.mean_score is None:
+            return f"{self.agent} played no game. {self.error}"
+        interval = f" {_interval(self.ci95)}" if self.ci95 and not self.exact else ""
+        games = counted(self.games, "world" if self.exact else "game")
+        outcomes = ", ".join(f"{group} {percent(share)}" for group, share in shares(self).items())
+        figures = f"{self.agent}: mean score {self.mean_score:.1f}{interval} over {games}; {outcomes}."
+        return "\n".join([figures, *self.warnings])
+
 
 @dataclass(frozen=True)
 class Pair:
@@ -48,6 +58,16 @@ class Comparison(Displayable):
 
     agents: list[Evaluation]
     pairs: list[Pair]
+
+    def _as_text(self) -> str:
+        leads = [
+            f"{a} is ahead of {b} by {lead:.1f} {_interval(ci95)}." for a, b, lead, ci95 in map(astuple, self.pairs)
+        ]
+        return "\n".join([*(agent._as_text() for agent in self.agents), *leads])
+
+
+def _interval(ci95: tuple[float, float]) -> str:
+    return f"(95%: {ci95[0]:.1f} to {ci95[1]:.1f})"
 
 
 def shares(result: Evaluation) -> dict[str, float]:

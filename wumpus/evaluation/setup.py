@@ -21,6 +21,7 @@ from wumpus.game.world import World
 from wumpus.inference.solvable import is_solvable
 from wumpus.solver.problem import Problem, problem_of, problem_of_rules
 from wumpus.solver.solution import solution_of
+from wumpus.wording import shorten
 
 RulesLike = str | os.PathLike[str] | Rules
 WorldLike = str | os.PathLike[str] | World
@@ -112,12 +113,16 @@ def _is_like(asked: Rules, recorded: Rules) -> bool:
 
 def world_files(worlds: WorldLike | Iterable[WorldLike] | None) -> list[WorldFile]:
     files: list[WorldFile] = []
-    for world in [worlds] if isinstance(worlds, str | os.PathLike | World) else worlds or []:
+    if worlds is None:
+        return files
+    for world in worlds if isinstance(worlds, Iterable) and not isinstance(worlds, str | World) else [worlds]:
         if isinstance(world, World):
             files.append(WorldFile(f"world {len(files) + 1}", _checked(world)))
-        else:
+        elif isinstance(world, str | os.PathLike):
             files += read_world_files(Path(world))
-    if worlds is not None and not files:
+        else:
+            raise WumpusError(f"A world must be a `World` or the path of a world file, not {shorten(repr(world))}.")
+    if not files:
         raise WumpusError("There are no worlds to play.")
     return files
 

@@ -126,7 +126,7 @@ def _on_offer(known: Knowledge, frontier: Frontier, world: World, near: Square) 
 
 def _plainly_safe(offers: Frontier) -> str | None:
     square = next((square for square, each in offers.items() if each.claim is Claim.SAFE and each.clues), None)
-    return square and f"{square} was unexplored, although it {proof_in_words(offers[square])}"
+    return square and f"{square} was unexplored. {square} {proof_in_words(offers[square])}"
 
 
 def _safe_by_counting(offers: Frontier) -> str | None:

@@ -150,7 +150,7 @@ def _of_plan(solution: Solution, moves: tuple[_Move, ...], plan: Plan) -> tuple[
         what = f"This is a detour: it takes {len(moves)} actions, where {own.actions} would do."
         return tuple(_of_walk(solution, moves, what))
     kind, what = _mistake(solution, at, plan, best)
-    blame = _review(solution, at, loss, kind, what, _advantages(better, own, best, plan))
+    blame = _review(solution, at, loss, kind, what, _advantages(better, own, best, plan, at.gold is None))
     return (blame, *(_blameless(solution, move.at, move.action) for move in moves[1:]))
 
 
@@ -171,6 +171,8 @@ def _prospect(solution: Solution, at: Position, plan: Plan) -> _Prospect:
 
 def _mistake(solution: Solution, at: Position, plan: Plan, best: Plan) -> tuple[LossKind, str]:
     if plan.last is Action.CLIMB:
+        if at.gold is None:  # With the gold in hand, the only thing left to gain is a shorter walk.
+            return LossKind.DETOURS, "There is a shorter way home."
         if best.last is Action.FIRE:
             return LossKind.MISSED_SHOT, "Leaving passes up a shot that pays."
         return LossKind.LEFT_TOO_EARLY, "It is too early to leave."
@@ -182,10 +184,11 @@ def _mistake(solution: Solution, at: Position, plan: Plan, best: Plan) -> tuple[
     return LossKind.DETOURS, f"The plan is to {solution.in_words(at, plan)}."
 
 
-def _advantages(better: _Prospect, own: _Prospect, best: Plan, plan: Plan) -> str:
+def _advantages(better: _Prospect, own: _Prospect, best: Plan, plan: Plan, has_gold: bool) -> str:
     """A sentence that lists the ways in which the best plan is better than the plan that was played."""
     if plan.last is Action.CLIMB:
-        return f"Going on is worth {better.value:z.1f} points on average, and leaving {own.value:z.1f}."
+        instead = "the way that was taken" if has_gold else "leaving"
+        return f"Going on is worth {better.value:z.1f} points on average, and {instead} {own.value:z.1f}."
     if best.last is Action.CLIMB:
         return f"Leaving is worth {better.value:z.1f} points, and the plan that was played {own.value:z.1f} on average."
     ways = []
