@@ -157,9 +157,8 @@ def exact(_: Path) -> Iterator[Figure]:
         sample = wumpus(f"eval --rules {rules} --games 60000 --jobs 2").json
         walk = wumpus(f"eval --rules {rules} --exact --jobs 2", watch_memory=True)
         every_world = sample["seconds"] / sample["games"] * walk.json["games"]
-        yield Figure(
-            f"--exact against every world, {rules} ({walk.seconds:.0f} s)", every_world / walk.seconds, None, least
-        )
+        result = f"{walk.json['mean_score']:.3f} in {walk.seconds:.0f} s"
+        yield Figure(f"--exact against every world, {rules} ({result})", every_world / walk.seconds, None, least)
         yield Figure(f"--exact, MiB a process, {rules}", walk.peak_mib, 500)
 
 

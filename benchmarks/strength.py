@@ -31,7 +31,7 @@ def other_caves() -> None:
     settings = product(("projog", "aima"), (3, 5, 8), (None, 0.05, 0.1, 0.2, 0.3), (False, True))
     for preset, size, pits, blind in settings:
         if preset == "aima" and pits is None:
-            continue  # that is 0.2
+            continue  # The default odds of `aima` are 0.2, which is in the list already.
         rules = wumpus.load_rules(preset, size=size, pits=pits, blind=blind)
         [pair] = wumpus.compare(["hunter", "careful"], rules=rules, games=4000).pairs
         verdict = f"{pair.a} is clearly ahead" if pair.ci95[0] > 0 else f"{pair.a} leads, within chance,"

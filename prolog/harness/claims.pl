@@ -15,6 +15,7 @@ text is quicker to pass from Python than terms are.
 
 :- set_module(base(system)).
 
+:- use_module(facts, [collect_erased_clauses/0]).
 :- use_module(faults).
 :- use_module(introspection).
 
@@ -75,7 +76,7 @@ suppose(Facts) :-
     term_to_atom(Lists, Facts),
     Names = [visited, breeze, stench],
     maplist(clear_facts, Names),
-    garbage_collect_clauses,        % collect while the predicates are empty, or their indexes grow with each situation
+    collect_erased_clauses,
     maplist(assert_facts, Names, Lists),
     abolish_all_tables,
     forall(wumpus_harness:observing_module(Module), Module:date_facts(-1)).  % no step asserted these facts

@@ -1,7 +1,8 @@
 :- module(wumpus_facts,
           [ dynamic_predicates/1,       % -Predicates
             stored/2,                   % +Module:Head, -Clause
-            other_store/1               % -Store
+            other_store/1,              % -Store
+            collect_erased_clauses/0
           ]).
 
 /** <module> What the agent has stored: its dynamic facts, global variables, flags and records
@@ -28,6 +29,18 @@ stored(Module:Head, Clause) :-
 other_store(nb_getval(Key, Value)) :- nb_current(Key, Value), agent_key(Key).
 other_store(flag(Key, Value)) :- current_flag(Key), agent_key(Key), flag(Key, Value, Value), Value \== 0.
 other_store(recorded(Key, Value)) :- recorded(Key, Value), agent_key(Key).
+
+:- dynamic new_generation/0.
+
+%!  collect_erased_clauses is det.
+%
+%   Call this after emptying predicates, and before filling them again. Unless a predicate is collected while it is
+%   wholly empty, SWI-Prolog 9.0's index on a list such as [X, Y] gets slower with every refill. The collector spares
+%   the clauses that were erased last, so another change to the database must come first.
+collect_erased_clauses :-
+    assertz(new_generation),
+    retractall(new_generation),
+    garbage_collect_clauses.
 
 agent_key(Key) :-
     \+ ( atom(Key), ( sub_atom(Key, 0, _, _, '$') ; sub_atom(Key, 0, _, _, prolog_) ), \+ sub_atom(Key, 0, _, _, '$gs_') ).

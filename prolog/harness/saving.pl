@@ -55,6 +55,7 @@ save(Slot) :-
 %!  restore(+Slot) is det.
 restore(Slot) :-
     forall(saved_predicate(Predicate), retractall(Predicate)),
+    collect_erased_clauses,
     saved(Slot, Clauses),
     !,
     assert_all(Clauses).
