@@ -77,7 +77,7 @@ def test_the_judge_proves_just_what_holds_in_every_world(preset):
                 assert not is_deadly or deaths == {True}
                 if known.span[2:] == (3, 3) or len(known.visited) == 1:  # it also knows where the board ends
                     assert (is_safe, is_deadly) == (deaths == {False}, deaths == {True})
-                proofs["safe"] += is_safe and proof_in_words(found).endswith("safe")
+                proofs["safe"] += is_safe and "proved safe by" in proof_in_words(found)
                 proofs["deadly"] += is_deadly and "prove" in proof_in_words(found)
     assert min(proofs.values()) > 20
 
