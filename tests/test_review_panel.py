@@ -13,7 +13,7 @@ from wumpus.agents.lookup import find_agent
 from wumpus.evaluation.game_list import GameList
 from wumpus.game.game import Simulation
 from wumpus.game.named_game import NamedGame
-from wumpus.game.vocabulary import BREEZE, Action
+from wumpus.game.vocabulary import BREEZE, Action, Outcome
 from wumpus.game.world import cells
 from wumpus.tutor import why
 from wumpus.tutor.judge import judge
@@ -63,6 +63,17 @@ def test_a_long_replay_keeps_the_proof_of_its_fatal_step(write, monkeypatch):
     assert "forward" in replies[-1]["answers"][0]["goal"]
     assert sum(len(json.dumps(each)) for each in replies if each) <= 10_000
     assert agent.parent.as_posix() not in page
+
+
+def test_a_long_replay_of_a_won_game_gives_its_room_to_the_earliest_steps(monkeypatch):
+    monkeypatch.setattr(why, "MAX_REPLAY_BYTES", 30_000)
+    source = find_agent("careful")
+    deal = GameList(load_rules("projog", size=12, pits=0, walls=0)).deal(0)
+    with Worker(source, 30) as worker:
+        recording = record(worker, deal)
+    replies = proofs_in(replay_page(source, NamedGame(deal), recording, "A won game"))["replies"]
+    assert recording.end.outcome is Outcome.WON
+    assert replies[0] and not replies[-1]
 
 
 def test_the_worst_move_is_named_and_a_review_outlives_an_error_and_a_reload(visit, saved):

@@ -18,6 +18,7 @@ from wumpus.evaluation.run import Run
 from wumpus.evaluation.verdicts import gap_in_words, has_gap, optimum_in_words, verdicts
 from wumpus.formats.grid import inline
 from wumpus.game.named_game import NamedGame
+from wumpus.game.vocabulary import Outcome
 from wumpus.game.world import World, cells
 from wumpus.grading.assignment import Assignment
 from wumpus.grading.feedback import Feedback
@@ -70,10 +71,11 @@ def replay_page(
 
 
 def _flagged(shown: Json, reviews: Sequence[MoveReview]) -> list[int]:
-    """The steps that a reader is likely to ask about: steps with a remark, the last step, and the greatest losses."""
+    """The steps that a reader is likely to ask about: remarks, the end of a game not won, and the greatest losses."""
     remarked = [step for step, frame in enumerate(shown["frames"]) if "remark" in frame]
     losses = sorted((-review.loss, step) for step, review in enumerate(reviews, 1) if review.loss > 0)
-    return [*reversed(remarked), len(shown["frames"]) - 1, *(step for _, step in losses[:_FLAGGED_LOSSES])]
+    ending = [] if shown["outcome"] is Outcome.WON else [len(shown["frames"]) - 1]
+    return [*reversed(remarked), *ending, *(step for _, step in losses[:_FLAGGED_LOSSES])]
 
 
 def report_page(
