@@ -74,15 +74,20 @@ def test_every_command_gives_the_same_verdict(write, seconds, outcome):
     assert student["points"] == (0 if outcome == "timeout" else 10)
 
 
-@pytest.mark.parametrize("body", ["time.sleep(0.5)", "import re; re.match('(a*)*b', 'a' * 22)"])
+# The thread that watches for the parent's question ends as soon as it has answered.
+SLEEP_UNTIL_ASKED = "[watcher] = [each for each in threading.enumerate() if 'dump' in each.name]; watcher.join()"
+
+
+@pytest.mark.parametrize("body", [SLEEP_UNTIL_ASKED, "re.match('(a*)*b', 'a' * 22)"], ids=["asleep", "computing"])
 def test_a_late_answer_costs_no_other_game(write, body):
     """The agent comes back while its parent is still asking for its line, and plays on."""
-    deaf = "import signal; signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGUSR1])"
+    deaf = "import re, signal, threading; signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGUSR1])"
     write("a.py", python_agent(f"if percepts: {body}\nreturn 'climb'", deaf))
     calm, smelly = parse_world("H.W"), parse_world("HW.")
     worlds = [calm, calm, smelly, calm, calm, calm, smelly, calm]
-    scores = evaluate("a.py", worlds=worlds, rules=load_rules(time_limit=0.1)).scores
-    assert list(scores) == [-1000 if world is smelly else -1 for world in worlds]
+    result = evaluate("a.py", worlds=worlds, rules=load_rules(time_limit=0.1))
+    assert list(result.scores) == [-1000 if world is smelly else -1 for world in worlds]
+    assert result.outcomes["timeout"] == 2 / len(worlds)
 
 
 def test_a_huge_list_costs_no_other_game():
