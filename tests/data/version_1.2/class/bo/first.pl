@@ -1,0 +1,2 @@
+reset_agent_state.
+process(_, climb).
