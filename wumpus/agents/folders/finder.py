@@ -36,17 +36,12 @@ class Finder:
                     self._note(f"{found.name}: {note}")
         return with_distinct_names(sources)
 
-    def find_submissions(self, agents: Iterable[str]) -> list[Submission]:
+    def find_submissions(self, agents: Iterable[AgentLike]) -> list[Submission]:
         """Like `find_agents`, but return submissions, which include the files that each agent needs.
 
         A path inside a class that has already been marked keeps the name of its student.
         """
-        found = []
-        for agent in agents:
-            folder = _as_class(agent)
-            found += self._of_marked_class(agent) or (
-                self._reader.read(folder) if folder else [self._named_by_file(agent)]
-            )
+        found = [submission for agent in agents for submission in self._submissions_of(agent)]
         distinct = with_distinct_names([each.source for each in found])
         return [replace(each, source=source) for each, source in zip(found, distinct, strict=True)]
 
@@ -57,6 +52,12 @@ class Finder:
         if not path.is_dir():
             return without_agent(path.name, path, "nothing was handed in.")
         return self._reader.in_folder(StudentFolder(Student(path.name, (path,)), path))
+
+    def _submissions_of(self, agent: AgentLike) -> list[Submission]:
+        if not isinstance(agent, str | os.PathLike):
+            return [Submission(find_agent(agent))]
+        spec, folder = os.fspath(agent), _as_class(agent)
+        return self._of_marked_class(spec) or (self._reader.read(folder) if folder else [self._named_by_file(spec)])
 
     def _named_by_file(self, agent: str) -> Submission:
         source = find_agent(agent)
@@ -89,6 +90,11 @@ class Finder:
                     wanted = f"{inside or path.name}:{class_name}" if class_name else inside
                     return self._reader.read(Path(os.path.relpath(entry.parent)), entry.name, wanted)
         return []
+
+
+def is_class(agent: AgentLike) -> bool:
+    """Whether this argument is a folder or a zip, which stands for all the submissions in it."""
+    return _as_class(agent) is not None
 
 
 def _as_class(agent: AgentLike) -> Path | None:
