@@ -19,7 +19,7 @@ from wumpus.grading.marking import mark
 from wumpus.grading.marks import Marks, Status
 from wumpus.grading.reasons import requirement
 from wumpus.inference.ways_to_gold import Shot, Way, way_to_gold
-from wumpus.web.pages import feedback_page
+from wumpus.web.pages import feedback_page, feedback_section
 
 CLIMBER = "reset_agent_state.\nprocess(_, climb)."
 SPINNER = "reset_agent_state.\nprocess(_, left)."
@@ -41,7 +41,7 @@ def test_an_agent_that_never_shoots_is_told_of_the_shot(write, standard):
     marks, feedback = marked(task, write("a.pl", safe_starter(".pl")))
     assert "A shot from (2, 1) at (3, 1) would have killed the wumpus." in marks.tests[0].message
     assert "reach the gold at (4, 1)" in feedback[0].message
-    assert "no mistake:" not in feedback_page(task, marks, feedback).lower()
+    assert "no mistake:" not in feedback_page(task.title, marks, feedback_section(feedback)).lower()
 
 
 def test_a_student_who_meets_one_standard_of_two_is_told_which_decides(write):
@@ -182,15 +182,20 @@ def test_an_assignment_serves_as_rules(write):
 
 def test_the_page_of_a_held_mark_shows_no_points(write, visit):
     marks = Marks("Al", 0, 10, "There are two <b>agents</b>.", [], status=Status.HELD)
-    text = visit(write("al.html", feedback_page(assignment("games = 1\nwon = 1"), marks, []))).inner_text("main")
+    text = visit(write("al.html", feedback_page("A", marks, "<p>Lost points</p>"))).inner_text("main")
     assert "Al: not marked yet" in text and "There are two <b>agents</b>." in text
     assert "points" not in text.lower()
+
+
+def test_the_page_of_a_mark_given_by_hand_shows_no_tests():
+    page = feedback_page("A", Marks("Al", 10, 10, None, []), "<p>Lost points</p>")
+    assert "Al: 10 of 10 points" in page and "<table" not in page and "Lost points" not in page
 
 
 def test_on_a_phone_a_reason_gets_the_whole_width(write, visit):
     task = assignment('map = "H.WG"\nwon = 1')
     marks, feedback = marked(task, write("a.pl", CLIMBER))
-    page = visit(write("al.html", feedback_page(task, replace(marks, file="<i>/a.pl"), feedback)))
+    page = visit(write("al.html", feedback_page("A", replace(marks, file="<i>/a.pl"), feedback_section(feedback))))
     page.set_viewport_size({"width": 390, "height": 800})
     assert "The file that was marked: <i>/a.pl" in page.inner_text("main")
     assert page.locator("td.text").bounding_box()["width"] > 320

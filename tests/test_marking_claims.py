@@ -16,7 +16,7 @@ from wumpus.agents.sandbox import Sandbox
 from wumpus.grading.assignment import read_assignment
 from wumpus.grading.gradescope import results
 from wumpus.grading.marking import mark
-from wumpus.web.pages import feedback_page
+from wumpus.web.pages import feedback_page, feedback_section
 
 SAFE = 'verify = { safe = "safe([X, Y])" }\n'
 SMALL = f'{SAFE}size = "3x3"\ngames = 10\n'
@@ -88,7 +88,7 @@ def test_an_unsound_claim_has_its_counterexample_on_the_page_and_on_gradescope(w
     marks, feedback = marked(task, write("a.pl", IGNORES_STENCH))
     assert marks.points == 0 and "is unsound" in marks.tests[0].message
     example = feedback[0].example
-    page = visit(write("al.html", feedback_page(task, marks, feedback)))
+    page = visit(write("al.html", feedback_page(task.title, marks, feedback_section(feedback))))
     output = results(marks, feedback)["output"]
     for text in (page.text_content("main"), output):
         assert all(part in text for part in (example.message, example.command, *example.proof))

@@ -46,7 +46,7 @@ def grade_class(
     as_json: bool,
 ) -> None:
     """All the teacher's files are read and checked before any game is played."""
-    from wumpus.web.pages import feedback_page
+    from wumpus.web.pages import feedback_page, feedback_section
 
     out, most = files.out, round(sum(test.points for test in task.tests), 2)
     overrides = read_overrides(files.overrides) if files.overrides else Overrides()
@@ -67,7 +67,16 @@ def grade_class(
         mark_into(None)
         return
     out.mkdir(parents=True, exist_ok=True)
-    sheet_file, folder = OutFile(out / GRADES, ENCODING), MarksFolder(out, task, sheet, submissions, feedback_page)
+    sheet_file, folder = (
+        OutFile(out / GRADES, ENCODING),
+        MarksFolder(
+            out,
+            task,
+            sheet,
+            submissions,
+            lambda task, marks, examples: feedback_page(task.title, marks, feedback_section(examples)),
+        ),
+    )
     adjusted = {grade.name for grade in sheet.grades if any(words in grade.notes for words in BY_THE_TEACHER)}
     marks = mark_into(folder)
     if dropped := [each.name for each in marks if each.name in adjusted and not overrides.of(each.name, each.id)]:

@@ -20,7 +20,6 @@ from wumpus.formats.grid import inline
 from wumpus.game.named_game import NamedGame
 from wumpus.game.vocabulary import Outcome
 from wumpus.game.world import World, cells
-from wumpus.grading.assignment import Assignment
 from wumpus.grading.feedback import Feedback
 from wumpus.grading.marks import Marks, Status
 from wumpus.shell import portable_line
@@ -105,12 +104,20 @@ def report_page(
     )
 
 
-def feedback_page(assignment: Assignment, marks: Marks, examples: list[Feedback]) -> str:
-    games = [(f"{number}. {each.title}", each.recording) for number, each in enumerate(examples, 1) if each.recording]
+def feedback_page(title: str, marks: Marks, section: str) -> str:
+    """A student's page. `section` is the result of `feedback_section`, and is shown only with the marks of tests."""
+    is_held = marks.status == Status.HELD
     return _templates.get_template("feedback.html").render(
-        title=assignment.title,
-        marks=marks,
-        is_held=marks.status == Status.HELD,
+        title=title, marks=marks, is_held=is_held, has_tests=bool(marks.tests) and not is_held, section=section
+    )
+
+
+def feedback_section(examples: list[Feedback]) -> str:
+    """The HTML of "What went wrong", with all the scripts that it needs, so that it can be stored."""
+    if not examples:
+        return ""
+    games = [(f"{number}. {each.title}", each.recording) for number, each in enumerate(examples, 1) if each.recording]
+    return _templates.get_template("feedback_section.html").render(
         examples=examples,
         replays=[(name, [replay(game, marks=False) | {"seed": None}], []) for name, game in games],
         how_to_replay=_how_to_replay,
