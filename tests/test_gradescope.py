@@ -27,7 +27,6 @@ def test_results_are_there_from_the_start(write):
     write("a.py", python_agent(f"{reads}\nraise ValueError([test['score'] for test in tests])", "import json"))
     write("a.toml", ONE_TEST.replace("died = 0", "died = 1") + ONE_TEST.replace('"T"', '"U"'))
     task, sandbox = read_assignment(Path("a.toml")), Sandbox([])
-    sandbox.problem = "the agent is to see the results"
     grade_for_gradescope(Path("results.json"), task, Finder(print).one_submission(Path("a.py")), sandbox)
     assert [test["score"] for test in written()["tests"]] == [1, 0]
     assert "ValueError: []" in written()["output"]

@@ -14,7 +14,6 @@ import pytest
 from helpers import CASES, EXAMPLES, ROOT, cli, cli_json, posix_only, python_agent, rows_of, run, safe_starter, starter
 
 from wumpus import WumpusError, evaluate
-from wumpus.agents.sandbox import Sandbox
 from wumpus.grading.assignment import read_assignment
 
 ASSIGNMENT = """
@@ -47,7 +46,7 @@ ASSIGNMENT = """
     without = ["state_leak", "avoidable_death"]
 """
 
-isolated = pytest.mark.skipif(bool(Sandbox([]).problem), reason="bubblewrap does not start here")
+isolated = pytest.mark.skipif(not shutil.which("bwrap"), reason="bubblewrap does not start here")
 
 
 @pytest.fixture

@@ -2,6 +2,7 @@
 
 import json
 import os
+import shlex
 import shutil
 import subprocess
 import sys
@@ -11,7 +12,7 @@ from pathlib import Path
 
 import psutil
 import pytest
-from helpers import WUMPUS, cli, cli_json, python_agent, safe_starter
+from helpers import CASES, ROOT, WUMPUS, cli, cli_json, python_agent, run, safe_starter
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="isolation is for Linux")
 as_root = pytest.mark.skipif(sys.platform != "linux" or os.geteuid() != 0, reason="only root can become another user")
@@ -150,13 +151,120 @@ def test_a_killed_grading_leaves_no_process_and_gives_the_modes_back(write, publ
     assert [is_running(int(path.name)) for path in drop.iterdir()] == [False]
 
 
-@as_root
-def test_where_another_user_cannot_run_it_says_so_and_marks(write, in_container):
+@pytest.fixture
+def without_isolation(in_container):
+    """Bubblewrap does not start, and no other user can reach the folder for temporary files."""
     Path("private").mkdir(0o700)
-    environment = in_container | {"TMPDIR": str(Path("private").resolve())}
-    done = cli("grade", "a.toml", write("a.py", python_agent("return 'climb'")), "--json", env=environment)
-    assert json.loads(done.stdout)["students"][0]["points"] == 1
-    assert "run with your rights" in done.stderr and "a user without rights does not work here" in done.stderr
+    return in_container | {"TMPDIR": str(Path("private").resolve())}
+
+
+@pytest.mark.parametrize("command", ["grade a.toml class", "grade a.toml class/al.py cs664", "compare class --games 2"])
+def test_a_class_is_isolated_or_it_is_not_run(write, public_folder, without_isolation, command):
+    write("class/al.py", python_agent("return 'climb'", f"open('{public_folder}/ran', 'w').close()"))
+    said = cli(*command.split(), env=without_isolation, status=2).stderr
+    assert "cannot be isolated" in said and "--no-sandbox" in said
+    assert not Path("ran").exists()
+    cli(*command.split(), "--no-sandbox", env=without_isolation)
+    assert Path("ran").exists()
+
+
+def test_the_users_own_agents_need_no_isolation(write, without_isolation):
+    agent = write("a.py", python_agent("return 'climb'"))
+    assert cli_json("grade", "a.toml", agent, env=without_isolation)["students"][0]["points"] == 1
+    assert len(cli_json("compare", agent, "cs664", "--games", 2, env=without_isolation)["agents"]) == 2
+
+
+@pytest.fixture(params=["bubblewrap", pytest.param("other users", marks=as_root)])
+def isolated(request):
+    """The environment for each kind of isolation."""
+    return os.environ if request.param == "bubblewrap" else request.getfixturevalue("in_container")
+
+
+def test_compare_isolates_a_class_in_the_report_too(write, public_folder, isolated):
+    spy = f"assert not os.access('{public_folder}/class/bo.pl', os.R_OK)\nreturn 'left'"
+    write("class/al.py", python_agent(spy))
+    write("class/bo.pl", safe_starter(".pl"))
+    script = "import wumpus; r = wumpus.compare('class', games=2); wumpus.save(r, 'r.html'); print(r.agents[1].error)"
+    assert run([sys.executable, "-c", script], env=isolated).stdout == "None\n"
+    assert "ran into the step limit in 100% of its games. In one of them" in Path("r.html").read_text()
+
+
+GREEDY = {
+    "many_files.py": "for n in range(400):\n    open(f'{n}.log', 'wb').write(bytes(2**20))\n    time.sleep(0.002)",
+    "many_processes.py": "for n in range(400):\n    if not os.fork():\n        time.sleep(9)\n        os._exit(0)",
+}
+
+
+def test_a_greedy_agent_harms_only_itself(write, isolated):
+    write("a.toml", "time_limit = 20\n" + ASSIGNMENT)
+    write("class/endless_log.py", (CASES / "class/endless_log.py").read_bytes())
+    for name, body in GREEDY.items():
+        write(f"class/{name}", python_agent(f"{body}\nreturn 'climb'"))
+    write("class/modest.py", python_agent("print('a line', file=open('debug.log', 'a'))\nreturn 'climb'"))
+    students = cli_json("grade", "a.toml", "class", env=isolated)["students"]
+    assert [(each["status"], each["points"]) for each in students] == [("marked", 0)] * 3 + [("marked", 1)]
+    assert "File too large" in students[0]["notes"][0]
+
+
+@as_root
+def test_a_full_disk_holds_the_mark_and_the_next_run_tries_again(write):
+    write("class/al.py", python_agent("return 'climb'"))
+    Path("small").mkdir()
+    grade = shlex.join([*WUMPUS, "grade", "a.toml", "class", "--out", "marks", "--json"])
+    done = subprocess.run(
+        [
+            "unshare",
+            "--mount",
+            "sh",
+            "-c",
+            f"mount -t tmpfs -o size=900k none small || exit 99; TMPDIR=$PWD/small {grade}",
+        ],
+        capture_output=True,
+    )
+    if not done.stdout and b"not permitted" in done.stderr:
+        pytest.skip("this root may not mount a disk")
+    [held] = json.loads(done.stdout)["students"]
+    assert held["status"] == "held" and "is full" in held["error"]
+    assert cli_json("grade", "a.toml", "class", "--out", "marks")["students"][0]["points"] == 1
+
+
+def test_what_the_machine_lacks_holds_the_mark(write):
+    write("class/al/MyAI.java", "public class MyAI { public Object getAction() { return null; } }")
+    write("class/bo.py", python_agent("import a_package_that_is_not_installed"))
+    write("class/cy.py", python_agent("os.kill(os.getpid(), 9)"))
+    write("class/di.py", python_agent("return 'climb'"))
+    Path("bin").mkdir()
+    Path("bin/bwrap").symlink_to(shutil.which("bwrap"))
+    without_java = os.environ | {"PATH": str(Path("bin").resolve())}
+    students = cli_json("grade", "a.toml", "class", env=without_java)["students"]
+    held = {each["name"]: each["error"] for each in students if each["status"] == "held"}
+    assert list(held) == ["al", "bo.py", "cy.py"]
+    assert "needs javac" in held["al"] and "a_package_that" in held["bo.py"] and "was killed" in held["cy.py"]
+
+
+def test_a_forbidden_library_is_out_of_reach(write, public_folder, isolated):
+    """The grading runs from a copy of the package, whose files it may close to the agents of other tests."""
+    for folder in ("wumpus", "prolog"):
+        shutil.copytree(ROOT / folder, f"installed/{folder}")
+    isolated = isolated | {"PYTHONPATH": str(public_folder / "installed")}
+    write("a.toml", 'rules = "aima"\nlibrary = false\nexplorer = false\n' + ASSIGNMENT)
+    write("class/a_copy.py", (ROOT / "wumpus/agents/bundled/optimal.py").read_bytes())
+    write("class/b_rules.pl", ":- use_module(library(wumpus/explorer)).\nsafe(S) :- visited(S).\n")
+    files = "[paths.PROLOG / 'wumpus/kb.pl', paths.PACKAGE / 'agents/bundled/cs664.py']"
+    reader = f"assert all(os.system(f'grep -q . {{file}}') for file in {files})\nreturn 'climb'"
+    write("class/c_reader.py", python_agent(reader, "from wumpus import paths"))
+    copy, rules, reader = cli_json("grade", "a.toml", "class", env=isolated)["students"]
+    assert [(each["status"], each["points"]) for each in (copy, rules, reader)] == [("marked", 0)] * 2 + [("marked", 1)]
+    assert "does not allow" in copy["error"] and "b_rules.pl:1: library(wumpus/explorer)" in rules["error"]
+
+
+def test_an_allowed_library_is_noted(write):
+    write("a.toml", "explorer = false\n" + ASSIGNMENT)
+    write("class/al.py", python_agent("return 'climb'", "import wumpus.inference.knowledge"))
+    write("class/bo.pl", ":- use_module(library(wumpus/explorer)).\nsafe(S) :- visited(S).\n")
+    write("class/cy.py", python_agent("return 'climb'"))
+    notes = [each["notes"] for each in cli_json("grade", "a.toml", "class")["students"]]
+    assert notes == [["The agent uses the library of the bundled agents."]] * 2 + [[]]
 
 
 def test_the_remedy_for_apparmor_is_named(write):

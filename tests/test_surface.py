@@ -19,7 +19,7 @@ BATCH = f"--games --seed --worlds --exact --jobs --fresh --csv --record --json {
 COMMANDS = {
     "run": f"agent --seed --world --map --after --html --review --json {PLAY}",
     "eval": f"agent {BATCH}",
-    "compare": f"agents {BATCH} --summary --html",
+    "compare": f"agents {BATCH} --summary --html --no-sandbox",
     "check": f"agent --seed --json {PLAY}",
     "verify": f"agent --safe --pit --wumpus --games --seed --json {PLAY}",
     "why": f"agent goal --step --depth --visited --seed --world --map --after --json {PLAY}",
@@ -27,7 +27,7 @@ COMMANDS = {
     "solve": f"--json {PLAY}",
     "review": f"agent --games --seed --exact --jobs --json {PLAY}",
     "grade": "assignment agents --out --overrides --gradebook --gradescope --autograder "
-    "--require-sandbox --jobs --json",
+    "--require-sandbox --no-sandbox --jobs --json",
     "ui": f"agents --port --no-browser {PLAY}",
     "generate": f"--seed --count --out {RULES}",
     "new": "file --rules-only",
@@ -45,7 +45,7 @@ NAMES = {
     "parse_world": "text",
     "play": "agent world seed rules",
     "evaluate": "agent games seed worlds exact rules jobs fresh",
-    "compare": "agents games seed worlds exact rules jobs fresh",
+    "compare": "agents games seed worlds exact rules jobs fresh no_sandbox",
     "check": "agent seed rules",
     "why": "agent goal step world seed rules",
     "verify": "agent safe pit wumpus games seed rules",

@@ -2,12 +2,13 @@
 
 import os
 import warnings
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
-from wumpus.agents.folders.finder import Finder
+from wumpus.agents.folders.finder import Finder, is_class
 from wumpus.agents.lookup import AgentLike, find_agent
 from wumpus.agents.source import Source
 from wumpus.display import page_of, with_page
@@ -16,7 +17,7 @@ from wumpus.evaluation.example_games import find_example_games
 from wumpus.evaluation.game_list import GameList
 from wumpus.evaluation.results import Comparison, Evaluation
 from wumpus.evaluation.run import Run
-from wumpus.evaluation.setup import RulesLike, Setup, WorldLike, set_up, world_files
+from wumpus.evaluation.setup import RulesLike, Setup, WorldLike, set_up, with_class_isolated, world_files
 from wumpus.formats.rules_file import load_rules
 from wumpus.game.dealing import plain_seed
 from wumpus.game.named_game import NamedGame
@@ -32,6 +33,8 @@ from wumpus.workers.recording import GameResult, Recording, record
 from wumpus.workers.replaying import diagnosed, play_again
 from wumpus.workers.threads import job_count
 from wumpus.workers.worker import Worker
+
+_Isolating = Callable[[], AbstractContextManager[str | None]]
 
 
 def deal(seed: int, *, rules: RulesLike = "projog") -> World:
@@ -176,17 +179,25 @@ def compare(
     rules: RulesLike | None = None,
     jobs: int | None = None,
     fresh: bool | None = None,
+    no_sandbox: bool = False,
 ) -> Comparison:
     """Score several agents on the same games, which are chosen as for `evaluate`.
 
-    A folder stands for all the agents in it. An agent that does not load is ranked last, and its `error` says why.
+    A folder stands for all the agents in it, which are isolated unless `no_sandbox` is true. An agent that does not
+    load is ranked last, and its `error` says why.
     """
-    sources = Finder(lambda note: _warn([note])).find_agents(
-        [agents] if isinstance(agents, str | os.PathLike) else list(agents)
-    )
+    named = [agents] if isinstance(agents, str | os.PathLike) else list(agents)
+    sources = Finder(lambda note: _warn([note])).find_agents(named)
     if not sources:
         raise WumpusError("There are no agents to compare.")
-    return _compared(set_up(sources, rules, world_files(worlds), plain_seed(seed), games), exact, jobs, fresh)
+    isolating: _Isolating = nullcontext
+    if not no_sandbox:
+        classes = [each for each in named if isinstance(each, str | os.PathLike) and is_class(each)]
+        sources, isolating = with_class_isolated(sources, classes)
+    with isolating() as remark:
+        _warn(filter(None, [remark]))
+        setup = set_up(sources, rules, world_files(worlds), plain_seed(seed), games)
+        return _compared(setup, exact, jobs, fresh, isolating)
 
 
 def _played(
@@ -200,7 +211,9 @@ def _played(
     return source, setup.game_list, diagnosed(source, NamedGame(recording.deal), recording)
 
 
-def _compared(setup: Setup, exact: bool, jobs: int | None, fresh: bool | None) -> Comparison:
+def _compared(
+    setup: Setup, exact: bool, jobs: int | None, fresh: bool | None, isolating: _Isolating = nullcontext
+) -> Comparison:
     run = setup.run(exact, fresh)
     run.play(job_count(jobs))
     result = run.comparison()
@@ -209,14 +222,15 @@ def _compared(setup: Setup, exact: bool, jobs: int | None, fresh: bool | None) -
     _warn(setup.warnings + ([str(run.stop_error)] if run.is_partial else []))
     _warn(warning for each in result.agents for warning in each.warnings)
     for each in result.agents:
-        with_page(each, partial(_report, run, Comparison([replace(each)], [])))
-    return with_page(result, partial(_report, run, replace(result)))
+        with_page(each, partial(_report, run, isolating, Comparison([replace(each)], [])))
+    return with_page(result, partial(_report, run, isolating, replace(result)))
 
 
-def _report(run: Run, result: Comparison) -> str:
+def _report(run: Run, isolating: _Isolating, result: Comparison) -> str:
     from wumpus.web.pages import report_page
 
-    return report_page(run, result, find_example_games(run, result, job_count(None)))
+    with isolating():
+        return report_page(run, result, find_example_games(run, result, job_count(None)))
 
 
 def _warn(messages: Iterable[str]) -> None:

@@ -3,3 +3,7 @@
 
 class WumpusError(Exception):
     """Bad input, an agent that does not load, or no SWI-Prolog. The message is for people."""
+
+
+class MachineFault(WumpusError):
+    """The machine failed while it ran an isolated agent. That is never the agent's fault, so it gets no score."""

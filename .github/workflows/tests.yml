@@ -20,7 +20,10 @@ jobs:
         with:
           python-version: "3.11"
       - if: runner.os == 'Linux'
-        run: sudo apt-get update && sudo apt-get install --yes swi-prolog-nox bubblewrap
+        run: |
+          sudo apt-get update
+          sudo apt-get install --yes swi-prolog-nox bubblewrap apparmor-profiles
+          sudo apparmor_parser --replace /usr/share/apparmor/extra-profiles/bwrap-userns-restrict
       - if: runner.os == 'macOS'
         run: brew install swi-prolog
       - if: runner.os == 'Windows'

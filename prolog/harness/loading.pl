@@ -1,5 +1,6 @@
 :- module(wumpus_loading,
           [ load_agent/4,               % +Path, +Companions, +Outline, -Module
+            forbid/1,                   % +Files
             note_missing_entry/1,       % +Name/Arity
             load_problems/1             % -Problems
           ]).
@@ -68,6 +69,25 @@ declare_function(Function) :-
     format(atom(Name), 'function ~w', [Function]),
     format(string(Directive), ':- arithmetic_function(~w).', [Function]),
     load_stream(Name, open_string(Directive)).
+
+%!  forbid(+Files) is det.
+%
+%   Refuse to load these files of our library. The sandbox hides them, and this tells the student why.
+forbid(Files) :-
+    assertz((user:prolog_load_file(_:Spec, _) :- wumpus_loading:refuse(Spec, Files))).
+
+:- public refuse/2.
+
+refuse(Spec, Files) :-
+    catch(absolute_file_name(Spec, Path, [extensions([pl, '']), solutions(all), file_errors(fail)]), _, fail),
+    memberchk(Path, Files),
+    !,
+    format(string(Text), '~q is part of the bundled agents'' library, which this assignment does not allow.', [Spec]),
+    (   loading
+    ->  ( source_location(File, Line) -> true ; File = '', Line = 0 ),
+        note(error, File:Line:0, Text)
+    ;   throw(error(permission_error(load, source_sink, Spec), context(_, Text)))
+    ).
 
 :- multifile user:term_expansion/2, user:goal_expansion/2, user:message_hook/3.
 :- dynamic user:term_expansion/2, user:goal_expansion/2.

@@ -96,6 +96,11 @@ def load_error(place: Place, message: str) -> LoadError:
     return LoadError(Fault(FaultKind.LOAD, place, message))
 
 
+def is_missing_package(fault: Fault) -> bool:
+    """Whether the agent needs a package that this machine lacks. Only the teacher knows whether it was allowed."""
+    return fault.subject == "ModuleNotFoundError"
+
+
 def timeout(place: Place, time_limit: float) -> Fault:
     return Fault(FaultKind.TIMEOUT, place, f"no answer within {time_limit:g} s. Is there an endless loop?")
 

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from wumpus import paths
 from wumpus.agents.faults import Fault, Place
+from wumpus.agents.library import Library
 from wumpus.agents.sandbox import Sandbox
 from wumpus.formats.text_file import read_text
 
@@ -40,11 +41,17 @@ class Source:
     notes: tuple[str, ...] = ()  # remarks on how the agent was found
     observed: bool = False  # whether to watch the agent as it decides, which is slow
     sandbox: Sandbox | None = None  # where an untrusted agent runs, from a copy of its files, apart from the game
+    library: Library = Library()  # noqa: RUF009 - a tuple cannot change
     forks: bool = False  # whether each fresh start should fork a copy of the loaded agent, if that is safe
 
     @property
     def is_bundled(self) -> bool:
         return self.path in BUNDLED.values()
+
+    @property
+    def places(self) -> list[Path]:
+        """The files and folders that hold a user's agent."""
+        return [] if self.is_bundled or not self.path else [self.folder or self.path, *self.helpers]
 
     def text(self) -> str:
         assert self.path

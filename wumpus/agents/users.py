@@ -28,6 +28,16 @@ class NoUsers(WumpusError):
     """The message says why agents cannot run as other users here."""
 
 
+def user_of_this_worker() -> int:
+    return _FIRST_ID + os.getpid()
+
+
+def hand_over(folder: Path, logs: LogFiles, group: int) -> None:
+    """Make this worker's user the owner of the agent's files and logs."""
+    for path in [folder, *folder.rglob("*"), *logs]:
+        os.chown(path, user_of_this_worker(), group, follow_symlinks=False)
+
+
 class Users(NamedTuple):
     group: int
     mirror: Mirror
@@ -35,15 +45,11 @@ class Users(NamedTuple):
     def start(
         self, words: list[str], variables: dict[str, str], folder: Path, logs: LogFiles, **pipes: Any
     ) -> "subprocess.Popen[bytes]":
-        """Start a process as this worker's user.
-
-        The user owns `folder` and the logs, but cannot open the other files in the logs' folder.
-        """
+        """Start a process as this worker's user, who cannot open the files that lie beside the logs."""
         for path in logs.output.parent.iterdir():
             path.chmod(0o600)
         logs.output.parent.chmod(0o711)
-        for path in [folder, *folder.rglob("*"), *logs]:
-            os.chown(path, _FIRST_ID + os.getpid(), self.group)
+        hand_over(folder, logs, self.group)
         confine_descendants()
         return self._start(words, variables, folder, **pipes)
 
@@ -61,7 +67,7 @@ class Users(NamedTuple):
             list(map(self.mirror.way_to, words)),
             env=variables | dict.fromkeys(["HOME", "TMPDIR", "TMP"], str(home)),
             cwd=home,
-            user=_FIRST_ID + os.getpid(),
+            user=user_of_this_worker(),
             group=self.group,
             extra_groups=[],
             umask=0o077,
@@ -71,7 +77,7 @@ class Users(NamedTuple):
     def try_out(self, variables: dict[str, str], secrets: Iterable[Path]) -> None:
         """Raise `NoUsers` unless a user without rights can run our code and cannot read the secrets."""
         with tempfile.TemporaryDirectory(prefix="wumpus-") as home:
-            os.chown(home, _FIRST_ID + os.getpid(), self.group)
+            os.chown(home, user_of_this_worker(), self.group)
             words = python_words("wumpus.agents.users", home, "wumpus.agents.serving")
             trial = self._start(words, variables, Path(home), stdin=subprocess.PIPE, stderr=subprocess.PIPE)
             said = trial.communicate(b"\0".join(map(os.fsencode, secrets)))[1].decode(errors="replace")
@@ -80,11 +86,11 @@ class Users(NamedTuple):
 
 
 def main(home: str) -> None:
-    """The program that `try_out` runs as a user without rights. Its standard input lists the secrets."""
+    """The program that tries out a sandbox from inside. Its standard input lists the secrets."""
     if not os.access(home, os.W_OK):
         sys.exit(f"that user cannot reach {Path(home).parent}, the folder for temporary files")
     for secret in sys.stdin.buffer.read().split(b"\0"):
-        if os.access(secret, os.R_OK):
+        if secret and os.access(secret, os.R_OK):
             sys.exit(f"that user can still read {os.fsdecode(secret)}")
 
 

@@ -7,12 +7,12 @@ from pathlib import Path
 import click
 
 from wumpus.agents.folders.class_folder import Hints
-from wumpus.agents.folders.finder import Finder
+from wumpus.agents.folders.finder import Finder, is_class
 from wumpus.agents.source import BUNDLED
 from wumpus.cli.class_grading import GRADEBOOK, GRADES, ClassFiles, grade_class, say_marks
 from wumpus.cli.gradescope import grade_for_gradescope
 from wumpus.cli.isolation import isolation
-from wumpus.cli.options import PATH, jobs_option, json_option
+from wumpus.cli.options import PATH, jobs_option, json_option, no_sandbox_option
 from wumpus.cli.outfiles import OutFile, refuse_overlap
 from wumpus.cli.terminal import note, say
 from wumpus.errors import WumpusError
@@ -51,6 +51,7 @@ from wumpus.workers.threads import job_count
     help="Write the autograder zip for Gradescope to FILE, and grade nothing.",
 )
 @click.option("--require-sandbox", is_flag=True, help="Stop if bubblewrap cannot isolate the submissions.")
+@no_sandbox_option
 @jobs_option
 @json_option
 def grade_command(
@@ -62,6 +63,7 @@ def grade_command(
     gradescope: Path | None,
     autograder: Path | None,
     require_sandbox: bool,
+    no_sandbox: bool,
     jobs: int | None,
     as_json: bool,
 ) -> None:
@@ -85,6 +87,8 @@ def grade_command(
         )
     if gradebook and not out:
         raise click.UsageError("--gradebook needs --out, the folder in which to write the filled-in gradebook.")
+    if require_sandbox and no_sandbox:
+        raise click.UsageError("--require-sandbox does not go with --no-sandbox. Leave one of them out.")
     if overrides and gradescope:
         raise click.UsageError("--overrides does not go with --gradescope. Leave one of them out.")
 
@@ -98,7 +102,15 @@ def grade_command(
             )
     hints = Hints(task.agent, [*inputs, *filter(None, [out, gradescope])], command=task.command)
     secrets = [*inputs, *(Path(agent) for agent in agents if agent not in BUNDLED), *filter(None, [out])]
-    isolated = partial(isolation, task, secrets=secrets, results=gradescope, require_sandbox=require_sandbox)
+    isolated = partial(
+        isolation,
+        task,
+        secrets=secrets,
+        results=gradescope,
+        is_class=bool(gradescope) or len(agents) > 1 or is_class(agents[0]),
+        require_sandbox=require_sandbox,
+        no_sandbox=no_sandbox,
+    )
     if gradescope:
         submission = Finder(note, hints).one_submission(Path(agents[0]))
         with isolated([submission.source]) as sandbox:

@@ -59,6 +59,9 @@ jobs_option = click.option(
     metavar="N",
     help="The number of worker processes. Default: one for each core.",
 )
+no_sandbox_option = click.option(
+    "--no-sandbox", is_flag=True, help="Do not isolate a class's code. It can then read and change all your files."
+)
 json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON object and nothing else.")
 
 

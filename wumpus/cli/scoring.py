@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any, TextIO
 
 import click
 
-from wumpus.agents.folders.finder import Finder
+from wumpus.agents.folders.finder import Finder, is_class
 from wumpus.agents.lookup import find_agent
 from wumpus.agents.source import Source
 from wumpus.cli import spreadsheets
@@ -18,16 +18,17 @@ from wumpus.cli.options import (
     choose_setting,
     jobs_option,
     json_option,
+    no_sandbox_option,
     rules_options,
     with_options,
 )
 from wumpus.cli.outfiles import OutFile, refuse_overlap
-from wumpus.cli.terminal import INTERRUPTED, note, warn
+from wumpus.cli.terminal import INTERRUPTED, note, say, warn
 from wumpus.errors import WumpusError
 from wumpus.evaluation.game_list import MAX_GAMES
 from wumpus.evaluation.recorder import Recorder
 from wumpus.evaluation.run import Run
-from wumpus.evaluation.setup import world_files
+from wumpus.evaluation.setup import with_class_isolated, world_files
 from wumpus.formats.sheet import ENCODING
 from wumpus.workers.threads import job_count
 
@@ -77,12 +78,19 @@ def eval_command(agent: str, **options: Any) -> None:
 @_shared_options
 @click.option("--summary", type=PATH, metavar="FILE", help="Write a CSV row for each agent.")
 @click.option("--html", type=PATH, metavar="FILE", help="Write a report that works offline.")
-def compare_command(agents: tuple[str, ...], **options: Any) -> None:
+@no_sandbox_option
+def compare_command(agents: tuple[str, ...], no_sandbox: bool, **options: Any) -> None:
     """Rank agents on the same games.
 
-    Give a folder or a zip to compare all the agents in it. Each agent there is one file or one subfolder.
+    Give a folder or a zip to compare all the agents in it. Each agent there is one file or one subfolder, and
+    runs in isolation.
     """
-    _score(Finder(note).find_agents(list(agents)), alone=False, **options)
+    sources = Finder(note).find_agents(list(agents))
+    if not no_sandbox:
+        sources, isolating = with_class_isolated(sources, filter(None, [*filter(is_class, agents), options["worlds"]]))
+        if remark := click.get_current_context().with_resource(isolating()):
+            say(remark, "yellow", err=True)
+    _score(sources, alone=False, **options)
 
 
 def _score(

@@ -11,7 +11,7 @@ from functools import partial
 from time import perf_counter
 
 from wumpus.agents.faults import LoadError
-from wumpus.errors import WumpusError
+from wumpus.errors import MachineFault, WumpusError
 from wumpus.evaluation.audit import audit
 from wumpus.evaluation.playing import CHUNK_SECONDS, Chunk, play_games, record_first_game
 from wumpus.evaluation.recorder import Recorder
@@ -79,6 +79,10 @@ class Batch:
             except LoadError as error:
                 with self._lock:
                     self.tally.forfeit(error.faults[0], f"it failed to load a second time ({error.faults[0]})")
+                return
+            except MachineFault as trouble:
+                self.tally.load_error = str(trouble)
+                worker.close()
                 return
             paused = worker.paused_seconds - paused
             with self._lock:

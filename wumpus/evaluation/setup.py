@@ -2,12 +2,14 @@
 
 import os
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
-from wumpus.agents.languages import course_agents
+from wumpus.agents.languages import course_agents, engine_files
+from wumpus.agents.sandbox import Sandbox
 from wumpus.agents.source import BUNDLED, Source
 from wumpus.errors import WumpusError
 from wumpus.evaluation.game_list import GameList, GivenWorld
@@ -103,6 +105,18 @@ def set_up(
             solve(problem)
     warnings = [*filter(None, [dropped_pits_warning(list(files))])]
     return Setup(sources, game_list, warnings, from_course, find_course_agents)
+
+
+def with_class_isolated(
+    sources: list[Source], secrets: Iterable[str | os.PathLike[str]]
+) -> tuple[list[Source], Callable[[], AbstractContextManager[str | None]]]:
+    """Give a sandbox to the agents that came from a class. Play them only within the context that is returned."""
+    students = [each for each in sources if each.folder or each.is_in_class]
+    if not students:
+        return sources, nullcontext
+    hidden = [*filter(Path.exists, map(Path, secrets)), *(path for each in students for path in each.places)]
+    sandbox = Sandbox(hidden, engine_files())
+    return [replace(each, sandbox=sandbox) if each in students else each for each in sources], sandbox.isolating
 
 
 def _is_like(asked: Rules, recorded: Rules) -> bool:

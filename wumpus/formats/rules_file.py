@@ -20,7 +20,7 @@ MAX_STEPS = 10_000_000
 MAX_POINTS = 1_000_000_000
 
 # The keys that an assignment may have at its top, besides the keys of a rules file.
-ASSIGNMENT_KEYS = ("title", "rules", "seed", "agent", "command", "library", "test")
+ASSIGNMENT_KEYS = ("title", "rules", "seed", "agent", "command", "library", "explorer", "test")
 ASSIGNMENT_GAME_TIME = 10.0  # seconds, unless the assignment's rules set `game_time`
 
 

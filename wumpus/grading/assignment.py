@@ -14,6 +14,7 @@ from math import isfinite
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from wumpus.agents.library import Library
 from wumpus.agents.pipe.command import words_of
 from wumpus.errors import WumpusError
 from wumpus.evaluation.game_list import MAX_GAMES, GameList
@@ -80,7 +81,7 @@ class Assignment:
     title: str
     seed: int
     agent: str | None
-    allows_library: bool
+    library: Library
     tests: list[Test]
     files: list[Path]  # the rules files and world files that the assignment names
     digest: str
@@ -120,13 +121,16 @@ def read_assignment(path: Path) -> Assignment:
             raise WumpusError(f"{path}:{header + 1}: {error}") from None
     title, agent = (top.get(key, "text in quotes", _is_text, None) for key in ("title", "agent"))
     agent = agent and posixpath.normpath(agent.replace("\\", "/"))
-    allowed = top.get("library", "true or false, without quotes", _is_flag, True)
+    allowed, explorer = (
+        top.get(key, "true or false, without quotes", _is_flag, True) for key in ("library", "explorer")
+    )
+    library = Library(allowed, includes_explorer=not explorer)
     line = top.get("command", "text in quotes", _is_text, None)
     command = top.read("command", words_of, line) if line else ()
     if command and agent:
         raise top.error("command", "does not go with `agent`. Remove one of the two keys.")
-    digest = hashlib.sha256(repr((title, command or agent, allowed, tests)).encode(errors="replace")).hexdigest()
-    return Assignment(path, title or path.stem, seed, agent, allowed, tests, files, digest, command)
+    digest = hashlib.sha256(repr((title, command or agent, library, tests)).encode(errors="replace")).hexdigest()
+    return Assignment(path, title or path.stem, seed, agent, library, tests, files, digest, command)
 
 
 def _seeded(tests: list[Test], seed: int) -> list[Test]:

@@ -6,9 +6,10 @@ from dataclasses import replace
 from math import inf
 from time import monotonic
 
-from wumpus.agents.faults import LoadError, Place, load_error
+from wumpus.agents.faults import LoadError, Place, is_missing_package, load_error
 from wumpus.agents.sandbox import Sandbox
 from wumpus.agents.source import Source
+from wumpus.errors import WumpusError
 from wumpus.grading.allowance import Allowance, share_of_time
 from wumpus.grading.assignment import Assignment, Test
 from wumpus.grading.candidate import Candidate
@@ -33,8 +34,12 @@ def mark(
     on_progress: OnProgress = lambda *_: None,
     seconds: float = inf,
 ) -> tuple[Marks, list[Feedback]]:
-    """`on_progress` gets the marks so far after each test. `seconds` is the wall-clock time for the whole marking."""
-    return _Marking(assignment, replace(source, sandbox=sandbox), Allowance(seconds, stop), on_progress).run()
+    """`on_progress` gets the marks so far after each test. `seconds` is the wall-clock time for the whole marking.
+
+    Only what the agent did can cost points. If anything else goes wrong, the mark is held.
+    """
+    source = replace(source, sandbox=sandbox, library=assignment.library)
+    return _Marking(assignment, source, Allowance(seconds, stop), on_progress).run()
 
 
 class _Marking:
@@ -53,7 +58,9 @@ class _Marking:
         except LoadError as refusal:
             if self._has_seen_hidden:
                 return self._refused("The agent loaded at first, but failed to load again during a hidden test.")
-            return self._refused(refusal)
+            return self._held(refusal) if any(map(is_missing_package, refusal.faults)) else self._refused(refusal)
+        except (WumpusError, OSError) as trouble:
+            return self._held(trouble)
         if self._breaks_library_rule:
             place = Place(self._candidate.source.name)
             return self._refused(load_error(place, f"{_USES_LIBRARY.lower()}, which this assignment does not allow."))
@@ -98,15 +105,17 @@ class _Marking:
 
     @property
     def _breaks_library_rule(self) -> bool:
-        return self._candidate.uses_library and not self._assignment.allows_library
+        return self._candidate.uses_library and not self._assignment.library.is_allowed
 
     def _refused(self, reason: LoadError | str) -> tuple[Marks, list[Feedback]]:
         self._verdicts = {test.name: _NOT_PLAYED for test in self._assignment.tests}
-        marks = self._marks(str(reason))
-        # Only the teacher knows whether students were allowed to use a package that is not installed here.
-        if isinstance(reason, LoadError) and any(each.subject == "ModuleNotFoundError" for each in reason.faults):
-            marks.status = Status.HELD
-        return marks, []
+        return self._marks(str(reason)), []
+
+    def _held(self, trouble: Exception) -> tuple[Marks, list[Feedback]]:
+        why = f"The machine failed: {trouble.strerror}." if isinstance(trouble, OSError) else str(trouble)
+        if self._has_seen_hidden and not isinstance(trouble, OSError):  # The message may quote the agent.
+            why = "A hidden test could not be finished: the machine failed, or lacks a package that the agent imports."
+        return replace(self._refused(why)[0], status=Status.HELD), []
 
     def _marks(self, error: str | None = None) -> Marks:
         results = []
@@ -115,5 +124,5 @@ class _Marking:
             results.append(TestResult(test.name, round(share * test.points, 2), test.points, message, test.hidden))
         points = round(sum(result.points for result in results), 2)
         most = round(sum(result.max_points for result in results), 2)
-        library = [f"{_USES_LIBRARY}."] if self._candidate.uses_library and self._assignment.allows_library else []
+        library = [f"{_USES_LIBRARY}."] if self._candidate.uses_library and self._assignment.library.is_allowed else []
         return Marks(self._candidate.source.name, points, most, error, results, self._candidate.notes + library)

@@ -9,11 +9,10 @@ from contextlib import suppress
 from functools import cache
 from pathlib import Path
 
-from wumpus.paths import scratch_folder
+from wumpus.paths import CACHE_VARIABLE, cache_folder, scratch_folder
 from wumpus.solver.beliefs import Belief, key_of
 from wumpus.solver.problem import Problem
 
-CACHE_VARIABLE = "WUMPUS_CACHE"
 _HEADER = struct.Struct("<d32sQQ")  # the optimum, the hash of the rest, and the numbers of beliefs and of values
 
 
@@ -64,12 +63,6 @@ class Store:
 
     def _arrays(self) -> "list[array[int] | array[float]]":
         return [self._keys, self._exact, self._starts, self._bounds, self._values]
-
-
-def cache_folder() -> Path:
-    from platformdirs import user_cache_path
-
-    return Path(os.environ.get(CACHE_VARIABLE) or user_cache_path("wumpus-world", appauthor=False))
 
 
 def file_of(problem: Problem) -> Path:

@@ -13,11 +13,14 @@ from typing import IO, cast
 
 import psutil
 
+from wumpus.agents.confined import MAX_WRITTEN
 from wumpus.agents.faults import Fault, FaultKind, how_it_ended
 from wumpus.agents.folders.own_files import copy_submission
 from wumpus.agents.languages import for_engine, language_of
 from wumpus.agents.processes import MAX_MEMORY, agent_environment, python_words
+from wumpus.agents.sandbox import size_of
 from wumpus.agents.source import Source
+from wumpus.errors import MachineFault
 from wumpus.wording import shorten
 from wumpus.workers.clock import FaultAt
 from wumpus.workers.meter import Meter
@@ -28,6 +31,7 @@ from wumpus.workers.status import Status
 # select.py could be imported in place of the standard module.
 _JOBS = ("wumpus.evaluation.playing", "wumpus.workers.replaying")
 
+_LEAST_FREE = 1024**2  # bytes; a disk with less room counts as full
 _STUDY_SECONDS = 3
 _MAX_ACCOUNT = 800  # characters
 
@@ -48,6 +52,8 @@ class WorkerProcess:
             self.source = copy_submission(source, _temporary_folder(clean_up)) if source.sandbox else for_engine(source)
             if source.sandbox and source.is_bundled and self.source.folder:
                 source.sandbox.lend_solutions(self.source.folder)
+            self._size = size_of(self.source.folder) if source.sandbox and self.source.folder else 0
+            self._free_when_measured = shutil.disk_usage(self._folder).free
             self._launch()
             self._clean_up = clean_up.pop_all()
 
@@ -68,6 +74,23 @@ class WorkerProcess:
     def unlink_shared_files(self) -> None:
         """Delete the shared files once both processes have opened them, so that a killed parent leaves none behind."""
         shutil.rmtree(self._folder, ignore_errors=True)
+
+    def has_written_too_much(self) -> bool:
+        """Whether an isolated agent has filled its folder. Raise `MachineFault` if something else has filled the disk.
+
+        Measuring the folder is slow, so that is done only when the disk has lost some room.
+        """
+        if not (self.source.sandbox and self.source.folder):
+            return False
+        free = shutil.disk_usage(self.source.folder).free
+        if free < max(_LEAST_FREE, self._free_when_measured - _LEAST_FREE):
+            self._free_when_measured = free
+            if size_of(self.source.folder) > self._size + MAX_WRITTEN + _LEAST_FREE:
+                return True
+        self._free_when_measured = max(free, self._free_when_measured)
+        if free < _LEAST_FREE:
+            raise MachineFault(f"The disk that holds {self.source.folder.parent} is full.")
+        return False
 
     @property
     def has_ended(self) -> bool:

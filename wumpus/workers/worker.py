@@ -14,10 +14,12 @@ from queue import Empty
 from time import perf_counter
 from typing import Any, Concatenate, ParamSpec, Self, TypeVar
 
+from wumpus.agents.confined import MAX_WRITTEN
 from wumpus.agents.faults import AgentLost, Fault, FaultKind, LoadError
 from wumpus.agents.forking import CAN_FORK
 from wumpus.agents.languages import language_of
 from wumpus.agents.source import Source
+from wumpus.errors import MachineFault
 from wumpus.wording import shorten
 from wumpus.workers.clock import FaultAt, excess, load_seconds
 from wumpus.workers.game_loop import GameLoop
@@ -176,9 +178,13 @@ class Worker:
                 if process.has_ended:
                     process.kill()  # Kill any process that the agent started, since it could hold the pipe open.
                 continue
+            if reply is None and self.source.sandbox:  # Such a worker runs none of the agent's code.
+                last_line = process.shared.end_of_output().strip().rpartition("\n")[2]
+                raise MachineFault(f"The process that plays the games ended. {shorten(last_line, 200)}".strip())
             if reply is None:
                 raise self._ended(process, process.cause_of_death)
             tag, value = reply
+            self._check_disk(process, process.shared.look())
             if tag == Tag.ERROR:
                 raise self._ended(process, value.__str__) if isinstance(value, AgentLost) else value
             if tag == Tag.RESULT:
@@ -194,7 +200,14 @@ class Worker:
         status = process.meter.read()
         if fault_at := excess(status, process.meter):
             raise self._lose(process, fault_at, status)
+        self._check_disk(process, status)
         self._next_watch = perf_counter() + _WATCH_SECONDS
+
+    def _check_disk(self, process: WorkerProcess, status: Status) -> None:
+        if process.has_written_too_much():
+            process.kill()
+            message = f"the agent wrote more than {MAX_WRITTEN >> 20} MiB of files."
+            raise self._lose(process, lambda place: Fault(FaultKind.MEMORY, place, message), status)
 
     def _ended(self, process: WorkerProcess, cause: Callable[[], str]) -> WorkerLost:
         return self._lose(process, lambda at: Fault(FaultKind.PROCESS_ENDED, at, cause()), process.shared.look())

@@ -20,9 +20,8 @@ from typing import Any, NamedTuple
 from wumpus.agents.faults import Fault, FaultKind, LoadError, load_error
 from wumpus.agents.player import LogFiles
 from wumpus.agents.source import Source
-from wumpus.errors import WumpusError
-from wumpus.paths import scratch_folder
-from wumpus.solver.store import cache_folder
+from wumpus.errors import MachineFault, WumpusError
+from wumpus.paths import cache_folder, scratch_folder
 from wumpus.wording import shorten
 
 _ERROR = re.compile(r"^(.+?):(\d+):(?:(\d+):)? (?:fatal )?error: (.*)((?:\n.*\n.*\^\n +symbol:.*)?)", re.MULTILINE)
@@ -88,7 +87,7 @@ def _compile(
     words = command(folder, result)
     pipes: dict[str, Any] = {"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
     if source.sandbox:
-        process = source.sandbox.start(words, draft, logs, **pipes)
+        process = source.sandbox.start(words, draft, logs, keeps_files=True, **pipes)
     else:
         process = subprocess.Popen(words, env=os.environ | {"LANGUAGE": "en"}, **pipes)
     with process:
@@ -101,7 +100,7 @@ def _compile(
     return result
 
 
-def _failure(source: Source, said: str, origins: dict[Path, Path | None], folder: Path) -> LoadError:
+def _failure(source: Source, said: str, origins: dict[Path, Path | None], folder: Path) -> WumpusError:
     faults = []
     for file, line, column, message, symbol in _ERROR.findall(said)[:_MOST_ERRORS]:
         origin = origins.get(Path(os.path.normpath(file)))
@@ -113,6 +112,8 @@ def _failure(source: Source, said: str, origins: dict[Path, Path | None], folder
         return LoadError(*faults)
     of_linker = re.search(r"(undefined reference to|multiple definition of) [^;\n]*", said)
     cause = of_linker[0] if of_linker else " ".join(said.replace(f"{folder}{os.sep}", "").split())
+    if source.sandbox and not of_linker:  # The compiler blames nothing in the code.
+        return MachineFault(f"The compiler failed: {shorten(cause, 300)}")
     return load_error(source.place(), f"the build failed: {shorten(cause, 300)}")
 
 

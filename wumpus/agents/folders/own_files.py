@@ -10,6 +10,7 @@ from pathlib import Path
 from wumpus.agents.faults import load_error
 from wumpus.agents.folders.listing import every_file_of
 from wumpus.agents.source import Source
+from wumpus.errors import MachineFault
 from wumpus.formats.text_file import UnreadableFile, as_utf8
 
 MAX_BYTES = 100 * 1024 * 1024
@@ -49,7 +50,7 @@ def copy_submission(source: Source, target: Path) -> Source:
             (copy := target / as_utf8(str(file.relative_to(root)))).parent.mkdir(parents=True, exist_ok=True)
             shutil.copyfile(file, copy)
     except OSError as error:
-        raise load_error(source.place(), f"cannot read {file.name}: {error.strerror}.") from None
+        raise MachineFault(f"{file.name} could not be copied: {error.strerror}.") from None
     inside, folder = Path(as_utf8(str(source.path.relative_to(root)))), target.resolve()
     return replace(source, path=folder / inside, shown=inside, folder=folder, helpers=(), is_in_class=False)
 

@@ -14,11 +14,13 @@ import psutil
 from wumpus.agents.faults import AgentLost, how_it_ended
 from wumpus.agents.player import LogFiles
 from wumpus.agents.source import Source
+from wumpus.errors import MachineFault
 from wumpus.wording import shorten
 
 _LONGEST_LINE = 4 * 1024 * 1024
 _LONGEST_ANSWER = 64 * 1024
 _LONGEST_START = 3.0  # seconds
+_KILLED = 9  # the number of SIGKILL, which Windows does not name
 
 
 class Child:
@@ -95,12 +97,16 @@ class Child:
         if is_waiting and (unasked := os.read(self._replies.fileno(), _LONGEST_ANSWER)):
             raise _flood(unasked)
 
-    def _lost(self) -> AgentLost:
+    def _lost(self) -> AgentLost | MachineFault:
         try:
             status = self._process.wait(5)
         except subprocess.TimeoutExpired:
             return AgentLost(how_it_ended(None))
-        return AgentLost(how_it_ended(self._sandbox.exit_status(status) if self._sandbox else status))
+        if self._sandbox:
+            status = self._sandbox.exit_status(status)
+            if status == -_KILLED:
+                return MachineFault("The agent's process was killed, as happens when the machine runs out of memory.")
+        return AgentLost(how_it_ended(status))
 
 
 def _flood(written: bytes) -> AgentLost:

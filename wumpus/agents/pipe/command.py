@@ -46,9 +46,6 @@ def _load(source: Source, logs: LogFiles) -> Player:
         is_file = bool(files_named(source.command[:1], Path()))
         why = "is a file, but cannot be run as a program by that name" if is_file else "was not found"
         raise load_error(source.place(), f"the program did not start: `{shorten(words[0])}` {why}.")
-    # The sandbox chooses the process's working folder, so a shell changes to the agent's folder first.
-    if source.sandbox and sys.platform != "win32":
-        words = ["/bin/sh", "-c", 'cd "$0" && exec "$@"', str(source.folder), *words]
     return ProgramPlayer(words, source, logs)
 
 

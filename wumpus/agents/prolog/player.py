@@ -56,6 +56,8 @@ class PrologPlayer(Player, Restartable, Printing, Inspectable, KnowledgeBase, Qu
             logs.stack_dump.as_posix(),
             int(source.observed),
         )
+        if not source.library.is_allowed:
+            bridge.call("wumpus_loading", "forbid", [file.as_posix() for file in source.library.prolog_files()])
         problems = bridge.call(_HARNESS, "load", *arguments, answers=True)
         if problems is None:
             raise load_error(source.place(), "Prolog did not finish loading the file. Does a directive call abort?")
@@ -111,7 +113,10 @@ class PrologPlayer(Player, Restartable, Printing, Inspectable, KnowledgeBase, Qu
         return bool(bridge.call(_HARNESS, "restore_snapshot"))
 
     def uses_our_agents(self) -> bool:
-        return bool(bridge.call("system", "current_module", "wumpus_kb"))
+        modules = (
+            ["wumpus_kb", "wumpus_plan", "wumpus_routes"] if self._source.library.includes_explorer else ["wumpus_kb"]
+        )
+        return any(bridge.call("system", "current_module", module) for module in modules)
 
     def drew_random(self) -> bool:
         return bool(bridge.call(_HARNESS, "drew_random"))

@@ -10,6 +10,7 @@ from types import ModuleType
 import psutil
 
 from wumpus.agents.faults import LoadError
+from wumpus.agents.library import PYTHON_PACKAGES
 from wumpus.agents.python.adapters import Adapter, course_adapter
 from wumpus.agents.python.agent_class import agent_class, check_methods
 from wumpus.agents.python.errors import fault_of
@@ -29,6 +30,8 @@ class Loader:
         self._source, self._is_checked = source, False
         self.warnings: list[str] = []
         sys.dont_write_bytecode = True  # a cached file would hide an edit made within the same second
+        if not source.library.is_allowed:
+            sys.meta_path.insert(0, _ForbiddenLibrary())
         if source.path:
             supply_stand_ins(source)
             supply_namesakes(source, self.warnings)
@@ -110,6 +113,14 @@ class Loader:
             self._first_memory = memory
         self._collected_at = process_time()
         return memory - self._first_memory < _MOST_GROWTH
+
+
+class _ForbiddenLibrary:
+    """An import hook. The sandbox hides the library, and this tells the student why it is not there."""
+
+    def find_spec(self, name: str, path: object = None, target: object = None) -> None:
+        if name in PYTHON_PACKAGES:
+            raise ImportError(f"`{name}` is part of the bundled agents' library, which this assignment does not allow")
 
 
 def _count_objects() -> int:

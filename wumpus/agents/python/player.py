@@ -10,6 +10,7 @@ from typing import Any, TypeVar
 
 from wumpus.agents.faults import AgentError, Fault, LoadError, Place, unknown_action
 from wumpus.agents.forking import CAN_FORK
+from wumpus.agents.library import PYTHON_PACKAGES
 from wumpus.agents.player import Forkable, Inspectable, LogFiles, Memory, Player, Printing, Questioned, Restartable
 from wumpus.agents.python.adapters import NoAction
 from wumpus.agents.python.errors import fault_of
@@ -91,7 +92,7 @@ class PythonPlayer(Player, Restartable, Forkable, Printing, Inspectable, Questio
         return self._seeding.was_used()
 
     def uses_our_agents(self) -> bool:
-        return "wumpus.agents.bundled" in sys.modules
+        return any(package in sys.modules for package in PYTHON_PACKAGES)
 
     def undefined_names(self) -> list[Fault]:
         """Python cannot tell which names are undefined until the code runs."""

@@ -4,10 +4,11 @@ set -eu
 cd "$(dirname "$0")"
 export DEBIAN_FRONTEND=noninteractive
 
-if ! command -v swipl >/dev/null || ! command -v bwrap >/dev/null; then
+for program in swipl bwrap javac g++; do
+    command -v "$program" >/dev/null && continue
     apt-get update -qq
-    apt-get install -qq -y --no-install-recommends swi-prolog-nox bubblewrap python3-venv
-fi
+    apt-get install -qq -y --no-install-recommends swi-prolog-nox bubblewrap default-jdk-headless g++ python3-venv
+done
 
 # Ubuntu's own Python may be too old. Then uv, which any Python can install, fetches a newer one.
 if python3 -c 'import sys; sys.exit(sys.version_info < (3, 11))'; then
