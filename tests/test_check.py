@@ -163,3 +163,10 @@ def test_a_needless_risk_is_not_bad_luck():
     with Worker(find_agent(reckless), 30) as worker:
         [said] = judge(record(worker, GameList(load_rules("aima")).deal(22)))
     assert (said.kind, said.is_bad_luck) == (None, False)
+
+
+def test_missed_gold_is_shown_in_a_cave_where_the_gold_could_be_had(write):
+    agent = python_agent("return 'take' if 'glitter' in percepts else 'climb'")
+    [finding] = findings(write("a.py", agent), "--rules", "aima")
+    assert finding["kind"] == "missed_gold"
+    assert cli_json("run", "careful", "--rules", "aima", "--map", "/".join(finding["map"]))["outcome"] == "won"

@@ -14,11 +14,13 @@ from wumpus.agents.sandbox import Sandbox
 from wumpus.game.dealing import given
 from wumpus.game.vocabulary import DEATHS
 from wumpus.grading.assignment import Standard, read_assignment
+from wumpus.grading.feedback import example_line, without_examples
 from wumpus.grading.grade_sheet import GradeSheet
 from wumpus.grading.marking import mark
 from wumpus.grading.marks import Marks, Status
 from wumpus.grading.reasons import requirement
 from wumpus.inference.ways_to_gold import Shot, Way, way_to_gold
+from wumpus.web.messages import with_code
 from wumpus.web.pages import feedback_page, feedback_section
 
 CLIMBER = "reset_agent_state.\nprocess(_, climb)."
@@ -200,3 +202,62 @@ def test_on_a_phone_a_reason_gets_the_whole_width(write, visit):
     assert "The file that was marked: <i>/a.pl" in page.inner_text("main")
     assert page.locator("td.text").bounding_box()["width"] > 320
     assert page.evaluate("document.documentElement.scrollWidth") == 390
+
+
+def page_of(task, agent, write, visit):
+    marks, feedback = marked(task, agent)
+    page = visit(write("al.html", feedback_page(task.title, marks, feedback_section(feedback))))
+    page.set_viewport_size({"width": 360, "height": 640})
+    assert page.evaluate("document.documentElement.scrollWidth") == 360
+    return page
+
+
+@pytest.mark.parametrize("action", ["climb", "left", "grab"])
+def test_the_first_cave_is_within_two_screens_of_a_phone(write, visit, action):
+    task = with_fewer_games(read_assignment(EXAMPLES / "assignment/assignment.toml"), 2)
+    page = page_of(task, write("a.pl", f"reset_agent_state.\nprocess(_, {action})."), write, visit)
+    cave = page.locator(".board").first.bounding_box()
+    assert cave["height"] > 50 and cave["y"] + cave["height"] < 2 * 640
+    assert "`" not in page.inner_text("main")
+
+
+def test_a_fault_is_worded_once_and_stays_text(write, visit):
+    task = assignment('map = "HG"\nwon = 1', 'map = "H.G"\ndied = 0', 'games = 3\nwithout = ["fault"]')
+    page = page_of(task, write("a.py", python_agent("return '<i>hop</i>'")), write, visit)
+    assert page.inner_text("main").count("which is not an action") == 1
+    assert page.locator("code", has_text="<i>hop</i>").count() == 1 and page.locator("main i").count() == 0
+    assert all(name in page.inner_text("ol") for name in ("T1", "T2", "T3"))
+
+
+def test_a_fault_of_several_lines_is_left_out_whole():
+    example = example_line("a\nb", of_many=True)
+    assert without_examples(f"Lost.\n{example}\nSlow.") == "Lost.\nSlow."
+
+
+def test_each_game_is_shown_once_and_can_be_replayed(write, visit):
+    tests = ['map = "H,G"\nwon = 1', 'map = "H,G"\nwithout = ["missed_gold"]', 'map = "H.G"\nwon = 1']
+    page = page_of(assignment(*tests), write("a.pl", CLIMBER), write, visit)
+    assert page.locator(".board").count() == page.inner_text("main").count("climbed out while") == 2
+    page.get_by_role("button", name="Replay this game").click()
+    page.locator(".game").last.locator("#reset").click()
+    assert page.locator(".game figcaption").all_inner_texts() == ["step 1, score -1", "step 0, score 0"]
+
+
+def test_a_syntax_error_keeps_its_spacing_in_a_fixed_width_font(write, visit):
+    agent = write("a.pl", "process(_, A) :-\n    foo(A,  '<b>' x).\n")
+    page = page_of(assignment('map = "HG"\nwon = 1'), agent, write, visit)
+    source, caret = page.inner_text(".error pre").splitlines()
+    assert "foo(A,  '<b>' x)" in source and source[caret.index("^") :].strip() == "x)."
+    for element in (".error", ".error pre"):
+        assert "monospace" in page.locator(element).evaluate("element => getComputedStyle(element).fontFamily")
+
+
+def test_prologs_own_quotes_are_code_too():
+    assert with_code("`list' expected, found `[a|<]'") == "<code>list</code> expected, found <code>[a|&lt;]</code>"
+
+
+def test_a_missed_chance_is_shown_in_a_cave_with_a_safe_way_to_the_gold(write):
+    task = assignment('games = 30\nwithout = ["missed_gold"]', 'map = "H.PG"\nwithout = ["missed_gold"]')
+    marks, feedback = marked(task, write("a.pl", CLIMBER))
+    assert [test.points for test in marks.tests] == [0, 10]
+    assert [way_to_gold(each.game.deal) for each in feedback] == [Way(), Way()]

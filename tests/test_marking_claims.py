@@ -90,8 +90,8 @@ def test_an_unsound_claim_has_its_counterexample_on_the_page_and_on_gradescope(w
     example = feedback[0].example
     page = visit(write("al.html", feedback_page(task.title, marks, feedback_section(feedback))))
     output = results(marks, feedback)["output"]
-    for text in (page.text_content("main"), output):
-        assert all(part in text for part in (example.message, example.command, *example.proof))
+    for text, message in ((page.text_content("main"), example.message.replace("`", "")), (output, example.message)):
+        assert all(part in text for part in (message, example.command, *example.proof))
         assert "a stench at (1, 1)" in text and "a.pl:3" in text
     assert all(row in output for row in example.map) and "52000" not in output
     for drawn in ("use[href='#wumpus']", "use[href='#stench']", "rect.visited"):

@@ -8,7 +8,7 @@ from wumpus.grading import reasons
 from wumpus.grading.assignment import Standard, Test
 from wumpus.grading.candidate import Candidate
 from wumpus.grading.causes import Shortfalls
-from wumpus.grading.feedback import Feedback, Verdict, note_on_lowest_share
+from wumpus.grading.feedback import Feedback, Verdict, example_line, note_on_lowest_share
 from wumpus.grading.findings import Findings, finding_in
 from wumpus.grading.leak_search import Leak, find_leak, moves_of, plainer
 from wumpus.tutor.judge import Kind, Remark, judge
@@ -37,7 +37,7 @@ def play_test(test: Test, candidate: Candidate, findings: Findings) -> Verdict:
         for each in verdict.feedback:
             if each.message not in feedback:
                 feedback[each.message] = each
-                lines.append(f"{'For example' if test.games.games > 1 else 'What happened'}: {each.message}")
+                lines.append(example_line(each.message, of_many=test.games.games > 1))
     lines += note_on_lowest_share(by_standards)
     return Verdict(min(verdict.share for verdict in verdicts), "\n".join(lines), list(feedback.values()))
 

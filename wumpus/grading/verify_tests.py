@@ -8,7 +8,7 @@ from wumpus.evaluation.game_list import GameList
 from wumpus.game.dealing import Deal
 from wumpus.grading.assignment import Standard, Test, with_hashed_seed
 from wumpus.grading.candidate import Candidate
-from wumpus.grading.feedback import Feedback, Verdict, note_on_lowest_share
+from wumpus.grading.feedback import Feedback, Verdict, example_line, note_on_lowest_share
 from wumpus.grading.reasons import requirement
 from wumpus.shell import portable_line
 from wumpus.verifying.results import ClaimResult, Example
@@ -86,4 +86,4 @@ def _shown(test: Test, verdict: Verdict, example: Example | None) -> Verdict:
     if example.command:
         lines.append(f"To see this yourself, put your agent's file in place of FILE: {example.command}")
     feedback = Feedback(test.name, "\n".join(lines), example=example)
-    return Verdict(verdict.share, f"{verdict.message} For example: {example.message}", [feedback])
+    return Verdict(verdict.share, f"{verdict.message} {example_line(example.message, of_many=True)}", [feedback])

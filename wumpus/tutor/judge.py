@@ -1,8 +1,8 @@
 """Was a lost game a mistake, or bad luck?
 
-The judge knows what the agent could know: the percepts and the public rules. It looks at the true world for one purpose
-only, which is in the agent's favour: the agent is not blamed for skipping a safe square that turns out to be a wall or
-off the board.
+The judge knows what the agent could know: the percepts and the public rules. It looks at the true world only in the
+agent's favour. The agent is not blamed for skipping a safe square that turns out to be a wall or off the board, nor for
+missing gold to which there was no safe way.
 """
 
 from collections.abc import Hashable
@@ -10,12 +10,14 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from wumpus.agents.faults import Fault, FaultKind
+from wumpus.game.dealing import Deal
 from wumpus.game.game import State
 from wumpus.game.vocabulary import DEATHS, GLITTER, Outcome, Square
 from wumpus.game.world import World, is_floor
 from wumpus.inference.assessment import Assessment, Claim, assess
 from wumpus.inference.knowledge import Knowledge
 from wumpus.inference.risks import Risks
+from wumpus.inference.ways_to_gold import way_to_gold
 from wumpus.tutor.evidence import proof_in_words
 from wumpus.wording import counted, listed, percent
 from wumpus.workers.recording import PASS, Recording
@@ -101,9 +103,9 @@ def judge(recording: Recording, with_risks: bool = True) -> list[Remark]:
     elif end.outcome is Outcome.STALLED:
         remarks.append(_on_stalling(recording))
     elif end.outcome in DEATHS or not remarks:
-        frontier, world = assess(known, Risks(known).now() if with_risks else {}), recording.deal.world
+        frontier = assess(known, Risks(known).now() if with_risks else {})
         on_end = _on_death if end.outcome in DEATHS else _on_leaving
-        remarks.append(on_end(known, frontier, world, end, last, _who(recording)))
+        remarks.append(on_end(known, frontier, recording.deal, end, last, _who(recording)))
     return remarks
 
 
@@ -134,8 +136,11 @@ def _safe_by_counting(offers: Frontier) -> str | None:
     return f"counting the pits would have proved {listed(squares[:3])} safe" if squares else None
 
 
-def _on_death(known: Knowledge, frontier: Frontier, world: World, end: State, step: int, who: str) -> Remark:
-    taken, offers = frontier.get(end.square, Assessment(None, [], None)), _on_offer(known, frontier, world, end.square)
+def _on_death(known: Knowledge, frontier: Frontier, deal: Deal, end: State, step: int, who: str) -> Remark:
+    taken, offers = (
+        frontier.get(end.square, Assessment(None, [], None)),
+        _on_offer(known, frontier, deal.world, end.square),
+    )
     if taken.claim:
         kind = Kind.AVOIDABLE_DEATH if taken.clues else None
         if kind or not (end.has_gold or _plainly_safe(offers)):
@@ -162,10 +167,13 @@ def _lower_risks(taken: float, offers: Frontier) -> str | None:
     return f"the risk was {listed(lower[:3])}" if lower else None
 
 
-def _on_leaving(known: Knowledge, frontier: Frontier, world: World, end: State, step: int, who: str) -> Remark:
-    offers = _on_offer(known, frontier, world, end.square)
+def _on_leaving(known: Knowledge, frontier: Frontier, deal: Deal, end: State, step: int, who: str) -> Remark:
+    offers = _on_offer(known, frontier, deal.world, end.square)
     if safe := _plainly_safe(offers):
-        return Remark(Kind.MISSED_GOLD, step, f"climbed out while {safe}", variety=1)
+        text, way = f"climbed out while {safe}", way_to_gold(deal)
+        if way and way.is_safe:
+            return Remark(Kind.MISSED_GOLD, step, text, variety=2 if way.shot else 1)
+        return Remark(None, step, text)
     text = f"{who} left when no unexplored square was plainly safe"
     advice = _safe_by_counting(offers)
     return Remark(None, step, f"{text}, but {advice}" if advice else text, is_no_mistake=not advice)

@@ -20,7 +20,7 @@ from wumpus.formats.grid import inline
 from wumpus.game.named_game import NamedGame
 from wumpus.game.vocabulary import Outcome
 from wumpus.game.world import World, cells
-from wumpus.grading.feedback import Feedback
+from wumpus.grading.feedback import Feedback, merged, without_examples
 from wumpus.grading.marks import Marks, Status
 from wumpus.shell import portable_line
 from wumpus.tutor.judge import Kind, judge
@@ -29,6 +29,7 @@ from wumpus.tutor.why import all_decisions
 from wumpus.verifying.results import Example
 from wumpus.web.folders import without_folders
 from wumpus.web.frames import Json, replay
+from wumpus.web.messages import with_code
 from wumpus.web.proofs import with_sources
 from wumpus.wording import counted, duration, percent
 from wumpus.workers.recording import Recording
@@ -44,6 +45,7 @@ _templates = Environment(
 )
 _templates.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
 _templates.filters["duration"] = duration
+_templates.filters["with_code"] = with_code
 
 
 def app_page(choices: Json) -> str:
@@ -107,8 +109,14 @@ def report_page(
 def feedback_page(title: str, marks: Marks, section: str) -> str:
     """A student's page. `section` is the result of `feedback_section`, and is shown only with the marks of tests."""
     is_held = marks.status == Status.HELD
+    has_tests = bool(marks.tests) and not is_held
     return _templates.get_template("feedback.html").render(
-        title=title, marks=marks, is_held=is_held, has_tests=bool(marks.tests) and not is_held, section=section
+        title=title,
+        marks=marks,
+        is_held=is_held,
+        has_tests=has_tests,
+        section=section,
+        shortened=without_examples if has_tests and section else str,
     )
 
 
@@ -116,10 +124,10 @@ def feedback_section(examples: list[Feedback]) -> str:
     """The HTML of "What went wrong", with all the scripts that it needs, so that it can be stored."""
     if not examples:
         return ""
-    games = [(f"{number}. {each.title}", each.recording) for number, each in enumerate(examples, 1) if each.recording]
+    examples = merged(examples)
     return _templates.get_template("feedback_section.html").render(
         examples=examples,
-        replays=[(name, [replay(game, marks=False) | {"seed": None}], []) for name, game in games],
+        replays=[replay(each.recording, marks=False) | {"seed": None} for each in examples if each.recording],
         how_to_replay=_how_to_replay,
         situations=[_situation(each.example) for each in examples if each.example],
     )

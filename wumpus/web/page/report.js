@@ -1,10 +1,5 @@
 // The games in which the agents differ most, side by side on one timeline.
 
-function isInView(element) {
-  const { top, bottom } = element.getBoundingClientRect();
-  return top >= 0 && bottom <= innerHeight;
-}
-
 function showExamples(examples) {
   let views = [];
   const transport = new Transport((step) => views.forEach((show) => show(step)));

@@ -129,3 +129,8 @@ function showRemark(banner, replay, step, isReviewed = false) {
   banner.className = `banner ${remark?.kind ? "bad" : !isOver ? "" : replay.outcome === "won" ? "good" : "warn"}`;
   return Boolean(title);
 }
+
+function isInView(element) {
+  const { top, bottom } = element.getBoundingClientRect();
+  return top >= 0 && bottom <= innerHeight;
+}
