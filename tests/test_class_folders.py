@@ -72,8 +72,8 @@ def test_workers_stay_within_the_jobs(write):
 
 
 def test_a_folder_with_two_agents_is_not_guessed_at(write):
-    for name in ("first.py", "second.py"):
-        write(f"class/al/{name}", python_agent("return 'climb'"))
+    write("class/al/first.py", python_agent("return 'climb'"))
+    write("class/al/second.py", python_agent("return 'left'"))
     [row] = compare("class", games=1).agents
     assert "not clear which file is the agent: first.py and second.py" in row.error
 
@@ -83,8 +83,9 @@ def test_an_unfinished_agent_is_not_passed_over_for_a_sample(write):
     write("class/al/sample_agent.pl", "init_agent.\nrun_agent(_, climb).")
     write("class/bo.java", "class MyAI {}")
     cli("compare", "class", "cs664", "--games", 1, "--summary", "grades.csv")
-    rows = [(row["agent"], row["games"], Path(row["file"]).name) for row in rows_of("grades.csv")]
-    assert rows == [("cs664", "1", "cs664"), ("al", "0", "my_agent.pl"), ("bo.java", "0", "bo.java")]
+    rows = rows_of("grades.csv")
+    assert [(row["agent"], row["games"]) for row in rows] == [("cs664", "1"), ("al", "0"), ("bo.java", "0")]
+    assert "not clear which file is the agent: my_agent.pl and sample_agent.pl" in rows[1]["error"]
 
 
 def test_each_trouble_of_a_real_class():
@@ -104,12 +105,6 @@ def test_what_gets_no_row_gets_a_line(write):
         write(f"class/{name}", "fact.")
     said = cli("compare", "class", "--games", 1).stderr
     assert all(f"no row for {name}" in said for name in ("kb.pl", "notes.pdf", ".DS_Store"))
-
-
-def test_an_agent_that_is_passed_over_is_named(write):
-    for name in ("agent.py", "agent_final.py"):
-        write(f"class/al/{name}", python_agent("return 'climb'"))
-    assert "agent.py was played, and not agent_final.py" in cli("compare", "class", "--games", 1).stderr
 
 
 def test_holders_stock_forwarder(write):

@@ -1,4 +1,4 @@
-"""No zero is our guess: whose work it is, which file is meant, and how the teacher settles that."""
+"""No zero is our guess: whose work it is, and which file is meant."""
 
 import os
 import shutil
@@ -6,9 +6,12 @@ import sys
 from pathlib import Path
 
 import pytest
-from helpers import CASES, cli, cli_json, python_agent, rows_of, zipped
+from course_agents import HOLDER_CLASS, IRVINE
+from helpers import CASES, cli_json, python_agent, zipped
 
+from wumpus.agents.folders.class_folder import Hints
 from wumpus.agents.folders.download_names import students_among
+from wumpus.agents.folders.finder import Finder
 
 HELD = CASES / "held"
 TASK = HELD / "assignment.toml"  # Its one test has 10 points.
@@ -21,52 +24,105 @@ UUID = "0b1e7c52-9d3a-4f60-8a11-5c2d9e7f4b36"
 def graded(*words, task=TASK):
     """For each student, in order: the points or `held`, and the file that was played."""
     students = cli_json("grade", task, *words)["students"]
-    assert all(each["points"] == 0 and "--overrides" in each["error"] for each in students if each["status"] == "held")
+    assert all(each["points"] == 0 and each["error"] for each in students if each["status"] == "held")
     return {each["name"]: (each["points"] if each["status"] == "marked" else "held", each["file"]) for each in students}
 
 
-def test_what_is_unclear_is_held_and_the_teacher_settles_it(write):
+def chosen(write, files, hints=None):
+    """The file that is played for a student who hands in these files, or `held`."""
+    for name, content in files.items():
+        write(f"class/al/{name}", content)
+    [found] = Finder(print, hints).find_submissions(["class"])
+    assert bool(found.doubt) == bool(found.source.problem)
+    return "held" if found.doubt else found.file
+
+
+LOADS_KB = "reset_agent_state.\nprocess(_, A) :- word(A).\n:- [kb]."
+INHERITS = "from base import A\nclass B(A): pass\n"
+JAVA = "class MyAI extends Agent { Action getAction(boolean g) { return g ? Action.GRAB : Action.FORWARD; } }"
+IRVINE_KIT = {
+    "py/MyAI.py": "from Agent import Agent\nclass MyAI(Agent):\n def getAction(s, *p): return Agent.Action.CLIMB",
+    "py/Agent.py": "class Agent:\n def getAction(s, *p): pass",
+    "py/RandomAI.py": "from Agent import Agent\nclass RandomAI(Agent):\n def getAction(s, *p): return pick()",
+    "py/World.py": "from MyAI import MyAI",
+    "java/MyAI.java": "class MyAI extends Agent { Action getAction(boolean g) { return Action.CLIMB; } }",
+    "java/RandomAI.java": JAVA.replace("MyAI", "RandomAI"),
+    "cpp/MyAI.cpp": "Agent::Action MyAI::getAction(bool g) { return CLIMB; }",
+}
+HOLDER_KIT = {
+    "Agent.py": "class Agent:\n def Process(s, p):\n  key = input('Action? ')\n  return 'flrgsc'.index(key)",
+    "PyAgent.py": "import Agent\ndef PyAgent_Process(*p): return Agent.Agent().Process(p)",
+    "Agent.cc": "Action Agent::Process(Percept& p) { char key; cin >> key; return named(key); }",
+    "wumpsim.cc": "int main() { while (playing) { act(agent->Process(percept)); } }",
+}
+IN_CC = {"Agent.cc": "Action Agent::Process(Percept& p) { return p.Glitter ? GRAB : GOFORWARD; }"}
+CHOICES = {
+    "two agents": ({"agent.pl": LEAVES, "deep/er/and/deeper/still/final.pl": WINS}, "held"),
+    "a sample": ({"my_agent.pl": "init_agent.", "sample.pl": "init_agent.\nrun_agent(_, climb)."}, "held"),
+    "two zips": ({"final.zip": zipped({"a.pl": WINS}), "old.zip": zipped({"a.pl": LEAVES})}, "held"),
+    "broken Python": ({"final.py": "class A(", "old.pl": WINS}, "held"),
+    "broken Prolog": ({"final.pl": "process(", "old.py": WINS_IN_PYTHON}, "held"),
+    "broken Java": ({"Final.java": "class Final {", "old.pl": WINS}, "held"),
+    "broken zip": ({"final.zip": b"PK", "old.pl": WINS}, "held"),
+    "no base class": ({"final.py": "class A:\n def process(s, p): pass", "old.pl": WINS}, "held"),
+    "wrong arity": ({"final.pl": "process(_, _, climb).", "old.py": WINS_IN_PYTHON}, "held"),
+    "another language": ({"final.js": "play()", "old.pl": WINS}, "held"),
+    "a broken helper": ({"a.pl": LOADS_KB, "kb.pl": "word("}, "a.pl"),
+    "an unused helper": ({"a.pl": WINS, "plot.py": "print(1)", "__init__.py": "", "a.pdf": "%PDF"}, "a.pl"),
+    "copies": ({"a.pl": WINS, "a (1).pl": WINS, "in.zip": zipped({"a.pl": WINS})}, "a (1).pl"),
+    "other helpers": ({"a.pl": LOADS_KB, "kb.pl": "word(a).", "b/a.pl": LOADS_KB, "b/kb.pl": "word(b)."}, "held"),
+    "a base class": ({"a.py": INHERITS, "base.py": WINS_IN_PYTHON}, "a.py"),
+    "a test": ({"try.py": INHERITS + "def test_it(): pass", "base.py": WINS_IN_PYTHON}, "held"),
+    "a namesake": ({"a.pl": ":- [kb].", "kb.pl": LEAVES, "final/kb.pl": WINS}, "held"),
+    "a loader": ({"a.pl": ":- dynamic seen/1.\n:- [kb].", "kb.pl": WINS}, "a.pl"),
+    "a driver": ({"a.pl": ":- [kb].\n:- process([], _), halt.", "kb.pl": WINS}, "kb.pl"),
+    "two halves": ({"a.pl": "init_agent.", "b.pl": "run_agent(_, climb)."}, "b.pl"),
+    "Irvine, Java": (IRVINE_KIT | {"java/MyAI.java": JAVA, "worlds/generate.py": "print(1)"}, "java/MyAI.java"),
+    "Irvine, both": (IRVINE_KIT | {"java/MyAI.java": JAVA, "py/MyAI.py": IRVINE}, "held"),
+    "Irvine, untouched": (IRVINE_KIT, "py/MyAI.py"),
+    "Irvine, elsewhere": (IRVINE_KIT | {"py/solver.py": "def solve(): pass"}, "held"),
+    "Holder, Python": (HOLDER_KIT | {"Agent.py": HOLDER_CLASS}, "PyAgent.py"),
+    "Holder, C++": (HOLDER_KIT | IN_CC, "held"),
+}
+
+
+@pytest.mark.parametrize("case", CHOICES)
+def test_the_right_file_is_played_or_the_mark_is_held(write, case):
+    files, expected = CHOICES[case]
+    assert chosen(write, files) == expected
+
+
+def test_the_assignment_or_the_teacher_names_the_file(write):
+    files = HOLDER_KIT | IN_CC | {"final.zip": zipped({"a.pl": WINS}), "old/b.pl": LEAVES}
+    assert chosen(write, files, Hints("b.pl")) == "old/b.pl"
+    assert chosen(write, {}, Hints("b.pl", agent_of=lambda *_: "final.zip")) == "final.zip/a.pl"
+    assert chosen(write, {}, Hints("c.pl")) == chosen(write, {}, Hints("Agent.py")) == "held"
+    assert chosen(write, {}, Hints(agent_of=lambda *_: "Agent.py")) == "Agent.py"
+
+
+def test_what_is_unclear_is_held_and_comes_last(write):
     shutil.copytree(HELD / "test_beside_agent", "class/al")
-    write("class/bo/final.zip", zipped({"agent.pl": WINS}))
-    write("class/bo/old.zip", zipped({"agent.pl": LEAVES}))
-    write("class/cy/agent.pl", LEAVES)
-    write("class/cy/agent_final.pl", WINS)
     write("class/di/report.pdf", b"%PDF")
     write("class/ed/agent.pl", WINS)
     write("class/fay.pl", "process(")
-    held = dict.fromkeys(["al", "bo", "cy", "di"], ("held", None))
-    first = graded("class", "--out", "out")
-    assert list(first.items()) == [("ed", (10, "agent.pl")), ("fay.pl", (0, "fay.pl")), *held.items()]
-    rows = rows_of("out/grades.csv")
-    assert [(row["name"], row["points"], row["status"]) for row in rows[1:3]] == [
-        ("fay.pl", "0", "marked"),
-        ("al", "", "held"),
-    ]
-    assert "test_agent.py gets 0 points, and agent.py gets 10" in rows[2]["error"]
+    held = dict.fromkeys(["al", "di"], ("held", None))
+    assert list(graded("class").items()) == [("ed", (10, "agent.pl")), ("fay.pl", (0, "fay.pl")), *held.items()]
 
-    write("o.csv", "name,agent,adjust,note\nal,agent.py,,\nbo,final.zip,,\ncy,,-2,\ndi,,7.5,Seen on paper\ned,,-3,Late")
-    assert graded("class", "--out", "out", "--overrides", "o.csv") == {
-        "al": (10, "agent.py"),
-        "bo": (10, "final.zip/agent.pl"),
-        "di": (7.5, None),
-        "ed": (7, "agent.pl"),
-        "fay.pl": (0, "fay.pl"),
-        "cy": ("held", None),  # A penalty gives it no points to be taken from.
+
+def test_a_file_that_cannot_be_unpacked_holds_only_its_student(write):
+    long = "智" * 84
+    files = {
+        "al_1_901_a.pl": WINS,
+        f"bo_2_902_{long}.pl": WINS,
+        "bo_2_903_old.pl": LEAVES,
+        f"Cy_3_assignsubmission_file_/{long}体.pl": WINS,
+        f"Di_4_assignsubmission_file_/{long}.pl": WINS,
+        "Ed_5_assignsubmission_file_/a.zip": zipped({f"{long}体.pl": WINS, "old.pl": LEAVES}),
+        "Fay_6_assignsubmission_file_/a": "a file",
+        "Fay_6_assignsubmission_file_/a/a.pl": WINS,
     }
-    assert "Seen on paper" in Path("out/di.html").read_text("utf-8")
-
-
-def test_a_choice_that_costs_no_point_stands(write):
-    write("class/al/base.py", python_agent("raise NotImplementedError"))
-    write(
-        "class/al/agent.py",
-        WINS_IN_PYTHON.replace("wumpus.Agent", "Mine").replace("import wumpus", "from base import *"),
-    )
-    write("class/bo/agent.pl", WINS)
-    write("class/bo/handed_in.zip", zipped({"agent.pl": WINS}))
-    write("class/cy/my_agent.pl", LEAVES)
-    write("class/cy/sample.pl", "% From the kit.\n" + LEAVES)
-    assert graded("class") == {"al": (10, "agent.py"), "bo": (10, "agent.pl"), "cy": (0, "my_agent.pl")}
+    points = {name: points for name, (points, _) in graded(write("class.zip", zipped(files))).items()}
+    assert points == {"al": 10, "Di": 10} | dict.fromkeys(["bo", "Cy", "Ed", "Fay"], "held")
 
 
 def test_no_student_vanishes_into_another(write):
@@ -117,8 +173,8 @@ def test_repeated_names_from_canvas(write):
     }  # fmt: skip
     write("class.zip", zipped(files))
     assert graded("class.zip") == {
-        "al": (10, "part-2.pl"),
-        "bo": (10, "my_agent.pl"),
+        "al": (10, "agent.pl"),
+        "bo": (10, "my_agent-3.pl"),
         "cy": ("held", None),
         "di": ("held", None),
     }
@@ -181,39 +237,6 @@ def test_names_in_latin_1(write):
     assert cli_json("run", f"class/{name}/{name}.pl", "--map", "H,G", "--rules", "aima")["outcome"] == "won"
 
 
-def test_a_teacher_is_told_of_an_adjustment_that_is_too_large_or_lost(write):
-    write("class/al.pl", WINS)
-    write("o.csv", "name,adjust\nal.pl,5")
-    assert "above the maximum: al.pl" in cli("grade", TASK, "class", "--out", "out", "--overrides", "o.csv").stdout
-    assert "lost your adjustment" in cli("grade", TASK, "class", "--out", "out").stderr
-
-
 def test_a_package_that_this_machine_lacks_is_no_zero(write):
     write("class/al.py", "import a_package_for_graphs\n" + WINS_IN_PYTHON)
     assert graded("class") == {"al.py": ("held", None)}
-
-
-@pytest.mark.parametrize(
-    ("text", "message"),
-    [
-        ("name,adjust\nall.pl,-1", "o.csv:2: no student has the name or id `all.pl`. Did you mean `al.pl`?"),
-        ("name,ajdust\nal.pl,-1", "the column `ajdust` is not known"),
-        ("name,adjust\nal.pl,-10%", "o.csv:2: `adjust` must be a number"),
-        ("name,adjust\nal.pl,-2,5", "o.csv:2: this row has a cell without a heading"),
-        ("name,adjust\nal.pl,-1\nAL.PL,-2", "o.csv:3: this is a second row"),
-        ("student,adjust\nal.pl,-1", "It needs a column `name`"),
-        ("name,note\nal.pl,Très bien".encode("cp1252"), "not UTF-8"),
-        ("name\tadjust\nal.pl\t-1".encode("utf-16"), "UTF-16"),
-    ],
-)
-def test_a_mistake_in_the_overrides_is_named_before_any_game(write, text, message):
-    write("class/al.pl", WINS)
-    assert message in cli("grade", TASK, "class", "--overrides", write("o.csv", text), "--out", "out", status=2).stderr
-    assert not Path("out").exists()
-
-
-def test_overrides_as_a_spreadsheet_saves_them(write):
-    write("class/Zoe\u0308_7_assignsubmission_file_a.pl", WINS)
-    write("class/Al_8_assignsubmission_file_a.pl", WINS)
-    write("o.csv", "\ufeffsep=;\r\nLate work;;\r\nName;Adjust;\r\nZOË ;−2,5;\r\n;;\r\n8;'+1\r\n".encode())
-    assert graded("class", "--overrides", "o.csv") == {"Al": (11, "a.pl"), "Zoë": (7.5, "a.pl")}

@@ -60,15 +60,23 @@ item(Term, File, Module, Item) :-
     ;   Term = (?- arithmetic_function(Function))
     ->  term_to_atom(Function, Name), Item = [File, function, Name]
     ;   ( Term = (:- Goal) ; Term = (?- Goal) )
-    ->  sub_term(Part, Goal),
-        nonvar(Part),
-        (   is_list(Part), Part == Goal -> load(Part, File, Module, Item) ; directive(Part, File, Module, Item) )
+    ->  (   sub_term(Part, Goal),
+            nonvar(Part),
+            (   is_list(Part), Part == Goal -> load(Part, File, Module, Item) ; directive(Part, File, Module, Item) )
+        ;   call_in(Goal, File, Item)
+        )
     ;   (   indicator(Term, Indicator), term_to_atom(Indicator, Name), Item = [File, defines, Name]
-        ;   Term = (_ :- Body), sub_term(Goal, Body), callable(Goal), \+ is_list(Goal), goal_functor(Goal, Called, Arity),
-            term_to_atom(Called/Arity, Name), Item = [File, calls, Name]
+        ;   Term = (_ :- Body), call_in(Body, File, Item)
         ;   sub_term(Part, Term), loads(Part, Files), load(Files, File, Module, Item)
         )
     ).
+
+call_in(Body, File, [File, calls, Name]) :-
+    sub_term(Goal, Body),
+    callable(Goal),
+    \+ is_list(Goal),
+    goal_functor(Goal, Called, Arity),
+    term_to_atom(Called/Arity, Name).
 
 directive(op(Priority, Type, Names), _, Module, _) :- op(Priority, Type, Module:Names), fail.
 directive(Goal, File, Module, Item) :- loads(Goal, Files), load(Files, File, Module, Item).

@@ -38,10 +38,10 @@ class Outline(NamedTuple):
     loads: frozenset[str] = frozenset()  # the stems of the files that this file loads
     loaded_definitions: frozenset[str] = frozenset()  # the definitions in the Prolog files that this file loads
     loaded_files: frozenset[Path] = frozenset()  # the paths of those loaded files
-    is_broken: bool = False
+    is_broken: bool = True  # whether it has a syntax error, or could not be read at all
     calls: frozenset[str] = frozenset()  # the predicates that this file may call
     bases: frozenset[str] = frozenset()  # the classes from which this file's classes derive
-    is_stub: bool = False  # whether it is a course agent that climbs at once, like the course's starter code
+    is_starter: bool = False  # whether it only climbs or obeys the keyboard, as the agent of a course's kit does
 
     @property
     def dialect(self) -> Dialect | None:
@@ -49,11 +49,22 @@ class Outline(NamedTuple):
         return dialect_of(self.defines)
 
     @property
+    def entry_points(self) -> set[str]:
+        return {name for _, names in _ENTRY_POINTS for name in names & self.defines}
+
+    @property
     def loads_agent(self) -> bool:
         return dialect_of(self.loaded_definitions) is not None
 
     def uses(self, other: "Outline") -> bool:
-        return other.language == self.language and other.path != self.path and other.path.stem in self.loads
+        """Whether this file loads the other one, and not merely a file of the same name in another folder."""
+        if other.language != self.language or other.path == self.path or other.path.stem not in self.loads:
+            return False
+        if other.path.is_relative_to(self.path.parent):
+            folders = other.path.parent.relative_to(self.path.parent).parts
+            if self.loads.issuperset(folders):
+                return True
+        return other.path.resolve() in {file.resolve() for file in self.loaded_files}
 
 
 def dialect_of(defined: frozenset[str]) -> Dialect | None:

@@ -7,6 +7,7 @@ from wumpus.agents.source import Source
 
 _NOT_CODE = re.compile(r"""//[^\n]*|/\*.*?(?:\*/|\Z)|"(?:\\.|[^"\\\n])*"?|'(?:\\.|[^'\\\n]){1,6}'""", re.DOTALL)
 _GET_ACTION = re.compile(r"\bgetAction\s*\([^()]*\)[\w\s]*\{")
+_DECIDER = re.compile(r"\b(?:getAction|[Pp]rocess)\s*\([^()]*\)[\w\s]*\{")
 _CLIMBS = re.compile(r"\s*return\s[\w\s.:]*\bCLIMB\s*;\s*\}")
 
 
@@ -23,10 +24,16 @@ def defines_get_action(code: str) -> bool:
     return bool(_GET_ACTION.search(code))
 
 
-def only_climbs(code: str) -> bool:
-    """Whether `getAction` only returns CLIMB, as it does in UC Irvine's starter kit."""
-    starts = [found.end() for found in _GET_ACTION.finditer(code)]
-    return bool(starts) and all(_CLIMBS.match(code, start) for start in starts)
+def defines_decider(code: str) -> bool:
+    """Whether the code defines a function with the name of one that chooses the action in some simulator."""
+    return bool(_DECIDER.search(code))
+
+
+def is_starter(code: str) -> bool:
+    """Whether the agent only climbs, as in UC Irvine's kit, or obeys the keyboard and ignores gold, as in Holder's."""
+    starts = [found.end() for found in _DECIDER.finditer(code)]
+    obeys_keyboard = re.search(r"\bcin\s*>>", code) and "glitter" not in code.lower()
+    return bool(starts) and bool(obeys_keyboard or all(_CLIMBS.match(code, start) for start in starts))
 
 
 def may_use(source: Source, file: Path) -> bool:

@@ -7,7 +7,14 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from wumpus.agents.compiled.building import Compiler, Part, built, own_part
-from wumpus.agents.compiled.code import bare_code, defines_get_action, may_use, only_climbs, without_comments
+from wumpus.agents.compiled.code import (
+    bare_code,
+    defines_decider,
+    defines_get_action,
+    is_starter,
+    may_use,
+    without_comments,
+)
 from wumpus.agents.language import Language
 from wumpus.agents.outline import Outline, readable_texts
 from wumpus.agents.player import LogFiles, Player
@@ -37,10 +44,10 @@ def _outline(path: Path, text: str) -> Outline:
     return Outline(
         path,
         "C++",
-        frozenset(["MyAI"] if is_agent else []),
+        frozenset(["MyAI"] if is_agent else ["getAction"] if defines_decider(code) else []),
         frozenset(each.stem for each in included) - {path.stem},
-        is_broken=is_named and not is_agent,
-        is_stub=only_climbs(code),
+        is_broken=code.count("{") != code.count("}") or (is_named and not is_agent),
+        is_starter=is_starter(code),
     )
 
 

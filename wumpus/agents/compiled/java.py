@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from wumpus.agents.compiled.building import Compiler, Part, built, own_part
-from wumpus.agents.compiled.code import bare_code, may_use, only_climbs
+from wumpus.agents.compiled.code import bare_code, defines_decider, is_starter, may_use
 from wumpus.agents.faults import load_error
 from wumpus.agents.language import Language
 from wumpus.agents.outline import Outline, readable_texts
@@ -68,14 +68,16 @@ def _outline(file: _File) -> Outline:
         defines.remove("MyAI")  # This class is a GameController that happens to be called MyAI.
     if re.search(r"\bimplements\s[^{]{0,200}\bGameController\b", file.code):
         defines.add("GameController.process")
+    if defines_decider(file.code):
+        defines.add("getAction")
     return Outline(
         file.path,
         "Java",
         frozenset(defines),
         file.words.difference(file.types),
-        is_broken=file.path.stem == "MyAI" and not file.types,
+        is_broken=file.code.count("{") != file.code.count("}") or (file.path.stem == "MyAI" and not file.types),
         bases=frozenset(re.findall(r"\bextends\s+(\w+)", file.code)),
-        is_stub=only_climbs(file.code),
+        is_starter=is_starter(file.code),
     )
 
 

@@ -1,5 +1,6 @@
 """Finding the students in a class folder or zip. Each student has one file, one subfolder or one zip."""
 
+import os
 import unicodedata
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable
@@ -7,14 +8,11 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from wumpus.agents import languages
-from wumpus.agents.folders.agent_choice import OTHER_LANGUAGES, is_agent
-from wumpus.agents.folders.archives import is_zip, note_on_skipped, unpack
-from wumpus.agents.folders.commands import NEEDS_FOLDER, run_in_folder
+from wumpus.agents.folders.agent_choice import ARCHIVES, KIT_NAMES, OTHER_CODE, is_agent
 from wumpus.agents.folders.download_names import Student, is_from_download, students_among
-from wumpus.agents.folders.helpers import named_files
-from wumpus.agents.folders.listing import entries_of
+from wumpus.agents.folders.listing import entries_of, is_zip, unpack
 from wumpus.agents.folders.student_folder import StudentFolder
-from wumpus.agents.folders.submission import Submission, shown_as, without_agent
+from wumpus.agents.folders.submission import Submission, named_files, shown_as, without_agent
 from wumpus.agents.languages import is_code
 from wumpus.agents.lookup import from_file, split_class_name
 from wumpus.agents.outline import Outline
@@ -24,12 +22,9 @@ from wumpus.paths import scratch_folder
 from wumpus.wording import listed
 
 # The names of files that come with the course simulators, or that by convention hold no agent.
-_HELPER_NAMES = {
-    *("utils", "util", "helpers", "helper", "common", "__init__", "conftest", "setup"),
-    *("agent", "action", "orientation", "percept", "search", "wumpsim", "world", "main", "randomai", "manualai"),
-}
-_OTHER_CODE = {".pro", ".prolog", ".pyc", *OTHER_LANGUAGES}
-_OTHER_ARCHIVES = {".rar", ".7z", ".tar", ".gz", ".tgz"}
+_HELPER_NAMES = {"utils", "util", "helpers", "helper", "common", "__init__", "conftest", "setup"}
+_HELPER_NAMES |= {name.lower() for name in KIT_NAMES}
+_NEEDS_FOLDER = "the assignment's `command` is run in a student's folder, but this file is not in a student's folder."
 
 
 @dataclass(frozen=True)
@@ -59,9 +54,12 @@ class ClassReader:
         student's file to play.
         """
         skipped: dict[str, list[str]] = defaultdict(list)
-        students = students_among(self._entries(self._opened(given), skipped), self._hints.known)
+        top, failures = self._opened(given)
+        students = students_among(dict.fromkeys([*self._entries(top, skipped), *failures]), self._hints.known)
+        # A student must not be marked on some of their files, even where a shortened name gives them a second row.
+        lost = {each.id or each.name: failures[path] for each in students for path in each.entries if path in failures}
         asked = [each for each in students if only is None or only in [entry.name for entry in each.entries]]
-        loose = [each.entries[0] for each in students if _is_loose_file(each)]
+        loose = [each.entries[0] for each in students if _is_loose_file(each) and each.entries[0] not in failures]
         beside = list(self.outlines(loose).values())
         agents = [each.path for each in beside if not _is_helper(each, beside)]
         loaded = {name for each in beside for name in each.loads}
@@ -69,10 +67,12 @@ class ClassReader:
         found, folders = dict[str, Submission](), []
         for student in asked:
             try:
-                if not _is_loose_file(student):
+                if why := lost.get(student.id or student.name):
+                    found[student.name] = without_agent(student.name, given / student.name, why)
+                elif not _is_loose_file(student):
                     folders.append(StudentFolder(student, given / student.name))
-            except UnreadableFile as error:
-                found[student.name] = without_agent(student.name, given / student.name, error.why)
+            except (UnreadableFile, OSError) as error:
+                found[student.name] = _unreadable(student, given / student.name, error)
         # Outlining all the files in one call starts only one Prolog process.
         self.outlines(path for folder in folders for path in folder.names)
         shared = [path for path in loose if path not in agents]
@@ -81,13 +81,13 @@ class ClassReader:
             if folder.student.name in loaded and not (has_agent or folder.student.files):
                 shared.append(folder.student.entries[0])
             else:
-                found[folder.student.name] = self.in_folder(folder, wanted)
+                found[folder.student.name] = self._in_folder(folder, wanted)
 
         helpers = {path: named_files(path, shared, self.outlines) for path in agents}
-        for student in filter(_is_loose_file, asked):
+        for student in [each for each in asked if each.entries[0] in loose and _is_loose_file(each)]:
             path = student.entries[0]
             if self._hints.command and not self._hints.agent_of(readable_name(path.name), None):
-                found[student.name] = without_agent(path.name, given / path.name, NEEDS_FOLDER)
+                found[student.name] = without_agent(path.name, given / path.name, _NEEDS_FOLDER)
             elif path in helpers:
                 found[student.name] = self._of_file(path, given / path.name, beside, helpers[path], wanted)
             elif (why := _why_not_playable(path)) and path.stem not in loaded:
@@ -103,15 +103,26 @@ class ClassReader:
         ordered = sorted((each for each in asked if each.name in found), key=lambda each: natural_order(each.name))
         return [self._finished(found[each.name], each) for each in ordered]
 
-    def _opened(self, given: Path) -> Path:
-        """Return the folder that holds the students' entries, unpacking `given` first if it is a zip."""
-        folder = given
-        if not given.is_dir() and (outside := unpack(given, folder := scratch_folder())):
-            self._note(note_on_skipped(given, outside))
-        if len(inside := entries_of(folder)) == 1 and inside[0].is_dir() and not is_from_download(inside[0]):
-            is_wrapped_download = any(map(is_from_download, entries_of(inside[0])))
-            return inside[0] if folder != given or is_wrapped_download else folder
-        return folder
+    def _opened(self, given: Path) -> tuple[Path, dict[Path, str]]:
+        """Return the folder that holds the students' entries, unpacking `given` first if it is a zip.
+
+        Also return the entries that could not be unpacked in full, each with the reason.
+        """
+        folder, failures = given, dict[Path, str]()
+        if not given.is_dir():
+            notes, failures = unpack(given, folder := scratch_folder())
+            for note in notes:
+                self._note(note)
+
+        def failed_in(parent: Path) -> dict[Path, str]:
+            below = (path for path in failures if parent in path.parents)
+            return {parent / path.relative_to(parent).parts[0]: failures[path] for path in below}
+
+        inside = list({*entries_of(folder), *failed_in(folder)})
+        is_wrapper = len(inside) == 1 and inside[0].is_dir() and not is_from_download(inside[0])
+        if is_wrapper and (folder != given or any(map(is_from_download, entries_of(inside[0])))):
+            folder = inside[0]
+        return folder, failed_in(folder)
 
     def _entries(self, folder: Path, skipped: dict[str, list[str]]) -> list[Path]:
         entries = []
@@ -124,11 +135,17 @@ class ClassReader:
                 entries.append(path)
         return entries
 
-    def in_folder(self, folder: StudentFolder, wanted: str | None = None) -> Submission:
+    def of_student(self, student: Student, shown: Path) -> Submission:
+        try:
+            return self._in_folder(StudentFolder(student, shown), None)
+        except (UnreadableFile, OSError) as error:
+            return _unreadable(student, shown, error)
+
+    def _in_folder(self, folder: StudentFolder, wanted: str | None) -> Submission:
         chosen = wanted or self._hints.agent_of(readable_name(folder.student.name), folder.student.id)
         if self._hints.command and not chosen:
-            return run_in_folder(self._hints.command, folder)
-        return folder.submission(self.outlines(folder.names), chosen or self._hints.agent, bool(chosen))
+            return folder.run_by(self._hints.command)
+        return folder.submission(self.outlines, chosen or self._hints.agent, bool(chosen))
 
     def _of_file(
         self, path: Path, shown: Path, beside: list[Outline], helpers: set[Path], wanted: str | None
@@ -137,6 +154,8 @@ class ClassReader:
         file, class_name = split_class_name(chosen or path.name)
         if Path(file).name != path.name:
             return without_agent(path.name, shown, f"there is no {file} here, only {path.name}.")
+        if not os.access(path, os.R_OK):
+            return without_agent(path.name, shown, "there is no permission to read this file.")
         available = {each.resolve() for each in (path, *helpers)}
         has_all_parts = all(each.resolve() in available for each in outline.loaded_files)
         is_playable = is_agent(outline, beside) or (outline.loads_agent and has_all_parts)
@@ -161,6 +180,11 @@ class ClassReader:
         return {path: self._known_outlines[path] for path in code}
 
 
+def _unreadable(student: Student, shown: Path, error: UnreadableFile | OSError) -> Submission:
+    why = error.why if isinstance(error, UnreadableFile) else f"the files cannot be read or copied ({error.strerror})."
+    return without_agent(student.name, shown, why)
+
+
 def _is_loose_file(student: Student) -> bool:
     return not (student.files or student.entries[0].is_dir() or is_zip(student.entries[0]))
 
@@ -168,9 +192,9 @@ def _is_loose_file(student: Student) -> bool:
 def _why_not_playable(path: Path) -> str | None:
     """Say why a file that looks like a student's work cannot be played. Return None for a file such as a document."""
     suffixes = {suffix.lower() for suffix in path.suffixes}
-    if path.suffix.lower() in _OTHER_ARCHIVES:
+    if path.suffix.lower() in ARCHIVES:
         return "this archive is not a zip, so it cannot be read. Unpack it into a subfolder."
-    if not is_code(path) and suffixes & {*_OTHER_CODE, *(each.suffix for each in languages.LANGUAGES.values())}:
+    if not is_code(path) and suffixes & {*OTHER_CODE, ".pyc", *(each.suffix for each in languages.LANGUAGES.values())}:
         return "an agent's file must end in .pl, .py, .java or .cpp."
     return None
 

@@ -1,21 +1,21 @@
 """Turning the files, folders and zips on a command line into the agents or submissions that they stand for."""
 
 import os
+import shutil
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 from pathlib import Path
 
-from wumpus.agents.folders.archives import is_zip
 from wumpus.agents.folders.class_folder import ClassReader, Hints, readable_name
-from wumpus.agents.folders.commands import with_named_files
 from wumpus.agents.folders.download_names import Student, students_among
-from wumpus.agents.folders.helpers import files_beside
-from wumpus.agents.folders.listing import entries_of
-from wumpus.agents.folders.student_folder import StudentFolder
-from wumpus.agents.folders.submission import Submission, without_agent
+from wumpus.agents.folders.listing import entries_of, is_zip
+from wumpus.agents.folders.student_folder import running_in
+from wumpus.agents.folders.submission import Submission, files_beside, without_agent
 from wumpus.agents.languages import is_code
 from wumpus.agents.lookup import AgentLike, find_agent, split_class_name, with_distinct_names
+from wumpus.agents.pipe.command import files_named
 from wumpus.agents.source import BUNDLED, Source
+from wumpus.paths import scratch_folder
 
 
 class Finder:
@@ -32,7 +32,7 @@ class Finder:
             folder = _as_class(agent)
             for found in self._reader.read(folder) if folder else [Submission(find_agent(agent))]:
                 sources.append(found.source)
-                for note in filter(None, [*found.source.notes, found.note_on_rivals]):
+                for note in found.source.notes:
                     self._note(f"{found.name}: {note}")
         return with_distinct_names(sources)
 
@@ -51,7 +51,7 @@ class Finder:
             return self._named_by_file(str(path))
         if not path.is_dir():
             return without_agent(path.name, path, "nothing was handed in.")
-        return self._reader.in_folder(StudentFolder(Student(path.name, (path,)), path))
+        return self._reader.of_student(Student(path.name, (path,)), path)
 
     def _submissions_of(self, agent: AgentLike) -> list[Submission]:
         if not isinstance(agent, str | os.PathLike):
@@ -62,7 +62,7 @@ class Finder:
     def _named_by_file(self, agent: str) -> Submission:
         source = find_agent(agent)
         if source.command:
-            return with_named_files(source)
+            return _with_named_files(source)
         assert source.path
         if not source.is_bundled:
             source = replace(source, helpers=files_beside(source.path, self._reader.ignored, self._reader.outlines))
@@ -102,6 +102,15 @@ def _as_class(agent: AgentLike) -> Path | None:
         return None
     path = Path(agent)
     return path if os.path.isdir(path) or (is_zip(path) and os.path.lexists(path)) else None  # noqa: PTH112
+
+
+def _with_named_files(source: Source) -> Submission:
+    """An isolated `cmd:` agent gets only the files below the current folder that its command names."""
+    folder = scratch_folder().resolve()
+    for file in files_named(source.command, Path()):
+        (folder / file).parent.mkdir(parents=True, exist_ok=True)
+        shutil.copyfile(file, folder / file)
+    return Submission(running_in(source, folder))
 
 
 def _is_class_of(entry: Path, rows: set[str]) -> bool:

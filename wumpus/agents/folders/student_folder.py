@@ -7,23 +7,24 @@ from dataclasses import replace
 from pathlib import Path
 
 from wumpus.agents.folders import own_files
-from wumpus.agents.folders.agent_choice import OWN_NAMES, NoAgent, choose_agent, companions
-from wumpus.agents.folders.archives import is_zip, note_on_skipped, unpack
+from wumpus.agents.folders.agent_choice import AgentChoice, NoAgent
 from wumpus.agents.folders.download_names import Student, name_before_repeats
-from wumpus.agents.folders.listing import files_in
-from wumpus.agents.folders.submission import Submission, shown_as, without_agent
+from wumpus.agents.folders.listing import entries_of, is_zip, unpack
+from wumpus.agents.folders.submission import Outlines, Submission, shown_as, without_agent
 from wumpus.agents.lookup import from_file, split_class_name
 from wumpus.agents.outline import Outline
-from wumpus.formats.text_file import UnreadableFile
+from wumpus.agents.pipe.command import COMMAND, files_named
+from wumpus.agents.source import Source
+from wumpus.formats.text_file import UnreadableFile, is_clutter
 from wumpus.paths import scratch_folder
-from wumpus.wording import listed
+from wumpus.wording import listed, shorten
 
 
 class StudentFolder:
     """One student's files.
 
     Each zip is unpacked into a separate folder, so that no file overwrites another. A file from a zip has a name such
-    as `final.zip/a.pl`.
+    as `final.zip/a.pl`. If the files cannot be gathered, `UnreadableFile` or `OSError` is raised.
     """
 
     def __init__(self, student: Student, shown: Path) -> None:
@@ -35,42 +36,59 @@ class StudentFolder:
         # For each original name, the files whose names Canvas may have made by numbering that name.
         self._repeats: dict[str, list[Path]] = defaultdict(list)
         first = student.entries[0]
-        if not (student.files or first.is_dir()):
+        if student.files or first.is_dir():
+            self._add_folder(self._gathered() if student.files else first, "")
+        else:
             self._add_zip(first, "")
-            return
-        folder = self._gathered() if student.files else first
-        self._add_folder(folder, "")
         for archive in list(filter(is_zip, self.names)):
             self._add_zip(archive, f"{self.names.pop(archive)}/")
 
-    def submission(self, outlines: dict[Path, Outline], wanted: str | None, is_teachers_choice: bool) -> Submission:
+    def submission(self, outlines: Outlines, wanted: str | None, is_teachers_choice: bool) -> Submission:
         """`wanted` may end in a colon and the name of a class."""
         file, class_name = split_class_name(wanted) if wanted else (None, None)
-        names, doubt = self._names_as_used([outlines[path] for path in self.names if path in outlines], file)
-        candidates = [outlines[path] for path in names if path in outlines]
+        names, doubt = self._names_as_used(list(outlines(self.names).values()), file)
+        if (self._unreadable or doubt) and not is_teachers_choice:
+            return self._held(" ".join(self._unreadable) or str(doubt))
+        choice = AgentChoice(names, outlines)
         try:
-            agent, passed_over, unclear = choose_agent(candidates, names, file)
+            agent = choice.agent(file, is_teachers_choice)
         except NoAgent as why:
-            failed = without_agent(self.student.name, self._shown, " ".join(self._unreadable or [str(why)]))
-            return replace(failed, source=replace(failed.source, notes=tuple(self._notes)))
-        chosen = self._submission_of(agent, candidates)
-        parts = {os.path.normpath(agent.path.parent / part) for part in chosen.source.companions}
-        rivals = [each for each in passed_over if str(each.path) not in parts]
-        unused = [names[each.path] for each in rivals if each.dialect and not agent.uses(each)]
-        return replace(
-            chosen,
-            source=replace(chosen.source, notes=(*self._notes, *self._unreadable), class_name=class_name),
-            note_on_rivals=f"{names[agent.path]} was played, and not {listed(unused[:6])}." if unused else None,
-            doubt=unclear or (None if is_teachers_choice else doubt),
-            rivals=tuple(self._submission_of(each, candidates) for each in rivals),
+            return self._held(" ".join([*self._unreadable, str(why)]))
+        source = replace(
+            shown_as(from_file(agent), self._shown / names[agent]),
+            name=self.student.name,
+            folder=self._roots[agent].resolve(),
+            companions=tuple(os.path.relpath(path, agent.parent) for path in choice.companions(agent)),
+            notes=(*self._notes, *self._unreadable),
+            class_name=class_name,
         )
+        return Submission(source, names[agent])
 
-    def _submission_of(self, agent: Outline, candidates: list[Outline]) -> Submission:
-        root, name = self._roots[agent.path], self.names[agent.path]
-        beside = [each for each in candidates if self._roots[each.path] == root]
-        parts = tuple(os.path.relpath(path, agent.path.parent) for path in companions(agent, beside))
-        source = shown_as(from_file(agent.path), self._shown / name)
-        return Submission(replace(source, name=self.student.name, folder=root.resolve(), companions=parts), name)
+    def run_by(self, words: tuple[str, ...]) -> Submission:
+        """Make the submission that runs the assignment's command on the student's files.
+
+        The command runs in the outermost folder that has a file which the command names. If there is no such folder, it
+        runs in the folder that contains all the student's files.
+        """
+        names = self.names
+        if self._unreadable or not names:
+            return self._held(" ".join(self._unreadable) or "there is no file here that can be read.")
+        places = sorted({parent for file in names for parent in file.parents[: names[file].count("/") + 1]})
+        found = {place: file for place in places for file in files_named(words, place)[:1] if file in names}
+        depth = min((names[file].count("/") for file in found.values()), default=0)
+        outermost = {place: file for place, file in found.items() if names[file].count("/") == depth}
+        if len(outermost) > 1:
+            files = shorten(listed(names[file] for file in outermost.values()), 200)
+            return self._held(f"it is not clear which file the command is to run: {files}.")
+        root = next(iter(outermost), Path(os.path.commonpath([file.parent for file in names])))
+        if root not in places:
+            return self._held("it is not clear in which zip or folder to run the command.")
+        source = Source(self.student.name, COMMAND.name, command=words, notes=tuple(self._notes))
+        return Submission(running_in(source, root.resolve()), names[outermost[root]] if outermost else None)
+
+    def _held(self, why: str) -> Submission:
+        held = without_agent(self.student.name, self._shown, why)
+        return replace(held, source=replace(held.source, notes=tuple(self._notes)))
 
     def _gathered(self) -> Path:
         """Copy the entries of a download into a new folder, under the names that the student gave them."""
@@ -84,8 +102,8 @@ class StudentFolder:
                 target = folder / entry.name / inside if (folder / inside).exists() else folder / inside
                 target.parent.mkdir(parents=True, exist_ok=True)
                 shutil.copyfile(file, target)
-        for file in files_in(folder, 0) if self.student.is_from_canvas else []:
-            if not is_zip(file):
+        for file in entries_of(folder) if self.student.is_from_canvas else []:
+            if file.is_file() and not is_zip(file):
                 self._repeats[name_before_repeats(file.name)].append(file)
         for name, (file, *others) in self._repeats.items():
             # Keep the file under both names, since either may be the name that the student gave it.
@@ -102,7 +120,7 @@ class StudentFolder:
         used = {stem for each in outlines for stem in each.loads} | {Path(wanted or "").stem}
         for name, files in self._repeats.items():
             first = files[0].with_name(name)
-            is_used = first.stem in used or first.stem.lower() in OWN_NAMES
+            is_used = first.stem in used
             unused = [file for file in files if file != first and file.stem not in used]
             if len(files) == 1 and files != [first]:
                 names.pop(files[0] if is_used and unused else first, None)
@@ -113,15 +131,26 @@ class StudentFolder:
         return names, doubt
 
     def _add_folder(self, folder: Path, prefix: str) -> None:
-        for file in files_in(folder):
-            self.names[file], self._roots[file] = prefix + file.relative_to(folder).as_posix(), folder
+        for parent, folders, _ in os.walk(folder):
+            folders[:] = [name for name in folders if not is_clutter(name)]
+            if locked := [path for path in entries_of(Path(parent)) if path.exists() and not os.access(path, os.R_OK)]:
+                raise UnreadableFile(folder, f"there is no permission to read {locked[0].name}.")
+        for file in sorted(own_files.files_within_limits(folder), key=lambda path: len(path.parts)):
+            if not is_clutter(file.name):
+                self.names[file], self._roots[file] = prefix + file.relative_to(folder).as_posix(), folder
 
     def _add_zip(self, archive: Path, prefix: str) -> None:
         try:
-            outside = unpack(archive, folder := scratch_folder(), own_files.MAX_BYTES, own_files.MAX_FILES)
+            notes, failures = unpack(archive, folder := scratch_folder(), own_files.MAX_BYTES, own_files.MAX_FILES)
         except UnreadableFile as error:
             self._unreadable.append(f"{prefix[:-1]}: {error.why}" if prefix else error.why)
             return
-        if outside:
-            self._notes.append(note_on_skipped(archive, outside))
+        self._notes += notes
+        self._unreadable += list(failures.values())[:1]
         self._add_folder(folder, prefix)
+
+
+def running_in(source: Source, folder: Path) -> Source:
+    """Set the folder in which the command runs. Messages name the command's first file, or else its program."""
+    path = next(iter(files_named(source.command, folder)), folder / Path(source.command[0]).name)
+    return replace(source, path=path, shown=path.relative_to(folder), folder=folder)

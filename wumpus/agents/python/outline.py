@@ -64,12 +64,20 @@ def _outline(path: Path, text: str) -> Outline:
             if "wumpus" in loads and own_bases and ("process" in methods or "Agent" in own_bases or "bundled" in loads):
                 defines.add("wumpus.Agent")
     deciders = [node for node in nodes if isinstance(node, ast.FunctionDef) and node.name in _COURSE_DECIDERS]
-    is_stub = bool(tree and deciders) and all(map(_only_climbs, deciders))
+    is_starter = bool(tree and deciders) and all(_only_climbs(each) or _obeys_keyboard(each) for each in deciders)
     return Outline(
-        path, "Python", frozenset(defines), loads, is_broken=not tree, bases=frozenset(bases), is_stub=is_stub
+        path, "Python", frozenset(defines), loads, is_broken=not tree, bases=frozenset(bases), is_starter=is_starter
     )
 
 
 def _only_climbs(function: ast.FunctionDef) -> bool:
     first = next((each for each in function.body if not isinstance(each, ast.Expr | ast.Pass)), None)
     return isinstance(first, ast.Return) and isinstance(first.value, ast.Attribute) and first.value.attr == "CLIMB"
+
+
+def _obeys_keyboard(function: ast.FunctionDef) -> bool:
+    """Whether it uses what is typed, and never looks for the gold. Other agents call `input` only to pause."""
+    nodes = list(ast.walk(function))
+    pauses = [node.value for node in nodes if isinstance(node, ast.Expr)]
+    calls = [ast.unparse(node.func) for node in nodes if isinstance(node, ast.Call) and node not in pauses]
+    return "input" in calls and not any(isinstance(node, ast.Attribute) and node.attr == "glitter" for node in nodes)
