@@ -82,6 +82,8 @@ CHOICES = {
     "Irvine, untouched": (IRVINE_KIT, "py/MyAI.py"),
     "Irvine, elsewhere": (IRVINE_KIT | {"py/solver.py": "def solve(): pass"}, "held"),
     "Holder, Python": (HOLDER_KIT | {"Agent.py": HOLDER_CLASS}, "PyAgent.py"),
+    "Holder, elsewhere": (HOLDER_KIT | {"Search.cc": "int search() { return 1; }"}, "held"),
+    "a pause": ({"MyAI.py": IRVINE.replace("input(", "key = input("), "old.pl": WINS}, "held"),
     "Holder, C++": (HOLDER_KIT | IN_CC, "held"),
 }
 

@@ -31,7 +31,7 @@ class NoAgent(Exception):
 
 def is_agent(outline: Outline, others: list[Outline]) -> bool:
     """Whether the file defines an entry point, or a class that inherits an entry point from another file."""
-    parents = (other for other in others if other.dialect and outline.uses(other))
+    parents = (other for other in others if outline.uses(other) and other.dialect)
     return bool(outline.dialect or any(outline.bases & parent.defines for parent in parents))
 
 
@@ -84,9 +84,12 @@ class AgentChoice:
         kit = [self._code[path] for path in starters if path in self._code]
         code = [self._code[path] for path in files if path in self._code and path.stem not in KIT_NAMES]
         added = [each.path for each in code if each not in kit and not any(map(each.uses, kit))]
+        added += [path for path in files if path.suffix.lower() in OTHER_CODE]
         if added or not (playable := list(filter(self._can_play, kit))):
-            elsewhere = f", so the work may be in {self._in_words(added)}, which defines no agent" if added else ""
-            raise NoAgent(f"the only agent here is the kit's starter ({self._in_words(starters)}){elsewhere}.")
+            elsewhere = f", so the work may be in {self._in_words(added)}" if added else ""
+            raise NoAgent(
+                f"the only agent that can be run is the kit's starter ({self._in_words(starters)}){elsewhere}."
+            )
         return min(playable, key=lambda each: list(LANGUAGES).index(each.language)).path
 
     def _is_candidate(self, path: Path) -> bool:

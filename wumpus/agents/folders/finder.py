@@ -25,7 +25,7 @@ class Finder:
         self._note, self._hints = note, hints or Hints()
         self._reader = ClassReader(note, self._hints)
 
-    def find_agents(self, agents: list[AgentLike]) -> list[Source]:
+    def find_agents(self, agents: Iterable[AgentLike]) -> list[Source]:
         """Find the agents, and give them distinct names. A folder or a zip stands for all the agents in it."""
         sources = []
         for agent in agents:

@@ -80,4 +80,4 @@ def _obeys_keyboard(function: ast.FunctionDef) -> bool:
     nodes = list(ast.walk(function))
     pauses = [node.value for node in nodes if isinstance(node, ast.Expr)]
     calls = [ast.unparse(node.func) for node in nodes if isinstance(node, ast.Call) and node not in pauses]
-    return "input" in calls and not any(isinstance(node, ast.Attribute) and node.attr == "glitter" for node in nodes)
+    return "input" in calls and not any("glitter" in ast.unparse(each) for each in function.body)
