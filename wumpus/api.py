@@ -22,6 +22,7 @@ from wumpus.formats.rules_file import load_rules
 from wumpus.game.dealing import plain_seed
 from wumpus.game.named_game import NamedGame
 from wumpus.game.world import World
+from wumpus.grading.kept_files import refuse_kept_file
 from wumpus.shell import shell_line
 from wumpus.stepping import Game
 from wumpus.tutor import check as checking
@@ -139,6 +140,7 @@ def save(result: GameResult | Evaluation | Comparison, path: str | os.PathLike[s
     if page is None:
         raise WumpusError("`save` needs the original result of `play`, `Game`, `evaluate` or `compare`, not a copy.")
     try:
+        refuse_kept_file(Path(path))
         Path(path).write_text(page, "utf-8", "replace")
     except OSError as error:
         raise WumpusError(f"{path}: cannot write this file: {error.strerror}.") from None

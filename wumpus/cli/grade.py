@@ -9,11 +9,12 @@ import click
 from wumpus.agents.folders.class_folder import Hints
 from wumpus.agents.folders.finder import Finder, is_class
 from wumpus.agents.source import BUNDLED
-from wumpus.cli.class_grading import GRADEBOOK, GRADES, ClassFiles, grade_class, say_marks
+from wumpus.cli.class_grading import ClassFiles, grade_class, say_marks
+from wumpus.cli.command_files import command_files
 from wumpus.cli.gradescope import grade_for_gradescope
 from wumpus.cli.isolation import isolation
 from wumpus.cli.options import PATH, jobs_option, json_option, no_sandbox_option
-from wumpus.cli.outfiles import OutFile, refuse_overlap
+from wumpus.cli.outfiles import OutFile
 from wumpus.cli.terminal import note, say
 from wumpus.errors import WumpusError
 from wumpus.grading.assignment import read_assignment
@@ -73,8 +74,7 @@ def grade_command(
     """
     task = read_assignment(assignment)
     inputs = [assignment, *task.files, *filter(None, [overrides, gradebook])]
-    sheets = [out / GRADES, gradebook and out / GRADEBOOK] if out else []
-    refuse_overlap([gradescope, autograder, *sheets], [], inputs)
+    command_files()  # The outputs are checked before anything is made in the --out folder.
     if autograder and not agents:
         with OutFile(autograder).writing() as file:
             write_autograder(task, file.buffer)

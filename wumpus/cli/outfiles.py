@@ -1,22 +1,22 @@
 """Writes output files so that a failure never destroys the file that was there before."""
 
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import TextIO
 
-from wumpus.agents.languages import is_code, outlines
-from wumpus.agents.source import Source
+from wumpus.cli.command_files import command_files, partial_name
 from wumpus.cli.terminal import say
 from wumpus.errors import WumpusError
 
 
 class OutFile:
-    """A path that cannot be written is refused at once, before the work is done."""
+    """A path that cannot be written, or that the command must not replace, is refused before the work is done."""
 
     def __init__(self, path: Path, encoding: str = "utf-8") -> None:
         self._path, self._encoding = path, encoding
+        command_files().check(path)
         with self._explained():
             self._is_stream = path.exists() and not (path.is_file() or path.is_dir())  # /dev/stdout, a pipe
             if not self._is_stream:
@@ -33,7 +33,8 @@ class OutFile:
         """
         target = self._path if self._is_stream else self._path.resolve()
         if partial and target.is_file():
-            beside = self._path.with_suffix(f".partial{self._path.suffix}")
+            beside = partial_name(self._path)
+            command_files().check(beside)
             say(f"{self._path} is left as it was. The partial results are in {beside}.", err=True)
             target = beside.resolve()
         draft = target if self._is_stream else _draft_for(target)
@@ -59,20 +60,3 @@ class OutFile:
 
 def _draft_for(path: Path) -> Path:
     return path.with_name(f".wumpus-{os.urandom(6).hex()}.tmp")
-
-
-def refuse_overlap(outputs: Iterable[Path | None], sources: list[Source], inputs: Iterable[str | Path | None]) -> None:
-    """Refuse an output file that would overwrite another output, an input, or code that an agent may load."""
-    paths = list(filter(None, outputs))
-    existing = [path for path in paths if os.path.isfile(path)]  # noqa: PTH113 - Path.is_file raises on a long name
-    code = list(filter(is_code, existing))
-    if existing:
-        found = outlines(source.path for source in sources if source.path).values()
-        code += [file for outline in found for file in (outline.path, *outline.loaded_files)]
-    taken = {os.path.realpath(path) for path in (*code, *inputs) if path} if paths else set()
-    for path in paths:
-        if os.path.realpath(path) in taken:
-            raise WumpusError(
-                f"{path}: this command already reads or writes this file, or an agent may load it. Choose another name."
-            )
-        taken.add(os.path.realpath(path))

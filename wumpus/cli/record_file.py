@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import TextIO
 
 from wumpus.agents.source import Source
+from wumpus.cli.command_files import partial_name
 from wumpus.cli.game_json import game_json
 from wumpus.cli.options import Setting
 from wumpus.cli.outfiles import OutFile
@@ -23,7 +24,7 @@ class RecordFile:
     def __init__(self, path: Path, setting: Setting) -> None:
         OutFile(path)  # A path that cannot be written is refused before any game is played.
         self._path, self._setting = path, setting
-        self._target = path.with_suffix(f".partial{path.suffix}") if path.is_file() else path
+        self._target = partial_name(path) if path.is_file() else path
         if self._target != path:
             OutFile(self._target)
         self._file: TextIO | None = None

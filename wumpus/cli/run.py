@@ -10,7 +10,7 @@ from wumpus.cli.folding import idle_stretches
 from wumpus.cli.game_json import game_json
 from wumpus.cli.one_game import choose_game, game_options
 from wumpus.cli.options import PATH, json_option, rules_options
-from wumpus.cli.outfiles import OutFile, refuse_overlap
+from wumpus.cli.outfiles import OutFile
 from wumpus.cli.solving import solved
 from wumpus.cli.terminal import columns, draw, say, say_json, say_whole, wrapped
 from wumpus.game.vocabulary import FACINGS, Action, Outcome
@@ -39,7 +39,6 @@ def run_command(html: Path | None, review: bool, as_json: bool, **options: Any) 
     """Play one game, and show each step."""
     game = choose_game(**options, default_rules="aima" if review else None)
     solution = solved(problem_of_deal(game.named.deal)) if review else None
-    refuse_overlap([html], [game.source], [options["world"], options["rules"]])
     page = html and OutFile(html)
     recording = game.record(facts=bool(html))
     remark = main_remark(judge(recording))

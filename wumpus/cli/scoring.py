@@ -22,7 +22,7 @@ from wumpus.cli.options import (
     rules_options,
     with_options,
 )
-from wumpus.cli.outfiles import OutFile, refuse_overlap
+from wumpus.cli.outfiles import OutFile
 from wumpus.cli.terminal import INTERRUPTED, note, say, warn
 from wumpus.errors import WumpusError
 from wumpus.evaluation.game_list import MAX_GAMES
@@ -119,7 +119,6 @@ def _score(
         raise click.UsageError("--worlds plays each of its worlds once, so it does not go with --games.")
     files = world_files(worlds)
     setting = choose_setting(rules, sources, files, seed, games or 1000)
-    refuse_overlap([csv, summary, html, record], sources, [*(file.name for file in files), rules["rules"]])
     csv_file, summary_file = (OutFile(path, ENCODING) if path else None for path in (csv, summary))
     html_file = OutFile(html) if html else None
     record_file, recorder = _recording(record, setting, for_report=bool(html)) if record else (None, None)
