@@ -63,7 +63,7 @@ def test_the_command_on_a_feedback_page_plays_that_game(write):
     write("a.toml", 'rules = "aima"\nblind = true\n[[test]]\nname = "A"\npoints = 1\ngames = 30\ndied = 0')
     cli("grade", "a.toml", write("a.py", starter(".py")), "--out", "out")
     page = html.unescape(Path("out/a.py.html").read_text("utf-8"))
-    message, options = re.search(r"</b>: (.*?)\s*<br>.*?wumpus run FILE (.*?)</code>", page, re.DOTALL).groups()
+    message, options = re.search(r'"message">(.*?)</div>.*?wumpus run FILE (.*?)</code>', page, re.DOTALL).groups()
     assert "--blind" in options
     assert message.startswith(cli_json("run", "a.py", *shlex.split(options))["remark"])
 

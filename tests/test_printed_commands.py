@@ -36,7 +36,7 @@ SIXTH_GAME = """
 def feedback_commands(page):
     """Each message on a feedback page, with the options beside it."""
     text = html.unescape(Path(page).read_text("utf-8"))
-    return re.findall(r"</b>: ([^\n]*)\s*<br>.*?wumpus run FILE (.*?)</code>", text, re.DOTALL)
+    return re.findall(r'"message">(.*?)</div>.*?wumpus run FILE (.*?)</code>', text, re.DOTALL)
 
 
 def test_eval_and_the_report_keep_the_game_before():
