@@ -9,8 +9,7 @@ from typing import Any
 import click
 
 from wumpus import paths
-from wumpus.agents.folders.finder import Finder
-from wumpus.agents.lookup import find_agent
+from wumpus.agents.lookup import find_agent, with_distinct_names
 from wumpus.agents.prolog.installing import swipl_word
 from wumpus.cli.options import PATH, SEED, choose_setting, dealing_options, program, rules_options
 from wumpus.cli.terminal import echo, note, say, say_whole
@@ -125,7 +124,7 @@ def ui_command(agents: tuple[str, ...], port: int, no_browser: bool, **rules: An
 
     from wumpus.web.server import make_server
 
-    sources = Finder(note).find_agents(list(agents))
+    sources = with_distinct_names([find_agent(agent) for agent in agents])
     token = secrets.token_urlsafe(16)
     with make_server(sources, choose_setting(rules, sources).rules, port, token) as server:
         address = f"http://127.0.0.1:{server.port}/?token={token}"

@@ -1,6 +1,7 @@
 """Plays the games of one test, and gives the verdict on them."""
 
-from wumpus.agents.faults import Fault, FaultKind
+from wumpus.agents.faults import Fault, FaultKind, is_missing_package
+from wumpus.errors import MachineFault
 from wumpus.evaluation.results import shares
 from wumpus.evaluation.tally import Tally
 from wumpus.game.named_game import NamedGame
@@ -59,6 +60,8 @@ class _Games:
         while not tally.is_closed:
             index = len(tally)
             game = record(worker, test.deal(index), fresh=True, output=False)
+            if game.fault and is_missing_package(game.fault):
+                raise MachineFault(str(game.fault))
             tally.add(index, [game.row])
             fresh_moves.append(moves_of(game))
             self._judge(game, findings)

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from wumpus.agents.faults import LoadError
-from wumpus.errors import WumpusError
+from wumpus.errors import MachineFault, WumpusError
 from wumpus.evaluation.game_list import GameList
 from wumpus.game.dealing import Deal
 from wumpus.grading.assignment import Standard, Test, with_hashed_seed
@@ -33,7 +33,7 @@ def verify_test(test: Test, candidate: Candidate) -> Verdict:
         with candidate.while_there_is_time():
             claims = verify(candidate.worker, games, test.goals, _command).claims
             verdicts = [_on_claim(test, claim) for claim in claims]
-    except LoadError:
+    except (LoadError, MachineFault):
         raise
     except WumpusError as error:  # For example, the agent's language cannot be asked about claims.
         verdicts = [Verdict(0, f"There is no verdict. {_HIDDEN_ERROR if test.hidden else error}")]
