@@ -6,12 +6,16 @@ import pytest
 from helpers import CASES, cli, rows_of
 
 from wumpus import WumpusError
-from wumpus.grading.grade_sheet import Grade
 from wumpus.grading.gradebook import Gradebook
+from wumpus.grading.marks import Marks
 
 TASK = CASES / "held" / "assignment.toml"
 WINS = (CASES / "held" / "deep_helper" / "lib" / "x" / "kb.pl").read_text()
 LEAVES = "reset_agent_state.\nprocess(_, climb).\n"
+
+
+def mark(name, id, points=7.5):
+    return Marks(name, points, 10, None, [], id=id)
 
 
 def points():
@@ -101,18 +105,21 @@ GERMAN = (
         (MOODLE, "utf-8", "7.5"),
         (GERMAN, "cp1252", "7,5"),
         ('"Student","ID","Section","assignment (8)"\n"Doe","12","A","{}"\n', "utf-8", "7.5"),
+        (MOODLE.replace(",", "\t"), "utf-16-le", "7.5"),
     ],
-    ids=["Canvas", "decimal commas", "empty rows", "Moodle", "German Excel", "all quoted"],
+    ids=["Canvas", "decimal commas", "empty rows", "Moodle", "German Excel", "all quoted", "UTF-16"],
 )
 def test_every_other_byte_stays(write, text, encoding, cell):
     book = Gradebook(Path(write("export.csv", text.format("").encode(encoding))), "Assignment", 10)
-    assert book.filled_in([Grade("a", "12", 7.5, "")]) == text.format(cell).encode(encoding)
+    assert book.filled_in([mark(name, "12") for name in ("doejo", "Zoë", "Jürgen", "Doe")]) == text.format(cell).encode(
+        encoding
+    )
 
 
 def test_a_new_column_and_another_maximum_are_announced(write):
     path = Path(write("export.csv", CANVAS.format("")))
     book = Gradebook(path, "=Wumpus", 20)
-    lines = book.filled_in([Grade("a", "12", 7.5, "")]).decode().splitlines()
+    lines = book.filled_in([mark("doejo", "12")]).decode().splitlines()
     assert [line.rpartition(",")[2] for line in lines] == ["'=Wumpus", "", "20", "7.5", "", ""]
     assert "Canvas will make a new assignment" in book.notes[0] and "Quiz or assignment" in book.notes[0]
     assert "out of 5, but the assignment has 20" in Gradebook(path, "Quiz", 20).notes[0]
@@ -123,10 +130,42 @@ def test_a_new_column_and_another_maximum_are_announced(write):
     [
         (CANVAS.replace(",12,", ",1.2E+14,").encode(), "export.csv:4: `1.2E\\+14` is not a student id"),
         (CANVAS.replace(",13,", ",12,").encode(), "the id 12 is also in an earlier row"),
-        (CANVAS.encode("utf-16"), "UTF-16"),
+        (b"PK\3\4\0\0", "is a workbook"),
         (b"Name,Mark\nJo,1\n", "Canvas's gradebook starts with"),
     ],
 )
 def test_a_gradebook_that_cannot_be_read_says_why(write, text, message):
     with pytest.raises(WumpusError, match=message):
         Gradebook(Path(write("export.csv", text)), "assignment", 10)
+
+
+def filled(file, *marks):
+    book = Gradebook(CASES / "gradebooks" / file, "Wumpus", 100)
+    Path("filled.csv").write_bytes(book.filled_in(list(marks)))
+    return rows_of("filled.csv"), " ".join(book.notes)
+
+
+def test_a_groups_mark_goes_to_each_member_and_to_nobody_else():
+    rows, _ = filled("moodle_groups.csv", mark("Team Red", "7", 100), mark("Team Blue", "8", 20))
+    assert [row["Grade"] for row in rows] == ["20", "100", "100", "20"]
+    rows, notes = filled("moodle_groups.csv", mark("Team Green", "7"))
+    assert [row["Grade"] for row in rows] == [""] * 4 and "Team Green is not Bo Blue (7)" in notes
+
+
+def test_moodles_default_group(write):
+    write("class/Default group_assignsubmission_file/a.pl", WINS)
+    write("class/Team Red_7_assignsubmission_file/a.pl", LEAVES)
+    export = (CASES / "gradebooks" / "moodle_groups.csv").read_text("utf-8").replace("Team Blue", "Default group")
+    command = "grade", TASK, "class", "--out", "out", "--gradebook", write("export.csv", export.encode())
+    cli(*command)
+    assert [row["Grade"] for row in rows_of("out/gradebook.csv")] == ["10", "0", "0", "10"]
+    for member in ("Ana Red", "7"):
+        said = cli(*command, "--overrides", write("o.csv", f"name,adjust\n{member},1"), status=2).stderr
+        assert "is one member of" in said
+
+
+def test_other_ordinary_gradebooks():
+    rows, _ = filled("canvas_two_name_columns.csv", mark("lopezana", "101"), mark("wucy", "102"))
+    assert [row["Wumpus (555)"] for row in rows] == ["100.00", "7.5", ""]
+    rows, _ = filled("moodle_chinese.csv", mark("王 小明", "41"), mark("张 三", "42"))
+    assert [row["成绩"] for row in rows] == ["7.5", ""]

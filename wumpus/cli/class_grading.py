@@ -1,7 +1,7 @@
 """`wumpus grade` for a class: reads the teacher's files, shows progress, and prints and saves the marks."""
 
 from collections.abc import Callable, Sequence
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import asdict, replace
 from pathlib import Path
 from typing import NamedTuple
@@ -9,23 +9,21 @@ from typing import NamedTuple
 import click
 
 from wumpus.agents.folders.class_folder import Hints
-from wumpus.agents.folders.finder import Finder
 from wumpus.agents.sandbox import Sandbox
 from wumpus.agents.source import Source
 from wumpus.cli.outfiles import OutFile
 from wumpus.cli.terminal import INTERRUPTED, briefly, note, one_line, say, say_json, say_whole, wrapped
-from wumpus.formats.sheet import ENCODING
 from wumpus.grading.assignment import Assignment
-from wumpus.grading.class_marks import ClassMarks
-from wumpus.grading.grade_sheet import GradeSheet
+from wumpus.grading.class_marks import ClassMarks, find_class
 from wumpus.grading.gradebook import Gradebook
 from wumpus.grading.marks import Marks, Status
+from wumpus.grading.marks_folder import GRADES as GRADES
 from wumpus.grading.marks_folder import MarksFolder
 from wumpus.grading.overrides import Overrides, read_overrides
-from wumpus.grading.settling import BY_THE_TEACHER
+from wumpus.grading.records import Record
 from wumpus.wording import counted, shorten
 
-GRADES, GRADEBOOK = "grades.csv", "gradebook.csv"
+GRADEBOOK = "gradebook.csv"
 
 Isolation = Callable[[list[Source]], AbstractContextManager[Sandbox]]
 
@@ -49,81 +47,75 @@ def grade_class(
     from wumpus.web.pages import feedback_page, feedback_section
 
     out, most = files.out, round(sum(test.points for test in task.tests), 2)
-    overrides = read_overrides(files.overrides) if files.overrides else Overrides()
     gradebook = Gradebook(files.gradebook, task.title, most) if files.gradebook else None
-    sheet = GradeSheet(out / GRADES, [test.name for test in task.tests]) if out else None
-    earlier = [(grade.name, grade.id) for grade in sheet.grades] if sheet else []
-    known = {*(each.student for each in overrides), *(gradebook.ids if gradebook else ())}
-    hints = replace(hints, known=known, agent_of=overrides.agent_of, rows=[name for name, _ in earlier])
-    submissions = Finder(note, hints).find_submissions(agents)
-    overrides.check_against([(each.name, each.id) for each in submissions], earlier)
-
-    def mark_into(folder: MarksFolder | None) -> list[Marks]:
+    people = gradebook.people if gradebook else []
+    overrides = read_overrides(files.overrides, people) if files.overrides else Overrides()
+    hints = replace(hints, known=[each.id for each in people])
+    # A command with a mistake in it leaves no new folder behind.
+    submissions = [] if out and out.exists() else find_class(agents, hints, overrides, [], note)
+    folder = MarksFolder(out, task, feedback_page, note) if out else None
+    with folder.opened() if folder else nullcontext():
+        if folder and (folder.records or not submissions):
+            submissions = find_class(agents, hints, overrides, folder.records, note)
         with isolated([each.source for each in submissions]) as sandbox:
-            grading = ClassMarks(task, submissions, overrides, sandbox, folder)
-            return _mark(grading, len(submissions), jobs, as_json, can_go_on=bool(folder))
-
-    if not (out and sheet):
-        mark_into(None)
-        return
-    out.mkdir(parents=True, exist_ok=True)
-    sheet_file, folder = (
-        OutFile(out / GRADES, ENCODING),
-        MarksFolder(
-            out,
-            task,
-            sheet,
-            submissions,
-            lambda task, marks, examples: feedback_page(task.title, marks, feedback_section(examples)),
-        ),
-    )
-    adjusted = {grade.name for grade in sheet.grades if any(words in grade.notes for words in BY_THE_TEACHER)}
-    marks = mark_into(folder)
-    if dropped := [each.name for each in marks if each.name in adjusted and not overrides.of(each.name, each.id)]:
-        names = shorten(", ".join(dropped), 200)
-        say(
-            f"These marks lost your adjustment, since --overrides has no row for them now: {names}",
-            "yellow",
-            err=True,
-        )
-    sheet.update(marks, folder.pages)
-    with sheet_file.writing() as file:
-        sheet.write(file)
-    if others := sheet.untouched:
-        names = shorten(", ".join(grade.name for grade in others), 200)
-        note(f"{out / GRADES} also keeps {counted(len(others), 'row')} from earlier runs: {names}")
-    if outdated := [grade.name for grade in others if folder.is_of_other_assignment(grade)]:
-        names = shorten(", ".join(outdated), 200)
-        say(
-            f"These students were marked before the assignment changed, so grade them again: {names}",
-            "yellow",
-            err=True,
-        )
-    if gradebook:
-        with OutFile(out / GRADEBOOK).writing() as file:
-            file.buffer.write(gradebook.filled_in(sheet.grades))
-        note(f"Wrote {out / GRADEBOOK}.")
-        for each in gradebook.notes:
-            say(each, "yellow", err=True)
+            grading = ClassMarks(task, submissions, overrides, folder, feedback_section)
+            is_partial = not _mark(grading, sandbox, jobs)
+        if is_partial:
+            advice = " Run the same command again to continue." if folder else ""
+            note(f"Partial: {len(grading.marks)} of {len(submissions)} submissions are marked.{advice}")
+            say_marks(grading.marks, as_json, True)
+            raise click.exceptions.Exit(INTERRUPTED)
+        if folder:
+            folder.publish()
+        say_marks(grading.marks, as_json, False)
+        if out and folder:
+            records = [each for each in folder.records if not each.is_dropped]
+            _say_what_is_left(task, out, records, grading.others)
+            if gradebook:
+                with OutFile(out / GRADEBOOK).writing() as file:
+                    file.buffer.write(gradebook.filled_in([each.marks for each in records]))
+                note(f"Wrote {out / GRADEBOOK}.")
+                for each in gradebook.notes:
+                    say(each, "yellow", err=True)
 
 
-def _mark(grading: ClassMarks, students: int, jobs: int, as_json: bool, can_go_on: bool) -> list[Marks]:
+def _mark(grading: ClassMarks, sandbox: Sandbox, jobs: int) -> bool:
+    """Return False if the teacher interrupts the grading."""
     from wumpus.cli.tables import progress_bar
 
-    is_partial = False
     try:
         with progress_bar("Grading") as show_progress:
-            grading.mark_all(jobs, lambda: show_progress(grading.progress()))
+            grading.mark_all(sandbox, jobs, lambda: show_progress(grading.progress()))
     except KeyboardInterrupt:
-        is_partial = True
-        advice = " Run the same command again to continue." if can_go_on else ""
-        note(f"Partial: {len(grading.marks)} of {students} submissions are marked.{advice}")
+        return False
     if grading.kept:
         note(f"Kept the marks of {counted(grading.kept, 'unchanged submission')} from an earlier run.")
-    say_marks(grading.marks, as_json, is_partial)
-    if is_partial:
-        raise click.exceptions.Exit(INTERRUPTED)
-    return grading.marks
+    return True
+
+
+def _say_what_is_left(task: Assignment, out: Path, records: list[Record], others: list[Record]) -> None:
+    """`others` are the students who were not in this run."""
+    if others:
+        note(f"{out / GRADES} also keeps {counted(len(others), 'row')} from earlier runs: {_names(others)}")
+    warnings = {
+        "These students were marked before the assignment changed, so grade them again": [
+            each for each in others if each.assignment not in (None, task.digest)
+        ],
+        "The agent that you chose is played when you grade these students again": [
+            each for each in others if each.decision.agent and each.decision.agent not in (each.result.file or "")
+        ],
+        "The points that you typed replace your `adjust` for these students": [
+            each for each in records if None not in (each.decision.typed_points, each.decision.adjust)
+        ],
+        "The pages of these students could not be written": [each for each in records if each.fault],
+    }
+    for sentence, students in warnings.items():
+        if students:
+            say(f"{sentence}: {_names(students)}", "yellow", err=True)
+
+
+def _names(records: list[Record]) -> str:
+    return shorten(", ".join(each.result.name for each in records), 200)
 
 
 def say_marks(students: list[Marks], as_json: bool, is_partial: bool) -> None:
@@ -144,6 +136,6 @@ def say_marks(students: list[Marks], as_json: bool, is_partial: bool) -> None:
             if test.points < test.max_points:
                 say_whole(" " * 16 + wrapped(test.message, 16))
     if above := [one_line(each.name) for each in students if each.points > each.max_points]:
-        say(f"\nYour adjustment puts these marks above the maximum: {shorten(', '.join(above), 200)}", "yellow")
+        say(f"\nYou have put these marks above the maximum: {shorten(', '.join(above), 200)}", "yellow")
     if held := sum(each.status is Status.HELD for each in students):
         say(f"\nMarks that are held until you settle them: {held:,} of {len(students):,}.", bold=True)

@@ -37,8 +37,7 @@ def grade_for_gradescope(path: Path, task: Assignment, submission: Submission, s
 
     def mark_one(source: Source) -> Marked:
         def on_progress(marks: Marks, feedback: list[Feedback]) -> None:
-            if source is submission.source:  # and not one of the student's other agents
-                write_for_now(results(marks, feedback))
+            write_for_now(results(marks, feedback))
 
         return mark(task, source, sandbox, threading.Event(), on_progress, deadline - monotonic())
 

@@ -1,11 +1,14 @@
 """Reads a CSV file that a teacher's spreadsheet may have saved, and writes it back in the same style."""
 
+import codecs
 import csv
 import io
 import re
+import sys
 import unicodedata
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -16,13 +19,14 @@ ENCODING = "utf-8-sig"  # without the byte order mark, Excel garbles accents
 
 _MAX_BYTES = 16 * 1024 * 1024
 _MARK = "\ufeff"
+_UTF_16 = {codecs.BOM_UTF16_LE: "utf-16-le", codecs.BOM_UTF16_BE: "utf-16-be"}
+# Excel's plain CSV does not say which code page it is in, and a few names are too little text to detect that from.
+_CODE_PAGE = "mbcs" if sys.platform == "win32" else "cp1252"
 _FORMULA_STARTS = ("=", "+", "-", "@")
 
 
 @dataclass
 class Sheet:
-    """A byte that is not UTF-8 is kept in its cell as a surrogate, so that it can be written back unchanged."""
-
     path: Path
     rows: list[list[str]]
     header: int  # the index of the row with the headings
@@ -30,6 +34,7 @@ class Sheet:
     start: str  # the byte order mark, if the file has one
     newline: str
     quotes_all: bool
+    encoding: str
 
     @property
     def headings(self) -> list[str]:
@@ -47,7 +52,7 @@ class Sheet:
         text = io.StringIO()
         quoting: Any = csv.QUOTE_ALL if self.quotes_all else csv.QUOTE_MINIMAL
         csv.writer(text, delimiter=self.delimiter, lineterminator=self.newline, quoting=quoting).writerows(self.rows)
-        return (self.start + text.getvalue()).encode(errors="surrogateescape")
+        return (self.start + text.getvalue()).encode(self.encoding, "replace")
 
 
 def read_sheet(path: Path, what: str, is_header: Callable[[list[list[str]], int], bool], expected: str) -> Sheet:
@@ -56,9 +61,14 @@ def read_sheet(path: Path, what: str, is_header: Callable[[list[list[str]], int]
     `expected` describes the headings, for the error message if they are not found.
     """
     data = read_bytes(path, what, _MAX_BYTES)
-    if b"\0" in data:
-        raise WumpusError(f"{path}: this {what} is a workbook, or is in UTF-16. Save it as CSV, in UTF-8.")
-    text = data.decode(errors="surrogateescape")
+    is_utf8 = data.decode(errors="ignore").encode() == data or data.startswith(codecs.BOM_UTF8)
+    encoding = _UTF_16.get(data[:2], "utf-8" if is_utf8 else _CODE_PAGE)
+    try:
+        text = data.decode(encoding)
+    except UnicodeDecodeError:
+        text = "\0"
+    if "\0" in text:
+        raise WumpusError(f"{path}: this {what} is a workbook, or is in an unknown encoding. Save it as CSV, in UTF-8.")
     start, text = (_MARK, text[1:]) if text.startswith(_MARK) else ("", text)
     newline = found[0] if (found := re.search("\r\n|\r|\n", text)) else "\r\n"
     for delimiter in ",;\t":
@@ -71,10 +81,11 @@ def read_sheet(path: Path, what: str, is_header: Callable[[list[list[str]], int]
                 quotes_all = text.startswith('"') and delimiter not in re.sub(
                     f'"{delimiter}"', "", text.split(newline)[0]
                 )
-                return Sheet(path, rows, index, delimiter, start, newline, quotes_all)
+                return Sheet(path, rows, index, delimiter, start, newline, quotes_all, encoding)
     raise WumpusError(f"{path}: this {what} has no row of headings. {expected}")
 
 
+@lru_cache(maxsize=65536)
 def key_of(cell: str) -> str:
     """A key for comparing headings, names or ids. It ignores case, extra spaces and the Unicode form of accents."""
     return unicodedata.normalize("NFC", " ".join(from_text(cell.strip()).split())).casefold()

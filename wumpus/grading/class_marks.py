@@ -1,22 +1,64 @@
 """Marks a whole class. With a marks folder, each student's marks are saved at once, so a killed run can be resumed."""
 
+import hashlib
 import threading
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
-from functools import partial
+from dataclasses import replace
+from functools import cache, partial
 
+from wumpus import paths
 from wumpus.agents.faults import LoadError
+from wumpus.agents.folders.class_folder import Hints
+from wumpus.agents.folders.finder import Finder
 from wumpus.agents.folders.own_files import digest
 from wumpus.agents.folders.submission import Submission
 from wumpus.agents.sandbox import Sandbox
 from wumpus.grading.assignment import Assignment
+from wumpus.grading.feedback import Feedback
 from wumpus.grading.marking import mark
 from wumpus.grading.marks import Marks, Status
 from wumpus.grading.marks_folder import MarksFolder
 from wumpus.grading.overrides import Overrides
-from wumpus.grading.settling import marked_or_held, overridden, with_advice
+from wumpus.grading.records import Record, records_of
+from wumpus.grading.settling import Decision, held, machine_fault, marked_or_held, with_advice
 from wumpus.workers.threads import run_together
+from wumpus.workers.worker import Stopped
+
+
+def find_class(
+    agents: Sequence[str], hints: Hints, overrides: Overrides, records: list[Record], note: Callable[[str], None]
+) -> list[Submission]:
+    """Find the submissions, with the agents that the teacher has chosen now or earlier."""
+
+    def agent_of(name: str, id: str | None) -> str | None:
+        [record] = records_of([(name, id)], records)
+        return overrides.applied_to(record.decision if record else Decision(), (name, id)).agent
+
+    # Earlier ids, and the file names that were marked as whole students, still tell how to read a download's names.
+    earlier = [each.result.id or each.result.name for each in records if each.result.id or each.result.file]
+    known = {*hints.known, *overrides.students, *earlier}
+    rows = [each.result.name for each in records if not each.is_dropped]
+    hints = replace(hints, known=known, agent_of=agent_of, rows=rows)
+    submissions = Finder(note, hints).find_submissions(agents)
+    overrides.check_against([(each.name, each.id) for each in submissions], records)
+
+    # Release 1 did not store who chose a file. If it is not our own choice, it is taken as the teacher's.
+    chosen = {}
+    for each, record in zip(submissions, records_of([(s.name, s.id) for s in submissions], records), strict=True):
+        if record and record.earlier_file and (each.doubt or each.file != record.earlier_file):
+            chosen[each.name] = record
+    if not chosen:
+        return submissions
+    files = {name: record.earlier_file for name, record in chosen.items()}
+    hints = replace(hints, agent_of=lambda name, id: agent_of(name, id) or files.get(name))
+    for place, each in enumerate(Finder(lambda _: None, hints).find_submissions(agents)):
+        if not each.doubt and each.name in chosen and each.file == files[each.name]:
+            submissions[place] = each
+            chosen[each.name].decide(replace(chosen[each.name].decision, agent=each.file))
+            note(f"{each.name}: {each.file} was marked before, so it stays the file to play.")
+    return submissions
 
 
 class ClassMarks:
@@ -25,48 +67,86 @@ class ClassMarks:
         assignment: Assignment,
         submissions: list[Submission],
         overrides: Overrides,
-        sandbox: Sandbox,
         folder: MarksFolder | None,
+        section_of: Callable[[list[Feedback]], str],
     ) -> None:
-        self._assignment, self._submissions, self._overrides = assignment, submissions, overrides
-        self._sandbox, self._folder = sandbox, folder
-        self._done: dict[str, Marks] = {}
-        self.kept = 0  # the number of students whose marks are from an earlier run
+        """Give each submission a record, and put the overrides into the records of all students."""
+        self._assignment, self._folder, self._section_of = assignment, folder, section_of
+        records = folder.records if folder else []
+        self._students: list[tuple[Submission, Record]] = []
+        for each, record in zip(submissions, records_of([(s.name, s.id) for s in submissions], records), strict=True):
+            if not record:
+                records.append(record := Record(held(assignment, each, "the grading was stopped before its turn.")))
+            record.result = replace(record.result, name=each.name, id=each.id or record.result.id)
+            if record.is_dropped:
+                record.is_dropped, record.written = False, []
+            self._students.append((each, record))
+        own = {record for _, record in self._students}
+        self.others = [each for each in records if each not in own and not each.is_dropped]
+        for record in [*own, *self.others]:
+            record.decide(overrides.applied_to(record.decision, record.who))
+        for record in self.others:
+            record.decide(record.decision.made_for(record.result.status is Status.HELD))
+        if folder:
+            folder.save_all()
+        self._done: set[Record] = set()
+        self.kept = 0  # the number of students whose results are from an earlier run
 
     @property
     def marks(self) -> list[Marks]:
         """The marks of the students who are done. Held marks come last."""
-        done = [with_advice(self._done[each.name]) for each in self._submissions if each.name in self._done]
+        done = [with_advice(record.marks) for _, record in self._students if record in self._done]
         return sorted(done, key=lambda marks: marks.status is Status.HELD)
 
     def progress(self) -> float:
-        return len(self._done) / len(self._submissions)
+        return len(self._done) / len(self._students)
 
-    def mark_all(self, jobs: int, meanwhile: Callable[[], None]) -> None:
-        waiting = deque(self._submissions)
+    def mark_all(self, sandbox: Sandbox, jobs: int, meanwhile: Callable[[], None]) -> None:
+        waiting = deque(self._students)
 
         def work(_: int, stop: threading.Event) -> None:
             while not stop.is_set():
                 try:
-                    submission = waiting.popleft()
+                    submission, record = waiting.popleft()
                 except IndexError:
                     return
-                self._done[submission.name] = self._marks_of(submission, stop)
+                try:
+                    self._mark(submission, record, sandbox, stop)
+                except Stopped:
+                    raise
+                except Exception as error:
+                    if stop.is_set():
+                        raise
+                    record.result, record.section = held(self._assignment, submission, machine_fault(error)), ""
+                if self._folder:
+                    self._folder.store(record)
+                self._done.add(record)
 
         run_together(min(jobs, len(waiting)), work, meanwhile)
 
-    def _marks_of(self, submission: Submission, stop: threading.Event) -> Marks:
-        override, key = self._overrides.of(submission.name, submission.id), None
-        if self._folder:
-            with suppress(LoadError, OSError):  # Marking will report a submission that is too large or unreadable.
-                files = [digest(each.source) for each in (submission, *submission.rivals)]
-                key = repr((self._sandbox.problem, files, submission.id, submission.doubt, override and override[1:-1]))
-            if key and (marks := self._folder.kept_marks(submission.name, key)):
-                self.kept += 1
-                return marks
-        mark_one = partial(mark, self._assignment, sandbox=self._sandbox, stop=stop)
-        marks, feedback = marked_or_held(self._assignment, submission, mark_one)
-        marks = overridden(marks, override)
-        if self._folder:
-            self._folder.keep((marks, feedback), key)
-        return marks
+    def _mark(self, submission: Submission, record: Record, sandbox: Sandbox, stop: threading.Event) -> None:
+        """A held result is never reused, since its cause may be outside the submission."""
+        key = self._key(submission, sandbox) if self._folder else None
+        was_held = record.result.status is Status.HELD
+        if key and key == record.key and not was_held:
+            self.kept += 1
+        else:
+            mark_one = partial(mark, self._assignment, sandbox=sandbox, stop=stop)
+            result, feedback = marked_or_held(self._assignment, submission, mark_one)
+            record.section = self._section_of(feedback) if self._folder else ""
+            record.result = replace(result, id=result.id or record.result.id)
+            record.key, record.assignment, record.earlier_file = key, self._assignment.digest, None
+        record.decide(record.decision.made_for(was_held and record.result.status is Status.HELD))
+
+    def _key(self, submission: Submission, sandbox: Sandbox) -> str | None:
+        with suppress(LoadError, OSError):  # Marking will report a submission that is too large or unreadable.
+            files = digest(submission.source), submission.file, submission.doubt
+            causes = _graders_digest(), self._assignment.digest, sandbox.kind, files
+            return hashlib.sha256(ascii(causes).encode()).hexdigest()
+        return None
+
+
+@cache
+def _graders_digest() -> str:
+    code = sorted(path for folder in (paths.PACKAGE, paths.PROLOG) for path in folder.rglob("*.p[ly]"))
+    return hashlib.sha256(b"".join(path.read_bytes() for path in code)).hexdigest()

@@ -1,126 +1,153 @@
-"""A marks folder's grades.csv. A run replaces the rows of the students that it marks, and changes nothing else."""
+"""A marks folder's grades.csv. It is made from the students' records, and read to learn what the teacher changed."""
 
 import csv
+import io
 from collections import Counter
+from collections.abc import Iterable
+from dataclasses import replace
 from pathlib import Path
-from typing import NamedTuple, TextIO
+from typing import NamedTuple
 
 from wumpus.errors import WumpusError
 from wumpus.formats.sheet import as_number, as_text, from_text, key_of, number_in, read_sheet
 from wumpus.formats.text_file import natural_order
 from wumpus.grading.marks import Marks, Status
-
-# A heading, and the number of earlier columns with the same heading. Headings can repeat: a test may be named `points`.
-Column = tuple[str, int]
-Cells = dict[Column, str]
+from wumpus.grading.records import Record, Who
+from wumpus.grading.settling import with_advice
+from wumpus.wording import shorten
 
 _FIRST, _LAST = ("name", "points", "max_points"), ("error", "notes", "page", "id", "file", "status")
+_TYPED_NOTES = "typed notes"
 
 
-class Grade(NamedTuple):
-    name: str
-    id: str | None
-    points: float | None  # None if the mark is held
-    page: str
-    notes: str = ""
+class Row(NamedTuple):
+    place: str
+    cells: dict[str, str]  # by heading, for the columns that every sheet has
+    tests: dict[str, str]
+    added_cells: list[list[str]]
+
+    @property
+    def who(self) -> Who:
+        return self.cells["name"], self.cells["id"] or None
+
+    @property
+    def points(self) -> float | None:
+        return number_in(self.cells["points"])
 
 
 class GradeSheet:
-    def __init__(self, path: Path, tests: list[str]) -> None:
-        """This reads the file, if there is one."""
-        self._own = _columns([*_FIRST, *map(as_text, tests), *_LAST])
-        self._named = dict(zip([*_FIRST, *_LAST], [*self._own[: len(_FIRST)], *self._own[-len(_LAST) :]], strict=True))
-        self._columns, self._rows = list(self._own), list[Cells]()
-        self._old_tests: list[Column] = []
-        self._replaced: set[int] = set()
-        if path.is_file() and path.stat().st_size:
-            self._read(path)
-
-    @property
-    def grades(self) -> list[Grade]:
-        return list(map(self._grade, self._rows))
-
-    @property
-    def untouched(self) -> list[Grade]:
-        """The grades from earlier runs that this run has not replaced."""
-        return [grade for index, grade in enumerate(self.grades) if index not in self._replaced]
-
-    def rows_of(self, students: list[tuple[str, str | None]]) -> list[int | None]:
-        """The index of each student's row, or None. Ids are matched before names, since a name may have changed."""
-        grades = self.grades
-        by_id = {grade.id: index for index, grade in enumerate(grades) if grade.id}
-        rows = [by_id.pop(id, None) if id else None for _, id in students]
-        by_name = {grade.name: index for index, grade in enumerate(grades) if index not in rows}
-        for place, (name, id) in enumerate(students):
-            if rows[place] is None and name in by_name and not (id and grades[by_name[name]].id):
-                rows[place] = by_name.pop(name)
-        return rows
-
-    def update(self, students: list[Marks], pages: dict[str, str]) -> None:
-        for marks, index in zip(students, self.rows_of([(each.name, each.id) for each in students]), strict=True):
-            if index is None:
-                index = len(self._rows)
-                self._rows.append({})
-            numbers = [marks.points, marks.max_points, *(test.points for test in marks.tests)]
-            cells = [as_number(number) if marks.status is Status.MARKED else "" for number in numbers]
-            cells[1] = as_number(marks.max_points)
-            words = marks.error, _joined(marks.notes), pages[marks.name], marks.id, marks.file, marks.status
-            self._rows[index] |= dict(zip(self._own, [as_text(marks.name), *cells, *map(as_text, words)], strict=True))
-            self._rows[index] |= dict.fromkeys(self._old_tests, "")
-            self._replaced.add(index)
-
-    def write(self, file: TextIO) -> None:
-        """Held rows come last. The column of a removed test is kept only while some row has points in it."""
-        columns = [c for c in self._columns if c not in self._old_tests or any(row.get(c) for row in self._rows)]
-        writer = csv.writer(file)
-        writer.writerow(heading for heading, _ in columns)
-        rows = sorted(
-            self._rows, key=lambda row: (self._grade(row).points is None, natural_order(self._grade(row).name))
-        )
-        writer.writerows([row.get(column, "") for column in columns] for row in rows)
-
-    def _grade(self, row: Cells) -> Grade:
-        keys = "name", "id", "points", "page", "notes"
-        name, id, points, page, notes = (from_text(row.get(self._named[key], "")) for key in keys)
-        return Grade(name, id or None, number_in(points), page, notes)
-
-    def _read(self, path: Path) -> None:
+    def __init__(self, path: Path) -> None:
         def is_header(rows: list[list[str]], index: int) -> bool:
             return {"name", "points"} <= set(map(key_of, rows[index]))
 
-        advice = "It needs the columns `name` and `points`. To start a new sheet, move this file away."
-        sheet = read_sheet(path, "sheet of grades", is_header, advice)
-        headings = [key_of(each) if key_of(each) in (*_FIRST, *_LAST) else each for each in sheet.headings]
-        columns = _columns(
-            [each if (each, 0) in self._own else new for each, new in zip(sheet.headings, headings, strict=True)]
-        )
-        self._columns += [column for column in columns if column not in self._own]
-        numeric = columns[1 : headings.index("error")] if "error" in headings else [self._named["points"]]
-        self._old_tests = [column for column in numeric if column not in self._own]
-        for line, cells in sheet.body():
-            if any("\udc80" <= letter <= "\udcff" for letter in "".join(cells)):
+        advice = "It needs the columns `name` and `points`. To have it written again, move this file away."
+        self._sheet = read_sheet(path, "sheet of grades", is_header, advice)
+
+    @property
+    def headings_of_tests(self) -> list[str]:
+        """The headings that stand where we write those of the tests."""
+        keys = list(map(key_of, self._sheet.headings))
+        end = max((place for place, key in enumerate(keys) if key == "error"), default=0)
+        return list(map(from_text, self._sheet.headings[len(_FIRST) : end]))
+
+    def rows(self, tests: Iterable[str]) -> list[Row]:
+        """Headings can repeat, since a test may be named `points`. Columns with one heading are taken from the left."""
+        width = max((len(cells) for _, cells in self._sheet.body()), default=0)
+        free = dict(enumerate(self._sheet.headings + [""] * (width - len(self._sheet.headings))))
+
+        def take(headings: Iterable[str]) -> dict[str, int]:
+            columns = {}
+            for heading in headings:
+                if fitting := [place for place, each in free.items() if key_of(each) == key_of(heading)]:
+                    columns[heading] = fitting[0]
+                    del free[fitting[0]]
+            return columns
+
+        first, of_tests, last = take(_FIRST), take(dict.fromkeys(tests)), take(_LAST)
+        rows = []
+        for line, cells in self._sheet.body():
+            cells = [from_text(cell) for cell in cells] + [""] * (width - len(cells))
+            own = dict.fromkeys(_FIRST + _LAST, "") | {name: cells[at].strip() for name, at in (first | last).items()}
+            added = [[from_text(heading), cells[at]] for at, heading in free.items() if heading or cells[at]]
+            row = Row(f"{self._sheet.path}:{line}", own, {name: cells[at] for name, at in of_tests.items()}, added)
+            if own["points"] and row.points is None:
                 raise WumpusError(
-                    f"{path}:{line}: this row has a character that is not UTF-8. Save the file as CSV, in UTF-8."
+                    f"{row.place}: `points` must be a number or be empty, not `{shorten(own['points'])}`."
                 )
-            row = dict(zip(columns, cells, strict=False))
-            for column in columns:
-                number = number_in(row[column]) if column in numeric else None
-                row[column] = as_text(row[column]) if number is None else as_number(number)
-            if (points := row[self._named["points"]].strip()) and number_in(points) is None:
-                raise WumpusError(f"{path}:{line}: `points` must be a number or be empty, not `{points}`.")
-            status = Status.MARKED if points else Status.HELD
-            self._rows.append(row | {self._named["status"]: status})
+            if not own["name"]:
+                raise WumpusError(f"{row.place}: this row names no student. Fill in the name, or delete the row.")
+            rows.append(row)
+        return rows
 
 
-def _joined(notes: list[str]) -> str:
-    """The notes as one cell. A note that has no full stop gets one before the next note, to keep the two apart."""
-    ended = [note if note.endswith((".", "?", "!")) else f"{note}." for note in notes[:-1]]
-    return " ".join([*ended, *notes[-1:]])
+def take_edits(record: Record, row: Row) -> None:
+    """Put into the record whatever differs between the row and what we wrote there."""
+    points, notes = "" if row.points is None else as_number(row.points), row.cells["notes"]
+    # A spreadsheet that was open during a grading saves an earlier row. Typing leaves the latest row's other cells.
+    outline = _outline(points, notes, [number_in(cell) for cell in row.tests.values()])
+    is_outdated = outline in record.past_rows and outline[1:] != record.past_rows[-1][1:]
+    if points not in [ours for ours, _ in record.written] and not is_outdated:
+        record.decide(replace(record.decision, typed_points=row.points))
+        record.written = [[points, ours] for _, ours in record.written] or [[points, ""]]
+    record.added_cells = row.added_cells
+    # A typed note may not be meant for the student, so it gets a column of its own, which no page shows.
+    if notes and _in_ascii(notes) not in [_in_ascii(ours[1]) for ours in record.written + record.past_rows]:
+        typed = min((notes.replace(ours, "").strip() for _, ours in record.written), key=len, default=notes)
+        earlier = [text for heading, text in row.added_cells if heading == _TYPED_NOTES and text]
+        others = [cell for cell in row.added_cells if cell[0] != _TYPED_NOTES]
+        record.added_cells = [*others, [_TYPED_NOTES, " ".join(dict.fromkeys([*earlier, typed]))]]
 
 
-def _columns(headings: list[str]) -> list[Column]:
-    seen, columns = Counter[str](), []
-    for heading in headings:
-        columns.append((heading, seen[heading]))
+def points_and_notes(marks: Marks) -> list[str]:
+    """The two cells. A note that has no full stop gets one before the next note, to keep the two apart."""
+    ended = [note if note.endswith((".", "?", "!")) else f"{note}." for note in marks.notes[:-1]]
+    notes = from_text(as_text(" ".join([*ended, *marks.notes[-1:]])))
+    return [as_number(marks.points) if marks.status is Status.MARKED else "", notes]
+
+
+def outline_of(marks: Marks) -> list[str]:
+    """The points, notes and test points of a row, in a form that saving it in a spreadsheet does not change."""
+    points, notes = points_and_notes(marks)
+    return _outline(points, notes, [test.points for test in marks.tests if marks.status is Status.MARKED])
+
+
+def _outline(points: str, notes: str, tests: list[float | None]) -> list[str]:
+    return [points, _in_ascii(notes), *(as_number(each) for each in tests if each is not None)]
+
+
+def sheet_text(records: list[Record], tests: list[str]) -> str:
+    """Held rows come last. The column of a removed test is kept while some student has points in it."""
+    marks = {record: with_advice(record.marks) for record in records}
+    points = {
+        record: {test.name: as_number(test.points) for test in each.tests if each.status is Status.MARKED}
+        for record, each in marks.items()
+    }
+    removed = list(dict.fromkeys(name for each in points.values() for name in each if name not in tests))
+    added = {record: _by_column(record.added_cells) for record in records}
+    columns = list(dict.fromkeys(column for cells in added.values() for column in cells))
+    text = io.StringIO()
+    writer = csv.writer(text)
+    writer.writerow(map(as_text, [*_FIRST, *tests, *removed, *_LAST, *(heading for heading, _ in columns)]))
+    for record in sorted(records, key=lambda each: (marks[each].status is Status.HELD, natural_order(each.who[0]))):
+        each = marks[record]
+        total, notes = points_and_notes(each)
+        numbers = [total, as_number(each.max_points), *(points[record].get(name, "") for name in tests + removed)]
+        words = map(as_text, [each.error, notes, record.page, each.id, each.file, each.status])
+        others = [added[record].get(column, "") for column in columns]
+        others = [as_text(cell) if number_in(cell) is None else cell for cell in others]
+        writer.writerow([as_text(each.name), *numbers, *words, *others])
+    return text.getvalue()
+
+
+def _by_column(cells: list[list[str]]) -> dict[tuple[str, int], str]:
+    """A column is known by its heading, and by how many columns up to it have that heading."""
+    seen, found = Counter[str](), {}
+    for heading, text in cells:
         seen[heading] += 1
-    return columns
+        found[heading, seen[heading]] = text
+    return found
+
+
+def _in_ascii(text: str) -> str:
+    """Excel saves a letter outside its code page as `?`."""
+    return text.strip().encode("ascii", "replace").decode()

@@ -1,18 +1,17 @@
-"""Fills the marks into a gradebook exported from Canvas or Moodle, by student id. No other cell changes."""
+"""Fills the marks into a gradebook exported from Canvas or Moodle, by id and name. No other cell changes."""
 
 import re
-from collections import Counter
 from pathlib import Path
 
 from wumpus.errors import WumpusError
 from wumpus.formats.sheet import as_number, as_text, key_of, number_in, read_sheet
-from wumpus.grading.grade_sheet import Grade
+from wumpus.grading.marks import Marks, Status
+from wumpus.grading.people import PARTICIPANT, Person
 from wumpus.wording import listed, shorten
 
-_PARTICIPANT = re.compile(r"[^\d]+?(\d+)\s*")  # Moodle translates the word "Participant".
 _EXPECTED = (
-    "Canvas's gradebook starts with `Student` and `ID`. Moodle's grading worksheet starts with an identifier such as "
-    "`Participant 12345`, and has the columns `Grade` and `Last modified (grade)`, in any language."
+    "Canvas's gradebook starts with `Student` and `ID`, or with `LastName`, `FirstName` and `ID`. Moodle's grading "
+    "worksheet starts with an identifier such as `Participant 12345`, and has the grade before the maximum grade."
 )
 
 
@@ -22,14 +21,14 @@ class Gradebook:
         self._sheet = read_sheet(path, "gradebook", _is_header, _EXPECTED)
         self._max_points = max_points
         self.notes: list[str] = []
-        self._students: dict[str, tuple[str, list[str]]] = {}  # by id: the name, and the row
+        self._rows: dict[Person, list[str]] = {}
         self._maxima: list[str] = []
         cells = [cell.strip() for _, row in self._sheet.body() for cell in row]
         has_commas, has_points = (
             any(re.fullmatch(rf"\d+{mark}\d\d?", cell) for cell in cells) for mark in (",", r"\.")
         )
         self._decimal_mark = "," if has_commas or (self._sheet.delimiter == ";" and not has_points) else "."
-        self._column = self._read_canvas(title) if _is_canvas(self._sheet.headings) else self._read_moodle()
+        self._column = self._read_canvas(title) if _canvas_id_column(self._sheet.headings) else self._read_moodle()
         if others := {number for number in map(number_in, self._maxima) if number not in (None, max_points)}:
             self.notes.append(
                 f"{path}: the gradebook's marks are out of {min(filter(None, others), default=0):g}, but the "
@@ -38,28 +37,37 @@ class Gradebook:
             )
 
     @property
-    def ids(self) -> list[str]:
-        return list(self._students)
+    def people(self) -> list[Person]:
+        return list(self._rows)
 
-    def filled_in(self, grades: list[Grade]) -> bytes:
+    def filled_in(self, students: list[Marks]) -> bytes:
         """The gradebook's bytes, with the marks filled in. Students who get no mark in it are listed in `notes`."""
-        uses = Counter(grade.id for grade in grades)
-        left_out: dict[str, list[str]] = {"unknown": [], "no id": [], "twice": [], "held": []}
-        for grade in grades:
-            if grade.id is None or grade.id not in self._students:
-                left_out["unknown" if grade.id else "no id"].append(grade.name)
-            elif uses[grade.id] > 1 or grade.points is None:
-                left_out["twice" if uses[grade.id] > 1 else "held"].append(grade.name)
+        missing, twice, held, placed = [], [], [], set[int]()
+        for person, row in self._rows.items():
+            own = [each for each in students if person.handed_in((each.name, each.id))]
+            own = own or [each for each in students if person.is_in_group((each.name, each.id))]
+            placed |= set(map(id, own))
+            if not own:
+                missing.append(str(person))
+            elif len(own) > 1:
+                twice.append(str(person))
+            elif own[0].status is Status.HELD:
+                held.append(own[0].name)
             else:
-                self._students[grade.id][1][self._column] = self._number(grade.points)
+                row[self._column] = self._number(own[0].points)
+        by_id = {person.id: person for person in self._rows}
+        left_out = [each for each in students if id(each) not in placed]
         sentences = {
-            "In the gradebook, but with no submission": [
-                name for id, (name, _) in self._students.items() if not uses[id]
+            "In the gradebook, but with no submission": missing,
+            "Marked, but not in the gradebook": [each.name for each in left_out if each.id and each.id not in by_id],
+            "Marked, but with no id by which to find them in the gradebook": [
+                each.name for each in left_out if not each.id
             ],
-            "Marked, but not in the gradebook": left_out["unknown"],
-            "Marked, but with no id by which to find them in the gradebook": left_out["no id"],
-            "Not filled in, since several submissions have the same id": left_out["twice"],
-            "Not filled in, since the mark is held": left_out["held"],
+            "Not filled in, since the gradebook has another name for the id": [
+                f"{each.name} is not {by_id[each.id]}" for each in left_out if each.id in by_id
+            ],
+            "Not filled in, since several submissions fit": twice,
+            "Not filled in, since the mark is held": list(dict.fromkeys(held)),
         }
         self.notes += [f"{sentence}: {'; '.join(names)}." for sentence, names in sentences.items() if names]
         return self._sheet.as_bytes()
@@ -89,54 +97,71 @@ class Gradebook:
             self.notes.append(
                 f"{sheet.path}: no column is called `{title}`, so Canvas will make a new assignment.{others}"
             )
+        id_column = _canvas_id_column(headings)
         for line, row in sheet.body():
             if key_of(row[0]) == "points possible":
                 row[column] = row[column] if columns else self._number(self._max_points)
                 self._maxima.append(row[column])
-            elif row[1].strip():
-                self._add_student(re.sub(r"[.,]0+$", "", row[1].strip()), row[0], line, row)
+            elif id := re.sub(r"[.,]0+$", "", row[id_column].strip()):
+                self._add(Person(id, ", ".join(map(str.strip, row[:id_column]))), line, row)
         return column
 
     def _read_moodle(self) -> int:
-        column = _grade_column(self._sheet.headings)
+        column = _grade_column(self._sheet.rows, self._sheet.header)
         assert column is not None
         for line, row in self._sheet.body():
-            found = _PARTICIPANT.fullmatch(row[0])
-            self._add_student(found[1] if found else row[0], row[1] if column > 1 else row[0], line, row)
+            found = PARTICIPANT.fullmatch(row[0])
+            name = row[1] if column > 1 else row[0]
+            self._add(Person(found[1] if found else row[0], name.strip(), row[0], tuple(row[2:column])), line, row)
             self._maxima += row[column + 1 : column + 2]
         return column
 
-    def _add_student(self, id: str, name: str, line: int, row: list[str]) -> None:
-        place = f"{self._sheet.path}:{line}"
+    def _add(self, person: Person, line: int, row: list[str]) -> None:
+        place, id = f"{self._sheet.path}:{line}", person.id
         if not id.isdecimal():
             raise WumpusError(
                 f"{place}: `{shorten(id)}` is not a student id. If a spreadsheet changed it, export the file again."
             )
-        if id in self._students:
+        if any(each.id == id for each in self._rows):
             raise WumpusError(f"{place}: the id {id} is also in an earlier row. Keep one row for each student.")
-        self._students[id] = f"{name.strip().encode(errors='surrogateescape').decode(errors='replace')} ({id})", row
+        self._rows[person] = row
 
     def _number(self, points: float) -> str:
         return as_number(points).replace(".", self._decimal_mark)
 
 
 def _is_header(rows: list[list[str]], index: int) -> bool:
-    return _is_canvas(rows[index]) or _grade_column(rows[index]) is not None
+    return bool(_canvas_id_column(rows[index]) or _grade_column(rows, index))
 
 
-def _is_canvas(headings: list[str]) -> bool:
-    return list(map(key_of, headings[:2])) == ["student", "id"]
+def _canvas_id_column(headings: list[str]) -> int:
+    """The index of the column `ID`, which follows the names. It is 0 if these are not Canvas's headings."""
+    keys = list(map(key_of, headings))
+    return 1 if keys[:2] == ["student", "id"] else 2 if keys[:3] == ["lastname", "firstname", "id"] else 0
 
 
-def _grade_column(headings: list[str]) -> int | None:
+def _grade_column(rows: list[list[str]], header: int) -> int | None:
     """The index of Moodle's grade column, or None.
 
-    In any language, a later heading repeats that column's heading in brackets, as `Last modified (grade)` does.
+    In most languages, a later heading repeats that column's heading in brackets, as `Last modified (grade)` does.
+    In all of them, the next column holds the maximum grade, which is the same number in every row.
     """
-    keys = list(map(key_of, headings))
+    keys = list(map(key_of, rows[header]))
+    if keys[:1] == ["identifier"] and "grade" in keys:
+        return keys.index("grade")
     found = [
         place for place, key in enumerate(keys) if place and any(each.endswith(f"({key})") for each in keys[place:])
     ]
-    if keys[:1] == ["identifier"] and "grade" in keys:
-        return keys.index("grade")
-    return found[0] if len(found) == 1 else None
+    if len(found) == 1:
+        return found[0]
+    body = [row for row in rows[header + 1 :] if any(row)]
+    if not body or not all(PARTICIPANT.fullmatch(row[0]) and len(row) >= len(keys) for row in body):
+        return None
+    # The maximum is followed by whether the grade can be changed, and by two dates.
+    maxima = [place for place in range(3, len(keys) - 3) if _is_one_number([row[place] for row in body])]
+    grades = [row[maxima[-1] - 1] for row in body] if maxima else []
+    return maxima[-1] - 1 if grades and all(not cell or number_in(cell) is not None for cell in grades) else None
+
+
+def _is_one_number(cells: list[str]) -> bool:
+    return len(set(cells)) == 1 and number_in(cells[0]) is not None

@@ -1,81 +1,196 @@
-"""The pages in a marks folder, and the marks kept there so that an unchanged submission is not played again."""
+"""A marks folder. Its data is one record for each student, in `.marks/students/`. Its other files show that data."""
 
-import hashlib
 import json
+import os
 import re
-from collections.abc import Callable
-from contextlib import suppress
-from dataclasses import asdict
+import shutil
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from wumpus import paths
-from wumpus.agents.folders.submission import Submission
-from wumpus.grading.assignment import Assignment
-from wumpus.grading.feedback import Feedback
-from wumpus.grading.grade_sheet import Grade, GradeSheet
-from wumpus.grading.marks import Marks, Status, TestResult
-from wumpus.grading.settling import Marked
+from filelock import FileLock, Timeout
 
-Page = Callable[[Assignment, Marks, list[Feedback]], str]
+from wumpus.errors import WumpusError
+from wumpus.formats.sheet import ENCODING
+from wumpus.grading.assignment import Assignment
+from wumpus.grading.grade_sheet import GradeSheet, outline_of, points_and_notes, sheet_text, take_edits
+from wumpus.grading.marks import Marks, Status
+from wumpus.grading.migration import migrated
+from wumpus.grading.records import Record, records_of
+from wumpus.grading.settling import machine_fault
+from wumpus.wording import shorten
+
+GRADES = "grades.csv"
+
+Page = Callable[[str, Marks, str], str]  # from the title, the marks and the stored section
+
+_NAME_BYTES = 150  # File systems allow about 255 bytes in a name.
 
 
 class MarksFolder:
-    """Each student's page is written as soon as the student is marked, and the marks are saved in `.marks/`."""
+    def __init__(self, path: Path, assignment: Assignment, page: Page, note: Callable[[str], None]) -> None:
+        self._path, self._assignment, self._page, self._note = path, assignment, page, note
+        self._store, self._tests = path / ".marks" / "students", [test.name for test in assignment.tests]
+        self.records: list[Record] = []
+        self._tests_in_sheet: list[str] = []
+        self._last_read = b""  # the content of grades.csv when its edits were last taken
 
-    def __init__(
-        self, folder: Path, assignment: Assignment, sheet: GradeSheet, submissions: list[Submission], page: Page
-    ) -> None:
-        self._folder, self._assignment, self._page = folder, assignment, page
-        grades, rows = sheet.grades, sheet.rows_of([(each.name, each.id) for each in submissions])
-        self.pages: dict[str, str] = {}
-        taken = {grade.page.casefold() for grade in grades}
-        for submission, row in zip(submissions, rows, strict=True):
-            old = "" if row is None else grades[row].page
-            is_ours = old == _page_name(old.removesuffix(".html"), set()) and old not in self.pages.values()
-            self.pages[submission.name] = old if is_ours else _page_name(submission.name, taken)
-            taken.add(self.pages[submission.name].casefold())
-        code = sorted(path for folder in (paths.PACKAGE, paths.PROLOG) for path in folder.rglob("*.p[ly]"))
-        self._grader = hashlib.sha256(b"".join(path.read_bytes() for path in code)).hexdigest()
+    @contextmanager
+    def opened(self) -> Iterator[None]:
+        """Lock the folder, waiting for any other grading, and read the records and the teacher's edits."""
+        lock = FileLock(self._store.with_name("lock"))
+        with self._explained():
+            self._store.parent.mkdir(parents=True, exist_ok=True)
+            try:
+                lock.acquire(timeout=0)
+            except Timeout:
+                self._note(f"Another grading is using {self._path}. This one starts when that one has ended.")
+                lock.acquire()
+        try:
+            with self._explained():
+                self._read()
+            yield
+        finally:
+            lock.release()
 
-    def kept_marks(self, name: str, key: str) -> Marks | None:
-        """The saved marks, if they still apply. A held mark is not reused: its cause may be outside the submission."""
-        with suppress(OSError, ValueError, TypeError, LookupError):
-            old_key, old = json.loads(self._record(self.pages[name]).read_text("utf-8"))
-            if (
-                old_key == self._key(key)
-                and (self._folder / self.pages[name]).exists()
-                and old["status"] == Status.MARKED
-            ):
-                return Marks(**old | {"tests": [TestResult(**each) for each in old["tests"]], "status": Status.MARKED})
-        return None
+    def save_all(self) -> None:
+        """Store the teacher's decisions, and name the new pages, before any game is played."""
+        self._name_pages()
+        with self._explained():
+            for record in self.records:
+                _save(record, self._store)
 
-    def keep(self, marked: Marked, key: str | None) -> None:
-        page = self.pages[marked[0].name]
-        (record := self._record(page)).parent.mkdir(exist_ok=True)
-        record.unlink(missing_ok=True)
-        (self._folder / page).write_text(self._page(self._assignment, *marked), "utf-8", "replace")
-        record.write_text(json.dumps([self._key(key), asdict(marked[0])]), "utf-8")
+    def store(self, record: Record) -> None:
+        """Write a student's record and page. A failure holds this student's mark alone."""
+        page = self._path / record.page
+        try:
+            _save(record, self._store)
+            if record.section is not None or not page.exists():
+                _write(page, self._page(self._assignment.title, record.marks, record.section or ""))
+        except Exception as error:
+            record.fault = machine_fault(error)
+            with suppress(OSError):
+                if record.section is not None:
+                    page.unlink()  # It shows an earlier mark, and can be made again.
 
-    def is_of_other_assignment(self, grade: Grade) -> bool:
-        """Whether this row is known to come from another version of the assignment.
+    def publish(self) -> None:
+        """Write every page, and grades.csv."""
+        with self._explained():
+            self._take_edits()  # The teacher may have saved the sheet while the games were played.
+        records = [each for each in self.records if not each.is_dropped]
+        for record in records:
+            record.written.append(points_and_notes(record.marks))
+            self.store(record)
+        with self._explained():
+            _write(self._path / GRADES, sheet_text(records, self._tests), ENCODING)
+        for record in records:
+            record.written, outline = [points_and_notes(record.marks)], outline_of(record.marks)
+            record.past_rows = [*(each for each in record.past_rows if each != outline), outline]
+            with suppress(OSError):
+                _save(record, self._store)
 
-        That can be known only if the row was marked by this same version of the grader.
-        """
-        with suppress(OSError, ValueError, TypeError, LookupError):
-            grader, assignment, *_ = json.loads(self._record(grade.page).read_text("utf-8"))[0]
-            return bool(grader == self._grader and assignment != self._assignment.digest)
-        return False
+    def _read(self) -> None:
+        if not self._store.exists():
+            self.records = migrated(self._store.parent, self._sheet())
+            self._name_pages()
+            shutil.rmtree(draft := self._store.with_suffix(".tmp"), ignore_errors=True)
+            draft.mkdir()
+            for record in self.records:
+                _save(record, draft)
+            draft.rename(self._store)
+        self.records = [_load(file) for file in sorted(self._store.glob("*.json"))]
+        self._tests_in_sheet = [test.name for each in self.records for test in each.result.tests]
+        self._take_edits()
 
-    def _key(self, key: str | None) -> list[str | None]:
-        return [self._grader, self._assignment.digest, key and hashlib.sha256(ascii(key).encode()).hexdigest()]
+    def _sheet(self) -> GradeSheet | None:
+        path = self._path / GRADES
+        return GradeSheet(path) if path.exists() and path.stat().st_size else None
 
-    def _record(self, page: str) -> Path:
-        return self._folder / ".marks" / f"{Path(page).stem}.json"
+    def _take_edits(self) -> None:
+        if not (sheet := self._sheet()) or (content := (self._path / GRADES).read_bytes()) == self._last_read:
+            return
+        self._last_read = content
+        rows = sheet.rows(self._tests_in_sheet)
+        found = records_of([row.who for row in rows], self.records)
+        for record in self.records:
+            was_dropped = record.is_dropped
+            record.is_dropped = record not in found and (was_dropped or bool(record.written))
+            if record.is_dropped and not was_dropped:
+                self._note(f"{self._path / GRADES} has no row for {record.result.name} now, so that mark is dropped.")
+        for row, known in zip(rows, found, strict=True):
+            name, id = row.who
+            if not known and (row.cells["page"] or row.who in [each.who for each in self.records]):
+                raise WumpusError(
+                    f"{row.place}: it is not clear whose row `{shorten(name)}` is. Keep one row for each student, with "
+                    "the name that the grader gave it, and save the file as CSV in UTF-8. "
+                    "In a row that you add, leave `page` empty."
+                )
+            most = round(sum(test.points for test in self._assignment.tests), 2)
+            record = known or Record(Marks(name, 0, most, "no work was graded.", [], id=id, status=Status.HELD))
+            if not known:
+                self.records.append(record)
+            before = record.decision.typed_points
+            take_edits(record, row)
+            if (typed := record.decision.typed_points) != before:
+                change = "your typed points are withdrawn" if typed is None else f"you typed {typed:g} points"
+                self._note(f"{row.place}: {change} for {record.result.name}.")
+        self._name_pages()
+
+    def _name_pages(self) -> None:
+        """A page keeps its name. A new name stays inside the folder, and is distinct even if case is ignored."""
+        taken: set[str] = set()
+        for record in sorted(self.records, key=lambda each: not each.page):
+            is_plain = record.page.endswith(".html") and _safe(record.page) == record.page
+            stem = record.page.removesuffix(".html") if is_plain else _short(_safe(record.result.name)) or "student"
+            record.page, number = f"{stem}.html", 1
+            while record.page.casefold() in taken:
+                number += 1
+                record.page = f"{stem}_{number}.html"
+            taken.add(record.page.casefold())
+
+    @contextmanager
+    def _explained(self) -> Iterator[None]:
+        try:
+            yield
+        except OSError as error:
+            raise WumpusError(
+                f"{error.filename2 or error.filename or self._path}: cannot use this marks folder: {error.strerror}. "
+                "Mend that, and run the same command again."
+            ) from None
 
 
-def _page_name(student: str, taken: set[str]) -> str:
-    """A file name for the student's page. It stays inside the folder, and is not in `taken` even if case is ignored."""
-    stem = re.sub(r'[\x00-\x1f\\/:*?"<>|\ud800-\udfff]', "_", student).lstrip("._")[-100:] or "student"
-    while f"{stem}.html".casefold() in taken:
-        stem += "_"
-    return f"{stem}.html"
+def _safe(name: str) -> str:
+    return re.sub(r'[\x00-\x1f\\/:*?"<>|\ud800-\udfff]', "_", name).lstrip("._")
+
+
+def _short(name: str) -> str:
+    return name.encode()[:_NAME_BYTES].decode(errors="ignore")
+
+
+def _load(file: Path) -> Record:
+    try:
+        return Record.from_json(json.loads(file.read_text("utf-8")))
+    except (ValueError, TypeError, LookupError, AttributeError):
+        raise WumpusError(
+            f"{file}: this record is damaged, or is from a later release. "
+            "Restore it, or delete it and the student's row in grades.csv."
+        ) from None
+
+
+def _save(record: Record, store: Path) -> None:
+    _write(store / f"{record.page.removesuffix('.html')}.json", json.dumps(record.as_json()))
+
+
+def _write(path: Path, text: str, encoding: str = "utf-8") -> None:
+    """Replace a file whole or not at all, and only if its content changes."""
+    content = text.encode(encoding, "replace")
+    if path.is_file() and path.read_bytes() == content:
+        return
+    draft = path.with_name(f".wumpus-{os.urandom(6).hex()}.tmp")
+    try:
+        draft.write_bytes(content)
+        if path.is_file():
+            shutil.copymode(path, draft)
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)

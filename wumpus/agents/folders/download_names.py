@@ -1,4 +1,4 @@
-"""The names that Moodle and Canvas give to what students hand in. docs/teachers.md lists their forms."""
+"""The names that Moodle and Canvas give to what students hand in. docs/class-folders.md lists their forms."""
 
 import re
 from collections import Counter, defaultdict
@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from wumpus.wording import listed
 
-_MOODLE = re.compile(r"(?P<name>.+?)_(?P<id>\d+)_assignsubmission_[a-z]+_?(?P<file>.*)")
+_MOODLE = re.compile(r"(?P<name>.+?)(?:_(?P<id>\d+))?_assignsubmission_[a-z]+_?(?P<file>.*)")
 _ANONYMOUS = re.compile(r"(?P<late>LATE_)?anon_(?P<id>[^\W_]{5})_(?:(?P<upload>\d+)_)?(?P<file>.+)")
 _ENTRIES = ("text.html", "link.html")  # Canvas's names for submissions that were typed in rather than uploaded
 _REPEATED = re.compile(r"-(\d{1,2}|[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12})(?=\.\w+$)")
@@ -16,7 +16,7 @@ _REPEATED = re.compile(r"-(\d{1,2}|[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12})(?=
 
 class _Reading(NamedTuple):
     student: str
-    id: str
+    id: str  # empty for Moodle's default group
     file: str  # the file's name as the student wrote it; empty for a folder
     is_late: bool = False
     upload: str | None = None  # Canvas's number for the file
@@ -82,7 +82,7 @@ def _students_with_id(number: str, group: dict[Path, _Reading]) -> list[Student]
     for name in dict.fromkeys(each.student for each in group.values()):
         own = {entry: each for entry, each in group.items() if each.student == name}
         files, is_late = tuple(each.file for each in own.values()), any(each.is_late for each in own.values())
-        students.append(Student(name, tuple(own), number, files, is_from_canvas, is_late))
+        students.append(Student(name, tuple(own), number or None, files, is_from_canvas, is_late))
     return students
 
 
@@ -113,7 +113,7 @@ def _narrowed(readings: dict[Path, list[_Reading]], known: Container[str]) -> di
 
 def _readings(entry: Path) -> list[_Reading]:
     if found := _MOODLE.fullmatch(entry.name):
-        return [_Reading(found["name"], found["id"], "" if entry.is_dir() else found["file"] or entry.name)]
+        return [_Reading(found["name"], found["id"] or "", "" if entry.is_dir() else found["file"] or entry.name)]
     if entry.is_dir():  # Canvas gives only files.
         return []
     if (found := _ANONYMOUS.fullmatch(entry.name)) and (found["upload"] or found["file"] in _ENTRIES):
