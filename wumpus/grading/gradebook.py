@@ -154,7 +154,9 @@ def _grade_column(rows: list[list[str]], header: int) -> int | None:
     ]
     if len(found) == 1:
         return found[0]
-    body = [row for row in rows[header + 1 :] if any(row)]
+    if not keys or not keys[0] or PARTICIPANT.fullmatch(keys[0]):
+        return None
+    body = [row for row in rows[header + 1 :] if any(map(str.strip, row))]
     if not body or not all(PARTICIPANT.fullmatch(row[0]) and len(row) >= len(keys) for row in body):
         return None
     # The maximum is followed by whether the grade can be changed, and by two dates.
