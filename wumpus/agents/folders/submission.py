@@ -24,8 +24,6 @@ class Submission:
     file: str | None = None  # the agent's file, as the student would name it
     id: str | None = None  # the student's id in the course system
     doubt: str | None = None  # why it is not known whose work this is, or which file is meant
-    rivals: tuple["Submission", ...] = ()
-    note_on_rivals: str | None = None
 
     @property
     def name(self) -> str:
