@@ -16,7 +16,7 @@ from hypothesis import strategies as st
 from playwright.sync_api import expect
 
 from wumpus import World
-from wumpus.agents.prolog.installing import find_swipl
+from wumpus.host.prolog.installing import find_swipl
 
 ROOT = Path(__file__).resolve().parents[1]
 EXAMPLES = ROOT / "examples"

@@ -6,11 +6,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from wumpus import compare, evaluate, load_rules, parse_world, play
-from wumpus.agents.lookup import find_agent
-from wumpus.evaluation.game_list import GameList
 from wumpus.game import dealing
-from wumpus.workers.recording import record
-from wumpus.workers.worker import Worker
+from wumpus.host.languages import find_agent
+from wumpus.host.worker import Worker
+from wumpus.playing.game_list import GameList
+from wumpus.playing.recording import record
 
 any_rules = st.builds(
     load_rules,

@@ -10,8 +10,8 @@ import pytest
 from helpers import WUMPUS, cli, cli_json, posix_only, python_agent, rows_of
 
 from wumpus import Evaluation, deal, evaluate, load_rules, play, read_world
-from wumpus.evaluation.statistics import comparison, interval
-from wumpus.evaluation.verdicts import verdicts
+from wumpus.playing.report import verdicts
+from wumpus.playing.results import comparison, interval
 
 RULES, POSSIBLE = load_rules(), (-2010, 998)
 

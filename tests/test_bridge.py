@@ -9,7 +9,7 @@ from helpers import ROOT, cli, cli_json, python_agent, run
 
 import wumpus
 from wumpus import WumpusError, load_rules, parse_world, play
-from wumpus.agents.prolog.installing import find_swipl
+from wumpus.host.prolog.installing import find_swipl
 
 CAVE = parse_world("P . ./HG W .")
 LEAVE = "reset_agent_state.\nprocess(_, climb).\n"

@@ -8,13 +8,13 @@ from click.testing import CliRunner
 from helpers import CASES, EXAMPLES, as_printed, cli, cli_json, python_agent, safe_starter
 
 from wumpus import load_rules
-from wumpus.agents.lookup import find_agent
-from wumpus.cli import check
+from wumpus.cli import tutoring as check
 from wumpus.cli.terminal import Output
-from wumpus.evaluation.game_list import GameList
+from wumpus.host.languages import find_agent
+from wumpus.host.worker import Worker
+from wumpus.playing.game_list import GameList
+from wumpus.playing.recording import record
 from wumpus.tutor.judge import judge
-from wumpus.workers.recording import record
-from wumpus.workers.worker import Worker
 
 CS664 = find_agent("cs664").text()
 

@@ -8,9 +8,9 @@ import pytest
 from helpers import EXAMPLES
 
 from wumpus import WumpusError, deal, load_rules, parse_world
-from wumpus.evaluation.game_list import GameList
 from wumpus.game.dealing import given
 from wumpus.inference.solvable import is_solvable
+from wumpus.playing.game_list import GameList
 
 GAMES = 20_000
 

@@ -13,7 +13,7 @@ from wumpus.game.world import World, arrow_path, look
 from wumpus.inference.assessment import Claim
 from wumpus.inference.entailment import Caves, exact_rules
 from wumpus.inference.situation import HOME, Shot, Situation
-from wumpus.verifying.situations import in_full
+from wumpus.tutor.verify import in_full
 
 AWAY = board(3, 3)[1:]
 

@@ -10,17 +10,16 @@ import pytest
 from helpers import EXAMPLES, as_printed, cli, cli_json, python_agent, safe_starter, starter
 
 from wumpus import Agent, World, WumpusError, evaluate, load_rules
-from wumpus.agents.lookup import find_agent
-from wumpus.agents.python.adapters import Adapter
-from wumpus.evaluation import exact_walk
-from wumpus.evaluation.game_list import GameList
+from wumpus.host.channels import Messages, Status
+from wumpus.host.clock import Clock
+from wumpus.host.game_loop import GameLoop
+from wumpus.host.languages import find_agent
+from wumpus.host.python.adapters import Adapter
+from wumpus.host.worker import Worker
 from wumpus.inference.solvable import is_solvable
-from wumpus.workers.clock import Clock
-from wumpus.workers.game_loop import GameLoop
-from wumpus.workers.messages import Messages
-from wumpus.workers.recording import record
-from wumpus.workers.status import Status
-from wumpus.workers.worker import Worker
+from wumpus.playing import exact_walk
+from wumpus.playing.game_list import GameList
+from wumpus.playing.recording import record
 
 SMALL = {
     "projog": load_rules("projog", size="3x2", pits=1, walls=1),

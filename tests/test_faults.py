@@ -4,7 +4,7 @@ import pytest
 from helpers import as_printed, cli, cli_json, posix_only, python_agent, rows_of
 
 from wumpus import WumpusError, evaluate, load_rules, parse_world, play
-from wumpus.workers import clock
+from wumpus.host import clock
 
 CALM, SMELLY = parse_world("H.W"), parse_world("HW.")
 QUICK = load_rules(time_limit=0.5)

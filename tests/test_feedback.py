@@ -8,20 +8,16 @@ import pytest
 from helpers import CASES, EXAMPLES, as_printed, cli_json, python_agent, safe_starter
 
 from wumpus import WumpusError, load_rules, parse_world
-from wumpus.agents.languages import engine_files
-from wumpus.agents.lookup import find_agent
-from wumpus.agents.sandbox import Sandbox
 from wumpus.game.dealing import given
 from wumpus.game.vocabulary import DEATHS
 from wumpus.grading.assignment import Standard, read_assignment
-from wumpus.grading.feedback import example_line, without_examples
-from wumpus.grading.grade_sheet import GradeSheet
 from wumpus.grading.marking import mark
-from wumpus.grading.marks import Marks, Status
+from wumpus.grading.marks import Marks, Status, example_line, without_examples
 from wumpus.grading.reasons import requirement
+from wumpus.host.languages import engine_files, find_agent
+from wumpus.host.sandbox import Sandbox
 from wumpus.inference.ways_to_gold import Shot, Way, way_to_gold
-from wumpus.web.messages import with_code
-from wumpus.web.pages import feedback_page, feedback_section
+from wumpus.web.pages import feedback_page, feedback_section, with_code
 
 CLIMBER = "reset_agent_state.\nprocess(_, climb)."
 SPINNER = "reset_agent_state.\nprocess(_, left)."
@@ -91,12 +87,6 @@ def test_each_standard_gets_a_game_of_its_own():
 )
 def test_a_standard_is_put_in_words(standard, sentence):
     assert requirement(Standard(*standard)) == sentence
-
-
-def test_notes_do_not_run_together_in_the_sheet():
-    sheet = GradeSheet(Path("grades.csv"), [])
-    sheet.update([Marks("Al", 0, 0, None, [], ["Two days late", "Is this yours?", "See me"])], {"Al": "Al.html"})
-    assert sheet.grades[0].notes == "Two days late. Is this yours? See me"
 
 
 def test_a_wasteful_game_is_told_its_cost(write):

@@ -8,12 +8,12 @@ from pathlib import Path
 import pytest
 from helpers import WUMPUS, cli, posix_only, python_agent
 
-from wumpus.agents.folders.finder import Finder
-from wumpus.agents.sandbox import Sandbox
-from wumpus.cli.gradescope import grade_for_gradescope
+from wumpus.cli.grade import grade_for_gradescope
 from wumpus.grading import gradescope
 from wumpus.grading.assignment import read_assignment
+from wumpus.grading.class_folder import Finder
 from wumpus.grading.marks import Marks, Status
+from wumpus.host.sandbox import Sandbox
 
 ONE_TEST = '[[test]]\nname = "T"\npoints = 1\nmap = "H,G"\ndied = 0\n'
 

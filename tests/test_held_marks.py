@@ -9,9 +9,8 @@ import pytest
 from course_agents import HOLDER_CLASS, IRVINE
 from helpers import CASES, cli_json, python_agent, zipped
 
-from wumpus.agents.folders.class_folder import Hints
-from wumpus.agents.folders.download_names import students_among
-from wumpus.agents.folders.finder import Finder
+from wumpus.grading.class_folder import Finder, Hints
+from wumpus.grading.download_names import students_among
 
 HELD = CASES / "held"
 TASK = HELD / "assignment.toml"  # Its one test has 10 points.

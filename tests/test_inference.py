@@ -14,15 +14,15 @@ from hypothesis import strategies as st
 from test_exact import every_world
 
 from wumpus import Action, World, load_rules
-from wumpus.agents.prolog.installing import find_swipl
-from wumpus.evaluation.game_list import GameList
 from wumpus.game.game import Simulation
 from wumpus.game.vocabulary import BREEZE, PERCEPTS, STENCH
 from wumpus.game.world import is_floor, look
+from wumpus.host.prolog.installing import find_swipl
 from wumpus.inference.assessment import Claim, assess
 from wumpus.inference.knowledge import Knowledge, Sign
 from wumpus.inference.risks import Risks
-from wumpus.tutor.evidence import proof_in_words
+from wumpus.playing.game_list import GameList
+from wumpus.tutor.judge import proof_in_words
 
 MOVES = [Action.FORWARD] * 5 + [Action.LEFT, Action.RIGHT] * 2 + [Action.FIRE]
 

@@ -248,9 +248,9 @@ def test_a_forbidden_library_is_out_of_reach(write, public_folder, isolated):
         shutil.copytree(ROOT / folder, f"installed/{folder}")
     isolated = isolated | {"PYTHONPATH": str(public_folder / "installed")}
     write("a.toml", 'rules = "aima"\nlibrary = false\nexplorer = false\n' + ASSIGNMENT)
-    write("class/a_copy.py", (ROOT / "wumpus/agents/bundled/optimal.py").read_bytes())
+    write("class/a_copy.py", (ROOT / "wumpus/agents/optimal.py").read_bytes())
     write("class/b_rules.pl", ":- use_module(library(wumpus/explorer)).\nsafe(S) :- visited(S).\n")
-    files = "[paths.PROLOG / 'wumpus/kb.pl', paths.PACKAGE / 'agents/bundled/cs664.py']"
+    files = "[paths.PROLOG / 'wumpus/kb.pl', paths.PACKAGE / 'agents/cs664.py']"
     reader = f"assert all(os.system(f'grep -q . {{file}}') for file in {files})\nreturn 'climb'"
     write("class/c_reader.py", python_agent(reader, "from wumpus import paths"))
     copy, rules, reader = cli_json("grade", "a.toml", "class", env=isolated)["students"]

@@ -10,12 +10,11 @@ import pytest
 from helpers import EXAMPLES, WUMPUS, as_printed, cli, python_agent
 
 from wumpus import WumpusError
-from wumpus.agents.languages import engine_files
-from wumpus.agents.lookup import find_agent
-from wumpus.agents.sandbox import Sandbox
 from wumpus.grading.assignment import read_assignment
 from wumpus.grading.gradescope import results
 from wumpus.grading.marking import mark
+from wumpus.host.languages import engine_files, find_agent
+from wumpus.host.sandbox import Sandbox
 from wumpus.web.pages import feedback_page, feedback_section
 
 SAFE = 'verify = { safe = "safe([X, Y])" }\n'

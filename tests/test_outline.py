@@ -7,8 +7,8 @@ from course_agents import FORMS, HOLDER_PROLOG
 from helpers import CASES, cli_json
 
 from wumpus import compare, play
-from wumpus.agents.languages import outlines
-from wumpus.agents.outline import Dialect
+from wumpus.host.language import Dialect
+from wumpus.host.languages import outlines
 
 OURS, COURSE = Dialect
 

@@ -8,7 +8,7 @@ from helpers import EXAMPLES, python_agent, serving, status
 from playwright.sync_api import expect
 
 import wumpus
-from wumpus.agents.lookup import find_agent
+from wumpus.host.languages import find_agent
 from wumpus.web import server as web
 
 TEXTBOOK = "agent=careful&rules=aima&seed=0&map=...P/WGP./..../H.P."

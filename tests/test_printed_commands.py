@@ -12,11 +12,11 @@ from hypothesis import strategies as st
 
 from wumpus import load_rules, parse_world
 from wumpus.cli.main import wumpus as command_line
-from wumpus.cli.one_game import choose_game
-from wumpus.evaluation.game_list import GameList
-from wumpus.evaluation.game_options import options_for
+from wumpus.cli.options import choose_game
 from wumpus.game import dealing
 from wumpus.game.named_game import NamedGame
+from wumpus.playing.game_list import GameList
+from wumpus.playing.game_options import options_for
 
 HOST = CASES / "host"
 

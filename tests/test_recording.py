@@ -6,16 +6,16 @@ from collections import Counter
 import pytest
 
 from wumpus import load_rules
-from wumpus.agents.lookup import find_agent
-from wumpus.evaluation.game_list import GameList
 from wumpus.game.vocabulary import DEATHS
+from wumpus.host.languages import find_agent
+from wumpus.host.worker import Worker
 from wumpus.inference.assessment import assess
 from wumpus.inference.knowledge import Knowledge
 from wumpus.inference.risks import Risks
+from wumpus.playing.game_list import GameList
+from wumpus.playing.recording import record
 from wumpus.web.frames import replay
 from wumpus.wording import percent
-from wumpus.workers.recording import record
-from wumpus.workers.worker import Worker
 
 CHANGES = ["asserta(f({}))", "assertz(f({}))"] * 3 + ["ignore(retract(f({})))", "assertz((f({}) :- g(X, X, _)))"]
 RARE_CHANGES = ["retractall(f(_))", "forall(between(1, 150, N), assertz(f(N)))", "assertz(late(1))"]

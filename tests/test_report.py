@@ -10,7 +10,7 @@ from playwright.sync_api import expect
 
 import wumpus
 from wumpus.display import page_of
-from wumpus.evaluation.verdicts import gap_in_words
+from wumpus.playing.report import gap_in_words
 
 MARIA, MARIO = (f"assignment_3_wumpus_world_final_García_{name}.py" for name in ("Maria", "Mario"))
 LOOPER = python_agent("return 'left'")

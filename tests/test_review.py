@@ -7,11 +7,11 @@ import pytest
 from helpers import as_printed, cli, cli_json, python_agent
 
 from wumpus import load_rules
-from wumpus.agents.lookup import find_agent
-from wumpus.evaluation.game_list import GameList
+from wumpus.host.languages import find_agent
+from wumpus.playing.game_list import GameList
 from wumpus.solver.problem import problem_of_rules
 from wumpus.solver.solution import solution_of
-from wumpus.tutor.losses import FEWEST_GAMES, Losses, all_games
+from wumpus.tutor.review import FEWEST_GAMES, Losses, all_games
 
 SMALL = ("--rules", "aima", "--size", "3x2")
 TINY = ("--rules", "aima", "--size", 2, "--max-steps", 40)

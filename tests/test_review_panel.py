@@ -9,18 +9,17 @@ from helpers import cli
 from playwright.sync_api import expect
 
 from wumpus import load_rules, paths
-from wumpus.agents.lookup import find_agent
-from wumpus.evaluation.game_list import GameList
 from wumpus.game.game import Simulation
 from wumpus.game.named_game import NamedGame
 from wumpus.game.vocabulary import BREEZE, Action, Outcome
 from wumpus.game.world import cells
+from wumpus.host.languages import find_agent
+from wumpus.host.worker import Worker
+from wumpus.playing.game_list import GameList
+from wumpus.playing.recording import GameByHand, record
 from wumpus.tutor import why
 from wumpus.tutor.judge import judge
 from wumpus.web.pages import replay_page
-from wumpus.workers.by_hand import GameByHand
-from wumpus.workers.recording import record
-from wumpus.workers.worker import Worker
 
 LONG = """\
 :- dynamic turns/1.

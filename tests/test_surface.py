@@ -11,7 +11,7 @@ from helpers import DATA, cli, cli_json, rows_of, swipl
 
 import wumpus
 from wumpus.cli.main import wumpus as command_line
-from wumpus.shell import shell_line
+from wumpus.wording import shell_line
 
 RULES = "--rules --size --pits --walls --solvable"
 PLAY = f"{RULES} --blind --max-steps --time-limit --game-time"

@@ -12,11 +12,11 @@ import pytest
 from helpers import cli, posix_only, python_agent
 
 from wumpus import load_rules, play
-from wumpus.agents.prolog import installing
 from wumpus.cli.options import program
-from wumpus.shell import shell_line
-from wumpus.workers.meter import Meter
-from wumpus.workers.status import Status
+from wumpus.host.channels import Status
+from wumpus.host.clock import Meter
+from wumpus.host.prolog import installing
+from wumpus.wording import shell_line
 
 
 @pytest.fixture(params=["SWI-Prolog.app", "swipl-win.app"])

@@ -16,10 +16,10 @@ from helpers import posix_only
 
 from wumpus import parse_world
 from wumpus.cli import run, terminal
-from wumpus.cli.folding import idle_stretches
 from wumpus.cli.main import wumpus
+from wumpus.cli.run import idle_stretches
 from wumpus.cli.scoring import compare_command
-from wumpus.cli.wrapping import broken
+from wumpus.cli.terminal import broken
 
 AGENT = """
 import random, wumpus

@@ -5,12 +5,12 @@ from course_agents import HOLDER_PROLOG
 from helpers import CASES, EXAMPLES, cli, cli_json, python_agent, starter
 
 from wumpus import load_rules, play
-from wumpus.agents.lookup import find_agent
-from wumpus.evaluation.game_list import GameList
 from wumpus.game.named_game import NamedGame
+from wumpus.host.languages import find_agent
+from wumpus.host.worker import Worker
+from wumpus.playing.game_list import GameList
+from wumpus.playing.recording import record
 from wumpus.tutor.why import all_decisions
-from wumpus.workers.recording import record
-from wumpus.workers.worker import Worker
 
 STUDENT = CASES / "student"
 WRONG = STUDENT / "wrong_rule.pl"

@@ -6,22 +6,22 @@ The names in `__all__` are the whole public interface. The modules inside this p
 from importlib import import_module as _import_module
 from typing import TYPE_CHECKING as _TYPE_CHECKING
 
-from wumpus.agents.agent import Agent
+from wumpus.agents import Agent
 from wumpus.errors import WumpusError
 from wumpus.game.rules import PublicRules, Rules
 from wumpus.game.vocabulary import Action, Outcome, Percept
 from wumpus.game.world import World
 
 if _TYPE_CHECKING:
-    from wumpus.agents.lookup import PrologAgent
     from wumpus.api import Finding, check, compare, deal, evaluate, play, save, verify, why
-    from wumpus.evaluation.results import Comparison, Evaluation, Pair
     from wumpus.formats.rules_file import load_rules
     from wumpus.formats.world_file import parse_world, read_world
+    from wumpus.host.languages import PrologAgent
+    from wumpus.playing.recording import GameResult, Step
+    from wumpus.playing.results import Comparison, Evaluation, Pair
     from wumpus.stepping import Game
+    from wumpus.tutor.claims import Verification
     from wumpus.tutor.explanation import Explanation
-    from wumpus.verifying.results import Verification
-    from wumpus.workers.recording import GameResult, Step
 
 __all__ = [
     "Action",
@@ -57,15 +57,15 @@ __all__ = [
 
 # Every worker imports this package, but needs none of these modules. So each is imported only on first use.
 _LAZY = {
-    "agents.lookup": ["PrologAgent"],
+    "host.languages": ["PrologAgent"],
     "api": ["Finding", "check", "compare", "deal", "evaluate", "play", "save", "verify", "why"],
-    "verifying.results": ["Verification"],
-    "evaluation.results": ["Comparison", "Evaluation", "Pair"],
+    "tutor.claims": ["Verification"],
+    "playing.results": ["Comparison", "Evaluation", "Pair"],
     "formats.rules_file": ["load_rules"],
     "formats.world_file": ["parse_world", "read_world"],
     "stepping": ["Game"],
     "tutor.explanation": ["Explanation"],
-    "workers.recording": ["GameResult", "Step"],
+    "playing.recording": ["GameResult", "Step"],
 }
 
 

@@ -8,32 +8,32 @@ from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
-from wumpus.agents.folders.finder import Finder, is_class
-from wumpus.agents.lookup import AgentLike, find_agent
-from wumpus.agents.source import Source
 from wumpus.display import page_of, with_page
 from wumpus.errors import WumpusError
-from wumpus.evaluation.example_games import find_example_games
-from wumpus.evaluation.game_list import GameList
-from wumpus.evaluation.results import Comparison, Evaluation
-from wumpus.evaluation.run import Run
-from wumpus.evaluation.setup import RulesLike, Setup, WorldLike, set_up, with_class_isolated, world_files
 from wumpus.formats.rules_file import load_rules
 from wumpus.game.dealing import plain_seed
 from wumpus.game.named_game import NamedGame
 from wumpus.game.world import World
+from wumpus.grading.class_folder import Finder, is_class
 from wumpus.grading.kept_files import refuse_kept_file
-from wumpus.shell import shell_line
+from wumpus.host.languages import AgentLike, find_agent
+from wumpus.host.source import Source
+from wumpus.host.threads import job_count
+from wumpus.host.worker import Worker
+from wumpus.playing.game_list import GameList
+from wumpus.playing.recording import GameResult, Recording, record
+from wumpus.playing.replaying import diagnosed, play_again
+from wumpus.playing.report import find_example_games
+from wumpus.playing.results import Comparison, Evaluation
+from wumpus.playing.run import Run
+from wumpus.playing.setup import RulesLike, Setup, WorldLike, set_up, with_class_isolated, world_files
 from wumpus.stepping import Game
 from wumpus.tutor import check as checking
+from wumpus.tutor import verify as verifying
+from wumpus.tutor.claims import Verification
 from wumpus.tutor.explanation import Explanation
 from wumpus.tutor.why import explain, step_number
-from wumpus.verifying import verify as verifying
-from wumpus.verifying.results import Verification
-from wumpus.workers.recording import GameResult, Recording, record
-from wumpus.workers.replaying import diagnosed, play_again
-from wumpus.workers.threads import job_count
-from wumpus.workers.worker import Worker
+from wumpus.wording import shell_line
 
 _Isolating = Callable[[], AbstractContextManager[str | None]]
 

@@ -3,14 +3,13 @@
 import random
 
 from wumpus.display import with_page
-from wumpus.evaluation.game_list import GameList
-from wumpus.evaluation.setup import RulesLike, WorldLike, set_up, world_files
 from wumpus.game.dealing import plain_seed
 from wumpus.game.named_game import NamedGame
 from wumpus.game.rules import PublicRules
 from wumpus.game.vocabulary import PERCEPTS, Outcome, Percept
-from wumpus.workers.by_hand import GameByHand
-from wumpus.workers.recording import GameResult
+from wumpus.playing.game_list import GameList
+from wumpus.playing.recording import GameByHand, GameResult
+from wumpus.playing.setup import RulesLike, WorldLike, set_up, world_files
 
 
 class Game:

@@ -1,5 +1,8 @@
-"""Small helpers for wording messages."""
+"""Small helpers for wording messages, and the commands that they quote."""
 
+import re
+import shlex
+import sys
 from collections.abc import Iterable
 
 
@@ -37,3 +40,24 @@ def duration(seconds: float | None) -> str:
 def percent(chance: float) -> str:
     """Write a chance as a percentage. Only an exact 0 or 1 is written as 0% or 100%."""
     return f"{chance:.0%}" if chance in (0, 1) else f"{min(99, max(1, round(100 * chance)))}%"
+
+
+def shell_line(*words: str) -> str:
+    """Quote the words for the shell of this system."""
+    return portable_line(*words) if sys.platform == "win32" else shlex.join(words)
+
+
+def portable_line(*words: str) -> str:
+    """Quote the words for Windows. The line also works elsewhere if no word has a `$`, a backquote or a backslash."""
+    return " ".join(map(_double_quoted, words))
+
+
+def _double_quoted(word: str) -> str:
+    """Put a word in double quotes if it needs them.
+
+    `subprocess.list2cmdline` is not enough, because it leaves & and ; unquoted for the shell to interpret. Double
+    quotes inside the word are not escaped, since no file name on Windows can contain one.
+    """
+    if re.fullmatch(r"(?!@)[\w.:=+/\\@-]+", word):
+        return word
+    return '"' + re.sub(r"(\\+)$", r"\1\1", word) + '"'

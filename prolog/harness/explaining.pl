@@ -11,7 +11,7 @@
   | a proof   | [Goal, File, Line, Step, Folded, Chose, Children] |
   | a failure | [Goal, File, Line, Note, Failures]                |
 
-They are `Proof` and `Failure` in wumpus/agents/proofs.py. Step is -1 unless Goal is an asserted fact.
+They are `Proof` and `Failure` in wumpus/host/player.py. Step is -1 unless Goal is an asserted fact.
 */
 
 :- set_module(base(system)).

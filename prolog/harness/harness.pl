@@ -2,7 +2,7 @@
 
 /** <module> The predicates that Python calls
 
-wumpus/agents/prolog/bridge.py calls these predicates by name. They take and return only integers, text, and lists of
+wumpus/host/prolog/bridge.py calls these predicates by name. They take and return only integers, text, and lists of
 integers and text, so none of the agent's terms ever reaches Python.
 
 If a call to the agent goes wrong, the predicate here fails, and trouble/1 then says why.

@@ -8,12 +8,10 @@ from typing import NamedTuple
 
 import click
 
-from wumpus.agents.folders.class_folder import Hints
-from wumpus.agents.sandbox import Sandbox
-from wumpus.agents.source import Source
 from wumpus.cli.outfiles import OutFile
 from wumpus.cli.terminal import INTERRUPTED, briefly, note, one_line, say, say_json, say_whole, wrapped
 from wumpus.grading.assignment import Assignment
+from wumpus.grading.class_folder import Hints
 from wumpus.grading.class_marks import ClassMarks, find_class
 from wumpus.grading.gradebook import Gradebook
 from wumpus.grading.marks import Marks, Status
@@ -21,6 +19,8 @@ from wumpus.grading.marks_folder import GRADES as GRADES
 from wumpus.grading.marks_folder import MarksFolder
 from wumpus.grading.overrides import Overrides, read_overrides
 from wumpus.grading.records import Record
+from wumpus.host.sandbox import Sandbox
+from wumpus.host.source import Source
 from wumpus.wording import counted, shorten
 
 GRADEBOOK = "gradebook.csv"
@@ -81,7 +81,7 @@ def grade_class(
 
 def _mark(grading: ClassMarks, sandbox: Sandbox, jobs: int) -> bool:
     """Return False if the teacher interrupts the grading."""
-    from wumpus.cli.tables import progress_bar
+    from wumpus.cli.standings import progress_bar
 
     try:
         with progress_bar("Grading") as show_progress:

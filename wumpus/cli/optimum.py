@@ -4,14 +4,13 @@ from typing import Any
 
 import click
 
-from wumpus.agents.lookup import find_agent
 from wumpus.cli.options import SEED, choose_setting, jobs_option, json_option, rules_options
-from wumpus.cli.solving import solved
-from wumpus.cli.terminal import INTERRUPTED, say, say_json, say_whole
-from wumpus.evaluation.game_list import MAX_GAMES
+from wumpus.cli.terminal import INTERRUPTED, say, say_json, say_whole, solved
+from wumpus.host.languages import find_agent
+from wumpus.host.threads import job_count
+from wumpus.playing.game_list import MAX_GAMES
 from wumpus.solver.problem import problem_of_rules
 from wumpus.wording import counted
-from wumpus.workers.threads import job_count
 
 
 @click.command("solve", epilog="Example: wumpus solve --size 3x3 --pits 0.1")
@@ -45,8 +44,8 @@ def review_command(
 
     The rules are aima by default.
     """
-    from wumpus.cli.tables import progress_bar
-    from wumpus.tutor.losses import FEWEST_GAMES, Losses, all_games, sampled_games
+    from wumpus.cli.standings import progress_bar
+    from wumpus.tutor.review import FEWEST_GAMES, Losses, all_games, sampled_games
 
     if exact and (games or seed is not None):
         raise click.UsageError("--exact covers every world at once, so it does not go with --games or --seed.")

@@ -1,27 +1,31 @@
 """The options that several commands share, and the command lines that are printed to repeat a game."""
 
 import os
+import random
 import shutil
 import sys
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 import click
 
-from wumpus.agents.source import Source
-from wumpus.cli.solving import solved
-from wumpus.cli.terminal import say, warn
-from wumpus.evaluation.game_options import flag, options_for
-from wumpus.evaluation.setup import Setup, set_up
-from wumpus.formats.rules_text import DEALING_KEYS
-from wumpus.formats.world_file import WorldFile
+from wumpus.cli.terminal import say, solved, warn
+from wumpus.formats.rules_file import DEALING_KEYS
+from wumpus.formats.world_file import WorldFile, parse_world_file, read_world_file
 from wumpus.game.dealing import MAX_SEED
 from wumpus.game.named_game import NamedGame
 from wumpus.game.rules import Rules
-from wumpus.shell import shell_line
-from wumpus.workers.threads import MAX_JOBS
+from wumpus.host.languages import find_agent
+from wumpus.host.source import Source
+from wumpus.host.threads import MAX_JOBS
+from wumpus.host.worker import Worker
+from wumpus.playing.game_options import flag, options_for, read_game
+from wumpus.playing.recording import Recording
+from wumpus.playing.replaying import diagnosed, play_named
+from wumpus.playing.setup import Setup, set_up
+from wumpus.wording import shell_line
 
 Command = TypeVar("Command", bound=Callable[..., None])
 
@@ -139,3 +143,63 @@ def program() -> list[str]:
     on_path = shutil.which("wumpus")
     files = {Path(called).resolve(), Path(f"{called}.exe").resolve()}  # on Windows, pip's launcher strips the .exe
     return ["wumpus" if on_path and Path(on_path).resolve() in files else called]
+
+
+def game_options(command: Command) -> Command:
+    return with_options(
+        click.option(
+            "--seed",
+            type=SEED,
+            metavar="N",
+            help="The seed for the world and for the agent's random numbers. Default: random.",
+        ),
+        click.option("--world", type=PATH, metavar="FILE", help="Play the world in this file."),
+        click.option("--map", "map_", metavar="ROWS", help="Play this world, with / between its rows: P.G/H.W"),
+        click.option(
+            "--after",
+            multiple=True,
+            metavar="GAMES",
+            help="To test the agent's reset, play these games first without showing them. "
+            "Give a map as ROWS or ROWS@SEED, or seeds such as 0..40.",
+        ),
+    )(command)
+
+
+class ChosenGame(NamedTuple):
+    source: Source
+    named: NamedGame
+    heading: str
+    setting: Setting
+
+    @property
+    def title(self) -> str:
+        return f"{self.source.name} ({self.source.language}); {self.heading}\n"
+
+    def record(self, facts: bool = False, quietly: bool = False) -> Recording:
+        with Worker(self.source, self.named.deal.rules.time_limit) as worker:
+            recording = play_named(worker, self.named, facts)
+        warn([] if quietly else worker.warnings)
+        return diagnosed(self.source, self.named, recording)
+
+
+def choose_game(
+    agent: str,
+    seed: int | None,
+    world: Path | None,
+    map_: str | None,
+    after: tuple[str, ...],
+    default_rules: str | None = None,
+    **rules: Any,
+) -> ChosenGame:
+    if world and map_ is not None:
+        raise click.UsageError("Give --world or --map, not both.")
+    source = find_agent(agent)
+    files = [read_world_file(world)] if world else [] if map_ is None else [parse_world_file(map_, "--map")]
+    if not (rules["rules"] or any(file.rules for file in files)):
+        rules["rules"] = default_rules
+    setting = choose_setting(
+        rules, [source], files, random.randrange(1_000_000) if seed is None and not files else seed
+    )
+    games = setting.setup.game_list
+    heading = f"world {games.heading}" if world else games.heading.removeprefix("--map; ")
+    return ChosenGame(source, read_game(games, after), heading, setting)

@@ -1,19 +1,44 @@
-"""The file of `--record`: a line of JSON for each game, written as the game ends."""
+"""Games as JSON: one game for `run --json`, and the file of `--record`, which has a line for each game."""
 
 import json
+from collections.abc import Sequence
 from contextlib import suppress
+from dataclasses import asdict
+from itertools import zip_longest
 from pathlib import Path
 from typing import TextIO
 
-from wumpus.agents.source import Source
-from wumpus.cli.command_files import partial_name
-from wumpus.cli.game_json import game_json
 from wumpus.cli.options import Setting
-from wumpus.cli.outfiles import OutFile
+from wumpus.cli.outfiles import OutFile, partial_name
 from wumpus.cli.terminal import FORMAT, say
-from wumpus.evaluation.game_options import MAX_GAMES_BEFORE
-from wumpus.tutor.judge import judge, main_remark
-from wumpus.workers.recording import Recording
+from wumpus.host.source import Source
+from wumpus.playing.game_options import MAX_GAMES_BEFORE
+from wumpus.playing.recording import Recording
+from wumpus.tutor.judge import Remark, judge, main_remark
+from wumpus.tutor.review import MoveReview
+
+
+def game_json(
+    recording: Recording, remark: Remark | None, command: str | None, reviews: Sequence[MoveReview] = ()
+) -> dict[str, object]:
+    result = recording.result
+    return {
+        "agent": result.agent,
+        "rules": recording.deal.rules.name,
+        "seed": result.seed,
+        "map": result.world.map,
+        "opening_output": recording.opening.output,
+        "steps": [
+            asdict(step) | ({"loss": review.loss, "best": review.best, "advice": review.advice} if review else {})
+            for step, review in zip_longest(result.steps, reviews)
+        ],
+        "outcome": result.outcome,
+        "score": result.score,
+        "error": result.error,
+        "remark": remark and str(remark),
+        "command": command,
+    }
+
 
 _MOST_WORLDS_BEFORE = 64  # the most earlier worlds that a printed command lists one by one
 

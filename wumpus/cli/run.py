@@ -1,23 +1,22 @@
 """`wumpus run`."""
 
+from collections.abc import Hashable, Sequence
 from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
 import click
 
-from wumpus.cli.folding import idle_stretches
-from wumpus.cli.game_json import game_json
-from wumpus.cli.one_game import choose_game, game_options
-from wumpus.cli.options import PATH, json_option, rules_options
+from wumpus.cli.options import PATH, choose_game, game_options, json_option, rules_options
 from wumpus.cli.outfiles import OutFile
-from wumpus.cli.solving import solved
-from wumpus.cli.terminal import columns, draw, say, say_json, say_whole, wrapped
-from wumpus.game.vocabulary import FACINGS, Action, Outcome
+from wumpus.cli.record_file import game_json
+from wumpus.cli.terminal import columns, draw, say, say_json, say_whole, solved, wrapped
+from wumpus.game.game import State
+from wumpus.game.vocabulary import BUMP, FACINGS, Action, Outcome
+from wumpus.playing.recording import Recording
 from wumpus.tutor.judge import Remark, judge, main_remark
 from wumpus.tutor.review import MoveReview, problem_of_deal, review_recording
 from wumpus.wording import counted
-from wumpus.workers.recording import Recording
 
 Row = tuple[str, ...]  # a step's number, square, facing, percepts, action and the agent's output
 
@@ -125,3 +124,26 @@ def _step_lines(steps: list[Row], folds: list[range]) -> list[str]:
             why = f"steps {fold[0]} to {fold[-1]} are left out: they reach no new square. --json has every step."
             lines.append(f"{'...':>{widths[0]}}  {wrapped(why, inset)}")
     return lines
+
+
+_LEAST_FOLDED = 20  # rows
+_FIRST_KEPT, _LAST_KEPT = 10, 5  # rows that are still shown at the start and at the end of an idle stretch
+
+
+def idle_stretches(states: Sequence[State], kept: int | None = None) -> list[range]:
+    """The ranges of steps in which the agent keeps repeating squares that it has already visited.
+
+    A long walk back does not count, since it does not repeat the same square and heading.
+    `states` has the state before the first step, and the state after each step. The step `kept` is never left out.
+    """
+    first_reached: dict[Hashable, int] = {}
+    for step, state in enumerate(states):
+        wall = state.heading if state.senses & BUMP else None  # finding a wall is progress too
+        first_reached.setdefault((state.square, wall, state.has_gold, state.has_arrow), step)
+    folds = []
+    for before, after in pairwise(sorted({*first_reached.values(), kept or 0, len(states)})):
+        poses = [(state.square, state.heading) for state in states[before + 1 : after]]
+        middle = range(before + 1 + _FIRST_KEPT, after - _LAST_KEPT)
+        if min(len(middle), len(poses) - len(set(poses))) >= _LEAST_FOLDED:
+            folds.append(middle)
+    return folds

@@ -6,10 +6,7 @@ from typing import TYPE_CHECKING, Any, TextIO
 
 import click
 
-from wumpus.agents.folders.finder import Finder, is_class
-from wumpus.agents.lookup import find_agent
-from wumpus.agents.source import Source
-from wumpus.cli import spreadsheets
+from wumpus.cli import standings as spreadsheets
 from wumpus.cli.options import (
     PATH,
     SEED,
@@ -25,12 +22,15 @@ from wumpus.cli.options import (
 from wumpus.cli.outfiles import OutFile
 from wumpus.cli.terminal import INTERRUPTED, note, say, warn
 from wumpus.errors import WumpusError
-from wumpus.evaluation.game_list import MAX_GAMES
-from wumpus.evaluation.recorder import Recorder
-from wumpus.evaluation.run import Run
-from wumpus.evaluation.setup import with_class_isolated, world_files
 from wumpus.formats.sheet import ENCODING
-from wumpus.workers.threads import job_count
+from wumpus.grading.class_folder import Finder, is_class
+from wumpus.host.languages import find_agent
+from wumpus.host.source import Source
+from wumpus.host.threads import job_count
+from wumpus.playing.batch import Recorder
+from wumpus.playing.game_list import MAX_GAMES
+from wumpus.playing.run import Run
+from wumpus.playing.setup import with_class_isolated, world_files
 
 if TYPE_CHECKING:
     from wumpus.cli.record_file import RecordFile
@@ -142,7 +142,7 @@ def _score(
         raise WumpusError(leader.error)
 
     def write_report(file: TextIO) -> None:
-        from wumpus.evaluation.example_games import Examples, find_example_games
+        from wumpus.playing.report import Examples, find_example_games
         from wumpus.web.pages import report_page
 
         nonlocal is_interrupted
@@ -186,7 +186,7 @@ def _recording(path: Path, setting: Setting, for_report: bool) -> tuple["RecordF
 
 def _play(run: Run, jobs: int) -> bool:
     """Play the run, and return whether Ctrl-C interrupted it."""
-    from wumpus.cli.tables import progress_bar
+    from wumpus.cli.standings import progress_bar
 
     try:
         with progress_bar("Playing") as show_progress:

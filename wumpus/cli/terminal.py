@@ -5,12 +5,15 @@ import json
 import os
 import re
 import sys
-from collections.abc import Iterable, Mapping
+import threading
+from collections.abc import Iterable, Iterator, Mapping
+from time import perf_counter
 
 import click
 
-from wumpus.cli.wrapping import broken
 from wumpus.game.world import World, cells
+from wumpus.solver.problem import Problem
+from wumpus.solver.solution import Solution, solution_of
 from wumpus.wording import shorten
 
 FORMAT = 1  # the format version in every JSON object
@@ -112,3 +115,53 @@ def draw(world: World, indent: str = "") -> None:
         ]
         echo(f"{indent}{y:>{margin}} | {' '.join(styled).rstrip()}")
     echo(f"{indent}{'':{margin}}   {' '.join(f'{x:<{width}}' for x in range(1, world.width + 1)).rstrip()}")
+
+
+_UNBROKEN = (
+    r"`[^`]*`",  # a command, or code
+    r"[(\[]-?\d+, -?\d+[)\]]",  # a square
+    r"(?<= )% ",  # the start of a proof's comment
+)
+_LEAD = re.compile("[ │]*([├└]─ )?")  # an indent, or the branches of a proof
+_BELOW_BRANCH = {"├─ ": "│    ", "└─ ": "     "}
+
+
+def broken(line: str, room: int) -> Iterator[str]:
+    """Each piece keeps the line's indent. A word that is longer than `room` is not broken."""
+    line = line.expandtabs()
+    lead = _LEAD.match(line)
+    assert lead
+    indent = lead[0].replace(lead[1], _BELOW_BRANCH[lead[1]]) if lead[1] else lead[0]
+    given = [re.escape(word) for word in sys.argv[1:] if " " in word.strip()]  # such as a path with a space
+    word = "|".join([*given, *_UNBROKEN, "[^ ]"])
+    piece = lead[0]
+    for number, (gap, text) in enumerate(re.findall(f"( *)((?:{word})+)", line[lead.end() :].rstrip())):
+        if number and len(piece + gap + text) > room:
+            yield piece
+            piece = indent + text
+        else:
+            piece += gap + text
+    yield piece
+
+
+def solved(problem: Problem) -> Solution:
+    """The length of the search is not known beforehand, so progress is shown as the number of beliefs seen so far."""
+    solution, is_done, started = solution_of(problem), threading.Event(), perf_counter()
+
+    def show_progress() -> None:
+        if is_done.wait(1):
+            return
+        note("Solving the game. That takes up to a minute or two, and is done once for these rules.")
+        while not is_done.wait(0.5 if sys.stderr.isatty() else 10):
+            seen = f"{solution.beliefs_seen:,} beliefs in {perf_counter() - started:.0f} s"
+            echo(f"\r{seen}" if sys.stderr.isatty() else seen, nl=not sys.stderr.isatty(), err=True)
+        echo("\r" + " " * 40 + "\r" if sys.stderr.isatty() else "", nl=False, err=True)
+
+    reporter = threading.Thread(target=show_progress, daemon=True)
+    reporter.start()
+    try:
+        solution.optimum()
+    finally:
+        is_done.set()
+        reporter.join()
+    return solution

@@ -9,19 +9,18 @@ from typing import Any
 import click
 
 from wumpus import paths
-from wumpus.agents.lookup import find_agent, with_distinct_names
-from wumpus.agents.prolog.installing import swipl_word
 from wumpus.cli.options import PATH, SEED, choose_setting, dealing_options, program, rules_options
 from wumpus.cli.terminal import echo, note, say, say_whole
 from wumpus.errors import WumpusError
-from wumpus.evaluation.game_list import GameList
 from wumpus.formats.world_file import world_file_text
 from wumpus.game.rules import PRESETS
-from wumpus.shell import shell_line
-from wumpus.wording import counted
-from wumpus.workers.game_loop import GameLoop
-from wumpus.workers.recording import record
-from wumpus.workers.worker import Worker
+from wumpus.host.game_loop import GameLoop
+from wumpus.host.languages import find_agent, with_distinct_names
+from wumpus.host.prolog.installing import swipl_word
+from wumpus.host.worker import Worker
+from wumpus.playing.game_list import GameList
+from wumpus.playing.recording import record
+from wumpus.wording import counted, shell_line
 
 _MOST_FILES = 100_000
 
@@ -170,6 +169,6 @@ def doctor_command() -> None:
 
 
 def _prolog_version(_: GameLoop) -> str:
-    from wumpus.agents.prolog import bridge
+    from wumpus.host.prolog import bridge
 
     return bridge.version()

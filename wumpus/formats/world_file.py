@@ -9,8 +9,7 @@ from wumpus.errors import WumpusError
 from wumpus.formats.course_worlds import parse_course_world
 from wumpus.formats.framing import bare_grid
 from wumpus.formats.grid import parse_grid
-from wumpus.formats.rules_file import inline_rules
-from wumpus.formats.rules_text import base_and_changes, described_rules
+from wumpus.formats.rules_file import base_and_changes, described_rules, inline_rules
 from wumpus.formats.text_file import is_clutter, natural_order, read_text
 from wumpus.game.dealing import Deal, check_seed
 from wumpus.game.rules import Rules

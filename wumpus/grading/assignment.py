@@ -14,21 +14,27 @@ from math import isfinite
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from wumpus.agents.library import Library
-from wumpus.agents.pipe.command import words_of
 from wumpus.errors import WumpusError
-from wumpus.evaluation.game_list import MAX_GAMES, GameList
-from wumpus.evaluation.setup import set_up
-from wumpus.formats.rules_file import ASSIGNMENT_GAME_TIME, ASSIGNMENT_KEYS, KEYS, MAX_FILE_BYTES, rules_in_assignment
-from wumpus.formats.rules_text import DEALING_KEYS
+from wumpus.formats.rules_file import (
+    ASSIGNMENT_GAME_TIME,
+    ASSIGNMENT_KEYS,
+    DEALING_KEYS,
+    KEYS,
+    MAX_FILE_BYTES,
+    rules_in_assignment,
+)
 from wumpus.formats.text_file import read_text
 from wumpus.formats.world_file import parse_world_file, read_world_files
 from wumpus.game.dealing import MAX_SEED, Deal
 from wumpus.game.rules import PRESETS, Rules
+from wumpus.host.command import words_of
+from wumpus.host.source import Library
 from wumpus.inference.entailment import exact_rules
+from wumpus.playing.game_list import MAX_GAMES, GameList
+from wumpus.playing.setup import set_up
 from wumpus.tutor.judge import Kind
-from wumpus.verifying.verify import CLAIMS, GAMES
-from wumpus.verifying.verify import MAX_GAMES as MAX_VERIFIED_GAMES
+from wumpus.tutor.verify import CLAIMS, GAMES
+from wumpus.tutor.verify import MAX_GAMES as MAX_VERIFIED_GAMES
 from wumpus.wording import did_you_mean, listed, shorten
 
 MEASURES = ("won", "died", "mean_score")

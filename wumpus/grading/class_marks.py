@@ -9,22 +9,19 @@ from dataclasses import replace
 from functools import cache, partial
 
 from wumpus import paths
-from wumpus.agents.faults import LoadError
-from wumpus.agents.folders.class_folder import Hints
-from wumpus.agents.folders.finder import Finder
-from wumpus.agents.folders.own_files import digest
-from wumpus.agents.folders.submission import Submission
-from wumpus.agents.sandbox import Sandbox
 from wumpus.grading.assignment import Assignment
-from wumpus.grading.feedback import Feedback
+from wumpus.grading.class_folder import Finder, Hints
 from wumpus.grading.marking import mark
-from wumpus.grading.marks import Marks, Status
+from wumpus.grading.marks import Feedback, Marks, Status
 from wumpus.grading.marks_folder import MarksFolder
 from wumpus.grading.overrides import Overrides
-from wumpus.grading.records import Record, records_of
-from wumpus.grading.settling import Decision, held, machine_fault, marked_or_held, with_advice
-from wumpus.workers.threads import run_together
-from wumpus.workers.worker import Stopped
+from wumpus.grading.records import Decision, Record, held, machine_fault, marked_or_held, records_of, with_advice
+from wumpus.grading.submission import Submission
+from wumpus.host.faults import LoadError
+from wumpus.host.files import digest
+from wumpus.host.sandbox import Sandbox
+from wumpus.host.threads import run_together
+from wumpus.host.worker import Stopped
 
 
 def find_class(

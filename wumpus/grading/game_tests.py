@@ -1,20 +1,19 @@
 """Plays the games of one test, and gives the verdict on them."""
 
-from wumpus.agents.faults import Fault, FaultKind, is_missing_package
 from wumpus.errors import MachineFault
-from wumpus.evaluation.results import shares
-from wumpus.evaluation.tally import Tally
 from wumpus.game.named_game import NamedGame
 from wumpus.grading import reasons
 from wumpus.grading.assignment import Standard, Test
 from wumpus.grading.candidate import Candidate
-from wumpus.grading.causes import Shortfalls
-from wumpus.grading.feedback import Feedback, Verdict, example_line, note_on_lowest_share
-from wumpus.grading.findings import Findings, finding_in
-from wumpus.grading.leak_search import Leak, find_leak, moves_of, plainer
+from wumpus.grading.findings import Findings, Leak, find_leak, finding_in, moves_of, plainer
+from wumpus.grading.marks import Feedback, Verdict, example_line, note_on_lowest_share
+from wumpus.grading.reasons import Shortfalls
+from wumpus.host.faults import Fault, FaultKind, is_missing_package
+from wumpus.playing.recording import Recording, record
+from wumpus.playing.results import shares
+from wumpus.playing.tally import Tally
 from wumpus.tutor.judge import Kind, Remark, judge
 from wumpus.wording import counted
-from wumpus.workers.recording import Recording, record
 
 _BE_FASTER = "Make the agent faster."
 

@@ -12,8 +12,7 @@ from wumpus.errors import WumpusError
 from wumpus.formats.sheet import as_number, as_text, from_text, key_of, number_in, read_sheet
 from wumpus.formats.text_file import natural_order
 from wumpus.grading.marks import Marks, Status
-from wumpus.grading.records import Record, Who
-from wumpus.grading.settling import with_advice
+from wumpus.grading.records import Record, Who, with_advice
 from wumpus.wording import shorten
 
 _FIRST, _LAST = ("name", "points", "max_points"), ("error", "notes", "page", "id", "file", "status")

@@ -7,11 +7,10 @@ from pathlib import Path
 from typing import Any, BinaryIO
 
 from wumpus import paths
-from wumpus.agents.processes import MAX_MEMORY
 from wumpus.errors import WumpusError
 from wumpus.grading.assignment import Assignment
-from wumpus.grading.feedback import Feedback
-from wumpus.grading.marks import Marks, Status
+from wumpus.grading.marks import Feedback, Marks, Status
+from wumpus.host.processes import MAX_MEMORY
 
 GRADING_SECONDS = 8 * 60.0  # Gradescope stops after ten minutes by default. The rest is for starting and finishing.
 

@@ -4,8 +4,8 @@ import os
 import zipfile
 from pathlib import Path
 
-from wumpus.agents.folders.listing import is_zip
 from wumpus.errors import WumpusError
+from wumpus.host.files import is_zip
 
 RECORDS = ".marks"  # the folder by which a marks folder is known
 

@@ -6,18 +6,16 @@ from dataclasses import replace
 from math import inf
 from time import monotonic
 
-from wumpus.agents.faults import LoadError, Place, is_missing_package, load_error
-from wumpus.agents.sandbox import Sandbox
-from wumpus.agents.source import Source
 from wumpus.errors import WumpusError
-from wumpus.grading.allowance import Allowance, share_of_time
 from wumpus.grading.assignment import Assignment, Test
-from wumpus.grading.candidate import Candidate
-from wumpus.grading.feedback import Feedback, Verdict
+from wumpus.grading.candidate import Allowance, Candidate, share_of_time
 from wumpus.grading.findings import Findings
 from wumpus.grading.game_tests import play_test
-from wumpus.grading.marks import Marks, Status, TestResult
+from wumpus.grading.marks import Feedback, Marks, Status, TestResult, Verdict
 from wumpus.grading.verify_tests import verify_test
+from wumpus.host.faults import LoadError, Place, is_missing_package, load_error
+from wumpus.host.sandbox import Sandbox
+from wumpus.host.source import Source
 
 OnProgress = Callable[[Marks, list[Feedback]], None]
 

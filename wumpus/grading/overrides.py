@@ -8,9 +8,8 @@ from typing import Any, NamedTuple
 
 from wumpus.errors import WumpusError
 from wumpus.formats.sheet import from_text, key_of, number_in, read_sheet
-from wumpus.grading.people import PARTICIPANT, Person, ways_to_write
-from wumpus.grading.records import Record, Who, records_of
-from wumpus.grading.settling import Decision
+from wumpus.grading.gradebook import PARTICIPANT, Person, ways_to_write
+from wumpus.grading.records import Decision, Record, Who, records_of
 from wumpus.wording import did_you_mean, listed, shorten
 
 _WHO, _WHAT = ("name", "id"), ("agent", "adjust", "note")

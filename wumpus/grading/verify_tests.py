@@ -2,18 +2,17 @@
 
 from dataclasses import replace
 
-from wumpus.agents.faults import LoadError
 from wumpus.errors import MachineFault, WumpusError
-from wumpus.evaluation.game_list import GameList
 from wumpus.game.dealing import Deal
 from wumpus.grading.assignment import Standard, Test, with_hashed_seed
 from wumpus.grading.candidate import Candidate
-from wumpus.grading.feedback import Feedback, Verdict, example_line, note_on_lowest_share
+from wumpus.grading.marks import Feedback, Verdict, example_line, note_on_lowest_share
 from wumpus.grading.reasons import requirement
-from wumpus.shell import portable_line
-from wumpus.verifying.results import ClaimResult, Example
-from wumpus.verifying.verify import verify
-from wumpus.wording import counted
+from wumpus.host.faults import LoadError
+from wumpus.playing.game_list import GameList
+from wumpus.tutor.claims import ClaimResult, Example
+from wumpus.tutor.verify import verify
+from wumpus.wording import counted, portable_line
 
 _NO_TIME = (
     "The time for marking ran out before every situation was checked, so there is no verdict. Make your code faster."

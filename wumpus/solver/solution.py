@@ -8,10 +8,8 @@ from typing import NamedTuple
 
 from wumpus.game.rules import Rules, recorded_optimum
 from wumpus.game.vocabulary import BREEZE, BUMP, GLITTER, HEADINGS, SCREAM, STENCH, Action
-from wumpus.solver.beliefs import SHOT, Belief
-from wumpus.solver.grid import HOME, left_of, right_of
-from wumpus.solver.problem import Problem, Unsolvable, problem_of_rules
-from wumpus.solver.search import Search
+from wumpus.solver.problem import HOME, Problem, Unsolvable, left_of, problem_of_rules, right_of
+from wumpus.solver.search import SHOT, Belief, Search
 from wumpus.solver.store import Store
 from wumpus.wording import percent
 

@@ -10,8 +10,8 @@ from functools import cache
 from pathlib import Path
 
 from wumpus.paths import CACHE_VARIABLE, cache_folder, scratch_folder
-from wumpus.solver.beliefs import Belief, key_of
 from wumpus.solver.problem import Problem
+from wumpus.solver.search import Belief, key_of
 
 _HEADER = struct.Struct("<d32sQQ")  # the optimum, the hash of the rest, and the numbers of beliefs and of values
 
@@ -87,6 +87,4 @@ def _digest(body: bytes | memoryview, *numbers: float) -> bytes:
 
 @cache
 def _version() -> bytes:
-    return b"".join(
-        Path(__file__).with_name(f"{name}.py").read_bytes() for name in ("beliefs", "grid", "search", "store")
-    )
+    return b"".join(Path(__file__).with_name(f"{name}.py").read_bytes() for name in ("problem", "search", "store"))

@@ -5,23 +5,23 @@ from collections.abc import Hashable
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
-from wumpus.agents.faults import LoadError
-from wumpus.agents.source import Source
-from wumpus.evaluation.game_list import GameList
 from wumpus.game.dealing import Deal
 from wumpus.game.named_game import NamedGame
 from wumpus.game.vocabulary import DEATHS, Outcome
 from wumpus.game.world import World
+from wumpus.host.clock import SLEEP_FACTOR
+from wumpus.host.faults import LoadError
+from wumpus.host.game_loop import GameLoop
+from wumpus.host.source import Source
+from wumpus.host.worker import Worker, WorkerLost
+from wumpus.playing.game_list import GameList
+from wumpus.playing.recording import Recording, record
+from wumpus.playing.replaying import NEED_WATCHING
 from wumpus.tutor.judge import Kind, Remark, fault_key, judge, mistake_of
 from wumpus.tutor.leaks import GAMES_WITH_STATE, leak_findings
 from wumpus.tutor.shrinking import shrink
 from wumpus.tutor.trials import Mistake, Trials, moved_to
 from wumpus.wording import counted
-from wumpus.workers.clock import SLEEP_FACTOR
-from wumpus.workers.game_loop import GameLoop
-from wumpus.workers.recording import Recording, record
-from wumpus.workers.replaying import NEED_WATCHING
-from wumpus.workers.worker import Worker, WorkerLost
 
 GAMES = 1000  # the most games that a check plays
 

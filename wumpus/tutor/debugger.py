@@ -14,19 +14,18 @@ from pathlib import Path
 from pdb import Pdb
 from typing import NamedTuple
 
-from wumpus.agents import loading
-from wumpus.agents.faults import AgentError
-from wumpus.agents.languages import for_engine, language_of
-from wumpus.agents.lookup import refuse_program
-from wumpus.agents.player import LogFiles
-from wumpus.agents.processes import agent_environment
-from wumpus.agents.prolog.values import rule_pairs, seed_number
-from wumpus.agents.source import Source
 from wumpus.formats.grid import picture
 from wumpus.game.dealing import Deal
 from wumpus.game.game import Simulation
 from wumpus.game.named_game import NamedGame
 from wumpus.game.vocabulary import ACTIONS, FACINGS, PERCEPTS, Outcome
+from wumpus.host import loading
+from wumpus.host.faults import AgentError
+from wumpus.host.languages import for_engine, language_of, refuse_program
+from wumpus.host.player import LogFiles
+from wumpus.host.processes import agent_environment
+from wumpus.host.prolog import rule_pairs, seed_number
+from wumpus.host.source import Source
 
 
 class _Request(NamedTuple):

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from html import escape
 from itertools import count
 
-from wumpus.agents.proofs import Answer, Failure, Proof, Reply
 from wumpus.game.vocabulary import Percept
+from wumpus.host.player import Answer, Failure, Proof, Reply
 from wumpus.paths import PROLOG
 from wumpus.wording import counted, shorten
 

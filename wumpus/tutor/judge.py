@@ -9,18 +9,17 @@ from collections.abc import Hashable
 from dataclasses import dataclass
 from enum import StrEnum
 
-from wumpus.agents.faults import Fault, FaultKind
 from wumpus.game.dealing import Deal
 from wumpus.game.game import State
 from wumpus.game.vocabulary import DEATHS, GLITTER, Outcome, Square
 from wumpus.game.world import World, is_floor
+from wumpus.host.faults import Fault, FaultKind
 from wumpus.inference.assessment import Assessment, Claim, assess
-from wumpus.inference.knowledge import Knowledge
+from wumpus.inference.knowledge import Clue, Knowledge, Sign
 from wumpus.inference.risks import Risks
 from wumpus.inference.ways_to_gold import way_to_gold
-from wumpus.tutor.evidence import proof_in_words
+from wumpus.playing.recording import PASS, Recording
 from wumpus.wording import counted, listed, percent
-from wumpus.workers.recording import PASS, Recording
 
 Frontier = dict[Square, Assessment]
 
@@ -200,3 +199,31 @@ def _on_stalling(recording: Recording) -> Remark:
     return Remark(
         Kind.LOOP, len(moves), f"{was} still wandering at the limit of {counted(len(moves), 'step')}", variety=1
     )
+
+
+_CLAIMS = {
+    Claim.SAFE: "safe",
+    Claim.PIT: "to be a pit",
+    Claim.WUMPUS: "to hold the wumpus",
+    Claim.DEADLY: "to hold a pit or the wumpus",
+}
+
+
+def proof_in_words(assessment: Assessment) -> str:
+    """Return the words that follow a square in a sentence, such as "is proved safe by ..."."""
+    assert assessment.claim
+    if not assessment.clues:
+        return f"could have been proved {_CLAIMS[assessment.claim]} by counting the pits"
+    clues = list(dict.fromkeys(assessment.clues))
+    words = [_words(clue, clues) for clue in clues if clue.sign is not Sign.VISIT]
+    # A percept on a square implies that the square was visited, so that visit is not mentioned.
+    noticed_at = {clue.square for clue in clues if clue.sign is not Sign.VISIT}
+    if visits := [str(clue.square) for clue in clues if clue.sign is Sign.VISIT and clue.square not in noticed_at]:
+        words.append(f"the {'visits' if len(visits) > 1 else 'visit'} to {listed(visits)}")
+    return f"is proved {_CLAIMS[assessment.claim]} by {listed(words)}"
+
+
+def _words(clue: Clue, clues: list[Clue]) -> str:
+    if clue.sign is Sign.NO_STENCH and clues == [Clue(Sign.CALM, clue.square), clue]:
+        return "the lack of a stench there"
+    return clue.sign.value.format(clue.square)

@@ -5,17 +5,17 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import pairwise, zip_longest
 
-from wumpus.agents.player import Memory
 from wumpus.game.dealing import Deal
 from wumpus.game.named_game import NamedGame
 from wumpus.game.vocabulary import Outcome
 from wumpus.game.world import World
+from wumpus.host.player import Memory
+from wumpus.playing.recording import Recording, record
+from wumpus.playing.replaying import play_with_few_before
 from wumpus.tutor.judge import Kind
 from wumpus.tutor.shrinking import shrink
 from wumpus.tutor.trials import Mistake, Trials, moved_to
 from wumpus.wording import listed, shorten
-from wumpus.workers.recording import Recording, record
-from wumpus.workers.replaying import play_with_few_before
 
 GAMES_WITH_STATE = 100  # in this many first games, a check records what the agent remembers after its reset
 

@@ -6,16 +6,16 @@ from dataclasses import dataclass, replace
 from math import inf
 from time import thread_time
 
-from wumpus.agents.source import Source
 from wumpus.game.dealing import Deal, given
 from wumpus.game.named_game import NamedGame
 from wumpus.game.rules import Rules
 from wumpus.game.world import World
+from wumpus.host.source import Source
+from wumpus.host.worker import Stopped, Worker
 from wumpus.inference.solvable import is_solvable
+from wumpus.playing.recording import Recording
+from wumpus.playing.replaying import play_named
 from wumpus.tutor.judge import Kind
-from wumpus.workers.recording import Recording
-from wumpus.workers.replaying import play_named
-from wumpus.workers.worker import Stopped, Worker
 
 
 @dataclass(frozen=True)

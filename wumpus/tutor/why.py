@@ -11,23 +11,21 @@ from contextlib import suppress
 from dataclasses import asdict, replace
 from itertools import chain
 
-from wumpus.agents.faults import AgentError, FaultKind
-from wumpus.agents.languages import has_proofs
-from wumpus.agents.lookup import refuse_program
-from wumpus.agents.player import Explainer, KnowledgeBase
-from wumpus.agents.proofs import Failure, Proof, Reply
-from wumpus.agents.source import Source
 from wumpus.errors import WumpusError
 from wumpus.game.dealing import Deal
 from wumpus.game.game import Simulation
 from wumpus.game.named_game import NamedGame
 from wumpus.game.vocabulary import PERCEPTS
+from wumpus.host.faults import AgentError, FaultKind
+from wumpus.host.game_loop import GameLoop
+from wumpus.host.languages import has_proofs, refuse_program
+from wumpus.host.player import Failure, Proof, Reply
+from wumpus.host.source import Source
+from wumpus.host.worker import Stopped, WorkerLost
+from wumpus.playing.recording import Recording
+from wumpus.playing.replaying import lead_up_to, observer
 from wumpus.tutor.explanation import Explanation
 from wumpus.wording import counted, shorten
-from wumpus.workers.game_loop import GameLoop
-from wumpus.workers.recording import Recording
-from wumpus.workers.replaying import lead_up_to, observer
-from wumpus.workers.worker import Stopped, WorkerLost
 
 MAX_GOAL = 10_000  # characters
 MAX_REPLAY_BYTES = 2_000_000  # the most that the proofs in a replay file may take up
@@ -145,13 +143,8 @@ def places_in(nodes: Sequence[Proof | Failure]) -> Iterator[tuple[str, int, int]
         yield from places_in(node.children if isinstance(node, Proof) else node.failures)
 
 
-def _explainer(loop: GameLoop) -> Explainer:
-    assert isinstance(loop.player, KnowledgeBase)
-    return loop.player.explainer()
-
-
 def _play_to(loop: GameLoop, deal: Deal, answers: Answers, to_send: Collection[int]) -> tuple[int, Reply]:
-    game, explainer = Simulation(deal.world, deal.rules), _explainer(loop)
+    game = Simulation(deal.world, deal.rules)
     if fault := loop.reset(game, deal):
         raise WumpusError(f"There is no proof, because the reset went wrong when the game was played again: {fault}")
     for step, real in enumerate(answers, 1):
@@ -170,7 +163,7 @@ def _play_to(loop: GameLoop, deal: Deal, answers: Answers, to_send: Collection[i
                 + (note or "Has the agent's file changed? Or does the agent read the clock or its own call stack?")
             )
         if step in to_send or step == len(answers):
-            reply = replace(explainer.last_decision(), note=note)
+            reply = replace(loop.player.last_decision(), note=note)
         if step in to_send:
             loop.send((step, reply))
     return senses, reply
@@ -178,6 +171,9 @@ def _play_to(loop: GameLoop, deal: Deal, answers: Answers, to_send: Collection[i
 
 def _ask(loop: GameLoop, goal: str) -> Reply:
     try:
-        return loop.clock.judged(_explainer(loop).ask, goal)
+        reply = loop.clock.judged(loop.player.proof_of, goal)
     except AgentError as error:
         raise WumpusError(f"`{shorten(goal)}` was stopped: {error.fault.message}") from None
+    if reply.note and not reply.answers:
+        raise WumpusError(reply.note)
+    return reply

@@ -4,16 +4,23 @@ The page only draws the frames, and knows nothing of the game's rules.
 """
 
 from collections.abc import Iterable
+from dataclasses import asdict
+from functools import cache
 from typing import Any
 
+from wumpus.formats.text_file import UnreadableFile, read_text
 from wumpus.game.vocabulary import DEATHS, FACINGS, PERCEPTS, Square
 from wumpus.game.world import cells
+from wumpus.host.player import Failure, Proof, Reply
+from wumpus.host.source import MAX_FILE_BYTES, Source
 from wumpus.inference.assessment import Assessment, Claim, assess, assess_square
 from wumpus.inference.knowledge import Knowledge
 from wumpus.inference.risks import Risks
+from wumpus.playing.recording import RecordedStep, Recording
+from wumpus.tutor.explanation import Explanation
 from wumpus.tutor.judge import judge
-from wumpus.wording import percent
-from wumpus.workers.recording import RecordedStep, Recording
+from wumpus.tutor.why import places_in
+from wumpus.wording import percent, shorten
 
 Json = dict[str, Any]
 
@@ -126,3 +133,25 @@ def _ground_marks(known: Knowledge, squares: Iterable[Square]) -> dict[Square, s
 
 def _frontier_mark(found: Assessment) -> str:
     return found.claim or ("?" if found.risk is None else percent(found.risk))
+
+
+def with_sources(source: Source, replies: Iterable[Reply | Explanation | None]) -> dict[str, Any]:
+    """The replies as JSON, with `sources`, which maps each `file:line` to the text from there to the clause's end."""
+
+    @cache
+    def lines_of(file: str) -> list[str]:
+        try:
+            return read_text(source.real_path(file), "agent file", MAX_FILE_BYTES).split("\n")
+        except UnreadableFile:
+            return []
+
+    def clause_at(file: str, line: int, last: int) -> str:
+        return "\n".join(shorten(text, 200) for text in lines_of(file)[line - 1 : last])
+
+    replies = list(replies)
+    made = [each for each in replies if each]
+    trees: list[Proof | Failure] = [answer.proof for each in made for answer in each.answers]
+    trees += [failure for each in made for failure in each.failures]
+    trees += [each.plan for each in made if isinstance(each, Explanation) and each.plan]
+    sources = {f"{file}:{line}": clause_at(file, line, last) for file, line, last in set(places_in(trees))}
+    return {"replies": [asdict(each) if each else None for each in replies], "sources": sources}

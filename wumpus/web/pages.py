@@ -1,38 +1,80 @@
 """Building the HTML pages. Each page is a single file that contains its styles, icons and scripts."""
 
+import os
+import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from markupsafe import Markup
 
-from wumpus.agents.languages import has_proofs
-from wumpus.agents.source import Source
+from wumpus import paths
 from wumpus.display import framed
-from wumpus.evaluation.example_games import Examples
-from wumpus.evaluation.game_list import GameList
-from wumpus.evaluation.game_options import options_for
-from wumpus.evaluation.results import GROUPS, Comparison, Evaluation, rank, shares
-from wumpus.evaluation.run import Run
-from wumpus.evaluation.verdicts import gap_in_words, has_gap, optimum_in_words, verdicts
 from wumpus.formats.grid import inline
 from wumpus.game.named_game import NamedGame
 from wumpus.game.vocabulary import Outcome
 from wumpus.game.world import World, cells
-from wumpus.grading.feedback import Feedback, merged, without_examples
-from wumpus.grading.marks import Marks, Status
-from wumpus.shell import portable_line
+from wumpus.grading.marks import Feedback, Marks, Status, merged, without_examples
+from wumpus.host.languages import has_proofs
+from wumpus.host.source import Source
+from wumpus.playing.game_list import GameList
+from wumpus.playing.game_options import options_for
+from wumpus.playing.recording import Recording
+from wumpus.playing.report import Examples, gap_in_words, has_gap, optimum_in_words, verdicts
+from wumpus.playing.results import GROUPS, Comparison, Evaluation, rank, shares
+from wumpus.playing.run import Run
+from wumpus.tutor.claims import Example
 from wumpus.tutor.judge import Kind, judge
 from wumpus.tutor.review import MoveReview
 from wumpus.tutor.why import all_decisions
-from wumpus.verifying.results import Example
-from wumpus.web.folders import without_folders
-from wumpus.web.frames import Json, replay
-from wumpus.web.messages import with_code
-from wumpus.web.proofs import with_sources
-from wumpus.wording import counted, duration, percent
-from wumpus.workers.recording import Recording
+from wumpus.web.frames import Json, replay, with_sources
+from wumpus.wording import counted, duration, percent, portable_line
+
+_CODE = re.compile(
+    r"""
+      \n(?P<lines>[ \t].*(?:\n[ \t].*)*)\n?  # indented lines, such as a line of source and the caret below it
+    | `(?P<words>[^`\n]*[^`\s])`(?!\w)
+    | `(?P<term>[^`'\n]*)'                   # SWI-Prolog's own way to quote
+    """,
+    re.VERBOSE,
+)
+
+
+def with_code(message: str) -> Markup:
+    """The message with its code in `<code>` and `<pre>`. All of its text is escaped."""
+    html, end = Markup(), 0
+    for code in _CODE.finditer(message):
+        element = Markup("<pre>{}</pre>") if code["lines"] else Markup("<code>{}</code>")
+        html += message[end : code.start()] + element.format(code["lines"] or code["words"] or code["term"] or "")
+        end = code.end()
+    return html + message[end:]
+
+
+def without_folders(data: Any, source: Source | None) -> Any:
+    """Shorten the paths in every string of `data`.
+
+    A path to one of our own files then starts at our package or Prolog folder, and a path to one of the agent's files
+    is relative to the agent's folder.
+    """
+    short = {f"{folder}{os.sep}": f"{folder.name}{os.sep}" for folder in (paths.PACKAGE, paths.PROLOG)}
+    if source and source.path and source.path.parent.name:
+        short.setdefault(f"{source.path.parent}{os.sep}", "")
+        if source.shown.is_absolute() and source.shown.parent.name:
+            short.setdefault(f"{source.shown.parent}{os.sep}", "")
+    short |= {folder.replace(os.sep, "/"): name for folder, name in short.items()}  # as Prolog writes them
+    folders = re.compile(rf"(?<![\w.])(?:{'|'.join(map(re.escape, sorted(short, key=len, reverse=True)))})")
+
+    def cleaned(part: Any) -> Any:
+        if isinstance(part, str):
+            return folders.sub(lambda found: short[found[0]], part)
+        if isinstance(part, dict):
+            return {cleaned(key): cleaned(value) for key, value in part.items()}
+        return [cleaned(each) for each in part] if isinstance(part, list | tuple) else part
+
+    return cleaned(data)
+
 
 _FLAGGED_LOSSES = 10
 

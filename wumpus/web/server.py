@@ -18,12 +18,7 @@ from flask import Flask, Response, abort, request
 from werkzeug import serving
 from werkzeug.exceptions import HTTPException
 
-from wumpus.agents.languages import has_proofs
-from wumpus.agents.lookup import find_agent
-from wumpus.agents.source import BUNDLED, Source
 from wumpus.errors import WumpusError
-from wumpus.evaluation.game_list import GameList
-from wumpus.evaluation.setup import set_up
 from wumpus.formats.text_file import UnreadableFile, decoded
 from wumpus.formats.world_file import (
     MAX_FILE_BYTES,
@@ -38,16 +33,18 @@ from wumpus.game.named_game import NamedGame
 from wumpus.game.rules import PRESETS, Rules
 from wumpus.game.vocabulary import ACTIONS, FAULTS, Action, Outcome
 from wumpus.game.world import cells
+from wumpus.host.languages import find_agent, has_proofs
+from wumpus.host.source import BUNDLED, Source
+from wumpus.host.worker import Stopped, Worker
+from wumpus.playing.game_list import GameList
+from wumpus.playing.recording import GameByHand, record
+from wumpus.playing.replaying import diagnosed
+from wumpus.playing.setup import set_up
 from wumpus.solver.solution import solution_of
 from wumpus.tutor.review import problem_of_deal, replayed, review_game
 from wumpus.tutor.why import explain
-from wumpus.web.frames import Json, replay, replay_in_the_dark
+from wumpus.web.frames import Json, replay, replay_in_the_dark, with_sources
 from wumpus.web.pages import app_page
-from wumpus.web.proofs import with_sources
-from wumpus.workers.by_hand import GameByHand
-from wumpus.workers.recording import record
-from wumpus.workers.replaying import diagnosed
-from wumpus.workers.worker import Stopped, Worker
 
 MAX_SIDE = 64
 MAX_GAME_SECONDS = 60

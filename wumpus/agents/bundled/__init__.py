@@ -1,1 +1,0 @@
-"""The bundled Python agents. They are loaded from their files, as a user's agent is."""

@@ -1,1 +1,0 @@
-"""Finding the agents in a folder or a zip, and the files that belong to each."""

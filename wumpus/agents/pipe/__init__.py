@@ -1,1 +1,0 @@
-"""Agents that run in a separate process, and are sent lines of text through a pipe."""

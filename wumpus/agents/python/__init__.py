@@ -1,1 +1,0 @@
-"""Python agents, written for this simulator or for one of the course simulators."""

@@ -1,0 +1,240 @@
+"""The commands that look into one agent: `check`, `verify`, `why` and `debug`."""
+
+from dataclasses import asdict
+from functools import partial
+from typing import Any
+
+import click
+
+from wumpus.cli.options import (
+    SEED,
+    Setting,
+    choose_game,
+    choose_setting,
+    command_line,
+    game_options,
+    json_option,
+    rules_options,
+)
+from wumpus.cli.terminal import INTERRUPTED, draw, say, say_json, say_whole, warn
+from wumpus.formats.world_file import parse_world
+from wumpus.host.languages import find_agent
+from wumpus.host.source import Source
+from wumpus.host.worker import Worker
+from wumpus.tutor.asking import explain_in, situation_of
+from wumpus.tutor.check import GAMES, Report, check
+from wumpus.tutor.claims import ClaimResult, Example, in_words
+from wumpus.tutor.explanation import DEPTH, explanation_lines
+from wumpus.tutor.judge import Kind
+from wumpus.tutor.trials import Mistake
+from wumpus.tutor.verify import CLAIMS, verify
+from wumpus.tutor.verify import GAMES as VERIFIED_GAMES
+from wumpus.tutor.why import explain, step_number
+from wumpus.wording import counted, percent
+
+
+@click.command("check", epilog="Example: wumpus check mine.pl --rules aima")
+@click.argument("agent")
+@click.option("--seed", type=SEED, default=0, metavar="N", help="The first game's seed. Default: 0.")
+@json_option
+@rules_options
+def check_command(agent: str, seed: int, as_json: bool, **rules: Any) -> None:
+    """Find an agent's mistakes, and show each in a small world.
+
+    The check takes about ten seconds on an idle machine. The exit status is 1 if it finds a mistake.
+    """
+    source = find_agent(agent)
+    setting = choose_setting(rules, [source], seed=seed, games=GAMES)
+    report, partial = Report(), False
+    try:
+        check(source, setting.setup.game_list, report)
+    except KeyboardInterrupt:
+        partial = True
+    warn(report.warnings)
+    if as_json:
+        findings = [
+            {
+                "kind": finding.kind,
+                "message": finding.message,
+                "map": finding.game and finding.game.deal.world.map,
+                "command": _command(finding, source, setting),
+            }
+            for finding in report.findings
+        ]
+        counts = {"games": report.games, "unlucky_games": report.unlucky, "partial": partial}
+        counts |= {"conclusive": not report.too_few_games}
+        say_json({"agent": source.name, "rules": setting.rules.name, **counts, "findings": findings})
+    else:
+        _say_report(report, source, setting, partial)
+    raise click.exceptions.Exit(INTERRUPTED if partial else int(bool(report.findings)))
+
+
+def _command(finding: Mistake, source: Source, setting: Setting) -> str | None:
+    return setting.command(source, finding.game) if finding.game else None
+
+
+def _say_report(report: Report, source: Source, setting: Setting, partial: bool) -> None:
+    games = counted(report.games, "game")
+    cut = "Partial: interrupted. " if partial else ""
+    say(f"{cut}Checked {source.name} in {games}; {setting.setup.game_list.setting}", bold=True)
+    for number, finding in enumerate(report.findings, 1):
+        how_often = f", in {finding.games:,} of {games}" if finding.games else ""
+        say(f"\n{number}. {finding.kind}{how_often}", "red", bold=True)
+        say(f"   {finding.message}")
+        if finding.game:
+            say()
+            draw(finding.game.deal.world, "     ")
+        if command := _command(finding, source, setting):
+            say_whole(f"\n   See it again: {command}")
+    say()
+    has_died = report.rash or any(finding.kind is Kind.AVOIDABLE_DEATH for finding in report.findings)
+    if has_died and setting.has_default_rules and not setting.rules.home_in_corner:
+        say(
+            "Under the default rules, a game starts on any square, facing north. "
+            "For the textbook's start at (1, 1), facing east, add --rules aima."
+        )
+    if report.unlucky:
+        say(f"The agent lost {counted(report.unlucky, 'fair gamble')}. That is bad luck, not a mistake.")
+    if report.rash:
+        say(
+            f"The agent died in {counted(report.rash, 'unwise gamble')}: "
+            "another step was less risky, or the gold was not worth the risk."
+        )
+    if report.findings:
+        say(f"{counted(len(report.findings), 'finding')}, worst first.")
+    if report.too_few_games:
+        say(report.too_few_games, "yellow")
+    elif not report.findings:
+        say("No mistakes found.", "green")
+
+
+@click.command("verify", epilog="Example: wumpus verify mine.pl --safe 'ok(X, Y)'")
+@click.argument("agent")
+@click.option(
+    "--safe", metavar="GOAL", help="The Prolog goal, or the Python method, that claims that the square X, Y is safe."
+)
+@click.option("--pit", metavar="GOAL", help="The goal or method that claims that the square has a pit.")
+@click.option("--wumpus", metavar="GOAL", help="The goal or method that claims that the square has the wumpus.")
+@click.option(
+    "--games",
+    type=int,
+    default=VERIFIED_GAMES,
+    metavar="N",
+    help=f"How many caves to sample or play. Default: {VERIFIED_GAMES}.",
+)
+@click.option("--seed", type=SEED, default=0, metavar="N", help="The first cave's seed. Default: 0.")
+@json_option
+@rules_options
+def verify_command(agent: str, games: int, seed: int, as_json: bool, **options: Any) -> None:
+    """Test whether an agent's conclusions hold in every cave.
+
+    The rules are aima by default. The exit status is 1 unless every claim is sound.
+    """
+    goals = {claim: goal for claim in CLAIMS if (goal := options.pop(claim)) is not None}
+    source = find_agent(agent)
+    setting = choose_setting(options | {"rules": options["rules"] or "aima"}, [source], seed=seed, games=games)
+    with Worker(source, setting.rules.time_limit) as worker:
+        found = verify(worker, setting.setup.game_list, goals, partial(command_line, source))
+    warn(worker.warnings)
+    if as_json:
+        say_json(asdict(found))
+    else:
+        say(f"Verified {source.name}; {setting.setup.game_list.setting}", bold=True)
+        for claim in found.claims:
+            _say_claim(claim)
+    raise click.exceptions.Exit(int(not all(claim.sound for claim in found.claims)))
+
+
+def _say_claim(claim: ClaimResult) -> None:
+    if claim.sound is None:
+        say(f"\n{claim.goal} has no verdict.", "yellow", bold=True)
+    elif claim.sound:
+        complete = "" if claim.completeness is None else f", and {percent(claim.completeness)} complete"
+        say(f"\n{claim.goal} is sound in {counted(claim.situations, 'situation')}{complete}.", "green", bold=True)
+    else:
+        say(f"\n{claim.goal} is unsound.", "red", bold=True)
+    if claim.wrong:
+        _say_example(claim.wrong, with_cave=True)
+    elif claim.missed:
+        _say_example(claim.missed, with_cave=False)
+    if claim.error:
+        message, *command = claim.error.split("\n")
+        say(f"\n{message}")
+        for line in command:
+            say_whole(line)
+    say(f"\n{claim.coverage}")
+
+
+def _say_example(example: Example, with_cave: bool) -> None:
+    say(f"\n{example.message}\n")
+    if with_cave:
+        draw(parse_world("\n".join(example.map)), "  ")
+        say()
+    for line in example.proof:
+        say_whole(line)
+    if example.command:
+        say_whole(("\n" if example.proof else "") + f"See it again: {example.command}")
+
+
+_step_option = click.option(
+    "--step", type=int, metavar="N", help="The step, as numbered by `wumpus run`. Default: the last step."
+)
+
+
+@click.command("why", epilog="Example: wumpus why mine.pl 'safe([1,3])' --seed 7 --step 5")
+@click.argument("agent", default="careful")
+@click.argument("goal", required=False)
+@_step_option
+@click.option(
+    "--depth",
+    type=click.IntRange(1),
+    default=DEPTH,
+    metavar="N",
+    help=f"How many levels of the proof to show. Default: {DEPTH}.",
+)
+@click.option(
+    "--visited", metavar="SQUARES", help="Ask a file of rules as if the agent had visited these squares: 1,1/2,1"
+)
+@game_options
+@json_option
+@rules_options
+def why_command(
+    goal: str | None, step: int | None, depth: int, visited: str | None, as_json: bool, **options: Any
+) -> None:
+    """Show the proof of a Prolog agent's decision.
+
+    With a GOAL, show the goal's answers just after that decision, each with its proof. If the goal has no answers,
+    show why.
+    """
+    if visited is not None and (goal is None or step is not None):
+        raise click.UsageError("--visited needs a GOAL to ask, and does not go with --step.")
+    game = choose_game(**options, default_rules=None if visited is None else "aima")
+    deal, heading = game.named.deal, ""
+    if goal is not None and visited is not None:
+        situation = situation_of(deal, visited)
+        found, heading = explain_in(game.source, deal, situation, goal), in_words(situation)
+    else:
+        recording = game.record()
+        found = explain(game.source, game.named, recording.answers[: step_number(recording, step)], goal)
+    if as_json:
+        say_json(asdict(found) | {"seed": deal.seed})
+    else:
+        say(game.title, bold=True)
+        if heading:
+            say(f"{heading}\n")
+        say("\n".join(explanation_lines(found, depth)).rstrip())
+
+
+@click.command("debug", epilog="Example: wumpus debug mine.pl --seed 7 --step 5")
+@click.argument("agent", default="careful")
+@_step_option
+@game_options
+@rules_options
+def debug_command(step: int | None, **options: Any) -> None:
+    """Open SWI-Prolog's toplevel, or pdb, just before a step."""
+    from wumpus.tutor.debugger import debug
+
+    game = choose_game(**options)
+    step = step_number(game.record(quietly=True), step)
+    say(game.title, bold=True)
+    debug(game.source, game.named, step)

@@ -1,1 +1,0 @@
-"""Sampled and exact runs, and their statistics."""

@@ -1,0 +1,195 @@
+"""Choosing which of one student's files is the agent. docs/class-folders.md states the rule.
+
+A *candidate* is a file that may be the agent. A *starter* is the agent that comes with a course's kit, untouched.
+"""
+
+import re
+from pathlib import Path
+
+from wumpus.grading.submission import Outlines, named_files
+from wumpus.host.building import bare_code, defines_decider, is_starter
+from wumpus.host.language import Outline
+from wumpus.host.languages import LANGUAGES
+from wumpus.wording import listed, shorten
+
+_C_FAMILY = {".cc", ".cxx", ".c"}
+OTHER_CODE = {*_C_FAMILY, ".pro", ".prolog", ".ipynb", ".js", ".ts", ".cs", ".go", ".rs", ".kt", ".rb", ".hs", ".lisp"}
+ARCHIVES = {".zip", ".rar", ".7z", ".tar", ".gz", ".tgz"}
+
+# UC Irvine's kit has two sample players. The other names are those of its simulator, and of Holder's.
+_SAMPLES = {"RandomAI", "ManualAI"}
+KIT_NAMES = {*_SAMPLES, "Agent", "Main", "World", "PyAgent", "Action", "Orientation", "Percept", "Search", "Wumpsim"}
+
+_DECIDER = re.compile(r"(\w+\.)?(process|Process|getAction|run_agent)(/\d+)?")
+_RESETS, _DECIDERS = {"reset_agent_state/0", "init_agent/0"}, {"process/2", "run_agent/2"}
+_SUPPLIED = {"display_world/0", "random2/2"}
+
+
+class NoAgent(Exception):
+    """No file could be chosen as the agent. The message says why."""
+
+
+def is_agent(outline: Outline, others: list[Outline]) -> bool:
+    """Whether the file defines an entry point, or a class that inherits an entry point from another file."""
+    parents = (other for other in others if outline.uses(other) and other.dialect)
+    return bool(outline.dialect or any(outline.bases & parent.defines for parent in parents))
+
+
+class AgentChoice:
+    """The choice among one student's files. `names` maps each file to its name in messages."""
+
+    def __init__(self, names: dict[Path, str], outlines: Outlines) -> None:
+        self._names, self._outlines = names, outlines
+        self._code = outlines(names)
+        self._all = list(self._code.values())
+
+    def agent(self, wanted: str | None = None, is_teachers_choice: bool = False) -> Path:
+        """Return the agent's file, or raise `NoAgent`. `wanted` names that file, or a folder or zip that holds it.
+
+        An assignment names one file for the whole class. Unlike the teacher's choice for this student, that does not
+        justify playing a starter when the work is elsewhere.
+        """
+        if not wanted:
+            return self._one_of(list(self._names))
+        ending, names = f"/{wanted}".lower(), {path: f"/{name}".lower() for path, name in self._names.items()}
+        inside = [path for path in names if f"{ending}/" in names[path]]
+        named = [path for path in self._code if self._names[path] == wanted]
+        named = named or [path for path in self._code if names[path].endswith(ending)]
+        if not (inside or named):
+            raise NoAgent(f"there is no {wanted} here{self._only(list(names))}.")
+        agent = named[0] if len(named) == 1 and not inside else self._one_of(inside or named)
+        if not is_teachers_choice and self._is_starter(agent) and not self._is_starter(work := self.agent()):
+            raise NoAgent(f"{self._names[agent]} is the kit's starter, and the work is in {self._names[work]}.")
+        return agent
+
+    def _one_of(self, files: list[Path]) -> Path:
+        candidates = list(filter(self._is_candidate, files))
+        parts = {part for each in candidates for part in self._parts(each)}
+        whole = [each for each in candidates if each not in parts] or candidates
+        work = self._without_copies([each for each in whole if not self._is_starter(each)])
+        if len(work) > 1:
+            raise NoAgent(f"it is not clear which file is the agent: {self._in_words(work)}.")
+        if work and work[0] not in self._code:
+            raise NoAgent(f"the work seems to be in {self._in_words(work)}, which cannot be run here.")
+        if work and self._can_play(self._code[work[0]]):
+            return work[0]
+        if whole and not work:
+            return self._starter(whole, files)
+        if code := [path for path in files if path in self._code]:
+            raise NoAgent(f"no file here defines an agent, so none was run: {self._in_words(code)}.")
+        raise NoAgent(f"there is no .pl, .py, .java or .cpp file here{self._only(files)}.")
+
+    def _starter(self, starters: list[Path], files: list[Path]) -> Path:
+        """Starters all play alike, so any will do, provided that the student has added no code to the kit."""
+        kit = [self._code[path] for path in starters if path in self._code]
+        code = [self._code[path] for path in files if path in self._code and path.stem not in KIT_NAMES]
+        added = [each.path for each in code if each not in kit and not any(map(each.uses, kit))]
+        added += [path for path in files if path.suffix.lower() in OTHER_CODE]
+        if added or not (playable := list(filter(self._can_play, kit))):
+            elsewhere = f", so the work may be in {self._in_words(added)}" if added else ""
+            raise NoAgent(
+                f"the only agent that can be run is the kit's starter ({self._in_words(starters)}){elsewhere}."
+            )
+        return min(playable, key=lambda each: list(LANGUAGES).index(each.language)).path
+
+    def _is_candidate(self, path: Path) -> bool:
+        if outline := self._code.get(path):
+            # A file may be meant as an agent and miss the form, as a class without its base class does.
+            is_attempt = path.stem not in _SAMPLES and any(map(_DECIDER.fullmatch, outline.defines))
+            return self._can_play(outline) or (is_attempt and not self._loaded_agents(outline))
+        if path.suffix.lower() in _C_FAMILY:
+            return defines_decider(_bare_code_of(path))
+        return path.suffix.lower() in OTHER_CODE | ARCHIVES
+
+    def _can_play(self, outline: Outline) -> bool:
+        """A file with a syntax error is played too, since its student is owed the error message."""
+        return is_agent(outline, self._all) or outline.is_broken or self._only_loads_agent(outline)
+
+    def _only_loads_agent(self, outline: Outline) -> bool:
+        """Whether this Prolog file puts an agent together. One that also calls it is a simulator or a test."""
+        if not outline.loads_agent or outline.calls & outline.loaded_definitions:
+            return False
+        return not any(each.calls & _DECIDERS for each in self._loaded(outline) if not each.dialect)
+
+    def _is_starter(self, path: Path) -> bool:
+        if not (outline := self._code.get(path)):
+            return path.suffix.lower() in _C_FAMILY and is_starter(_bare_code_of(path))
+        forwards = path.stem in KIT_NAMES and any(each.is_starter for each in self._loaded_agents(outline))
+        return outline.is_starter or forwards
+
+    def _parts(self, path: Path) -> set[Path]:
+        """Return the files that this agent is built from.
+
+        Loading does not make a part of an agent that has the same entry point, since either may be the one that is
+        meant. Inheriting does, unless the file is a test.
+        """
+        agent = self._code.get(path)
+        if not agent or not (is_agent(agent, self._all) or self._only_loads_agent(agent)):
+            return set()
+        is_test = any(name.startswith("test_") for name in agent.defines)
+        parts = {
+            each.path
+            for each in self._loaded(agent)
+            if not (each.dialect and is_test)
+            and (agent.bases & each.defines or not agent.entry_points & each.entry_points)
+        }
+        loaded = {file.resolve() for file in agent.loaded_files}
+        parts |= {file for file in self._names if loaded and file not in self._code and file.resolve() in loaded}
+        return parts.union(self.companions(path) if agent.defines & _DECIDERS else ())
+
+    def _loaded(self, outline: Outline) -> list[Outline]:
+        """Return the files that this one loads, directly or through others."""
+        found = [outline]
+        for user in found:
+            found += [each for each in self._all if user.uses(each) and each not in found]
+        return found[1:]
+
+    def _loaded_agents(self, outline: Outline) -> list[Outline]:
+        return [each for each in self._loaded(outline) if each.dialect]
+
+    def _without_copies(self, candidates: list[Path]) -> list[Path]:
+        """Two files are copies only if the files that they name are the same too."""
+
+        def contents(path: Path) -> tuple[bytes, frozenset[bytes]]:
+            named = named_files(path, [each for each in path.parent.iterdir() if each != path], self._outlines)
+            files = {path, *named.intersection(self._names), *self._parts(path)}
+            return path.read_bytes(), frozenset(file.read_bytes() for file in files)
+
+        if len(candidates) < 2:
+            return candidates
+        distinct: dict[object, Path] = {}
+        for path in candidates:
+            distinct.setdefault(contents(path), path)
+        return list(distinct.values())
+
+    def companions(self, path: Path) -> list[Path]:
+        """Find the Prolog files that must be loaded with the agent's file to complete it.
+
+        A companion is in the agent's folder or below it, and defines an entry point that the agent lacks. Or it defines
+        a predicate that the agent calls, and some other file loads both the agent and the companion.
+        """
+        agent = self._code[path]
+        defined, called, found = agent.defines | agent.loaded_definitions, agent.calls, list[Path]()
+        if not LANGUAGES[agent.language].shares_definitions:
+            return []
+        others = [each for each in self._all if each.language == agent.language and each is not agent]
+        gathered = {file.resolve() for each in others if each.uses(agent) for file in each.loaded_files}
+        others = [each for each in others if each.path.is_relative_to(path.parent) or each.path.resolve() in gathered]
+        for _ in others:
+            for each in others:
+                lacking = {name for entries in (_RESETS, _DECIDERS) if not defined & entries for name in entries}
+                needed = lacking | (called - _SUPPLIED if each.path.resolve() in gathered else set())
+                if each.defines & needed and not each.defines & defined:
+                    found.append(each.path)
+                    defined, called = defined | each.defines | each.loaded_definitions, called | each.calls
+        return found
+
+    def _in_words(self, paths: list[Path]) -> str:
+        return shorten(listed(self._names[path] for path in paths), 400)
+
+    def _only(self, paths: list[Path]) -> str:
+        return f", only {self._in_words(paths)}" if paths else ""
+
+
+def _bare_code_of(path: Path) -> str:
+    return bare_code(path.read_text("latin-1"))

@@ -1,0 +1,92 @@
+"""Where and why a Python agent went wrong: its exception as a fault, and its stack when its process ends."""
+
+import faulthandler
+import os
+import signal
+import sys
+import threading
+import traceback
+from pathlib import Path
+from time import sleep
+from typing import Any
+
+from wumpus.host.faults import Fault, FaultKind
+from wumpus.host.source import Source
+from wumpus.wording import shorten
+
+_PYTHON_2_NAMES = ("xrange", "raw_input", "unicode", "has_key", "iteritems", "maxint")
+_PYTHON_2_MODULES = ("Queue", "sets", "cPickle")
+
+
+def fault_of(error: BaseException, source: Source) -> Fault:
+    """Convert an exception from the agent's code to a fault, located at the agent's own file and line."""
+    frames = [(frame.f_code.co_filename, line) for frame, line in traceback.walk_tb(error.__traceback__)]
+    own = [frame for frame in frames if source.owns(frame[0])]
+    place = source.place(*own[-1]) if own else source.place()
+    kind = FaultKind.MEMORY if isinstance(error, MemoryError) else FaultKind.EXCEPTION
+    if isinstance(error, SyntaxError) and error.filename:
+        place = source.place(error.filename, error.lineno or 0, error.offset or 0)
+        what = f"{type(error).__name__}: {error.msg}"
+    elif isinstance(error, SystemExit):
+        kind, what = FaultKind.EXIT, f"the agent called exit({'' if error.code is None else repr(error.code)})"
+    elif isinstance(error, EOFError):
+        what = "EOFError: the agent waits for the keyboard, with input(), but nobody is there to type"
+    else:
+        what = " ".join("".join(traceback.format_exception_only(error)).split())
+    what = shorten(what, 400) + ("" if what.endswith((".", "?", "!")) else ".")
+    hint = " This looks like Python 2, and agents run in Python 3." if _is_python_2(error) else ""
+    return Fault(kind, place, what + hint, type(error).__name__)
+
+
+def _is_python_2(error: BaseException) -> bool:
+    if not isinstance(error, SyntaxError):
+        old_names = _PYTHON_2_MODULES if isinstance(error, ImportError) else _PYTHON_2_NAMES
+        return getattr(error, "name", None) in old_names
+    words = (error.text or "").split()
+    old_except = words[:1] == ["except"] and "," in "".join(words)
+    return isinstance(error, TabError) or old_except or bool({"print", "exec", "<>"} & set(words))
+
+
+_POLL_SECONDS = 0.05
+
+
+class StackDump:
+    """Writes the stack to a file if this process crashes, calls `os._exit`, or is about to be killed."""
+
+    def __init__(self, path: Path) -> None:
+        file = self._file = os.open(path, os.O_WRONLY | os.O_APPEND | os.O_CREAT)
+        faulthandler.enable(file, all_threads=False)
+        if sys.platform != "win32":
+            faulthandler.register(signal.SIGUSR1, file, all_threads=False)
+        plain_exit = os._exit
+
+        def exit_with_stack_dump(status: int) -> Any:
+            faulthandler.dump_traceback(file, all_threads=False)
+            plain_exit(status)
+
+        os._exit = exit_with_stack_dump
+        self.start_watching()
+
+    def start_watching(self) -> None:
+        self._stop = threading.Event()
+        self._watcher = threading.Thread(target=self._dump_when_asked, args=(threading.get_ident(),), daemon=True)
+        self._watcher.start()
+
+    def stop_watching(self) -> None:
+        self._stop.set()
+        self._watcher.join()
+        # The operating system's thread ends a moment after `join` returns.
+        while Path(f"/proc/self/task/{self._watcher.native_id}").exists():
+            sleep(0.001)
+
+    def _dump_when_asked(self, thread: int) -> None:
+        """Wait for the parent's request, and then write the stack of the agent's thread.
+
+        `faulthandler` cannot do this: it dumps either the calling thread or all threads.
+        """
+        while not os.fstat(self._file).st_size:
+            if self._stop.wait(_POLL_SECONDS):
+                return
+        frames = traceback.walk_stack(sys._current_frames()[thread])
+        lines = [f'  File "{Path(frame.f_code.co_filename).as_posix()}", line {line}\n' for frame, line in frames]
+        os.write(self._file, "".join(lines).encode(errors="replace"))

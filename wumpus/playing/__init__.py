@@ -1,0 +1,1 @@
+"""Playing games: one recorded game, a batch, an exact run, and their statistics."""

@@ -1,0 +1,124 @@
+"""Which games a batch plays."""
+
+import os
+from dataclasses import dataclass, replace
+from functools import cached_property
+from pathlib import Path
+from typing import NamedTuple
+
+from wumpus.errors import WumpusError
+from wumpus.formats.rules_file import describe
+from wumpus.game.dealing import Deal, Dealer, check_seed, given
+from wumpus.game.named_game import NamedGame
+from wumpus.game.rules import Odds, Rules, score_range
+from wumpus.game.world import World
+from wumpus.inference.solvable import is_solvable
+from wumpus.solver.solution import known_optimum
+from wumpus.wording import listed
+
+MAX_GAMES = 10_000_000
+
+_SEARCH_SQUARES = 30_000_000  # the search for a solvable world ends after this many squares have been dealt
+
+
+class GivenWorld(NamedTuple):
+    name: str
+    world: World
+    rules: Rules
+    seed: int
+    tells_odds: bool = False  # agents are told the pit odds of its rules, not its pit count
+
+
+@dataclass(frozen=True)
+class GameList:
+    """Game `i` is played in `worlds[i]`. Without `worlds`, `rules` deal its world from the seed `seed + i`."""
+
+    rules: Rules  # with `worlds`, the rules of the first world
+    seed: int = 0
+    games: int = 1
+    worlds: tuple[GivenWorld, ...] = ()
+
+    def __post_init__(self) -> None:
+        if not isinstance(self.games, int) or not 1 <= self.games <= MAX_GAMES:
+            raise WumpusError(f"The number of games must be from 1 to {MAX_GAMES:,}, not {self.games!r}.")
+        check_seed(check_seed(self.seed) + self.games - 1)
+
+    def deal(self, index: int) -> Deal:
+        if self.worlds:
+            _, world, rules, seed, tells_odds = self.worlds[index]
+            return given(rules, world, seed, tells_odds)
+        seed = self.seed + index
+        for tries, deal in enumerate(self._dealer.deals(seed), 1):
+            if not self.rules.solvable or is_solvable(deal.world):
+                return deal
+            if tries == _SEARCH_SQUARES // (deal.world.width * deal.world.height + 1000):
+                break
+        raise WumpusError(
+            f"No solvable {deal.world.width}x{deal.world.height} world turned up in {tries:,} tries (seed {seed}). "
+            "Ask for fewer pits or walls, or turn `solvable` off."
+        )
+
+    def rules_of(self, index: int) -> Rules:
+        return self.worlds[index].rules if self.worlds else self.rules
+
+    def seed_of(self, index: int) -> int:
+        return self.worlds[index].seed if self.worlds else self.seed + index
+
+    def file_of(self, index: int) -> str | None:
+        return self.worlds[index].name if self.worlds else None
+
+    def named(self, index: int, games_before: int = 0) -> NamedGame:
+        """The game at `index`, together with the `games_before` games that were played just before it."""
+        return NamedGame(
+            self.deal(index), tuple(map(self.deal, range(index - games_before, index))), self.file_of(index)
+        )
+
+    def name(self, index: int) -> str:
+        return Path(self.worlds[index].name).name if self.worlds else f"seed {self.seed + index}"
+
+    @property
+    def origin(self) -> str:
+        if not self.worlds:
+            return f"seed {self.seed}"
+        folders = {os.path.dirname(each.name) for each in self.worlds}  # noqa: PTH120 - there may be very many
+        return self.worlds[0].name if self.games == 1 else f"the worlds in {listed(sorted(folders)[:3]) or '.'}"
+
+    @cached_property
+    def setting(self) -> str:
+        """The rules of these games, in words."""
+        if not self.worlds:
+            return describe(self.rules)
+        kinds = [_given_setting(*kind) for kind in dict.fromkeys((w.rules, w.tells_odds) for w in self.worlds)]
+        return kinds[0] if len(kinds) == 1 else f"by file: {'; or '.join(dict.fromkeys(kinds))}"
+
+    @property
+    def heading(self) -> str:
+        """The heading for the first game: its world file if it has one, the rules, and the seed."""
+        world, seed = self.file_of(0), self.seed_of(0)
+        return f"{f'{world}; ' if world else ''}{self.setting}; seed {seed}"
+
+    @cached_property
+    def optimum(self) -> float | None:
+        return None if self.worlds else known_optimum(self.rules)
+
+    @cached_property
+    def score_range(self) -> tuple[int, int]:
+        sizes = {(each.rules, each.world.width * each.world.height) for each in self.worlds}
+        area = max(each.widths[-1] * each.heights[-1] for each in self.rules.size)
+        worst, best = zip(*(score_range(*size) for size in sizes or [(self.rules, area)]), strict=True)
+        return min(worst), max(best)
+
+    def part(self, games: range) -> "GameList":
+        return replace(
+            self, seed=self.seed + games.start, games=len(games), worlds=self.worlds[games.start : games.stop]
+        )
+
+    @cached_property
+    def _dealer(self) -> Dealer:
+        return Dealer(self.rules)
+
+
+def _given_setting(rules: Rules, tells_odds: bool) -> str:
+    if tells_odds and isinstance(rules.pits, Odds):
+        return f"{describe(rules, dealt=False)}, pit odds {rules.pits.chance}"
+    return describe(rules, dealt=False) + ("" if rules.blind else ", the pit count is told")

@@ -1,1 +1,0 @@
-"""Checking an agent's conclusions against what its percepts entail."""

@@ -1,1 +1,0 @@
-"""Worker processes, their limits, and the game loop that runs in them."""
