@@ -1,4 +1,4 @@
-"""With `--fresh`, a Python agent's game i equals the game of `run --seed S+i`, whatever state the agent keeps."""
+"""A Python agent's game i equals the game of `run --seed S+i`, whatever state the agent keeps."""
 
 import sys
 from pathlib import Path
@@ -124,7 +124,7 @@ def test_the_order_of_a_set_changes_no_figure(fresh):
     options = HOST / "pops_a_set.py", fresh, "--games", 2000, "--rules", "aima"
     one, two = (cli_json("eval", *options, "--jobs", jobs) for jobs in (1, 2))
     assert one["mean_score"] == two["mean_score"]
-    assert one["repeatable"] == two["repeatable"] == (fresh == "--fresh")
+    assert one["repeatable"] == two["repeatable"] == (fresh == "--fresh" or None)
 
 
 @pytest.mark.parametrize("holder", ["", "import atexit; atexit.register(lambda: 0)"])
@@ -136,7 +136,6 @@ def test_old_copies_of_a_large_table_do_not_add_up(write, holder):
 
 @pytest.mark.parametrize("agent", ["careful", "hunter", "cs664", "random", "optimal"])
 def test_a_bundled_agent_keeps_nothing_that_matters(agent):
-    """This is why a bundled agent's games can be shared among workers even without `--fresh`."""
     rules = load_rules("aima", size=3) if agent == "optimal" else load_rules(size="3..5")
     in_order, fresh = (evaluate(agent, games=300, rules=rules, jobs=1, fresh=each).scores for each in (False, True))
     assert in_order == fresh

@@ -1,4 +1,4 @@
-"""State that an agent keeps between games: `--fresh` clears it, and the score does not depend on the number of jobs."""
+"""State that an agent keeps between games: a fresh start clears it, and the score does not depend on the number of jobs."""
 
 import json
 import re
@@ -51,15 +51,14 @@ KEEPERS = {
 
 
 @pytest.mark.parametrize("name", KEEPERS)
-def test_fresh_forgets_and_a_plain_batch_notices(write, name):
+def test_a_fresh_start_forgets_and_no_fresh_remembers(write, name):
     write("later.pl", ":- dynamic new/0.\nnew.")
     write("later.py", "BOX = [True]")
     agent = write(f"my_{name}", KEEPERS[name])
-    fresh = evaluate(agent, games=3, fresh=True, jobs=1)
+    fresh = evaluate(agent, games=3, jobs=1)
     assert (list(fresh.scores), fresh.repeatable) == ([-1, -1, -1], True)
-    with pytest.warns(UserWarning, match="depend on earlier"):
-        plain = evaluate(agent, games=3, jobs=1)
-    assert (list(plain.scores), plain.repeatable) == ([-1, -1001, -1001], False)
+    plain = evaluate(agent, games=3, fresh=False)
+    assert (list(plain.scores), plain.repeatable) == ([-1, -1001, -1001], None)
 
 
 def test_an_object_starts_afresh():
@@ -75,10 +74,11 @@ def test_an_object_starts_afresh():
 
 def test_one_figure_whatever_the_jobs(write):
     slow = LEAKY.replace("reset_agent_state :-", "reset_agent_state :- sleep(0.001),")
-    one, three = (cli_json("eval", write("a.pl", slow), "--games", 1200, "--jobs", jobs) for jobs in (1, 3))
-    assert (one["mean_score"], one["repeatable"]) == (three["mean_score"], three["repeatable"])
-    assert not one["repeatable"]
-    fresh = evaluate("a.pl", games=300, fresh=True)
+    one, three = (
+        cli_json("eval", write("a.pl", slow), "--games", 1200, "--jobs", jobs, "--no-fresh") for jobs in (1, 3)
+    )
+    assert one["mean_score"] == three["mean_score"]
+    fresh = evaluate("a.pl", games=300)
     assert fresh.scores == evaluate(write("b.pl", starter(".pl")), games=300).scores
     assert fresh.scores[299] == play("a.pl", seed=299).score
 
@@ -88,7 +88,7 @@ def test_only_fresh_games_are_shared_among_workers(write, fresh, workers):
     """Only the first 500 process ids count. The later ids are from games that are played again as a check."""
     write("a.py", python_agent("time.sleep(0.005)\nopen('pids', 'a').write(f'{os.getpid()} ')\nreturn 'climb'"))
     result = evaluate("a.py", games=500, jobs=2, fresh=fresh)
-    assert (result.repeatable, result.warnings) == (True, [])
+    assert (result.repeatable, result.warnings) == (fresh or None, [])
     assert len(set(Path("pids").read_text().split()[:500])) == workers
 
 
@@ -96,7 +96,15 @@ def test_an_agent_that_asks_the_system_is_not_called_repeatable(write):
     result = cli_json(
         "eval", write("a.py", python_agent("return 'left' if os.urandom(1)[0] else 'climb'")), "--games", 9
     )
-    assert not result["repeatable"]
+    assert result["repeatable"] is False
+
+
+def test_every_output_says_that_games_do_not_repeat(write):
+    write("a.py", python_agent("return 'left' if os.urandom(1)[0] else 'climb'"))
+    shown = cli("compare", "a.py", "cs664", "--games", 9, "--summary", "agents.csv", "--html", "r.html").stdout
+    row = {row["agent"]: row for row in rows_of("agents.csv")}["a.py"]
+    assert row["repeatable"] == "false"
+    assert all("do not repeat" in text for text in (shown, row["warnings"], Path("r.html").read_text("utf-8")))
 
 
 def test_a_leftover_that_does_no_harm_is_no_warning(write):
@@ -104,21 +112,21 @@ def test_a_leftover_that_does_no_harm_is_no_warning(write):
     assert (result.repeatable, result.warnings) == (True, [])
 
 
-def test_course_agents_start_afresh_unless_told_not_to():
+def test_an_agent_for_one_game_starts_afresh_unless_told_not_to():
     agent = CASES / "faults" / "one_game_only.pl"
     assert evaluate(agent, games=40).scores[39] == play(agent, seed=39).score
-    assert not cli_json("eval", agent, "--games", 40, "--no-fresh")["repeatable"]
+    assert evaluate(agent, games=40, fresh=False).scores != evaluate(agent, games=40).scores
     assert evaluate(agent, rules=load_rules("aima", size=2), exact=True, jobs=1).games == 72
 
 
-def test_every_output_says_so_and_replays_are_the_scored_games(write):
+def test_without_a_fresh_start_the_replays_are_the_scored_games(write):
     write("leaky.pl", safe_starter(".pl", ("    retractall(has_gold),\n", "")))
     write("hangs.py", python_agent("while 'stench' in percepts: pass\nreturn 'climb'"))
     options = "--games", 150, "--time-limit", 0.1, "--csv", "games.csv", "--summary", "agents.csv", "--html", "r.html"
-    shown = cli("compare", "leaky.pl", "cs664", "hangs.py", *options).stdout
+    shown = cli("compare", "leaky.pl", "cs664", "hangs.py", "--no-fresh", *options).stdout
     row, page = {row["agent"]: row for row in rows_of("agents.csv")}["leaky.pl"], Path("r.html").read_text("utf-8")
-    assert row["repeatable"] == "false"
-    assert all("depend on earlier ones" in text for text in (shown, row["warnings"], page))
+    assert row["repeatable"] == ""
+    assert all("no fresh start" in text for text in (shown, page))
     scored = {(row["agent"], int(row["seed"])): (row["outcome"], int(row["score"])) for row in rows_of("games.csv")}
     replays = [each for _, games, _ in json.loads(re.search(r"showExamples\((\[.*)\);", page)[1]) for each in games]
     assert "leaky.pl" in {each["agent"] for each in replays}

@@ -9,7 +9,7 @@ from helpers import as_printed, cli, python_agent
 from playwright.sync_api import expect
 
 import wumpus
-from wumpus.display import page_of
+from wumpus.playing.display import page_of
 from wumpus.playing.report import gap_in_words
 
 MARIA, MARIO = (f"assignment_3_wumpus_world_final_García_{name}.py" for name in ("Maria", "Mario"))

@@ -69,16 +69,6 @@ _LAZY = {
 }
 
 
-def _world_html(world: World) -> str:
-    from wumpus.web.pages import world_frame
-
-    return world_frame(world)
-
-
-# A notebook calls `_repr_html_` to draw a world. The method is added here, because `wumpus.game` must not import
-# `wumpus.web`.
-World._repr_html_ = _world_html  # type: ignore[attr-defined]
-
 if not _TYPE_CHECKING:
 
     def __getattr__(name: str) -> object:

@@ -8,7 +8,6 @@ from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
-from wumpus.display import page_of, with_page
 from wumpus.errors import WumpusError
 from wumpus.formats.rules_file import load_rules
 from wumpus.game.dealing import plain_seed
@@ -66,7 +65,7 @@ def play(
         shown = replace(again, fault=recording.fault) if again else recording
         return replay_page(source, game_list.named(0), shown, game_list.heading)
 
-    return with_page(recording.result, page)
+    return recording.result._with_page(page)
 
 
 def why(
@@ -136,12 +135,11 @@ def save(result: GameResult | Evaluation | Comparison, path: str | os.PathLike[s
     """Write a game's replay, or the report of an evaluation or a comparison, as one page that works offline."""
     if isinstance(result, Game):
         raise WumpusError("To save a `Game`, play it to its end, and then pass `game.result`.")
-    page = page_of(result)
-    if page is None:
+    if not (build_page := getattr(result, "_build_page", None)):
         raise WumpusError("`save` needs the original result of `play`, `Game`, `evaluate` or `compare`, not a copy.")
     try:
         refuse_kept_file(Path(path))
-        Path(path).write_text(page, "utf-8", "replace")
+        Path(path).write_text(build_page(), "utf-8", "replace")
     except OSError as error:
         raise WumpusError(f"{path}: cannot write this file: {error.strerror}.") from None
 
@@ -155,13 +153,13 @@ def evaluate(
     exact: bool = False,
     rules: RulesLike | None = None,
     jobs: int | None = None,
-    fresh: bool | None = None,
+    fresh: bool = True,
 ) -> Evaluation:
     """Score an agent over many games.
 
     The agent plays `games` dealt worlds, or one game in each of `worlds`, or, with `exact`, one game in every possible
-    world. `jobs` is the number of worker processes, by default one for each core. With `fresh`, each game starts from
-    the agent as it was just after loading. By default, only a course's agent gets such a fresh start.
+    world. `jobs` is the number of worker processes, by default one for each core. Each game starts from the
+    agent as it was just after loading. For an agent that learns, `fresh=False` plays all games in order in one process.
     """
     [result] = _compared(
         set_up([find_agent(agent)], rules, world_files(worlds), plain_seed(seed), games), exact, jobs, fresh
@@ -180,7 +178,7 @@ def compare(
     exact: bool = False,
     rules: RulesLike | None = None,
     jobs: int | None = None,
-    fresh: bool | None = None,
+    fresh: bool = True,
     no_sandbox: bool = False,
 ) -> Comparison:
     """Score several agents on the same games, which are chosen as for `evaluate`.
@@ -214,9 +212,9 @@ def _played(
 
 
 def _compared(
-    setup: Setup, exact: bool, jobs: int | None, fresh: bool | None, isolating: _Isolating = nullcontext
+    setup: Setup, exact: bool, jobs: int | None, fresh: bool, isolating: _Isolating = nullcontext
 ) -> Comparison:
-    run = setup.run(exact, fresh)
+    run = setup.run(exact, fresh is not False)
     run.play(job_count(jobs))
     result = run.comparison()
     if run.stop_error and not result.agents[0].games:
@@ -224,8 +222,8 @@ def _compared(
     _warn(setup.warnings + ([str(run.stop_error)] if run.is_partial else []))
     _warn(warning for each in result.agents for warning in each.warnings)
     for each in result.agents:
-        with_page(each, partial(_report, run, isolating, Comparison([replace(each)], [])))
-    return with_page(result, partial(_report, run, isolating, replace(result)))
+        each._with_page(partial(_report, run, isolating, Comparison([replace(each)], [])))
+    return result._with_page(partial(_report, run, isolating, replace(result)))
 
 
 def _report(run: Run, isolating: _Isolating, result: Comparison) -> str:

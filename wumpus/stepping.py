@@ -2,7 +2,6 @@
 
 import random
 
-from wumpus.display import with_page
 from wumpus.game.dealing import plain_seed
 from wumpus.game.named_game import NamedGame
 from wumpus.game.rules import PublicRules
@@ -55,7 +54,7 @@ class Game:
 
             return replay_page(None, NamedGame(recording.deal), recording, heading)
 
-        return with_page(recording.result, page)
+        return recording.result._with_page(page)
 
     def step(self, action: str) -> int:
         """Carry out an action, and return its reward. The rewards of a game add up to the score."""

@@ -6,6 +6,7 @@ import click
 
 from wumpus.cli.options import SEED, choose_setting, jobs_option, json_option, rules_options
 from wumpus.cli.terminal import INTERRUPTED, say, say_json, say_whole, solved
+from wumpus.game.named_game import NamedGame
 from wumpus.host.languages import find_agent
 from wumpus.host.threads import job_count
 from wumpus.playing.game_list import MAX_GAMES
@@ -51,14 +52,12 @@ def review_command(
         raise click.UsageError("--exact covers every world at once, so it does not go with --games or --seed.")
     source = find_agent(agent)
     setting = choose_setting(rules | {"rules": rules["rules"] or "aima"}, [source], (), seed, games or 1000)
-    game_list, fresh = setting.setup.game_list, bool(setting.setup.course_agents())
+    game_list = setting.setup.game_list
     losses, is_partial = Losses(solved(problem_of_rules(game_list.rules))), False
     try:
         with progress_bar("Reviewing") as show:
             played = (
-                all_games(source, game_list, fresh, job_count(jobs), show)
-                if exact
-                else sampled_games(source, game_list, fresh, show)
+                all_games(source, game_list, job_count(jobs), show) if exact else sampled_games(source, game_list, show)
             )
             for game in played:
                 losses.add(game)
@@ -75,7 +74,7 @@ def review_command(
             "kind": kind,
             "loss": each.loss,
             "message": each.message,
-            "command": setting.command(source, each.game.named(source, game_list), "--review"),
+            "command": setting.command(source, NamedGame(each.game.deal), "--review"),
         }
         for kind in kinds
         if (each := losses.examples.get(kind))

@@ -46,9 +46,9 @@ _MOST_WORLDS_BEFORE = 64  # the most earlier worlds that a printed command lists
 class RecordFile:
     """An existing file is replaced only when all games have ended. Until then, the games go to a file beside it."""
 
-    def __init__(self, path: Path, setting: Setting) -> None:
+    def __init__(self, path: Path, setting: Setting, fresh: bool) -> None:
         OutFile(path)  # A path that cannot be written is refused before any game is played.
-        self._path, self._setting = path, setting
+        self._path, self._setting, self._fresh = path, setting, fresh
         self._target = partial_name(path) if path.is_file() else path
         if self._target != path:
             OutFile(self._target)
@@ -58,7 +58,7 @@ class RecordFile:
     def write(self, source: Source, game: int, recording: Recording) -> None:
         if self.failure:
             return
-        command = self._command(source, game, recording.games_before)
+        command = self._command(source, game)
         line = json.dumps({"format": FORMAT, **game_json(recording, main_remark(judge(recording)), command)})
         try:
             self._file = self._file or self._target.open("w", encoding="utf-8", newline="")
@@ -83,12 +83,12 @@ class RecordFile:
         except OSError as error:
             self.failure = f"{self._path}: cannot write this file: {error.strerror}. The games are in {self._target}."
 
-    def _command(self, source: Source, game: int, games_before: int) -> str | None:
-        """The command that repeats a game. It lists all earlier games, since only a replay could tell which matter."""
-        games, before = self._setting.setup.game_list, 0 if source.is_bundled else games_before
+    def _command(self, source: Source, game: int) -> str | None:
+        """The command that repeats a game. Without a fresh start, it names all the earlier games."""
+        games, before = self._setting.setup.game_list, 0 if self._fresh else game
         if before > (_MOST_WORLDS_BEFORE if games.worlds else MAX_GAMES_BEFORE):
             return None
         if games.worlds or before < 2:
-            return self._setting.command(source, games.named(game, before))
-        seeds = f"{games.seed_of(game - before)}..{games.seed_of(game - 1)}"
+            return self._setting.command(source, games.named(game, self._fresh))
+        seeds = f"{games.seed_of(0)}..{games.seed_of(game - 1)}"
         return self._setting.command(source, games.named(game), "--after", seeds)

@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING, Any, TextIO
 
 import click
 
-from wumpus.cli import standings as spreadsheets
 from wumpus.cli.options import (
     PATH,
     SEED,
@@ -20,6 +19,7 @@ from wumpus.cli.options import (
     with_options,
 )
 from wumpus.cli.outfiles import OutFile
+from wumpus.cli.standings import Standings, progress_bar, write_games, write_summary
 from wumpus.cli.terminal import INTERRUPTED, note, say, warn
 from wumpus.errors import WumpusError
 from wumpus.formats.sheet import ENCODING
@@ -49,9 +49,9 @@ def _shared_options(command: Command) -> Command:
         jobs_option,
         click.option(
             "--fresh/--no-fresh",
-            default=None,
-            help="Before each game, put the agent back as it was just after loading. "
-            "Default: only for agents from a course simulator.",
+            default=True,
+            help="By default, each game starts from the agent as it was just after loading. "
+            "--no-fresh is for agents that learn: one process plays all the games in order.",
         ),
         click.option("--csv", type=PATH, metavar="FILE", help="Write a CSV row for each game."),
         click.option(
@@ -102,7 +102,7 @@ def _score(
     worlds: Path | None,
     exact: bool,
     jobs: int | None,
-    fresh: bool | None,
+    fresh: bool,
     csv: Path | None,
     record: Path | None,
     summary: Path | None,
@@ -110,7 +110,6 @@ def _score(
     as_json: bool,
     **rules: Any,
 ) -> None:
-    from wumpus.cli.standings import Standings
 
     for flag, value in {"--games": games, "--seed": seed, "--worlds": worlds, "--csv": csv, "--record": record}.items():
         if exact and value is not None:
@@ -121,7 +120,7 @@ def _score(
     setting = choose_setting(rules, sources, files, seed, games or 1000)
     csv_file, summary_file = (OutFile(path, ENCODING) if path else None for path in (csv, summary))
     html_file = OutFile(html) if html else None
-    record_file, recorder = _recording(record, setting, for_report=bool(html)) if record else (None, None)
+    record_file, recorder = _recording(record, setting, fresh, for_report=bool(html)) if record else (None, None)
     run, jobs = setting.setup.run(exact, fresh, recorder), job_count(jobs)
 
     try:
@@ -131,7 +130,7 @@ def _score(
             record_file.close(run.is_partial)
     standings = Standings(run, setting)
     result, leader = standings.result, standings.result.agents[0]
-    warn(warning for each in result.agents for warning in each.warnings if each.repeatable or as_json)
+    warn(warning for each in result.agents for warning in each.warnings if each.repeatable is not False or as_json)
     if run.stop_error and not leader.games:
         raise run.stop_error
     if as_json:
@@ -156,8 +155,8 @@ def _score(
     if record_file and record_file.failure:
         failures.append(record_file.failure)
     for out, write in (
-        (csv_file, partial(spreadsheets.write_games, run.tallies, result.agents)),
-        (summary_file, partial(spreadsheets.write_summary, sources, result.agents)),
+        (csv_file, partial(write_games, run.tallies, result.agents)),
+        (summary_file, partial(write_summary, sources, result.agents)),
         (html_file, write_report),
     ):
         try:
@@ -174,19 +173,18 @@ def _score(
         raise WumpusError(run.setup_error or "None of the agents could be scored.")
 
 
-def _recording(path: Path, setting: Setting, for_report: bool) -> tuple["RecordFile", Recorder]:
+def _recording(path: Path, setting: Setting, fresh: bool, for_report: bool) -> tuple["RecordFile", Recorder]:
     from tempfile import TemporaryFile
 
     from wumpus.cli.record_file import RecordFile
 
-    file = RecordFile(path, setting)
+    file = RecordFile(path, setting, fresh)
     store = click.get_current_context().with_resource(TemporaryFile()) if for_report else None  # noqa: SIM115
     return file, Recorder(file.write, store)
 
 
 def _play(run: Run, jobs: int) -> bool:
     """Play the run, and return whether Ctrl-C interrupted it."""
-    from wumpus.cli.standings import progress_bar
 
     try:
         with progress_bar("Playing") as show_progress:

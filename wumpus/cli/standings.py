@@ -49,7 +49,7 @@ class Standings:
         for each in self.result.agents:
             if each.error:
                 self._say_error(each.agent, each.error)
-            for warning in [] if each.repeatable else each.warnings:
+            for warning in each.warnings if each.repeatable is False else []:
                 say(f"\n{one_line(each.agent)}: {warning}", "yellow")
         if self.verdicts:
             say("\n" + "\n".join(self.verdicts))
@@ -164,7 +164,7 @@ def write_games(tallies: list[Tally], evaluations: list[Evaluation], file: TextI
     for tally in tallies:
         name = as_text(tally.source.name)
         for game in range(counts[tally.source.name]):
-            outcome, score, actions, fault, _ = tally.row(game)
+            outcome, score, actions, fault = tally.row(game)
             world, seed = tally.game_list.file_of(game), tally.game_list.seed_of(game)
             error = fault and as_text(str(fault))
             writer.writerow([game, name, seed, world and as_text(world), outcome, score, actions, error, *mark])
@@ -179,5 +179,6 @@ def write_summary(sources: list[Source], evaluations: list[Evaluation], file: Te
         figures = [each.mean_score, low, high, *each.outcomes.values(), each.mean_actions, each.seconds]
         rounded = [round(figure or 0, 4) if each.games else None for figure in figures]
         start = rank(each, evaluations), as_text(each.agent), each.language, each.games
-        marks = str(each.repeatable).lower(), str(each.partial).lower(), as_text(" ".join(each.warnings))
+        repeatable = "" if each.repeatable is None else str(each.repeatable).lower()
+        marks = repeatable, str(each.partial).lower(), as_text(" ".join(each.warnings))
         writer.writerow([*start, *rounded, as_text(files[each.agent]), as_text(each.error), *marks])

@@ -10,6 +10,8 @@ MAX_SIDE = 256
 # Bits for the dangers on a square. `look` combines them with the bits of the senses.
 PIT, WUMPUS = 32, 64
 
+_PICTURES = str.maketrans({"H": "🏠", "G": "💰", "W": "👹", "P": "⚫", "#": "🧱", ".": ""})
+
 
 @dataclass(frozen=True, slots=True)
 class World:
@@ -39,6 +41,12 @@ class World:
         rows = cells(self)
         width = max(len(cell) for row in rows for cell in row)
         return "".join(" ".join(cell.ljust(width) for cell in row).rstrip() + "\n" for row in rows)
+
+    def _repr_html_(self) -> str:
+        """The picture that a notebook shows."""
+        cell = '<td title="{}" style="width:2.5em;height:2.5em;border:1px solid #999;text-align:center">{}</td>'
+        rows = ("".join(cell.format(letters, letters.translate(_PICTURES)) for letters in row) for row in cells(self))
+        return f'<table style="border-collapse:collapse">{"".join(f"<tr>{row}</tr>" for row in rows)}</table>'
 
 
 def cells(world: World) -> list[list[str]]:

@@ -15,7 +15,7 @@ from wumpus.grading.marks import Feedback
 from wumpus.grading.reasons import remark_in_words, title_of
 from wumpus.host.worker import Worker
 from wumpus.playing.recording import Recording, record
-from wumpus.playing.replaying import play_named, shortened
+from wumpus.playing.replaying import play_named
 from wumpus.tutor.judge import Kind, Remark, judge, mistake_of
 from wumpus.tutor.leaks import leak_message, name_of_last
 from wumpus.tutor.shrinking import shrink
@@ -105,8 +105,9 @@ def moves_of(game: Recording) -> int | None:
 def find_leak(worker: Worker, test: Test, fresh_moves: list[int | None]) -> Leak | None:
     """`fresh_moves` has the moves of the test's first games, each of which had a fresh start."""
     series: list[Recording] = []
+    worker.close()
     for index in (each for each in [*range(len(fresh_moves)), 0] if fresh_moves[each] is not None):
-        dirty = record(worker, test.deal(index), fresh=not series, output=False)
+        dirty = record(worker, test.deal(index), fresh=False, output=False)
         series.append(replace(dirty, steps=[]))
         if hash(tuple(dirty.answers)) != fresh_moves[index]:
             clean = record(worker, test.deal(index), fresh=True, memory=True)
@@ -118,6 +119,6 @@ def find_leak(worker: Worker, test: Test, fresh_moves: list[int | None]) -> Leak
 
 def plainer(worker: Worker, leak: Leak) -> Leak:
     """The same leak, shown after as few earlier games as possible, and with a record of the agent's memory."""
-    game = shortened(worker, leak.game, leak.dirty)
+    game = leak.game
     shown = play_named(worker, game, memory=True)
     return Leak(game, leak.clean, shown if shown.answers == leak.dirty.answers else leak.dirty)

@@ -27,15 +27,15 @@ class Status(NamedTuple):
     game_time_left: float  # the budget, less the CPU time of the decisions that have been made
     actions: float  # so far in this game
     has_fired: float
-    games_before: float  # the number of games that the agent played between its loading and this game
+    resets: float  # the number of games that this process has begun
     kept: float  # the number of results that the job has kept
     host_pid: float  # the id of the process that runs the game loop
     agent_pid: float  # the id of the agent's process, which is `host_pid` unless the agent is behind a pipe
 
 
 # The index of each number in the shared memory.
-(CALL, TIME_LIMIT, GAME, GAME_TIME, GAME_TIME_LEFT, ACTIONS, HAS_FIRED, GAMES_BEFORE, KEPT, HOST_PID, AGENT_PID) = (
-    range(len(Status._fields))
+(CALL, TIME_LIMIT, GAME, GAME_TIME, GAME_TIME_LEFT, ACTIONS, HAS_FIRED, RESETS, KEPT, HOST_PID, AGENT_PID) = range(
+    len(Status._fields)
 )
 
 

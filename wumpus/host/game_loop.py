@@ -19,7 +19,7 @@ from wumpus.game.dealing import Deal
 from wumpus.game.game import Simulation
 from wumpus.game.vocabulary import Action, Outcome
 from wumpus.host import loading
-from wumpus.host.channels import ACTIONS, GAMES_BEFORE, HAS_FIRED, Messages, SharedFiles, Tag
+from wumpus.host.channels import ACTIONS, HAS_FIRED, RESETS, Messages, SharedFiles, Tag
 from wumpus.host.clock import Clock
 from wumpus.host.faults import AgentError, AgentLost, Fault, FaultKind, Place
 from wumpus.host.player import FactChanges, Memory, Player
@@ -35,7 +35,7 @@ class NeedsNewProcess(WumpusError):
 
 
 class GameLoop:
-    """Plays one agent's games. If the player lacks a capability, the method for it returns an empty result."""
+    """Plays one agent's games."""
 
     def __init__(self, player: Player, place: Place, clock: Clock, shared: SharedFiles, parent: Messages) -> None:
         self.player, self.clock, self.shared = player, clock, shared
@@ -48,7 +48,6 @@ class GameLoop:
 
     def restart(self) -> None:
         """Make sure that a newly loaded agent plays the next game."""
-        self._status[GAMES_BEFORE] = 0
         if self.games_played and not self.clock.watched(self.player.restart):
             raise NeedsNewProcess
         self.games_played = 0
@@ -60,7 +59,7 @@ class GameLoop:
         return self.player.undoably(play)
 
     def reset(self, game: Simulation, deal: Deal) -> Fault | None:
-        self._status[GAMES_BEFORE] = self.games_played
+        self._status[RESETS] += 1
         self.games_played += 1
         self.clock.set_limits(deal.rules)
         self._show_progress(0, False)

@@ -47,7 +47,6 @@ class WorkerLost(Exception):
         super().__init__(fault)
         self.fault, self.kept, self.output = fault, kept, output
         self.actions, self.has_arrow = int(status.actions), not status.has_fired
-        self.games_before = int(status.games_before)
         self.had_begun_loading = bool(status.time_limit)
 
 
@@ -72,7 +71,6 @@ class Worker:
         self.paused_seconds = 0.0
         self.warnings: list[str] = []
         self.load_output = ""
-        self.games_before = 0  # the number of games between the agent's loading and its latest game
         self.stop = stop or threading.Event()
         self._load_limit = load_seconds(time_limit)
         self._process: WorkerProcess | None = None
@@ -127,7 +125,6 @@ class Worker:
         assert self._process
         self._inbox.kept, self._process.shared.status[KEPT] = [], 0
         result: T = self._ask((job, args), on_news)
-        self.games_before = int(self._process.shared.look().games_before)
         return result
 
     def kept(self) -> list[Any]:
@@ -216,5 +213,4 @@ class Worker:
         fault = process.located(fault_at, status, last_words)
         self.close()
         self._inbox.wait_for_end()
-        self.games_before = int(status.games_before)
         return WorkerLost(fault, status, self._inbox.kept[: int(status.kept)], output)

@@ -109,7 +109,7 @@ class WorkerProcess:
             with suppress(OSError):
                 os.kill(int(status.agent_pid), signal.SIGUSR1)
         self._answers_within(1)
-        has_moved_on = status.call and self.shared.look().games_before != status.games_before
+        has_moved_on = status.call and self.shared.look().resets != status.resets
         stack = [] if has_moved_on else self.shared.stack()
         own = [frame for frame in stack if self.source.owns(frame[0])]
         fault = fault_at(self.source.place(*own[0]) if own else self.source.place())

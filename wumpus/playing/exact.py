@@ -2,7 +2,7 @@
 
 import threading
 from collections import deque
-from collections.abc import Callable, Collection
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
@@ -33,9 +33,7 @@ _SAMPLE = 500  # games
 class ExactRun(Run):
     """An agent that does not load, or cannot be scored exactly, gets an evaluation with an error."""
 
-    def __init__(
-        self, sources: list[Source], game_list: GameList, fresh: Collection[str] = (), keeps_games: bool = False
-    ) -> None:
+    def __init__(self, sources: list[Source], game_list: GameList, fresh: bool, keeps_games: bool = False) -> None:
         if game_list.worlds:
             raise WumpusError("An exact score is over every world, so it does not go with a list of worlds.")
         super().__init__(sources, game_list, fresh)
@@ -116,7 +114,7 @@ class ExactRun(Run):
         return parts
 
     def _walk_shard(self, worker: Worker, shard: int, shards: int, may_save: bool = True) -> tuple[Sums, int]:
-        report, fresh = partial(self._shares.__setitem__, shard), worker.source.name in self.fresh
+        report, fresh = partial(self._shares.__setitem__, shard), self.fresh
         try:
             return worker.run(walk, report, self.rules, shard, shards, may_save, fresh, self._keeps_games)
         except SavingFailed:
@@ -148,6 +146,7 @@ class ExactRun(Run):
             seconds_per_decision=fsum(p.thinking for p in parts) / max(1, sum(p.decisions for p in parts)),
             optimum=self.game_list.optimum,
             exact=True,
+            repeatable=True,
             warnings=self._warnings,
             error=fault and str(fault[0]),
         )

@@ -67,11 +67,9 @@ class GameList:
     def file_of(self, index: int) -> str | None:
         return self.worlds[index].name if self.worlds else None
 
-    def named(self, index: int, games_before: int = 0) -> NamedGame:
-        """The game at `index`, together with the `games_before` games that were played just before it."""
-        return NamedGame(
-            self.deal(index), tuple(map(self.deal, range(index - games_before, index))), self.file_of(index)
-        )
+    def named(self, index: int, fresh: bool = True) -> NamedGame:
+        """The game at `index`. Without a fresh start, it depends on all the games before it."""
+        return NamedGame(self.deal(index), () if fresh else tuple(map(self.deal, range(index))), self.file_of(index))
 
     def name(self, index: int) -> str:
         return Path(self.worlds[index].name).name if self.worlds else f"seed {self.seed + index}"

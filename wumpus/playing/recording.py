@@ -1,10 +1,8 @@
 """One game, recorded step by step."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from wumpus.display import Displayable
 from wumpus.errors import WumpusError
 from wumpus.game.dealing import Deal
 from wumpus.game.game import Simulation, State
@@ -12,16 +10,15 @@ from wumpus.game.vocabulary import ACTIONS, PERCEPTS, Action, Outcome, Percept
 from wumpus.game.world import World
 from wumpus.host.channels import CUT_NOTE
 from wumpus.host.faults import AgentError, Fault, FaultKind, Place, unknown_action
-from wumpus.host.game_loop import Decide, GameLoop, NeedsNewProcess
+from wumpus.host.game_loop import GameLoop, NeedsNewProcess
 from wumpus.host.player import FactChanges, Memory
 from wumpus.host.worker import Stopped, Worker, WorkerLost
+from wumpus.playing.display import Displayable
 
 MAX_GAME_OUTPUT = 1_000_000  # characters that are kept of what an agent prints in one game
 MAX_GAME_FACTS = 500_000  # changes to the agent's knowledge base that are kept in one game
 
 PASS = "pass"  # how a step shows an answer that costs a point and does nothing
-
-Play = Callable[[GameLoop, Deal, Decide], tuple[Simulation, Fault | None]]
 
 
 @dataclass(frozen=True)
@@ -53,7 +50,6 @@ class Row(NamedTuple):
     score: int
     actions: int
     fault: Fault | None = None
-    games_before: int = 0  # the number of games between the agent's loading and this game
 
 
 class RecordedStep(NamedTuple):
@@ -74,7 +70,6 @@ class Recording:
     steps: list[RecordedStep]
     fault: Fault | None = None
     memory: Memory = field(default_factory=list)  # what the agent remembers just after the reset
-    games_before: int = 0  # the number of games between the agent's loading and this game
 
     @property
     def states(self) -> list[State]:
@@ -92,7 +87,7 @@ class Recording:
     @property
     def row(self) -> Row:
         assert self.end.outcome
-        return Row(self.end.outcome, self.end.score, self.end.actions, self.fault, self.games_before)
+        return Row(self.end.outcome, self.end.score, self.end.actions, self.fault)
 
     @property
     def result(self) -> GameResult:
@@ -115,31 +110,30 @@ def record(
     worker: Worker,
     deal: Deal,
     *,
-    fresh: bool = False,
+    fresh: bool = True,
     output: bool = True,
     facts: bool = False,
     memory: bool = False,
     unfinished: bool = False,
-    play: Play = GameLoop.play,
 ) -> Recording:
     """Play and record one game. The steps so far are kept even if the worker has to be killed.
 
-    With `fresh`, a newly loaded agent plays. With `unfinished`, stopping the worker returns the game so far, which has
-    no outcome. `play` is the function that plays the game in the worker.
+    Without `fresh`, the agent plays as its last game left it. With `unfinished`, stopping the worker returns the game
+    so far, which has no outcome.
     """
     remembered: Memory = []
     try:
-        fault, remembered = worker.run(_play, None, deal, fresh, _Wanted(output, facts, memory), play)
-        steps, games_before = worker.kept(), worker.games_before
+        fault, remembered = worker.run(_play, None, deal, fresh, _Wanted(output, facts, memory))
+        steps = worker.kept()
     except NeedsNewProcess:
         worker.renew()
-        return record(worker, deal, output=output, facts=facts, memory=memory, unfinished=unfinished, play=play)
+        return record(worker, deal, output=output, facts=facts, memory=memory, unfinished=unfinished)
     except Stopped:
         if not (unfinished and (steps := worker.kept())):
             raise
-        fault, games_before = None, worker.games_before
+        fault = None
     except WorkerLost as lost:
-        fault, games_before = lost.fault, lost.games_before
+        fault = lost.fault
         steps = [step for step in lost.kept if not step.state.outcome]
         state = steps[-1].state if steps else Simulation(deal.world, deal.rules).state
         steps.append(RecordedStep(state.forfeited(deal.rules, fault.outcome), output=lost.output))
@@ -147,10 +141,10 @@ def record(
     worker.load_output = ""
     if fault and fault.needs_new_process:
         worker.close()
-    return Recording(worker.source.name, deal, opening, steps[1:], fault, remembered, games_before)
+    return Recording(worker.source.name, deal, opening, steps[1:], fault, remembered)
 
 
-def _play(loop: GameLoop, deal: Deal, fresh: bool, wanted: _Wanted, play: Play) -> tuple[Fault | None, Memory]:
+def _play(loop: GameLoop, deal: Deal, fresh: bool, wanted: _Wanted) -> tuple[Fault | None, Memory]:
     output_left = MAX_GAME_OUTPUT if wanted.output else 0
     facts_left = MAX_GAME_FACTS if wanted.facts else 0
     remembered: Memory = []
@@ -188,7 +182,7 @@ def _play(loop: GameLoop, deal: Deal, fresh: bool, wanted: _Wanted, play: Play) 
         if wanted.output:
             loop.listen(True)
             loop.shared.take_output()
-        game, fault = play(loop, deal, decide)
+        game, fault = loop.play(deal, decide)
         keep_step(game)
         if wanted.output:
             loop.listen(False)

@@ -1,7 +1,6 @@
-"""Playing a game again, to see more of it or to learn which earlier games it depends on."""
+"""Playing a game again, to see more of it or to find the line of its fault."""
 
 import threading
-from contextlib import suppress
 from dataclasses import replace
 
 from wumpus.game.dealing import Deal
@@ -16,8 +15,6 @@ from wumpus.playing.recording import Recording, Row, record
 
 # To find the line of one of these faults, the game must be played again with the agent observed.
 NEED_WATCHING = (FaultKind.FAILED, FaultKind.UNKNOWN_ACTION, FaultKind.IMPOSSIBLE_ACTION)
-
-_SHORT_HISTORIES = (0, 1, 2, 4, 8, 16, 32, 64)  # games
 
 
 def observer(source: Source, rules: Rules, stop: threading.Event | None) -> Worker:
@@ -35,8 +32,9 @@ def restart(worker: Worker) -> None:
 
 def play_named(worker: Worker, game: NamedGame, facts: bool = False, memory: bool = False) -> Recording:
     """Play the games that come before this game, and then record it. This is how `wumpus run` plays."""
-    lead_up_to(worker, game)
-    return record(worker, game.deal, facts=facts, memory=memory)
+    if game.before:
+        lead_up_to(worker, game)
+    return record(worker, game.deal, fresh=not game.before, facts=facts, memory=memory)
 
 
 def lead_up_to(worker: Worker, game: NamedGame) -> None:
@@ -44,12 +42,15 @@ def lead_up_to(worker: Worker, game: NamedGame) -> None:
     restart(worker)
     left = game.before
     while left:
-        with suppress(WorkerLost):
+        try:
             if worker.run(_play_unseen, None, left):
                 worker.load_output = ""
                 return
+            played = len(worker.kept())
+        except WorkerLost as lost:
+            played = len(lost.kept) + 1
         # A fault ended the process. As in every command, the remaining games go on in a new process.
-        left = left[worker.games_before + 1 :]
+        left = left[played:]
         worker.close()
 
 
@@ -66,25 +67,6 @@ def play_again(worker: Worker, game: NamedGame, first_time: Row | Recording, fac
     if again.row[:3] != first_time[:3]:
         return None
     return again if _is_same_fault(again.fault, first_time.fault) else None
-
-
-def play_with_few_before(
-    worker: Worker, game: NamedGame, first_time: Row | Recording
-) -> tuple[NamedGame, Recording] | None:
-    """Reproduce the game after only the last few of its earlier games, if those are enough. Most games need none."""
-    for count in [*(count for count in _SHORT_HISTORIES if count < len(game.before)), len(game.before)]:
-        shorter = game._replace(before=game.before[len(game.before) - count :])
-        if again := play_again(worker, shorter, first_time):
-            return shorter, again
-        worker.close()  # State that the agent left outside its own modules must not affect the next attempt.
-    return None
-
-
-def shortened(worker: Worker, game: NamedGame, first_time: Row | Recording) -> NamedGame:
-    """Return the same game, without the earlier games that are not needed to reproduce it."""
-    worker.close()
-    found = play_with_few_before(worker, game, first_time) if game.before else None
-    return found[0] if found else game
 
 
 def diagnosis(
@@ -119,5 +101,9 @@ def _is_same_fault(one: Fault | None, other: Fault | None) -> bool:
 
 def _play_unseen(loop: GameLoop, deals: tuple[Deal, ...]) -> bool:
     """Play the games without recording them. Return False if a game ends with a fault that needs a new process."""
-    faults = (loop.play(deal)[1] for deal in deals)
-    return not any(fault and fault.needs_new_process for fault in faults)
+    for deal in deals:
+        _, fault = loop.play(deal)
+        loop.keep(None)
+        if fault and fault.needs_new_process:
+            return False
+    return True

@@ -11,7 +11,7 @@ from wumpus.game.named_game import NamedGame
 from wumpus.game.vocabulary import Outcome
 from wumpus.host.worker import Worker
 from wumpus.playing.recording import Recording
-from wumpus.playing.replaying import play_with_few_before
+from wumpus.playing.replaying import play_again
 from wumpus.playing.results import Comparison, Evaluation, Pair, shares
 from wumpus.playing.run import Run
 from wumpus.playing.tally import OUTCOMES, Tally
@@ -142,7 +142,7 @@ def find_example_games(run: Run, result: Comparison, jobs: int) -> Examples:
 def _first_stalled(batch: Run, tally: Tally) -> StalledGame | None:
     if (game := tally.outcomes.find(OUTCOMES.index(Outcome.STALLED))) < 0:
         return None
-    return StalledGame(*_recorded(batch, tally, [game]).get(game, (tally.named(game), None)))
+    return StalledGame(tally.named(game), _recorded(batch, tally, [game]).get(game))
 
 
 def _differing(batch: Run, tallies: list[Tally], result: Comparison) -> list[ExampleGames]:
@@ -154,7 +154,7 @@ def _differing(batch: Run, tallies: list[Tally], result: Comparison) -> list[Exa
     recordings: dict[tuple[int, Tally], Recording] = {}
     for tally in tallies:
         games = [game for game, agents in chosen.items() if tally in agents and game < tally.played]
-        recordings |= {(game, tally): recording for game, (_, recording) in _recorded(batch, tally, games).items()}
+        recordings |= {(game, tally): recording for game, recording in _recorded(batch, tally, games).items()}
     return [
         ExampleGames(
             batch.game_list.name(game),
@@ -165,12 +165,12 @@ def _differing(batch: Run, tallies: list[Tally], result: Comparison) -> list[Exa
     ]
 
 
-def _recorded(batch: Run, tally: Tally, games: list[int]) -> dict[int, tuple[NamedGame, Recording]]:
+def _recorded(batch: Run, tally: Tally, games: list[int]) -> dict[int, Recording]:
     """Games that were not recorded are played again, and are left out if the replay differs from the score."""
     if batch.recorder:
-        return {game: (tally.named(game), batch.recorder.recording(tally.source, game)) for game in games}
+        return {game: batch.recorder.recording(tally.source, game) for game in games}
     with Worker(tally.source, tally.game_list.rules.time_limit) as worker:
-        found = {game: play_with_few_before(worker, tally.named(game), tally.row(game)) for game in games}
+        found = {game: play_again(worker, tally.named(game), tally.row(game)) for game in games}
     return {game: again for game, again in found.items() if again}
 
 

@@ -6,9 +6,9 @@ from dataclasses import astuple, dataclass, field
 from math import sqrt
 from operator import sub
 
-from wumpus.display import Displayable
 from wumpus.game.rules import Rules
 from wumpus.game.vocabulary import DEATHS, FAULTS, Outcome
+from wumpus.playing.display import Displayable
 from wumpus.wording import counted, percent
 
 #: The outcomes as tables and plots show them.
@@ -32,7 +32,7 @@ class Evaluation(Displayable):
     exact: bool = False
     error: str | None = None
     scores: Sequence[int] = field(default=(), repr=False)  # game by game; empty for an exact result
-    repeatable: bool = True  # false once a game is seen to depend on earlier ones
+    repeatable: bool | None = None  # whether the first games went the same way again; None if they were not replayed
     partial: bool = False  # the run was cut short
     warnings: list[str] = field(default_factory=list)
 

@@ -3,7 +3,7 @@
 import threading
 from abc import ABC, abstractmethod
 from collections import deque
-from collections.abc import Callable, Collection
+from collections.abc import Callable
 from functools import partial
 from time import perf_counter
 
@@ -22,9 +22,9 @@ from wumpus.wording import counted
 class Run(ABC):
     """Results are collected while `play` runs. If `play` is interrupted, the finished results are kept."""
 
-    def __init__(self, sources: list[Source], game_list: GameList, fresh: Collection[str] = ()) -> None:
+    def __init__(self, sources: list[Source], game_list: GameList, fresh: bool) -> None:
         self.sources, self.game_list = sources, game_list
-        self.fresh = fresh  # the names of the agents that start each game afresh
+        self.fresh = fresh  # if not, each agent plays all its games in order, in one process
         self.tallies: list[Tally] = []  # each agent's games; empty for an exact run
         self.recorder: Recorder | None = None  # if there is one, no game may be played again
         self.is_partial = True
@@ -58,8 +58,7 @@ class Run(ABC):
         """A sampled run of these agents, from which example games can be taken."""
 
     def heading(self) -> str:
-        afresh = ", each game afresh" + (" for course agents" if len(self.fresh) < len(self.sources) else "")
-        return f"{self.description()}; {self.game_list.setting}{(afresh if self.fresh else '')}"
+        return f"{self.description()}; {self.game_list.setting}{'' if self.fresh else '; no fresh start between games'}"
 
     def comparison(self) -> Comparison:
         return comparison(self.evaluations(), self.game_list.rules, self.game_list.score_range)
@@ -70,12 +69,12 @@ _WORTH_A_WORKER = 0.5  # seconds; with more play left than this, it pays to load
 
 class SampledRun(Run):
     def __init__(
-        self, sources: list[Source], game_list: GameList, fresh: Collection[str] = (), recorder: Recorder | None = None
+        self, sources: list[Source], game_list: GameList, fresh: bool, recorder: Recorder | None = None
     ) -> None:
         super().__init__(sources, game_list, fresh)
         self.recorder = recorder
-        self.tallies = [Tally(source, game_list) for source in sources]
-        self._batches = [Batch(tally, tally.source.name in fresh, recorder) for tally in self.tallies]
+        self.tallies = [Tally(source, game_list, fresh) for source in sources]
+        self._batches = [Batch(tally, recorder) for tally in self.tallies]
         self._newcomers = deque(self._batches)
         self._under_way: list[Batch] = []
         self._lock = threading.Lock()
@@ -89,9 +88,7 @@ class SampledRun(Run):
 
     def first_faults(self) -> dict[str, NamedGame]:
         return {
-            tally.source.name: tally.first_faults_game or tally.named(tally.first_fault)
-            for tally in self.tallies
-            if tally.first_fault is not None
+            tally.source.name: tally.named(tally.first_fault) for tally in self.tallies if tally.first_fault is not None
         }
 
     def description(self) -> str:

@@ -20,7 +20,7 @@ from wumpus.host.source import BUNDLED, Source
 from wumpus.inference.solvable import is_solvable
 from wumpus.playing.batch import Recorder
 from wumpus.playing.game_list import GameList, GivenWorld
-from wumpus.playing.run import Run
+from wumpus.playing.run import Run, SampledRun
 from wumpus.solver.problem import Problem, problem_of, problem_of_rules
 from wumpus.solver.solution import solution_of
 from wumpus.wording import shorten
@@ -34,23 +34,19 @@ class Setup(NamedTuple):
     game_list: GameList
     warnings: list[str]
     from_course: str | None  # the course simulator's agent or world file that made `aima` the default rules
-    course_agents: Callable[[], list[Source]]
 
     def one_game(self) -> GameList:
         if self.game_list.games > 1:
             raise WumpusError("You gave several worlds, but one game needs one world. Use `evaluate` to play them all.")
         return self.game_list
 
-    def run(self, exact: bool, fresh: bool | None = None, recorder: Recorder | None = None) -> Run:
-        """Course agents start each game afresh, unless `fresh` says otherwise. An exact run takes no `recorder`."""
-        from wumpus.playing.exact import ExactRun
-        from wumpus.playing.run import SampledRun
-
-        afresh = self.course_agents() if fresh is None else self.sources if fresh else []
-        names = {each.name for each in afresh}
+    def run(self, exact: bool, fresh: bool, recorder: Recorder | None = None) -> Run:
+        """An exact run takes no `recorder`."""
         if exact:
-            return ExactRun(self.sources, self.game_list, names)
-        return SampledRun(self.sources, self.game_list, names, recorder)
+            from wumpus.playing.exact import ExactRun
+
+            return ExactRun(self.sources, self.game_list, fresh)
+        return SampledRun(self.sources, self.game_list, fresh, recorder)
 
 
 def set_up(
@@ -70,11 +66,10 @@ def set_up(
     """
     needs_solution = any(source.path == BUNDLED["optimal"] for source in sources)
     from_course, changes = None, changes or {}
-    find_course_agents = cache(lambda: course_agents(sources))
     asked = None if rules is None else load_rules(rules)
     if not (asked or needs_solution or (files and all(file.rules for file in files))):
         from_course = next((file.name for file in files if file.from_course and not file.rules), None)
-        from_course = from_course or next((source.name for source in find_course_agents()), None)
+        from_course = from_course or next((source.name for source in course_agents(sources)), None)
     plain = changed(asked or PRESETS["aima" if from_course or needs_solution else "projog"], changes, name_of)
 
     @cache
@@ -104,7 +99,7 @@ def set_up(
         for problem in problems or [problem_of_rules(plain)]:
             solve(problem)
     warnings = [*filter(None, [dropped_pits_warning(list(files))])]
-    return Setup(sources, game_list, warnings, from_course, find_course_agents)
+    return Setup(sources, game_list, warnings, from_course)
 
 
 def with_class_isolated(

@@ -22,19 +22,17 @@ _MAX_FAULTS = 1000  # distinct faults that are stored; an agent can put anything
 class Tally:
     """Rows come in any order and are counted in the order of the games, so that `--jobs` changes nothing."""
 
-    def __init__(self, source: Source, game_list: GameList) -> None:
-        self.source, self.game_list = source, game_list
+    def __init__(self, source: Source, game_list: GameList, fresh: bool = True) -> None:
+        self.source, self.game_list, self.fresh = source, game_list, fresh
         self.seconds = 0.0
         self.load_error: str | None = None
         self.warnings: list[str] = []
-        self.repeatable = True
-        self.is_erratic = False  # a game was seen to differ even between two newly loaded agents
-        self._fault_numbers, self._games_before = array("H"), array("I")
+        self.repeatable: bool | None = None
+        self._fault_numbers = array("H")
         self.scores, self.actions, self.outcomes = array("q"), array("L"), bytearray()
         self.played = 0  # the number of games that were really played; any later rows were forfeited
         self.decisions, self.thinking = 0, 0.0
         self.first_fault: int | None = None  # the index of a game
-        self.first_faults_game: NamedGame | None = None  # with only the earlier games that the fault needs, once known
         self._stop_note: str | None = None
         self._faults: list[Fault | None] = [None]
         self._numbers: dict[Fault | None, int] = {None: 0}
@@ -50,13 +48,10 @@ class Tally:
 
     def row(self, index: int) -> Row:
         fault = self._faults[self._fault_numbers[index]]
-        return Row(
-            OUTCOMES[self.outcomes[index]], self.scores[index], self.actions[index], fault, self._games_before[index]
-        )
+        return Row(OUTCOMES[self.outcomes[index]], self.scores[index], self.actions[index], fault)
 
     def named(self, index: int) -> NamedGame:
-        """The game with its earlier games. An erratic agent gets no earlier games: they would not reproduce it."""
-        return self.game_list.named(index, 0 if self.is_erratic else self._games_before[index])
+        return self.game_list.named(index, self.fresh)
 
     def evaluation(self, games: int, partial: bool) -> Evaluation:
         """The evaluation of the first `games` games. If the agent has played none, it has an error and no figures."""
@@ -112,7 +107,6 @@ class Tally:
             self._faults.append(fault)
         self.scores.extend([row.score] * times)
         self.actions.extend([row.actions] * times)
-        self._games_before.extend([row.games_before] * times)
         self.outcomes.extend([OUTCOMES.index(row.outcome)] * times)
         self._fault_numbers.extend([self._numbers[fault]] * times)
 

@@ -103,7 +103,7 @@ def _play(
     with trials.for_at_most(_PLAY_SECONDS + 1 + SLEEP_FACTOR * game_list.rules.time_limit):
         for index in range(game_list.games):
             unfinished = game_list.deal(index)
-            recording, unfinished = record(worker, unfinished, memory=index < GAMES_WITH_STATE), None
+            recording, unfinished = record(worker, unfinished, fresh=False, memory=index < GAMES_WITH_STATE), None
             if index < GAMES_WITH_STATE:
                 played.append(recording)
             report.games += 1
@@ -116,7 +116,7 @@ def _play(
                     continue
                 counts[key] += 1
                 if key not in best or remark.plainness < best[key].remark.plainness:
-                    before = tuple(deals[index - recording.games_before :])
+                    before = tuple(deals)
                     best[key] = Sighting(recording, remark, NamedGame(recording.deal, before))
                 report.found[key] = Mistake(remark.kind, str(best[key].remark), counts[key], best[key].game)
             deals.append(recording.deal)

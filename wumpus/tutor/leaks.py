@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from itertools import pairwise, zip_longest
 
 from wumpus.game.dealing import Deal
@@ -11,7 +10,6 @@ from wumpus.game.vocabulary import Outcome
 from wumpus.game.world import World
 from wumpus.host.player import Memory
 from wumpus.playing.recording import Recording, record
-from wumpus.playing.replaying import play_with_few_before
 from wumpus.tutor.judge import Kind
 from wumpus.tutor.shrinking import shrink
 from wumpus.tutor.trials import Mistake, Trials, moved_to
@@ -44,14 +42,12 @@ def leak_findings(trials: Trials, played: list[Recording]) -> Iterator[Mistake]:
             yield finding
             yield from _smaller(trials, first, second, clean)
             return
-    with trials.worker() as worker:
-        if found := play_with_few_before(worker, game, dirty):
-            yield replace(after_many, game=found[0])
+    yield after_many
 
 
 def name_of_last(games: Sequence[Recording]) -> NamedGame:
     """Name the last of `games`, with the games that its process played before it. One worker played them in order."""
-    *before, last = games[len(games) - 1 - games[-1].games_before :]
+    *before, last = games
     return NamedGame(last.deal, tuple(each.deal for each in before))
 
 
@@ -67,11 +63,11 @@ def _first_difference(trials: Trials, games: list[Recording]) -> tuple[NamedGame
         replayed: list[Recording] = []
         with trials.worker() as worker:
             for place in (places[cut:] + places[:cut])[::-1] + places[:1]:
-                replayed.append(record(worker, games[place].deal, memory=True))
+                replayed.append(record(worker, games[place].deal, fresh=False, memory=True))
                 if _moves(replayed[-1]) != _moves(games[place]):
                     clean = trials.play(NamedGame(games[place].deal))
                     series = games[: place + 1] if _moves(replayed[-1]) == _moves(clean) else replayed
-                    return (name_of_last(series), clean, series[-1]) if series[-1].games_before else None
+                    return (name_of_last(series), clean, series[-1]) if len(series) > 1 else None
     return None
 
 
@@ -81,7 +77,7 @@ def _state_changers(games: list[Recording]) -> list[Deal]:
 
 def _leak_between(trials: Trials, before: Deal, deal: Deal) -> Mistake | None:
     with trials.worker() as worker:
-        first, dirty = (record(worker, each, memory=True) for each in (before, deal))
+        first, dirty = (record(worker, each, fresh=False, memory=True) for each in (before, deal))
     clean = first if before == deal else trials.play(NamedGame(deal))
     if _moves(clean) == _moves(dirty):
         return None

@@ -16,7 +16,6 @@ from typing import NamedTuple
 from wumpus.errors import WumpusError
 from wumpus.game.dealing import Deal, given
 from wumpus.game.game import Simulation, State
-from wumpus.game.named_game import NamedGame
 from wumpus.game.rules import Odds, step_limit
 from wumpus.game.vocabulary import FAULTS, Action
 from wumpus.host.source import Source
@@ -24,7 +23,6 @@ from wumpus.host.worker import Worker
 from wumpus.playing.exact import ExactRun
 from wumpus.playing.game_list import GameList
 from wumpus.playing.recording import Recording, record
-from wumpus.playing.replaying import shortened
 from wumpus.playing.results import interval
 from wumpus.playing.tally import Tally
 from wumpus.solver.problem import Problem, problem_of
@@ -237,17 +235,6 @@ class Played(NamedTuple):
     deal: Deal
     start: State
     steps: Steps
-    number: int | None = None  # the game's index in a sampled run
-    recording: Recording | None = None
-
-    def named(self, source: Source, games: GameList) -> NamedGame:
-        """Name this game. It may be played again, to find out which of the earlier games are needed to reproduce it."""
-        if self.number is None:
-            return NamedGame(self.deal)
-        if self.recording is None:
-            return games.named(self.number)
-        with Worker(source, games.rules.time_limit) as worker:
-            return shortened(worker, games.named(self.number, self.recording.games_before), self.recording)
 
 
 class WorstMove(NamedTuple):
@@ -290,33 +277,27 @@ class Losses:
         return interval(self.totals, games.rules, (0, inf))[1] if len(self.totals) >= FEWEST_GAMES else None
 
 
-def sampled_games(
-    source: Source, games: GameList, fresh: bool, on_progress: Callable[[float], None]
-) -> Iterator[Played]:
+def sampled_games(source: Source, games: GameList, on_progress: Callable[[float], None]) -> Iterator[Played]:
     tally = Tally(source, games)
     with Worker(source, games.rules.time_limit) as worker:
         for index in range(games.games):
             deal = games.deal(index)
             if tally.is_closed:  # the agent has been stopped, and forfeits its remaining games as in any batch
                 start = Simulation(deal.world, deal.rules).state.forfeited(deal.rules, tally.row(index).outcome)
-                yield Played(1, deal, start, [], index)
+                yield Played(1, deal, start, [])
             else:
-                game = record(worker, deal, fresh=fresh, output=False)
+                game = record(worker, deal, output=False)
                 tally.add(index, [game.row])
-                yield Played(
-                    1, deal, game.opening.state, [(step.action, step.state) for step in game.steps], index, game
-                )
+                yield Played(1, deal, game.opening.state, [(step.action, step.state) for step in game.steps])
             on_progress(index / games.games)
 
 
-def all_games(
-    source: Source, games: GameList, fresh: bool, jobs: int, on_progress: Callable[[float], None]
-) -> Iterator[Played]:
+def all_games(source: Source, games: GameList, jobs: int, on_progress: Callable[[float], None]) -> Iterator[Played]:
     """Yield each distinct game once, weighted by its probability.
 
     An exact run keeps only the actions of its games, so each game is rebuilt from its actions.
     """
-    run = ExactRun([source], games, [source.name] if fresh else [], keeps_games=True)
+    run = ExactRun([source], games, fresh=True, keeps_games=True)
     run.play(jobs, lambda: on_progress(run.progress() / 2))
     if not (result := run.evaluations()[0]).games:
         raise WumpusError(result.error)

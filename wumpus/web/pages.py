@@ -11,11 +11,9 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
 from wumpus import paths
-from wumpus.display import framed
 from wumpus.formats.grid import inline
 from wumpus.game.named_game import NamedGame
 from wumpus.game.vocabulary import Outcome
-from wumpus.game.world import World, cells
 from wumpus.grading.marks import Feedback, Marks, Status, merged, without_examples
 from wumpus.host.languages import has_proofs
 from wumpus.host.source import Source
@@ -92,12 +90,6 @@ _templates.filters["with_code"] = with_code
 
 def app_page(choices: Json) -> str:
     return _templates.get_template("app.html").render(choices=choices)
-
-
-def world_frame(world: World) -> str:
-    """The picture of a world, for a notebook."""
-    page = _templates.get_template("world.html").render(rows=cells(world))
-    return framed(page, min(600, 60 + 60 * world.height), str(world))
 
 
 def replay_page(
