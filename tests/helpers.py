@@ -8,7 +8,7 @@ import subprocess
 import sys
 import time
 import zipfile
-from contextlib import contextmanager
+from contextlib import contextmanager, redirect_stderr, redirect_stdout
 from pathlib import Path
 
 import pytest
@@ -16,6 +16,7 @@ from hypothesis import strategies as st
 from playwright.sync_api import expect
 
 from wumpus import World
+from wumpus.cli.main import exit_status
 from wumpus.host.prolog.installing import find_swipl
 
 ROOT = Path(__file__).resolve().parents[1]
@@ -30,7 +31,17 @@ def posix_only(why):
 
 
 def cli(*arguments, status=0, **options):
-    return run([*WUMPUS, *map(str, arguments)], status, **options)
+    """Run a command. Unless `options` for `subprocess.run` call for a new process, it runs in this one."""
+    words = list(map(str, arguments))
+    if options:
+        return run([*WUMPUS, *words], status, **options)
+    out, err = (io.TextIOWrapper(io.BytesIO(), "utf-8", "replace", write_through=True) for _ in range(2))
+    with pytest.MonkeyPatch.context() as patch, redirect_stdout(out), redirect_stderr(err):
+        patch.setattr(sys, "argv", [str(ROOT / "wumpus" / "__main__.py"), *words])
+        done = subprocess.CompletedProcess(words, exit_status())
+    done.stdout, done.stderr = (each.buffer.getvalue().decode().replace("\r\n", "\n") for each in (out, err))
+    assert done.returncode == status, done.stdout + done.stderr
+    return done
 
 
 def cli_json(*arguments, status=0, **options):

@@ -59,7 +59,7 @@ def test_the_memory_limit_that_applied_is_named(write):
 @posix_only("has /dev/stdout")
 def test_a_stream_gets_the_results_once(write):
     write("submission/a.py", python_agent("return 'climb'"))
-    said = cli("grade", write("a.toml", ONE_TEST), "submission", "--gradescope", "/dev/stdout").stdout
+    said = cli("grade", write("a.toml", ONE_TEST), "submission", "--gradescope", "/dev/stdout", cwd=".").stdout
     assert said.count('"output_format"') == 2 and '"score": 1' in said
 
 

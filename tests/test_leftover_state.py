@@ -1,4 +1,4 @@
-"""State that an agent keeps between games: a fresh start clears it, and the score does not depend on the number of jobs."""
+"""State that an agent keeps between games: a fresh start clears it, and no score depends on the number of jobs."""
 
 import json
 import re

@@ -68,13 +68,19 @@ def run_command_line() -> None:
     for ending in endings:
         if signal.getsignal(ending) is not signal.SIG_IGN:  # An ignored signal stays ignored, as nohup expects.
             signal.signal(ending, interrupt)
-    status = _exit_status()
+    sys.exit(exit_status())
+
+
+def exit_status() -> int:
+    """Run the command that `sys.argv` names."""
+    Output.has_json, Output.failure = False, None
+    status = _run()
     if Output.failure:
         say(f"The output could not be written: {Output.failure.strerror}.", "red", err=True)
-    sys.exit(BAD_INPUT if Output.failure else status)
+    return BAD_INPUT if Output.failure else status
 
 
-def _exit_status() -> int:
+def _run() -> int:
     try:
         return int(wumpus.main(prog_name="wumpus", standalone_mode=False) or 0)
     except click.ClickException as error:
