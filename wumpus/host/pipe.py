@@ -61,6 +61,9 @@ def event_line(event: str, **fields: object) -> bytes:
 #: For each value of the senses, the line that asks for an action.
 STEP_LINES = [event_line("step", percepts=percepts) for percepts in PERCEPTS]
 
+#: The requests between these two lines are answered from inside `Player.undoably`. Neither line gets a reply.
+ENTER, LEAVE = event_line("enter"), event_line("leave")
+
 _as_dict = lru_cache(maxsize=64)(asdict)
 
 
@@ -102,6 +105,11 @@ class Child:
             if reply := self._replies.readline(_LONGEST_LINE):
                 return reply
         raise self._lost()
+
+    def put_before_next(self, line: bytes) -> None:
+        """Have a line that needs no reply sent along with the next `exchange`."""
+        with suppress(OSError):
+            self._requests.write(line)
 
     def pid_when_idle(self) -> int:
         """Wait until the program is idle, since it does not say when it is ready, and return its process id.
@@ -344,6 +352,13 @@ class ServedPlayer(Player):
 
     def end(self, outcome: Outcome, score: int) -> None:
         self._ask(end_line(outcome, score), bool)
+
+    def undoably(self, play: Callable[[], T]) -> T:
+        self._child.put_before_next(ENTER)
+        try:
+            return play()
+        finally:
+            self._child.put_before_next(LEAVE)
 
     def restart(self) -> bool:
         has_restarted = self._ask(event_line("restart"), bool)

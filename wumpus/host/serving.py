@@ -5,14 +5,14 @@ import os
 import pickle
 from dataclasses import asdict
 from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO
 
 from wumpus.errors import WumpusError
 from wumpus.game.rules import PublicRules
 from wumpus.game.vocabulary import Action, Outcome
 from wumpus.host import loading
 from wumpus.host.faults import AgentError, LoadError
-from wumpus.host.pipe import STEP_LINES
+from wumpus.host.pipe import ENTER, LEAVE, STEP_LINES
 from wumpus.host.player import LogFiles
 from wumpus.host.processes import Copies, die_with_parent, has_one_thread, redirect_output, take_over_pipes
 
@@ -81,8 +81,16 @@ class _Events:
 def main(folder: str) -> None:
     requests, replies = take_over_pipes()
     die_with_parent()
-    events = _Events(LogFiles.inside(Path(folder)), replies.fileno())
+    _serve(_Events(LogFiles.inside(Path(folder)), replies.fileno()), requests, replies)
+
+
+def _serve(events: _Events, requests: BinaryIO, replies: BinaryIO) -> None:
     for line in requests:
+        if line == LEAVE:
+            return
+        if line == ENTER:
+            events.player.undoably(lambda: _serve(events, requests, replies))
+            continue
         try:
             if line in _SENSES:
                 reply = str(events.player.decide(_SENSES[line]) or "")
