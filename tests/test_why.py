@@ -1,7 +1,7 @@
 """`wumpus why`, `wumpus debug`, and the messages that use a proof."""
 
 import pytest
-from course_agents import HOLDER_PROLOG
+from course_agents import HOLDER_PROLOG, IRVINE
 from helpers import CASES, EXAMPLES, cli, cli_json, python_agent, starter
 
 from wumpus import load_rules, play
@@ -348,3 +348,34 @@ def test_a_decision_that_threw_shows_its_calls():
 def test_a_clause_ends_where_the_reader_ends_it():
     proof = cli_json("why", STUDENT / "odd_layout.pl", *SMALL)["answers"][0]["proof"]
     assert {(5, 11), (14, 14), (18, 31), (33, 39)} <= {(node["line"], node["last_line"]) for node in nodes(proof)}
+
+
+LENIENT = "--map", "H.G", "--rules", "base=aima, unknown_is_illegal=false"
+PASSES_FIRST = """
+    :- dynamic waited/0.
+    reset_agent_state :- retractall(waited).
+    process(_, climb) :- waited, !.
+    process(_, wait) :- assertz(waited).
+"""
+
+
+def test_why_explains_a_pass_and_the_step_after_it(write):
+    write("a.pl", PASSES_FIRST)
+    assert [cli_json("why", "a.pl", *LENIENT, "--step", step)["action"] for step in (1, 2)] == ["pass", "climb"]
+    assert cli_json("why", "a.pl", "waited", *LENIENT, "--step", 1)["answers"]
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "typed"),
+    [
+        ("a.pl", PASSES_FIRST, "step(2).\n"),
+        ("a.py", python_agent("return next(MOVES)", top="MOVES = iter(['wait', 'climb'])"), "c\nc\n"),
+        ("MyAI.py", IRVINE.replace("= 0, []", "= 0, [None, Agent.Action.CLIMB]"), "c\nc\n"),
+    ],
+    ids=["Prolog", "Python", "UC Irvine"],
+)
+@pytest.mark.parametrize("step", [1, 2])
+def test_debug_plays_on_after_a_pass(write, name, text, typed, step):
+    shown = cli("debug", write(name, text), *LENIENT, "--step", step, input=typed).stdout
+    assert "Step 2: climb" in shown
+    assert "The game is over: left, with a score of -2." in shown

@@ -84,11 +84,11 @@ decide(Before) :-
     (   wumpus_harness:action_code(Answer, Code)
     ->  format('Step ~d: ~w~n', [Step, Answer]),
         carry_out(Code)
-    ;   (   Answer == '$failed'
-        ->  format('Step ~d: the decision failed.~n', [Step])
-        ;   format('Step ~d: ~q is not an action.~n', [Step, Answer])
-        ),
-        carry_out(fault)
+    ;   Answer == '$failed'
+    ->  format('Step ~d: the decision failed.~n', [Step]),
+        carry_out(failed)
+    ;   format('Step ~d: ~q is not an action.~n', [Step, Answer]),
+        carry_out(unknown)
     ).
 decide(_) :- \+ next(_, _).
 

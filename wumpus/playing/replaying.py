@@ -1,20 +1,32 @@
-"""Playing a game again, to see more of it or to find the line of its fault."""
+"""Playing a game again: to see more of it, to stop at one of its steps, or to find the line of its fault."""
 
 import threading
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from wumpus.game.dealing import Deal
+from wumpus.game.game import Simulation
 from wumpus.game.named_game import NamedGame
 from wumpus.game.rules import Rules
 from wumpus.host.clock import OBSERVED_FACTOR
-from wumpus.host.faults import Fault, FaultKind, LoadError
+from wumpus.host.faults import AgentError, Fault, FaultKind, LoadError
 from wumpus.host.game_loop import GameLoop, NeedsNewProcess
 from wumpus.host.source import Source
 from wumpus.host.worker import Worker, WorkerLost
-from wumpus.playing.recording import Recording, Row, record
+from wumpus.playing.recording import PASS, Recording, Row, record
 
 # To find the line of one of these faults, the game must be played again with the agent observed.
 NEED_WATCHING = (FaultKind.FAILED, FaultKind.UNKNOWN_ACTION, FaultKind.IMPOSSIBLE_ACTION)
+
+Answers = Sequence[str | None]  # what the agent answered in a game, from the first step on, as `Recording` has it
+
+
+class WentDifferently(Exception):
+    """A game did not go as it did the first time. `fault` is the fault that the agent ran into instead, if any."""
+
+    def __init__(self, difference: str, fault: Fault | None) -> None:
+        super().__init__(difference)
+        self.fault = fault
 
 
 def observer(source: Source, rules: Rules, stop: threading.Event | None) -> Worker:
@@ -38,20 +50,41 @@ def play_named(worker: Worker, game: NamedGame, facts: bool = False, memory: boo
 
 
 def lead_up_to(worker: Worker, game: NamedGame) -> None:
-    """Have a newly loaded agent play the games that come before this game, without recording them."""
-    restart(worker)
-    left = game.before
-    while left:
+    """Have a new process play the games that come before this game."""
+    worker.close()
+    for deal in game.before:
+        record(worker, deal, fresh=False, output=False)
+
+
+def play_steps(loop: GameLoop, deal: Deal, answers: Answers) -> Iterator[tuple[int, Fault | None]]:
+    """In a worker, play the first steps of a game again, and raise `WentDifferently` unless they give these answers.
+
+    Just after each decision, yield the senses that the agent got, and the fault of the decision, if it had one.
+    """
+    game = Simulation(deal.world, deal.rules)
+    if fault := loop.reset(game, deal):
+        raise WentDifferently(f"Played again, the reset went wrong: {fault}", fault)
+    for step, expected in enumerate(answers, 1):
+        senses, answer = game.senses, None
         try:
-            if worker.run(_play_unseen, None, left):
-                worker.load_output = ""
-                return
-            played = len(worker.kept())
-        except WorkerLost as lost:
-            played = len(lost.kept) + 1
-        # A fault ended the process. As in every command, the remaining games go on in a new process.
-        left = left[played:]
-        worker.close()
+            if not game.outcome:
+                game.step(action := loop.decide(game))
+                answer = action or PASS
+        except AgentError as error:
+            fault = error.fault
+            answer = fault.subject if fault.kind is FaultKind.UNKNOWN_ACTION else None
+        if answer != expected:
+            now, before = (f"`{each}`" if each else "none" for each in (answer, expected))
+            hint = "Has the agent's file changed? Or does the agent read the clock or its own call stack?"
+            difference = f"Played again, the agent's answer at step {step} was {now}, not {before}."
+            raise WentDifferently(f"{difference} {fault.message if fault else hint}", fault)
+        yield senses, fault
+
+
+def play_to(loop: GameLoop, deal: Deal, answers: Answers) -> None:
+    """In a worker, bring the agent to the moment just after it gave the last of these answers."""
+    for _ in play_steps(loop, deal, answers):
+        pass
 
 
 def play_again(worker: Worker, game: NamedGame, first_time: Row | Recording, facts: bool = False) -> Recording | None:
@@ -97,13 +130,3 @@ def _is_same_fault(one: Fault | None, other: Fault | None) -> bool:
         return one is other
     has_one_place = not (one.kind in NEED_WATCHING or one.needs_new_process)
     return (one.kind, one.subject) == (other.kind, other.subject) and (one.place == other.place or not has_one_place)
-
-
-def _play_unseen(loop: GameLoop, deals: tuple[Deal, ...]) -> bool:
-    """Play the games without recording them. Return False if a game ends with a fault that needs a new process."""
-    for deal in deals:
-        _, fault = loop.play(deal)
-        loop.keep(None)
-        if fault and fault.needs_new_process:
-            return False
-    return True

@@ -11,17 +11,16 @@ from typing import Any, NamedTuple
 
 from wumpus.errors import WumpusError
 from wumpus.game.dealing import Deal, board
-from wumpus.game.game import Simulation
 from wumpus.game.vocabulary import BREEZE, SCREAM, STENCH, Action, Square, ahead
 from wumpus.game.world import is_floor
 from wumpus.host.faults import AgentError, Fault
-from wumpus.host.game_loop import GameLoop
+from wumpus.host.game_loop import GameLoop, NeedsNewProcess
 from wumpus.host.player import Reply
 from wumpus.host.source import Source
 from wumpus.host.worker import Worker, WorkerLost
 from wumpus.inference.situation import HOME, Shot, Situation
 from wumpus.playing.recording import Recording
-from wumpus.playing.replaying import observer, restart
+from wumpus.playing.replaying import WentDifferently, observer, play_to
 from wumpus.tutor.explanation import Explanation
 from wumpus.wording import shorten
 
@@ -29,13 +28,13 @@ from wumpus.wording import shorten
 class Moment(NamedTuple):
     """A situation in which an agent is asked a goal.
 
-    If the situation comes from a game, the agent has just chosen the last of `actions`, and that action has not been
-    carried out yet.
+    If the situation comes from a game, the agent has just given the last of `answers`, and has not yet been told
+    what came of it.
     """
 
     deal: Deal
     situation: Situation
-    actions: tuple[Action | None, ...] = ()  # empty if we set up the situation ourselves
+    answers: tuple[str | None, ...] = ()  # empty if we set up the situation ourselves
     entering: Square | None = None  # the unvisited square that the last action enters, if any
 
     @property
@@ -52,9 +51,9 @@ Answer = list[Square] | Fault | None
 
 def moments_in(game: Recording) -> Iterator[Moment]:
     """Yield a moment for the first decision that the agent made in each situation of the game."""
-    situation, actions = Situation(()), tuple(step.action for step in game.steps)
-    for index, (state, action) in enumerate(zip(game.states, actions, strict=False)):
-        if game.fault and index == len(actions) - 1:
+    situation, given = Situation(()), tuple(game.answers)
+    for index, (state, step) in enumerate(zip(game.states, game.steps, strict=False)):
+        if game.fault and index == len(given) - 1:
             return
         if state.square not in situation.visited:
             situation = situation.after_visit(state.square, state.senses)
@@ -64,13 +63,13 @@ def moments_in(game: Recording) -> Iterator[Moment]:
         else:
             continue
         square = ahead(state.square, state.heading)
-        is_new = action is Action.FORWARD and is_floor(game.deal.world, square) and square not in situation.visited
-        yield Moment(game.deal, situation, actions[: index + 1], square if is_new else None)
+        is_new = step.action is Action.FORWARD and is_floor(game.deal.world, square) and square not in situation.visited
+        yield Moment(game.deal, situation, given[: index + 1], square if is_new else None)
 
 
 def answers(worker: Worker, goal: str, moments: Sequence[Moment]) -> Iterator[Answer]:
     """Yield the agent's answer at each moment, and stop after the first fault."""
-    batches = [[each] for each in moments] if moments and moments[0].actions else [moments]
+    batches = [[each] for each in moments] if moments and moments[0].answers else [moments]
     for batch in batches:
         for answer in _ask_afresh(worker, goal, batch, None):
             yield answer
@@ -108,9 +107,11 @@ def proof_at(worker: Worker, goal: str, moment: Moment) -> Reply:
 
 
 def _ask_afresh(worker: Worker, goal: str, moments: Sequence[Moment], squares: list[Square] | None) -> list[Answer]:
-    restart(worker)
     try:
         worker.run(_ask, None, goal, moments, squares)
+    except NeedsNewProcess:
+        worker.renew()
+        return _ask_afresh(worker, goal, moments, squares)
     except WorkerLost as lost:
         return [*lost.kept, lost.fault]
     found: list[Answer] = worker.kept()
@@ -124,36 +125,34 @@ def _call(loop: GameLoop, method: str, *arguments: object) -> Any:
 
 
 def _ask(loop: GameLoop, goal: str, moments: Sequence[Moment], squares: list[Square] | None) -> None:
-    holds_of = loop.player.holds_of
-    try:
+    def ask_each() -> None:
         for moment in moments:
-            loop.keep(loop.clock.judged(holds_of, goal, squares or moment.squares) if _go_to(loop, moment) else None)
-    except AgentError as error:
-        loop.keep(error.fault)
+            try:
+                _go_to(loop, moment)
+                loop.keep(loop.clock.judged(loop.player.holds_of, goal, squares or moment.squares))
+            except (AgentError, WentDifferently) as error:
+                loop.keep(error.fault)
+                return
+
+    loop.afresh(ask_each)
 
 
 def _prove(loop: GameLoop, goal: str, moment: Moment) -> Reply:
     try:
-        if _go_to(loop, moment):
-            return loop.clock.judged(loop.player.proof_of, goal)
-    except AgentError as error:
-        return Reply(note=str(error.fault))
-    return Reply(note="There is no proof, because the game went differently when it was played again.")
+        _go_to(loop, moment)
+        return loop.clock.judged(loop.player.proof_of, goal)
+    except (AgentError, WentDifferently) as error:
+        return Reply(note=str(error.fault or f"There is no proof. {error}"))
 
 
-def _go_to(loop: GameLoop, moment: Moment) -> bool:
-    deal, situation = moment.deal, moment.situation
-    game = Simulation(deal.world, deal.rules)
-    if not loop.games_played and (fault := loop.reset(game, deal)):
-        raise AgentError(fault)
-    if not moment.actions:
+def _go_to(loop: GameLoop, moment: Moment) -> None:
+    """Situations that we set up replace each other, so they all share one reset."""
+    if not loop.games_played:
+        play_to(loop, moment.deal, moment.answers)
+    if not moment.answers:
+        situation = moment.situation
         noticed = situation.visited, situation.squares_with(BREEZE), situation.squares_with(STENCH)
         loop.clock.judged(loop.player.suppose, *noticed)
-    for action in moment.actions:
-        if loop.decide(game) is not action:
-            return False
-        game.step(action)
-    return True
 
 
 def situation_of(deal: Deal, text: str) -> Situation:

@@ -149,7 +149,7 @@ class Examples:
     def _example(self, case: Case, ending: str) -> Example:
         situation, goal = case.moment.situation, goal_about(self._worker, self._goal, case.square)
         has_proof = has_proofs(self._worker.source)
-        when = f"After its decision at step {len(case.moment.actions)}, " if case.moment.actions else ""
+        when = f"After its decision at step {len(case.moment.answers)}, " if case.moment.answers else ""
         return Example(
             square=case.square,
             visited=situation.visited,
@@ -168,8 +168,8 @@ class Examples:
             return None
         if not has_proofs(self._worker.source):
             return self._command("run", options)
-        if moment.actions:
-            return self._command("why", [goal, *options, "--step", str(len(moment.actions))])
+        if moment.answers:
+            return self._command("why", [goal, *options, "--step", str(len(moment.answers))])
         visited = "/".join(f"{x},{y}" for x, y in moment.situation.visited)
         return self._command("why", [goal, *options[: options.index("--seed")], "--visited", visited])
 

@@ -18,14 +18,15 @@ from wumpus.formats.grid import picture
 from wumpus.game.dealing import Deal
 from wumpus.game.game import Simulation
 from wumpus.game.named_game import NamedGame
-from wumpus.game.vocabulary import ACTIONS, FACINGS, PERCEPTS, Outcome
+from wumpus.game.vocabulary import ACTIONS, FACINGS, PERCEPTS, Action, Outcome
 from wumpus.host import loading
-from wumpus.host.faults import AgentError
+from wumpus.host.faults import AgentError, FaultKind
 from wumpus.host.languages import for_engine, language_of, refuse_program
 from wumpus.host.player import LogFiles
 from wumpus.host.processes import agent_environment
 from wumpus.host.prolog import rule_pairs, seed_number
 from wumpus.host.source import Source
+from wumpus.playing.recording import PASS
 
 
 class _Request(NamedTuple):
@@ -75,8 +76,10 @@ def _serve_prolog(request: _Request) -> None:
         elif word in ("cave", "state"):
             reply = f"text({list(map(ord, picture(game) if word == 'cave' else _state(game)))})"
         else:
-            if word == "fault":
-                game.outcome = Outcome.CRASHED
+            if word == "unknown" and not game.rules.unknown_is_illegal:
+                game.step(None)
+            elif word in ("unknown", "failed"):
+                game.outcome = Outcome.ILLEGAL if word == "unknown" else Outcome.CRASHED
             elif word != "look":
                 game.step(ACTIONS[int(word)])
             reply = "over" if game.outcome else f"next({game.actions + 1}, {game.senses})"
@@ -94,20 +97,29 @@ class _Debugger(Pdb):
 def _debug_python(request: _Request, folder: Path) -> None:
     debugger = _Debugger(stdin=sys.stdin, stdout=sys.stdout, skip=["wumpus.*"], nosigint=True)
     player = loading.start(request.source, LogFiles.inside(folder)).load()
+
+    def decide(senses: int, is_traced: bool) -> Action | None:
+        try:
+            return debugger.runcall(player.decide, senses) if is_traced else player.decide(senses)
+        except AgentError as error:
+            if error.fault.kind is FaultKind.UNKNOWN_ACTION and not deal.rules.unknown_is_illegal:
+                return None
+            raise
+
     for deal in request.deals:
         game = debugger.game = Simulation(deal.world, deal.rules)
         player.begin(deal.public, deal.seed)
         while not game.outcome:
             if deal is not request.deals[-1] or game.actions + 1 < request.step:
-                game.step(player.decide(game.senses))
+                game.step(decide(game.senses, is_traced=False))
                 continue
             if game.actions + 1 == request.step:
                 print(
                     f"{picture(game)}\nThis is pdb. `c` goes on to the next step, `cave` draws the cave, and `q` ends."
                 )
             print(_state(game))
-            game.step(action := debugger.runcall(player.decide, game.senses))
-            print(f"Step {game.actions}: {action}")
+            game.step(action := decide(game.senses, is_traced=True))
+            print(f"Step {game.actions}: {action or PASS}")
         player.end(game.outcome, game.score)
     print(_state(game))
 

@@ -92,7 +92,7 @@ def _result(worker: Worker, claim: Claim, goal: str, plan: _Plan, command: Comma
     score, examples, coverage, skipped = Score(claim), Examples(worker, claim, goal, command), plan.coverage, 0
     for moment, answer in zip(plan.moments, answers(worker, goal, plan.moments), strict=False):
         if isinstance(answer, Fault):
-            cave = moment.deal.world if moment.actions else Caves(moment.deal.public, moment.situation).any_cave()
+            cave = moment.deal.world if moment.answers else Caves(moment.deal.public, moment.situation).any_cave()
             assert cave
             error = examples.of_fault(Case(moment, faulty_square(worker, goal, moment), cave), answer)
             coverage = f"That fault ended the questions, after {counted(score.situations, 'situation')}."
@@ -128,7 +128,7 @@ def _never_held(goal: str, asked: int) -> str:
 
 def _shrunk(worker: Worker, claim: Claim, goal: str, case: Case, in_full: int) -> Case:
     """Shrink a wrong case from the sample, by dropping visited squares while the goal still answers wrongly."""
-    if case.moment.actions or len(case.moment.situation.visits) <= in_full + 1:
+    if case.moment.answers or len(case.moment.situation.visits) <= in_full + 1:
         return case
     smaller = [case.moment._replace(situation=each) for each in one_square_less(case.moment.situation)]
     score = Score(claim)

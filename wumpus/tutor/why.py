@@ -6,24 +6,24 @@ That process is then thrown away, so asking changes nothing.
 
 import json
 import threading
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import asdict, replace
 from itertools import chain
+from time import monotonic
 
 from wumpus.errors import WumpusError
 from wumpus.game.dealing import Deal
-from wumpus.game.game import Simulation
 from wumpus.game.named_game import NamedGame
 from wumpus.game.vocabulary import PERCEPTS
-from wumpus.host.faults import AgentError, FaultKind
+from wumpus.host.faults import AgentError
 from wumpus.host.game_loop import GameLoop
 from wumpus.host.languages import has_proofs, refuse_program
 from wumpus.host.player import Failure, Proof, Reply
 from wumpus.host.source import Source
 from wumpus.host.worker import Stopped, WorkerLost
 from wumpus.playing.recording import Recording
-from wumpus.playing.replaying import lead_up_to, observer
+from wumpus.playing.replaying import Answers, WentDifferently, lead_up_to, observer, play_steps
 from wumpus.tutor.explanation import Explanation
 from wumpus.wording import counted, shorten
 
@@ -31,8 +31,6 @@ MAX_GOAL = 10_000  # characters
 MAX_REPLAY_BYTES = 2_000_000  # the most that the proofs in a replay file may take up
 MAX_REPLAY_SECONDS = 3.0  # the time for making those proofs
 MAX_FLAGGED_SECONDS = 10.0  # extra time for flagged steps that were not reached within MAX_REPLAY_SECONDS
-
-Answers = Sequence[str | None]  # the agent's answers in the real game, from the first step on
 
 
 def step_number(recording: Recording, step: int | None) -> int:
@@ -62,7 +60,7 @@ def explain(
     with observer(source, game.deal.rules, stop) as worker:
         lead_up_to(worker, game)
         try:
-            senses, reply = worker.run(_play_to, None, game.deal, answers, ())
+            senses, reply = worker.run(_last_proof, None, game.deal, answers)
         except WorkerLost as lost:
             raise WumpusError(
                 f"There is no proof, because the agent was stopped when the game was played again: {lost.fault}"
@@ -93,12 +91,9 @@ def all_decisions(source: Source, game: NamedGame, answers: Answers, flagged: Se
     remaining room goes to the earliest steps.
     """
     steps = range(1, len(answers) + 1)
-    found = _decisions(source, game, answers, steps, MAX_REPLAY_SECONDS)
-    first = [step for step in flagged if step in steps]
-    found |= _decisions(source, game, answers, set(first) - found.keys(), MAX_FLAGGED_SECONDS)
-    plans = {step: found[step].plan_step or step for step in first if step in found}
-    found |= _decisions(source, game, answers, set(plans.values()) - found.keys(), MAX_FLAGGED_SECONDS)
-
+    last_flagged = max((step for step in flagged if step in steps), default=0)
+    found = dict(enumerate(_decisions(source, game, answers, last_flagged), 1)) if has_proofs(source) and steps else {}
+    plans = {step: found[step].plan_step or step for step in flagged if step in found}
     kept, room = dict[int, Reply](), MAX_REPLAY_BYTES
     for step in chain(*plans.items(), steps):
         if step in found and step not in kept and (size := _size(found[step])) <= room:
@@ -110,28 +105,26 @@ def _size(reply: Reply) -> int:
     return len(json.dumps(asdict(reply)))
 
 
-def _decisions(
-    source: Source, game: NamedGame, answers: Answers, steps: Collection[int], seconds: float
-) -> dict[int, Reply]:
-    """Collect the proofs of `steps`, earliest first, until the time is up or the proofs would fill a replay file."""
-    replies: dict[int, Reply] = {}
+def _decisions(source: Source, game: NamedGame, answers: Answers, last_flagged: int) -> list[Reply]:
+    """Collect the proofs up to the last flagged step, and beyond it while a replay file has time and room for them."""
+    replies: list[Reply] = []
     stop, room = threading.Event(), MAX_REPLAY_BYTES
-    timer = threading.Timer(seconds, stop.set)
+    timer = threading.Timer(MAX_REPLAY_SECONDS + (MAX_FLAGGED_SECONDS if last_flagged else 0), stop.set)
 
-    def keep(sent: tuple[int, Reply]) -> None:
+    def keep(reply: Reply) -> None:
         nonlocal room
-        step, reply = sent
-        replies[step] = reply
-        if (room := room - _size(reply)) < 0:
+        replies.append(reply)
+        room -= _size(reply)
+        if len(replies) >= last_flagged and (room < 0 or monotonic() > deadline):
             raise Stopped
 
-    if has_proofs(source) and steps:
-        with suppress(Stopped, WorkerLost, WumpusError), observer(source, game.deal.rules, stop) as worker:
-            lead_up_to(worker, game)
-            worker.start()
-            timer.start()
-            worker.run(_play_to, keep, game.deal, answers[: max(steps)], steps)
-        timer.cancel()
+    with suppress(Stopped, WorkerLost, WumpusError), observer(source, game.deal.rules, stop) as worker:
+        lead_up_to(worker, game)
+        worker.start()
+        timer.start()
+        deadline = monotonic() + MAX_REPLAY_SECONDS
+        worker.run(_send_proofs, keep, game.deal, answers)
+    timer.cancel()
     return replies
 
 
@@ -143,30 +136,18 @@ def places_in(nodes: Sequence[Proof | Failure]) -> Iterator[tuple[str, int, int]
         yield from places_in(node.children if isinstance(node, Proof) else node.failures)
 
 
-def _play_to(loop: GameLoop, deal: Deal, answers: Answers, to_send: Collection[int]) -> tuple[int, Reply]:
-    game = Simulation(deal.world, deal.rules)
-    if fault := loop.reset(game, deal):
-        raise WumpusError(f"There is no proof, because the reset went wrong when the game was played again: {fault}")
-    for step, real in enumerate(answers, 1):
-        senses, answer, note = game.senses, None, None
-        try:
-            if not game.outcome:
-                game.step(action := loop.decide(game))
-                answer = str(action)
-        except AgentError as error:
-            answer = error.fault.subject if error.fault.kind is FaultKind.UNKNOWN_ACTION else None
-            note = error.fault.message
-        if answer != real:
-            raise WumpusError(
-                f"There is no proof of the move that was made. Played again, the agent's answer at step {step} was "
-                f"{f'`{answer}`' if answer else 'none'}, not {f'`{real}`' if real else 'none'}. "
-                + (note or "Has the agent's file changed? Or does the agent read the clock or its own call stack?")
-            )
-        if step in to_send or step == len(answers):
-            reply = replace(loop.player.last_decision(), note=note)
-        if step in to_send:
-            loop.send((step, reply))
-    return senses, reply
+def _last_proof(loop: GameLoop, deal: Deal, answers: Answers) -> tuple[int, Reply]:
+    try:
+        *_, (senses, fault) = play_steps(loop, deal, answers)
+    except WentDifferently as difference:
+        raise WumpusError(f"There is no proof of the move that was made. {difference}") from None
+    return senses, replace(loop.player.last_decision(), note=fault and fault.message)
+
+
+def _send_proofs(loop: GameLoop, deal: Deal, answers: Answers) -> None:
+    with suppress(WentDifferently):
+        for _, fault in play_steps(loop, deal, answers):
+            loop.send(replace(loop.player.last_decision(), note=fault and fault.message))
 
 
 def _ask(loop: GameLoop, goal: str) -> Reply:
