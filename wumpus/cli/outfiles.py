@@ -13,8 +13,7 @@ from wumpus.cli.terminal import say
 from wumpus.errors import WumpusError
 from wumpus.game.rules import PRESETS
 from wumpus.grading.kept_files import RECORDS, marks_folders_of, real, refusal, refuse_kept_file
-from wumpus.host.command import files_named
-from wumpus.host.languages import find_agent, is_code, outlines
+from wumpus.host.languages import files_named, find_agent, is_code, outlines
 from wumpus.host.source import BUNDLED
 
 

@@ -27,7 +27,7 @@ from wumpus.formats.text_file import read_text
 from wumpus.formats.world_file import parse_world_file, read_world_files
 from wumpus.game.dealing import MAX_SEED, Deal
 from wumpus.game.rules import PRESETS, Rules
-from wumpus.host.command import words_of
+from wumpus.host.languages import words_of
 from wumpus.host.source import Library
 from wumpus.inference.entailment import exact_rules
 from wumpus.playing.game_list import MAX_GAMES, GameList

@@ -15,10 +15,17 @@ from wumpus.grading.download_names import Student, is_from_download, students_am
 from wumpus.grading.student_folder import StudentFolder, running_in
 from wumpus.grading.submission import Submission, files_beside, named_files, shown_as, without_agent
 from wumpus.host import languages
-from wumpus.host.command import files_named
 from wumpus.host.files import entries_of, is_zip, unpack
 from wumpus.host.language import Outline
-from wumpus.host.languages import AgentLike, find_agent, from_file, is_code, split_class_name, with_distinct_names
+from wumpus.host.languages import (
+    AgentLike,
+    files_named,
+    find_agent,
+    from_file,
+    is_code,
+    split_class_name,
+    with_distinct_names,
+)
 from wumpus.host.source import BUNDLED, Source
 from wumpus.paths import scratch_folder
 from wumpus.wording import listed

@@ -11,10 +11,9 @@ from wumpus.grading.agent_choice import AgentChoice, NoAgent
 from wumpus.grading.download_names import Student, name_before_repeats
 from wumpus.grading.submission import Outlines, Submission, shown_as, without_agent
 from wumpus.host import files as own_files
-from wumpus.host.command import COMMAND, files_named
 from wumpus.host.files import entries_of, is_zip, unpack
 from wumpus.host.language import Outline
-from wumpus.host.languages import from_file, split_class_name
+from wumpus.host.languages import COMMAND, files_named, from_file, split_class_name
 from wumpus.host.source import Source
 from wumpus.paths import scratch_folder
 from wumpus.wording import listed, shorten

@@ -84,7 +84,7 @@ def _require_compiler() -> None:
 
 
 def _load(source: Source, logs: LogFiles) -> Player:
-    from wumpus.host.pipe import IRVINE, DrivenPlayer  # Only a worker needs it.
+    from wumpus.host.pipe import DRIVER_EVENTS, PipePlayer  # Only a worker needs it.
 
     assert source.path
     texts, helpers = _needed_files(source, source.path)
@@ -100,14 +100,13 @@ def _load(source: Source, logs: LogFiles) -> Player:
         options = ["-std=gnu++14", "-w", "-pipe", "-pthread", "-I", str(folder / "driver"), "-o", str(result / "agent")]
         return [str(_GXX.path()), *options, *(str(folder / unit) for unit in units)]
 
-    return DrivenPlayer([str(built(source, logs, parts, command) / "agent")], source, logs, IRVINE, {}, forks=True)
+    return PipePlayer([str(built(source, logs, parts, command) / "agent")], source, logs, DRIVER_EVENTS).load()
 
 
 CPP = Language(
     name="C++",
     suffix=".cpp",
     outlines=lambda paths: {path: _outline(path, text) for path, text in readable_texts(paths).items()},
-    dialect=lambda source, outline: outline.dialect,
     start_engine=_require_compiler,
     load=_load,
     runs_program=True,

@@ -18,8 +18,8 @@ from wumpus.host.faults import load_error
 from wumpus.host.source import Source
 from wumpus.wording import listed, shorten
 
-# The limit on the unpacked size of a class's zip. A student's own zip has the limits in own_files.py.
-_CLASS_BYTES, _CLASS_FILES = 1024**3, 50_000
+MAX_BYTES, MAX_FILES = 100 * 1024**2, 5000  # the limits of one submission
+_CLASS_BYTES, _CLASS_FILES = 1024**3, 50_000  # the limits of a class's zip, when it is unpacked
 _LONGEST_NAME = 255  # in bytes, on the usual file systems
 _ZIP_ERRORS = (OSError, EOFError, RuntimeError, ValueError, zipfile.BadZipFile, zlib.error)
 
@@ -84,10 +84,6 @@ def _within_limit(name: str) -> str:
     """Cut the middle out of a name that is too long. A download has the student's name and id at one end or both."""
     whole, half = name.encode(), _LONGEST_NAME // 2
     return name if len(whole) <= _LONGEST_NAME else (whole[:half] + whole[-half:]).decode(errors="ignore")
-
-
-MAX_BYTES = 100 * 1024 * 1024
-MAX_FILES = 5000
 
 
 def own_files(source: Source) -> tuple[Path, list[Path]]:

@@ -18,7 +18,7 @@ from wumpus.errors import WumpusError
 from wumpus.game.dealing import Deal
 from wumpus.game.game import Simulation
 from wumpus.game.vocabulary import Action, Outcome
-from wumpus.host import loading
+from wumpus.host import languages
 from wumpus.host.channels import ACTIONS, HAS_FIRED, RESETS, Messages, SharedFiles, Tag
 from wumpus.host.clock import Clock
 from wumpus.host.faults import AgentError, AgentLost, Fault, FaultKind, Place
@@ -182,7 +182,7 @@ def main(folder: str) -> None:
 
 def _loaded(source: Source, load_limit: float, shared: SharedFiles, parent: Messages) -> GameLoop:
     clock = Clock(shared.status, source, load_limit)
-    engine = loading.start(source, shared.logs)
+    engine = languages.start(source, shared.logs)
     if isinstance(engine, Player) and engine.pid:
         clock.follow(engine.pid)
     loop = GameLoop(clock.watched(engine.load), source.place(), clock, shared, parent)

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from wumpus.errors import WumpusError
+from wumpus.game.vocabulary import Action
 from wumpus.host.building import Compiler, Part, bare_code, built, defines_decider, is_starter, may_use, own_part
 from wumpus.host.faults import load_error
 from wumpus.host.language import Language, Outline, readable_texts
@@ -102,7 +103,7 @@ def _needed_files(source: Source, agent: _File) -> list[_File]:
 
 
 def _load(source: Source, logs: LogFiles) -> Player:
-    from wumpus.host.pipe import CONTROLLER, IRVINE, DrivenPlayer  # Only a worker needs it.
+    from wumpus.host.pipe import DRIVER_EVENTS, PipePlayer  # Only a worker needs it.
 
     assert source.path
     agent = _parsed(source.path, source.text())
@@ -125,10 +126,11 @@ def _load(source: Source, logs: LogFiles) -> Player:
         return [str(javac), *options, *(str(folder / name) for name in parts)]
 
     classes = str(built(source, logs, parts, command))
-    interface, name = (IRVINE, "MyAI") if is_irvine else (CONTROLLER, agent.types[0])
+    name, decider = ("MyAI", "getAction") if is_irvine else (agent.types[0], "process")
     words = [str(javac.with_stem("java")), *_QUICK_START, "-Djava.awt.headless=true", "-cp", classes]
-    words += ["wumpusdriver.WumpusDriver", classes, agent.package + name, interface.decider]
-    return DrivenPlayer(words, source, logs, interface, {f"{file.types[0]}.java": file.path for file in files})
+    words += ["wumpusdriver.WumpusDriver", classes, agent.package + name, decider]
+    shown = {f"{file.types[0]}.java": source.place(str(file.path)).file for file in files}
+    return PipePlayer(words, source, logs, DRIVER_EVENTS, [action.name for action in Action], shown).load()
 
 
 def _installed_files() -> list[Path]:
@@ -144,7 +146,6 @@ JAVA = Language(
     name="Java",
     suffix=".java",
     outlines=lambda paths: {file.path: _outline(file) for file in _read(paths)},
-    dialect=lambda source, outline: outline.dialect,
     start_engine=_JAVAC.require,
     engine_files=_installed_files,
     load=_load,

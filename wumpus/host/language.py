@@ -90,7 +90,7 @@ class Language:
     #: What these files define and load. None of them is run. A file that cannot be read is left out.
     outlines: Callable[[list[Path]], dict[Path, Outline]]
     #: The simulator that an agent was written for, given the outline of its file.
-    dialect: Callable[[Source, Outline], Dialect | None]
+    dialect: Callable[[Source, Outline], Dialect | None] = lambda source, outline: outline.dialect
 
     #: Start the language's engine. This does not count as the agent's time. It raises `WumpusError` if something is not
     #: installed.
@@ -107,11 +107,11 @@ class Language:
     #: The command that starts the language's own toplevel, for `wumpus debug`. If this is None, `wumpus debug` opens
     #: pdb.
     toplevel: Callable[[], list[str]] | None = None
-    #: Whether the agent is a separate program. If so, the worker itself loads a `ProgramPlayer`, which uses the
+    #: Whether the agent is a separate program. If so, the worker itself loads a `PipePlayer`, which uses the
     #: source's sandbox. A program cannot be asked for its line, so a message about its failure quotes its standard
     #: error.
     runs_program: bool = False
-    can_fork: bool = False  # whether the language's player is `Forkable`
+    can_fork: bool = False  # whether a fresh start may fork a process that has loaded the agent
     has_proofs: bool = False
     has_classes: bool = False  # `file:ClassName` picks an agent in a file
     shares_definitions: bool = False  # whether a file can call what another file defines, without importing it

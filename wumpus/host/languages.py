@@ -1,22 +1,73 @@
-"""The languages in which an agent can be written, and turning a user's AGENT argument into a `Source`."""
+"""The languages in which an agent can be written: from a user's AGENT argument to a `Source`, and on to a `Player`."""
 
 import os
 import pickle
+import shlex
+import shutil
+import sys
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import NamedTuple, Protocol
 
 from wumpus import paths
 from wumpus.agents import Agent
 from wumpus.errors import WumpusError
-from wumpus.host.command import COMMAND, PREFIX, words_of
+from wumpus.formats.text_file import UnreadableFile
 from wumpus.host.cpp import CPP
+from wumpus.host.faults import load_error
 from wumpus.host.java import JAVA
 from wumpus.host.language import Dialect, Language, Outline
+from wumpus.host.player import LogFiles, Player
 from wumpus.host.prolog import PROLOG
 from wumpus.host.python import PYTHON
 from wumpus.host.source import BUNDLED, Source
-from wumpus.wording import did_you_mean, listed
+from wumpus.wording import did_you_mean, listed, shorten
+
+PREFIX = "cmd:"
+
+
+def words_of(command: str) -> tuple[str, ...]:
+    """Split a command into words, without a shell. Quotes group words. On Windows a backslash is part of a path."""
+    try:
+        words = shlex.split(command.replace("\\", "\\\\") if sys.platform == "win32" else command)
+    except ValueError as error:
+        raise WumpusError(f"The command `{shorten(command)}` cannot be read: {str(error).lower()}.") from None
+    if not (words and words[0]) or "\0" in command:
+        raise WumpusError("A command starts with the name of a program, as in `node agent.js`.")
+    return tuple(words)
+
+
+def files_named(words: tuple[str, ...], folder: Path) -> list[Path]:
+    """Return the files inside this folder that the command's words name."""
+    inside = [Path(os.path.normpath(word)) for word in words if not (Path(word).anchor or ".." in Path(word).parts)]
+    return [folder / path for path in inside if os.path.isfile(folder / path)]  # noqa: PTH113 - a word may be too long
+
+
+def _load_command(source: Source, logs: LogFiles) -> Player:
+    from wumpus.host.pipe import PipePlayer  # Only a worker needs it.
+
+    words = list(source.command)
+    if source.folder:
+        os.chdir(source.folder)
+    if source.sandbox and source.folder:
+        for program in files_named(source.command[:1], source.folder):
+            program.chmod(0o755)  # Neither a copied file nor a file from a zip is executable.
+    if not shutil.which(words[0]):
+        is_file = bool(files_named(source.command[:1], Path()))
+        why = "is a file, but cannot be run as a program by that name" if is_file else "was not found"
+        raise load_error(source.place(), f"the program did not start: `{shorten(words[0])}` {why}.")
+    return PipePlayer(words, source, logs).load()
+
+
+#: For agents that are run by `cmd:COMMAND`, or by an assignment's `command`.
+COMMAND = Language(
+    name="a command",
+    suffix="",
+    outlines=lambda paths: {},
+    load=_load_command,
+    runs_program=True,
+)
 
 LANGUAGES = {language.name: language for language in (PROLOG, PYTHON, JAVA, CPP)}
 
@@ -153,3 +204,40 @@ def with_distinct_names(sources: list[Source]) -> list[Source]:
         used.add(name)
         distinct.append(replace(source, name=name))
     return distinct
+
+
+class Engine(Protocol):
+    """Something that is ready to load an agent. None of the agent's code has run yet."""
+
+    def load(self) -> Player: ...
+
+
+def start(source: Source, logs: LogFiles) -> Engine:
+    """Get ready to load an agent. Loading cannot be undone, so it happens in a worker, never in the parent."""
+    if (source.sandbox or source.forks) and not language_of(source).runs_program:
+        from wumpus.host.pipe import PipePlayer
+
+        return PipePlayer.served(source, logs)
+    return start_here(source, logs)
+
+
+def start_here(source: Source, logs: LogFiles) -> Engine:
+    language_of(source).start_engine()
+    return _ThisProcess(source, logs)
+
+
+class _ThisProcess(NamedTuple):
+    source: Source
+    logs: LogFiles
+
+    def load(self) -> Player:
+        source = self.source
+        if source.path and not source.command:
+            try:
+                text = source.text()
+            except UnreadableFile as error:
+                raise load_error(source.place(), error.why) from None
+            if not text.strip():
+                raise load_error(source.place(), "the file is empty.")
+            os.chdir(source.path.parent)
+        return language_of(source).load(source, self.logs)

@@ -1,18 +1,14 @@
-"""Agents that run in a separate process, and are sent lines of text through a pipe.
+"""Agents that run in a separate process, which is not trusted and is never sent the world.
 
-The program is not trusted, and is never sent the world.
+Each request is a line of JSON that names an `event`, and the answer to a `step` is the name of an action. A user's own
+program needs no more than that: see docs/other-languages.md.
 
-A driver reads the same lines as any other program, and also the event `restart`, which returns the agent to its newly
-loaded state. The driver replies to `restart` and `reset` with `ready`. It replies to `step` with the name of an action
-in the agent's own enum, or with `null`.
+Our servers, which are `serving.py` and the drivers for Java and C++, add to that protocol:
 
-Any reply may instead be a fault, with tabs between its fields. The fields are either `exception` or `memory`, the type,
-the message, and perhaps a file and a line; or they are `ended` and an exit status. Every reply starts with `_MARK`, and
-any other text is treated as the agent's output.
-
-The agent is told only the public rules and its percepts, and its process is not trusted. The process answers a step
-with the name of an action. It answers every other request with a line of JSON that has either `value` or `faults`.
-Whatever it sends is read as plain data.
+- They also answer `load`, and other events, most of which call the `Player` method of the same name.
+- Each reply starts with `MARK`. Any other text is the agent's output.
+- An empty answer to a step is a pass. Any other event is answered with `{"value": ...}`, where a record is a list.
+- Any reply may instead be `{"faults": [...]}`, or `{"ended": STATUS}` if a forked copy of the server has ended.
 """
 
 import hashlib
@@ -23,19 +19,31 @@ import select
 import subprocess
 import sys
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Collection, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import asdict, replace
-from functools import lru_cache
-from pathlib import Path
+from functools import cache, lru_cache
 from subprocess import PIPE
-from typing import IO, Any, NamedTuple, Self, TypeVar, cast
+from types import NoneType, UnionType
+from typing import (
+    IO,
+    Any,
+    Concatenate,
+    NamedTuple,
+    ParamSpec,
+    Self,
+    TypeVar,
+    cast,
+    get_args,
+    get_origin,
+    get_type_hints,
+)
 
 import psutil
 
 from wumpus.errors import MachineFault, WumpusError
 from wumpus.game.rules import PublicRules
-from wumpus.game.vocabulary import PERCEPTS, Action, Outcome, Square
+from wumpus.game.vocabulary import ACTIONS, PERCEPTS, Action, Outcome, Square
 from wumpus.host.faults import (
     LONGEST_MESSAGE,
     AgentError,
@@ -43,45 +51,250 @@ from wumpus.host.faults import (
     Fault,
     FaultKind,
     LoadError,
-    Place,
     how_it_ended,
     load_error,
     unknown_action,
 )
-from wumpus.host.player import Answer, Failure, LogFiles, Memory, Player, Proof, Reply
+from wumpus.host.player import LogFiles, Player
 from wumpus.host.processes import CAN_FORK, newest_child, python_words
 from wumpus.host.source import Source
 from wumpus.wording import shorten
+
+P = ParamSpec("P")
+T = TypeVar("T")
+
+_LONGEST_LINE = 4 * 1024 * 1024  # bytes, from a server
+_LONGEST_TEXT = 2500  # characters, in any one text of a server's reply
+_LONGEST_ANSWER = 64 * 1024  # bytes, from a user's program
+_LONGEST_START = 3.0  # seconds
+_KILLED = 9  # the number of SIGKILL, which Windows does not name
 
 
 def event_line(event: str, **fields: object) -> bytes:
     return json.dumps({"event": event, **fields}).encode() + b"\n"
 
 
+MARK = b"\x01wumpus "
 #: For each value of the senses, the line that asks for an action.
 STEP_LINES = [event_line("step", percepts=percepts) for percepts in PERCEPTS]
-
 #: The requests between these two lines are answered from inside `Player.undoably`. Neither line gets a reply.
 ENTER, LEAVE = event_line("enter"), event_line("leave")
+#: The events that a driver answers, apart from `load` and `step`.
+DRIVER_EVENTS = ("reset", "restart")
+
+
+class Loaded(NamedTuple):
+    """A server's reply to `load`."""
+
+    decider: str
+    warnings: list[str]
+    forks: bool  # whether each `restart` forks a new copy of the server, which then answers in its place
+
 
 _as_dict = lru_cache(maxsize=64)(asdict)
+_types_in = cache(get_type_hints)
 
 
-def reset_line(rules: PublicRules, seed: int) -> bytes:
-    return event_line("reset", rules=_as_dict(rules), seed=seed)
+def _typed(value: Any, kind: Any) -> Any:
+    """Convert untrusted JSON data to this type, or raise an exception."""
+    container, parts = get_origin(kind), get_args(kind)
+    if kind is NoneType or (container is UnionType and value is None):
+        return None
+    if container is UnionType:
+        return _typed(value, parts[0])
+    if container is list:
+        return [_typed(each, parts[0]) for each in value]
+    if container is dict:
+        return dict(_typed(pair, tuple[str, str]) for pair in dict(value).items())
+    if fields := parts or _types_in(kind).values():
+        values = [_typed(each, field) for each, field in zip(value, fields, strict=True)]
+        return tuple(values) if container else kind(*values)
+    return shorten(str(value), _LONGEST_TEXT) if kind is str else kind(value)
 
 
-def end_line(outcome: Outcome, score: int) -> bytes:
-    return event_line("end", outcome=outcome, score=score)
+def _forwarded(method: Callable[Concatenate[Player, P], T]) -> Callable[Concatenate["PipePlayer", P], T]:
+    """Make a method that asks the process. If the process does not answer that event, `Player`'s default applies."""
+    *names, _ = types = _types_in(method)
+
+    def forward(self: "PipePlayer", /, *arguments: P.args, **named: P.kwargs) -> T:
+        if method.__name__ not in self._events:
+            return method(self, *arguments, **named)
+        line = event_line(method.__name__, **dict(zip(names, arguments, strict=False)), **named)
+        return cast(T, self._value(self._ask(line), types["return"]))
+
+    return forward
 
 
-_LONGEST_LINE = 4 * 1024 * 1024
-_LONGEST_ANSWER = 64 * 1024
-_LONGEST_START = 3.0  # seconds
-_KILLED = 9  # the number of SIGKILL, which Windows does not name
+class PipePlayer(Player):
+    decider = "the program"
+
+    def __init__(
+        self,
+        words: list[str],
+        source: Source,
+        logs: LogFiles,
+        events: Collection[str] = (),
+        actions: Sequence[str] = ACTIONS,
+        files: Mapping[str, str] | None = None,
+    ) -> None:
+        """Start the process. Call `load` next.
+
+        `events` are those that a server answers. Without any, the process is a user's own program. `actions` are the
+        process's names for the actions, in the order of `Action`. `files` maps the names of files in its faults to the
+        names that the user knows.
+        """
+        self._events, self._place, self._files = events, source.place(), files or {}
+        self._actions = dict(zip(actions, Action, strict=True))
+        self._output, self._is_heard = os.open(logs.output, os.O_WRONLY | os.O_APPEND), True
+        self._forker: int | None = None
+        try:
+            self._child = Child(words, source, logs)
+        except OSError as error:
+            if self._is_served:
+                raise
+            raise load_error(self._place, f"the program did not start: {error.strerror}.") from None
+
+    @classmethod
+    def served(cls, source: Source, logs: LogFiles) -> Self:
+        """Start `serving.py`, and the language's engine in it. None of the agent's code runs yet."""
+        player = cls(
+            python_words("wumpus.host.serving", str(logs.output.parent)), source, logs, {"reset", *vars(Player)}
+        )
+        start = event_line("start", source=pickle.dumps(replace(source, sandbox=None)).hex())
+        if error := player._value(player._ask(start), str):
+            raise WumpusError(error)
+        player.pid = player._child.innermost_pid()
+        return player
+
+    def load(self) -> Self:
+        """Wait until the agent is ready, so that its start-up time does not count against a decision."""
+        if not self._events:
+            self.pid = self._child.pid_when_idle()
+            return self
+        loaded = self._value(self._ask(event_line("load")), Loaded, LoadError)
+        self.decider, self.warnings = shorten(loaded.decider), [shorten(each, 500) for each in loaded.warnings[:10]]
+        self.pid = self.pid or self._child.innermost_pid()
+        if loaded.forks:
+            self._forker = self.pid
+            self.restart()
+        return self
+
+    def begin(self, rules: PublicRules, seed: int) -> None:
+        self._announce("reset", rules=_as_dict(rules), seed=seed if self._is_served else _own_seed(seed))
+
+    def decide(self, senses: int) -> Action | None:
+        line = STEP_LINES[senses]
+        answer = self._ask(line) if self._events else self._child.only_answer(line).decode(errors="replace").strip()
+        if action := self._actions.get(answer):
+            return action
+        if self._events and (not answer or answer.startswith("{")):
+            return self._value(answer, NoneType) if answer else None
+        fault = unknown_action(self._place, self.decider, answer, list(self._actions))
+        hint = "" if self._events else " The program must print everything except its answers to standard error."
+        raise AgentError(fault._replace(message=fault.message + hint))
+
+    def end(self, outcome: Outcome, score: int) -> None:
+        self._announce("end", outcome=outcome, score=score)
+
+    def listen(self, listening: bool) -> None:
+        """Other processes always write to the shared file, so discard what they wrote while nobody was listening."""
+        if self._is_served:
+            self._announce("listen", listening=listening)
+        elif listening and not self._is_heard:
+            os.ftruncate(self._output, 0)
+        self._is_heard = listening
+
+    def undoably(self, play: Callable[[], T]) -> T:
+        if not self._is_served:
+            return play()
+        self._child.put_before_next(ENTER)
+        try:
+            return play()
+        finally:
+            self._child.put_before_next(LEAVE)
+
+    def restart(self) -> bool:
+        try:
+            has_restarted = self._restart()
+        except AgentError:
+            return False
+        if self._forker:
+            self.pid = newest_child(self._forker) if CAN_FORK else self._child.innermost_pid()
+        return has_restarted
+
+    def usual_goals(self) -> dict[str, str]:
+        return {claim: goal for claim, goal in self._usual_goals().items() if claim in ("safe", "pit", "wumpus")}
+
+    def holds_of(self, goal: str, squares: list[Square]) -> list[Square]:
+        held = self._holds_of(goal, squares)
+        return [square for square in squares if square in held]
+
+    _restart = _forwarded(Player.restart)
+    _usual_goals = _forwarded(Player.usual_goals)
+    _holds_of = _forwarded(Player.holds_of)
+    place_of_choice = _forwarded(Player.place_of_choice)
+    memory = _forwarded(Player.memory)
+    drew_random = _forwarded(Player.drew_random)
+    uses_our_agents = _forwarded(Player.uses_our_agents)
+    undefined_names = _forwarded(Player.undefined_names)
+    objection_to = _forwarded(Player.objection_to)
+    goal_about = _forwarded(Player.goal_about)
+    proof_of = _forwarded(Player.proof_of)
+    is_file_of_rules = _forwarded(Player.is_file_of_rules)
+    suppose = _forwarded(Player.suppose)
+
+    @property
+    def _is_served(self) -> bool:
+        """Whether the process is `serving.py`, which holds a whole `Player` of its own."""
+        return "undoably" in self._events
+
+    def _announce(self, event: str, **fields: object) -> None:
+        """Send an event that has no result. A user's program does not reply to it."""
+        if event in self._events:
+            self._value(self._ask(event_line(event, **fields)), NoneType)
+        elif not self._events:
+            self._child.tell(event_line(event, **fields))
+
+    def _ask(self, line: bytes) -> str:
+        """Send a server a line, and return its reply."""
+        while True:
+            printed, mark, reply = self._child.exchange(line).partition(MARK)
+            if printed:
+                os.write(self._output, printed)
+            if mark:
+                return reply.decode(errors="replace").rstrip("\n")
+            line = b""
+
+    def _value(self, reply: str, kind: Any, error: type[LoadError] | None = None) -> Any:
+        """Return the value in a server's reply. If it has faults instead, raise `error`, or else `AgentError`."""
+        try:
+            fields = json.loads(reply)
+            if "value" in fields:
+                return _typed(fields["value"], kind)
+            first, *others = self._faults_in(fields)
+        except (ValueError, TypeError, LookupError, OverflowError, RecursionError):
+            raise AgentLost("the agent wrote into the pipe to the simulator.") from None
+        raise error(first, *others) if error else AgentError(first)
+
+    def _faults_in(self, fields: Any) -> list[Fault]:
+        if "ended" in fields:
+            status = int(fields["ended"])
+            return [Fault(FaultKind.EXCEPTION if status < 0 else FaultKind.EXIT, self._place, how_it_ended(status))]
+        faults = []
+        for kind, place, message, subject in _typed(fields["faults"], list[Fault]):
+            place = place._replace(file=self._files.get(place.file, place.file)) if place.file else self._place
+            faults.append(Fault(kind, place, shorten(message, LONGEST_MESSAGE), shorten(subject)))
+        return faults
+
+
+def _own_seed(seed: int) -> int:
+    """Derive a program's seed. It fits a signed 32-bit integer, and differs from the seed that deals the world."""
+    return int.from_bytes(hashlib.sha256(b"program %d" % seed).digest()[:4]) >> 1
 
 
 class Child:
+    """The agent's process, and the pipes to it."""
+
     def __init__(self, words: list[str], source: Source, logs: LogFiles) -> None:
         self._sandbox = source.sandbox
         if source.sandbox:
@@ -178,288 +391,3 @@ def _flood(written: bytes) -> AgentLost:
         f"the program wrote more than one short line for each step, ending in `{end}`. "
         "Standard output is for the answers to `step`. Print everything else to standard error."
     )
-
-
-_ACTIONS = {action.encode(): action for action in Action}
-
-
-class ProgramPlayer(Player):
-    """Plays a separate program. The agent's `Language` must have `runs_program` set."""
-
-    decider = "the program"
-
-    def __init__(self, words: list[str], source: Source, logs: LogFiles) -> None:
-        """Start the program, and wait until it is idle, so that its start-up time does not count against a decision."""
-        self._place, self._is_heard = source.place(), True
-        self._output = os.open(logs.output, os.O_WRONLY | os.O_APPEND)
-        try:
-            self._child = Child(words, source, logs)
-        except OSError as error:
-            raise load_error(self._place, f"the program did not start: {error.strerror}.") from None
-        self.pid = self._child.pid_when_idle()
-
-    def begin(self, rules: PublicRules, seed: int) -> None:
-        self._child.tell(reset_line(rules, own_seed(seed)))
-
-    def decide(self, senses: int) -> Action | None:
-        return self._action_of(self._child.only_answer(STEP_LINES[senses]))
-
-    def end(self, outcome: Outcome, score: int) -> None:
-        self._child.tell(end_line(outcome, score))
-
-    def listen(self, listening: bool) -> None:
-        """The program always writes to the shared file, so discard what it wrote while nobody was listening."""
-        if listening and not self._is_heard:
-            os.ftruncate(self._output, 0)
-        self._is_heard = listening
-
-    def _action_of(self, line: bytes) -> Action | None:
-        """Convert a line that the program wrote to an action. Raise `AgentError` if the line is not an action."""
-        if action := _ACTIONS.get(line.strip()):
-            return action
-        answer = line.decode(errors="replace").strip()
-        fault = unknown_action(self._place, self.decider, answer, list(Action))
-        hint = "The program must print everything except its answers to standard error."
-        raise AgentError(fault._replace(message=f"{fault.message} {hint}"))
-
-
-def own_seed(seed: int) -> int:
-    """Derive the program's seed. It fits a signed 32-bit integer, and differs from the seed that deals the world."""
-    return int.from_bytes(hashlib.sha256(b"program %d" % seed).digest()[:4]) >> 1
-
-
-_MARK = b"\x01wumpus "
-_RESTART = event_line("restart")
-
-
-class Interface(NamedTuple):
-    decider: str
-    words: tuple[str, ...]  # the interface's names for the actions, in the order of `Action`
-    may_pass: bool  # whether an answer that is not an action is a pass, which costs a point and does nothing
-
-
-IRVINE = Interface("getAction", ("FORWARD", "TURN_LEFT", "TURN_RIGHT", "GRAB", "SHOOT", "CLIMB"), True)
-CONTROLLER = Interface("process", tuple(action.name for action in Action), False)
-
-
-class DrivenPlayer(ProgramPlayer):
-    def __init__(
-        self,
-        words: list[str],
-        source: Source,
-        logs: LogFiles,
-        interface: Interface,
-        origins: dict[str, Path],
-        forks: bool = False,
-    ) -> None:
-        """Start the driver.
-
-        `origins` maps the file names that the driver reports to the agent's files. `forks` says that the driver plays
-        in forked copies of itself.
-        """
-        super().__init__(words, source, logs)
-        self._source, self._interface, self._origins = source, interface, origins
-        self.decider, self._actions = interface.decider, dict(zip(interface.words, Action, strict=True))
-        self._forker: int | None = None
-        try:
-            self._ask(_RESTART)
-        except AgentError as error:
-            fault = error.fault
-            if fault.subject == "NoSuchMethodException":
-                message = f"the class needs a public {self.decider}, and a constructor without arguments."
-                fault = fault._replace(message=message)
-            raise LoadError(fault._replace(kind=FaultKind.LOAD)) from None
-        self.pid = self._child.innermost_pid()
-        if forks:
-            self._forker = psutil.Process(self.pid).ppid()
-
-    def begin(self, rules: PublicRules, seed: int) -> None:
-        self._ask(reset_line(rules, own_seed(seed)))
-
-    def decide(self, senses: int) -> Action | None:
-        answer = self._ask(STEP_LINES[senses])
-        if (action := self._actions.get(answer)) or self._interface.may_pass:
-            return action
-        raise AgentError(unknown_action(self._place, self.decider, answer, self._interface.words))
-
-    def end(self, outcome: Outcome, score: int) -> None:
-        """Neither interface has a way to tell the agent that the game is over."""
-
-    def restart(self) -> bool:
-        try:
-            self._ask(_RESTART)
-        except AgentError:
-            return False
-        if self._forker:
-            self.pid = newest_child(self._forker) if CAN_FORK else self._child.innermost_pid()
-        return True
-
-    def _ask(self, line: bytes) -> str:
-        while True:
-            printed, mark, reply = self._child.exchange(line).partition(_MARK)
-            if printed:
-                os.write(self._output, printed)
-            if mark:
-                break
-            line = b""
-        word, *fields = reply.decode(errors="replace").rstrip("\n").split("\t")
-        if not fields:
-            return word
-        try:
-            fault = self._fault(word, *fields)
-        except (TypeError, ValueError, OverflowError):
-            raise AgentLost("the agent wrote into the pipe to the simulator.") from None
-        raise AgentError(fault)
-
-    def _fault(self, kind: str, subject: str, message: str = "", file: str = "", line: str = "0") -> Fault:
-        if kind == "ended":  # The copy that ran the agent has ended, but the driver is still running.
-            status = int(subject)
-            return Fault(FaultKind.EXCEPTION if status < 0 else FaultKind.EXIT, self._place, how_it_ended(status))
-        origin = self._origins.get(file)
-        place = self._source.place(str(origin), max(0, int(line))) if origin else self._place
-        text = f"{subject}: {message}" if message else subject
-        return Fault(FaultKind(kind), place, shorten(text, 600), shorten(subject))
-
-
-T = TypeVar("T")
-
-_ANSWERS: dict[bytes, Action | None] = {f"{action}\n".encode(): action for action in Action} | {b"\n": None}
-
-
-class ServedPlayer(Player):
-    def __init__(self, source: Source, logs: LogFiles) -> None:
-        """Start the process, and the engine in it. None of the agent's code runs yet."""
-        self._wants_fork, self._is_forked = source.forks, False
-        words = python_words("wumpus.host.serving", str(logs.output.parent))
-        self._child = Child(words, source, logs)
-        start = event_line("start", source=pickle.dumps(replace(source, sandbox=None)).hex())
-        if error := self._ask(start, str):
-            raise WumpusError(error)
-        self.pid = self._server_pid = self._child.innermost_pid()
-
-    def load(self) -> Self:
-        self.decider, self.warnings = self._ask(event_line("load"), _decider_and_warnings, LoadError)
-        if self._wants_fork and self._ask(event_line("fork"), bool):
-            self.pid, self._is_forked = newest_child(self._server_pid), True
-        return self
-
-    def begin(self, rules: PublicRules, seed: int) -> None:
-        self._ask(reset_line(rules, seed), bool)
-
-    def decide(self, senses: int) -> Action | None:
-        line = self._child.exchange(STEP_LINES[senses])
-        return _ANSWERS[line] if line in _ANSWERS else _value(line, Action, _first_fault)
-
-    def end(self, outcome: Outcome, score: int) -> None:
-        self._ask(end_line(outcome, score), bool)
-
-    def undoably(self, play: Callable[[], T]) -> T:
-        self._child.put_before_next(ENTER)
-        try:
-            return play()
-        finally:
-            self._child.put_before_next(LEAVE)
-
-    def restart(self) -> bool:
-        has_restarted = self._ask(event_line("restart"), bool)
-        if self._is_forked:
-            self.pid = newest_child(self._server_pid)
-        return has_restarted
-
-    def listen(self, listening: bool) -> None:
-        self._ask(event_line("listen", listening=listening), bool)
-
-    def place_of_choice(self, action: Action) -> Place:
-        return self._ask(event_line("place_of_choice", action=action), _place)
-
-    def memory(self) -> Memory:
-        return self._ask(event_line("memory"), lambda rows: [(str(name), str(text)) for name, text in rows])
-
-    def drew_random(self) -> bool:
-        return self._ask(event_line("drew_random"), bool)
-
-    def uses_our_agents(self) -> bool:
-        return self._ask(event_line("uses_our_agents"), bool)
-
-    def undefined_names(self) -> list[Fault]:
-        return self._ask(event_line("undefined_names"), lambda rows: list(map(_fault, rows)))
-
-    def usual_goals(self) -> dict[str, str]:
-        return self._ask(event_line("usual_goals"), _goals)
-
-    def objection_to(self, goal: str) -> str:
-        return self._ask(event_line("objection_to", goal=goal), _text)
-
-    def goal_about(self, goal: str, square: Square) -> str:
-        return self._ask(event_line("goal_about", goal=goal, square=square), _text)
-
-    def holds_of(self, goal: str, squares: list[Square]) -> list[Square]:
-        line = event_line("holds_of", goal=goal, squares=squares)
-        return self._ask(line, lambda held: [square for square in squares if list(square) in held])
-
-    def proof_of(self, goal: str) -> Reply:
-        return self._ask(event_line("proof_of", goal=goal), _reply)
-
-    def is_file_of_rules(self) -> bool:
-        return self._ask(event_line("is_file_of_rules"), bool)
-
-    def suppose(self, visited: list[Square], breezes: list[Square], stenches: list[Square]) -> None:
-        self._ask(event_line("suppose", visited=visited, breezes=breezes, stenches=stenches), bool)
-
-    def _ask(self, line: bytes, read: Callable[[Any], T], error: Callable[..., Exception] | None = None) -> T:
-        return _value(self._child.exchange(line), read, error or _first_fault)
-
-
-def _value(line: bytes, read: Callable[[Any], T], error: Callable[..., Exception]) -> T:
-    """The value in a reply. If it has faults instead, `error(*faults)` is raised."""
-    try:
-        reply = json.loads(line)
-        if "faults" not in reply:
-            return read(reply["value"])
-        first, *others = map(_fault, reply["faults"])
-    except (ValueError, TypeError, LookupError, OverflowError, RecursionError):
-        raise AgentLost("the agent wrote into the pipe to the simulator.") from None
-    raise error(first, *others)
-
-
-def _first_fault(first: Fault, *_: Fault) -> AgentError:
-    return AgentError(first)
-
-
-def _decider_and_warnings(value: Any) -> tuple[str, list[str]]:
-    return shorten(str(value[0])), [shorten(str(each), 500) for each in value[1][:10]]
-
-
-def _text(value: Any) -> str:
-    return shorten(str(value or ""), 600)
-
-
-def _goals(value: Any) -> dict[str, str]:
-    return {claim: _text(value[claim]) for claim in ("safe", "pit", "wumpus") if claim in value}
-
-
-def _reply(value: Any) -> Reply:
-    answers = [Answer(_text(each["goal"]), _proof(each["proof"])) for each in value["answers"]]
-    return Reply(answers, list(map(_failure, value["failures"])), _text(value["note"]) or None)
-
-
-def _proof(node: Any) -> Proof:
-    step = None if node["step"] is None else int(node["step"])
-    children = list(map(_proof, node["children"]))
-    return Proof(*_goal_and_place(node), step, _text(node["folded"]) or None, bool(node["chose"]), children)
-
-
-def _failure(node: Any) -> Failure:
-    return Failure(*_goal_and_place(node), _text(node["note"]) or None, list(map(_failure, node["failures"])))
-
-
-def _goal_and_place(node: Any) -> tuple[str, str | None, int | None]:
-    return _text(node["goal"]), _text(node["file"]) or None, int(node["line"] or 0) or None
-
-
-def _place(value: Any) -> Place:
-    return Place(shorten(str(value[0]), 300), int(value[1]), int(value[2]))
-
-
-def _fault(value: Any) -> Fault:
-    return Fault(FaultKind(value[0]), _place(value[1]), shorten(str(value[2]), LONGEST_MESSAGE), shorten(str(value[3])))

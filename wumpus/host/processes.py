@@ -1,7 +1,7 @@
 """Starting a Python process that will hold an agent, what such a process does first, and forking it.
 
-This is for an agent that cannot be loaded again in the same process, or that loads slowly. It is used only on Linux,
-where forking is safe.
+Forking is for a Python agent that cannot be loaded again in the same process, or that loads slowly. Only on Linux is
+it safe.
 """
 
 import os
@@ -27,10 +27,10 @@ def agent_environment() -> dict[str, str]:
     return os.environ | AGENT_VARIABLES
 
 
-def python_words(module: str, argument: str, *first_imports: str) -> list[str]:
-    """A command that calls `main(argument)` of this module."""
+def python_words(module: str, argument: str, *first_imports: str, function: str = "main") -> list[str]:
+    """A command that calls a function of this module with the argument."""
     imports = ", ".join([*first_imports, module])
-    boot = f"import sys; sys.path[:] = sys.argv[1:-1]; import {imports}; {module}.main(sys.argv.pop())"
+    boot = f"import sys; sys.path[:] = sys.argv[1:-1]; import {imports}; {module}.{function}(sys.argv.pop())"
     return [sys.executable, "-u", "-c", boot, *(str(Path(each).absolute()) for each in sys.path), argument]
 
 
@@ -75,7 +75,7 @@ def _set_process_option(option: int, value: int) -> None:
     ctypes.CDLL(None).prctl(option, *map(ctypes.c_ulong, (value, 0, 0, 0)))
 
 
-_exit = os._exit  # Keep the original, because `StackDump` wraps `os._exit` in a Python agent's process.
+_exit = os._exit  # Keep the original, because `os._exit` is wrapped in a Python agent's process.
 
 
 def _children_file(pid: int) -> Path:
@@ -104,7 +104,7 @@ class Copies:
     """
 
     def __init__(self, pipe: int) -> None:
-        self._pipe, self._spare = pipe, os.dup(pipe)
+        self._pipe, self._spare, self._is_copy = pipe, os.dup(pipe), False
         self._wishes, self._wish = os.pipe()
         os.set_blocking(self._wishes, False)
         # Forked copies share the position in each open file, so the positions are restored for each new copy.
@@ -113,8 +113,11 @@ class Copies:
             with suppress(OSError):
                 self._offsets[file] = os.lseek(file, 0, os.SEEK_CUR)
 
-    def start(self) -> None:
-        """Start forking. This returns in each copy, but never in the original, which exits as its last copy did."""
+    def go_on_in_new_copy(self) -> None:
+        """Return in a new copy of the original process. The original only forks, and exits as its last copy did."""
+        if self._is_copy:
+            os.write(self._wish, b"!")
+            _exit(0)
         while pid := os.fork():
             status = os.waitstatus_to_exitcode(os.waitpid(pid, 0)[1])
             try:
@@ -124,14 +127,11 @@ class Copies:
             for file, offset in self._offsets.items():
                 with suppress(OSError):
                     os.lseek(file, offset, os.SEEK_SET)
+        self._is_copy = True
         die_with_parent()
         # Reopen the pipe, which `take_over_pipes` closes in every forked process.
         os.dup2(self._spare, self._pipe, inheritable=False)
         os.close(self._spare)
-
-    def give_way_to_next(self) -> NoReturn:
-        os.write(self._wish, b"!")
-        _exit(0)
 
 
 def _end_with(status: int) -> NoReturn:

@@ -1,12 +1,10 @@
 """Isolation for root without bubblewrap: each worker's agent runs as a separate user who has no rights.
 
-Opening the folders above them would expose many other files. So their files are linked into a folder that anyone may
-read.
-
 Such a user is only a number, and no account is created. The number is derived from the worker's process id, so agents
 that run at the same time never share a user. The users' group is derived from the grading's process id in the same way.
 """
 
+import json
 import os
 import shutil
 import stat
@@ -14,20 +12,27 @@ import subprocess
 import sys
 import sysconfig
 import tempfile
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import Any, NamedTuple
 
+import psutil
+
 from wumpus.errors import WumpusError
-from wumpus.host.keeper import closed_to_others, end_processes
 from wumpus.host.player import LogFiles
 from wumpus.host.processes import confine_descendants, python_words
 from wumpus.wording import shorten
 
+_FIRST_ID = 0x7000_0000  # far above the ids of accounts
+
 
 class Mirror:
-    """Each file is mirrored below `root` under its full path. The secrets are left out."""
+    """Lets any user reach Python, our code and the engines, even if they are installed in a private folder.
+
+    Opening the folders above them would expose many other files. So each file is linked below `root`, under its full
+    path. The secrets are left out.
+    """
 
     def __init__(self, root: Path, installed: Iterable[Path], secrets: Collection[Path]) -> None:
         self._root, self._left_out = root, {*secrets, *_unused_folders()}
@@ -85,9 +90,6 @@ def _is_public(path: Path) -> bool:
     return bool(path.stat().st_mode & stat.S_IROTH) and all(each.stat().st_mode & stat.S_IXOTH for each in above)
 
 
-_FIRST_ID = 0x7000_0000  # far above the ids of accounts
-
-
 class NoUsers(WumpusError):
     """The message says why agents cannot run as other users here."""
 
@@ -118,7 +120,7 @@ class Users(NamedTuple):
         return self._start(words, variables, folder, **pipes)
 
     def end_processes_of(self, worker_pid: int) -> None:
-        end_processes(lambda process: process.uids().real == _FIRST_ID + worker_pid)
+        _end_processes(lambda process: process.uids().real == _FIRST_ID + worker_pid)
 
     def _start(
         self, words: list[str], variables: dict[str, str], home: Path, **pipes: Any
@@ -168,7 +170,7 @@ def other_users(secrets: Collection[Path], installed: Iterable[Path], variables:
     with ExitStack() as clean_up:
         try:
             root = Path(clean_up.enter_context(tempfile.TemporaryDirectory(prefix="wumpus-")))
-            clean_up.enter_context(closed_to_others(closed, group))
+            clean_up.enter_context(_closed_to_others(closed, group))
             users = Users(group, Mirror(root, installed, secrets))
             users.try_out(variables, closed)
         except OSError as error:
@@ -180,3 +182,55 @@ def is_for_everyone(path: Path) -> bool:
     """Whether this is a shared folder such as /tmp, or a folder that contains the folder for temporary files."""
     is_sticky = path.is_dir() and bool(path.stat().st_mode & stat.S_ISVTX)
     return is_sticky or Path(tempfile.gettempdir()).resolve().is_relative_to(path.resolve())
+
+
+@contextmanager
+def _closed_to_others(secrets: Iterable[Path], group: int) -> Iterator[None]:
+    """Close the secret files to other users. On exit, end all processes of `group`, and then reopen the files.
+
+    A separate process, the keeper, does that, so that it is done even if grading is killed.
+    """
+    changes = _forbidden_rights(secrets)
+    modes = {str(path): stat.S_IMODE(path.stat().st_mode) for path in changes}
+    words = python_words("wumpus.host.users", str(group), function="keep")
+    with subprocess.Popen(words, stdin=subprocess.PIPE, start_new_session=True, text=True) as keeper:
+        print(json.dumps(modes), file=keeper.stdin, flush=True)
+        for path, rights in changes.items():
+            path.chmod(modes[str(path)] & ~rights)
+        yield
+
+
+def _forbidden_rights(secrets: Iterable[Path]) -> dict[Path, int]:
+    """The permission bits to remove from each path.
+
+    Other users must have no access to a secret, and must not be able to replace it by writing to a folder above it.
+    """
+    rights = dict.fromkeys(secrets, stat.S_IRWXO)
+    above = {folder for path in rights for folder in path.parents if not folder.stat().st_mode & stat.S_ISVTX}
+    rights = dict.fromkeys(above, stat.S_IWOTH) | rights
+    return {path: bits for path, bits in rights.items() if path.stat().st_mode & bits}
+
+
+def keep(group: str) -> None:
+    """Run the keeper. It waits for its standard input to close, which happens when grading ends."""
+    modes = json.loads(sys.stdin.read() or "{}")
+    _end_processes(lambda process: process.gids().real == int(group))
+    for path, mode in modes.items():
+        with suppress(FileNotFoundError):
+            Path(path).chmod(mode)
+
+
+def _end_processes(is_meant: Callable[[psutil.Process], bool]) -> None:
+    """Kill every process for which `is_meant` holds.
+
+    A process may start another before it is killed, so this repeats until a listing of the processes shows no new ones.
+    """
+    settled = {os.getpid()}
+    while pids := set(psutil.pids()) - settled:
+        for pid in sorted(pids, reverse=True):
+            with suppress(psutil.NoSuchProcess):
+                if is_meant(process := psutil.Process(pid)):
+                    process.kill()
+                    if process.status() != psutil.STATUS_ZOMBIE:
+                        continue
+            settled.add(pid)

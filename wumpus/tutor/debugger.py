@@ -19,7 +19,7 @@ from wumpus.game.dealing import Deal
 from wumpus.game.game import Simulation
 from wumpus.game.named_game import NamedGame
 from wumpus.game.vocabulary import ACTIONS, FACINGS, PERCEPTS, Action, Outcome
-from wumpus.host import loading
+from wumpus.host import languages
 from wumpus.host.faults import AgentError, FaultKind
 from wumpus.host.languages import for_engine, language_of, refuse_program
 from wumpus.host.player import LogFiles
@@ -96,7 +96,7 @@ class _Debugger(Pdb):
 
 def _debug_python(request: _Request, folder: Path) -> None:
     debugger = _Debugger(stdin=sys.stdin, stdout=sys.stdout, skip=["wumpus.*"], nosigint=True)
-    player = loading.start(request.source, LogFiles.inside(folder)).load()
+    player = languages.start(request.source, LogFiles.inside(folder)).load()
 
     def decide(senses: int, is_traced: bool) -> Action | None:
         try:

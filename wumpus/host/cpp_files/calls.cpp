@@ -8,12 +8,12 @@ void wumpus_new_agent() { wumpus_agent = new MyAI(); }
 const char* wumpus_action(const bool* wumpus_flags) {
     switch (wumpus_agent->getAction(
         wumpus_flags[0], wumpus_flags[1], wumpus_flags[2], wumpus_flags[3], wumpus_flags[4])) {
-        case Agent::TURN_LEFT: return "TURN_LEFT";
-        case Agent::TURN_RIGHT: return "TURN_RIGHT";
-        case Agent::FORWARD: return "FORWARD";
-        case Agent::SHOOT: return "SHOOT";
-        case Agent::GRAB: return "GRAB";
-        case Agent::CLIMB: return "CLIMB";
-        default: return "null";
+        case Agent::TURN_LEFT: return "left";
+        case Agent::TURN_RIGHT: return "right";
+        case Agent::FORWARD: return "forward";
+        case Agent::SHOOT: return "fire";
+        case Agent::GRAB: return "take";
+        case Agent::CLIMB: return "climb";
+        default: return "";
     }
 }

@@ -1,9 +1,8 @@
-// Plays a C++ agent. driven_player.py describes the lines that it reads and writes.
+// Plays a C++ agent. pipe.py describes the lines that it reads and writes.
 // The first process only makes copies of itself. Each copy plays until it crashes, or until a restart.
 
 #include <cxxabi.h>
 #include <fcntl.h>
-#include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -13,6 +12,7 @@
 #include <unistd.h>
 
 #include <exception>
+#include <string>
 #include <typeinfo>
 
 void wumpus_new_agent();
@@ -21,6 +21,8 @@ const char* wumpus_action(const bool* flags);
 namespace {
 
 enum Ending { BY_THE_AGENT, FOR_A_RESTART, AT_END_OF_INPUT };
+
+const char* const DONE = "{\"value\": true}";
 
 int requests, replies;
 
@@ -35,24 +37,25 @@ __attribute__((constructor(101))) void take_over_pipes() {
     setrlimit(RLIMIT_CORE, &no_core_file);
 }
 
-void reply(const char* format, ...) {
-    char text[1000];
-    va_list values;
-    va_start(values, format);
-    vsnprintf(text, sizeof text, format, values);
-    va_end(values);
-    for (char* each = text; (each = strchr(each, '\n'));) *each = ' ';
+void reply(const char* text) {
     fflush(stdout);
     dprintf(replies, "\001wumpus %s\n", text);
 }
 
+std::string quoted(const std::string& text) {
+    std::string json = "\"";
+    for (unsigned char each : text.substr(0, 600)) {
+        if (each == '"' || each == '\\') json += '\\';
+        json += each < ' ' ? ' ' : each;
+    }
+    return json + '"';
+}
+
 void report_exception(const char* message) {
     char* name = abi::__cxa_demangle(abi::__cxa_current_exception_type()->name(), nullptr, nullptr, nullptr);
-    char text[600];
-    snprintf(text, sizeof text, "%s", message);
-    for (char* each = text; (each = strchr(each, '\t'));) *each = ' ';
-    reply("exception\t%s\t%s", name ? name : "exception", text);
+    std::string type = name ? name : "exception", text = message && *message ? type + ": " + message : type;
     free(name);
+    reply(("{\"faults\": [[\"exception\", [\"\", 0, 0], " + quoted(text) + ", " + quoted(type) + "]]}").c_str());
 }
 
 bool is_event(const char* line, const char* name) {
@@ -65,11 +68,13 @@ void reply_to(const char* line) {
         const char* percepts[] = {"stench", "breeze", "glitter", "bump", "scream"};
         bool flags[5];
         for (int i = 0; i < 5; i++) flags[i] = strstr(line, percepts[i]);
-        reply("%s", wumpus_action(flags));
+        reply(wumpus_action(flags));
     } else if (is_event(line, "reset\"")) {
         srand(strtoull(strrchr(line, ':') + 1, nullptr, 10));  // The seed is the last value.
         wumpus_new_agent();
-        reply("ready");
+        reply(DONE);
+    } else if (is_event(line, "load\"")) {
+        reply("{\"value\": [\"getAction\", [], true]}");
     }
 }
 
@@ -97,12 +102,12 @@ int main() {
     void* shared = mmap(nullptr, sizeof(Ending), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
     if (shared == MAP_FAILED) return 1;
     Ending& ending = *static_cast<Ending*>(shared);
-    fflush(stdout);
-    for (bool owes_reply = false;;) {
+    if (play() == AT_END_OF_INPUT) _exit(0);  // This answers `load`, which a restart follows.
+    for (bool owes_reply = true;;) {
         ending = BY_THE_AGENT;
         pid_t copy = fork();
         if (copy == 0) {
-            if (owes_reply) reply("ready");
+            if (owes_reply) reply(DONE);
             ending = play();
             _exit(0);
         }
@@ -110,6 +115,7 @@ int main() {
         if (copy < 0 || waitpid(copy, &status, 0) < 0) _exit(1);
         if (ending == AT_END_OF_INPUT) _exit(0);
         owes_reply = ending == FOR_A_RESTART;
-        if (!owes_reply) reply("ended\t%d", WIFSIGNALED(status) ? -WTERMSIG(status) : WEXITSTATUS(status));
+        status = WIFSIGNALED(status) ? -WTERMSIG(status) : WEXITSTATUS(status);
+        if (!owes_reply) reply(("{\"ended\": " + std::to_string(status) + "}").c_str());
     }
 }

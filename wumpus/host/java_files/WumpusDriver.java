@@ -6,11 +6,15 @@ import java.nio.file.*;
 import java.util.*;
 
 /**
- * Plays a Java agent. driven_player.py describes the lines that it reads and writes.
+ * Plays a Java agent. pipe.py describes the lines that it reads and writes.
  * The arguments are the folder of the agent's classes, the name of its class, and the method that decides.
  */
 public final class WumpusDriver {
     private static final String[] PERCEPTS = {"stench", "breeze", "glitter", "bump", "scream"};
+    private static final List<String> IRVINE_ACTIONS =
+        Arrays.asList("FORWARD", "TURN_LEFT", "TURN_RIGHT", "GRAB", "SHOOT", "CLIMB");
+    private static final String[] ACTIONS = {"FORWARD", "LEFT", "RIGHT", "TAKE", "FIRE", "CLIMB"};
+    private static final String DONE = "{\"value\": true}";
     private static final Map<String, byte[]> CLASS_FILES = new HashMap<>();
 
     private final Path folder;
@@ -47,9 +51,9 @@ public final class WumpusDriver {
                 reply = driver.replyTo(line);
             } catch (Throwable error) {
                 driver.forgetIfFull(error);
-                reply = describe(error);
+                reply = describe(error, "exception");
             }
-            if (reply != null) replies.write(("\u0001wumpus " + reply + "\n").getBytes("UTF-8"));
+            replies.write(("\u0001wumpus " + reply + "\n").getBytes("UTF-8"));
         }
         Runtime.getRuntime().halt(0);  // The agent may have started threads.
     }
@@ -57,8 +61,20 @@ public final class WumpusDriver {
     private String replyTo(String line) throws Exception {
         if (line.startsWith("{\"event\": \"step\"")) return step(line);
         if (line.startsWith("{\"event\": \"reset\"")) return reset();
-        if (line.startsWith("{\"event\": \"restart\"")) return restart();
-        return null;
+        return line.startsWith("{\"event\": \"load\"") ? load() : restart();
+    }
+
+    private String load() {
+        String name = isController ? "process" : "getAction";
+        try {
+            restart();
+            return "{\"value\": [\"" + name + "\", [], false]}";
+        } catch (NoSuchMethodException error) {
+            String message = "the class needs a public " + name + ", and a constructor without arguments.";
+            return fault("load", "", 0, message, "");
+        } catch (Throwable error) {
+            return describe(error, "load");
+        }
     }
 
     /** A new class loader gives every static field its first value. None of the agent's code runs yet. */
@@ -70,7 +86,7 @@ public final class WumpusDriver {
             : kind.getMethod("getAction", boolean.class, boolean.class, boolean.class, boolean.class, boolean.class);
         decider.setAccessible(true);
         kind.getDeclaredConstructor();
-        return "ready";
+        return DONE;
     }
 
     private String reset() throws Exception {
@@ -81,7 +97,7 @@ public final class WumpusDriver {
             if (isController) controller().getMethod("setOut", PrintStream.class).invoke(agent, System.err);
         }
         if (isController) controller().getMethod("reset").invoke(agent);
-        return "ready";
+        return DONE;
     }
 
     private Class<?> controller() throws ClassNotFoundException {
@@ -92,7 +108,9 @@ public final class WumpusDriver {
         Object[] flags = new Object[PERCEPTS.length];
         for (int i = 0; i < flags.length; i++) flags[i] = line.contains(PERCEPTS[i]);
         Object action = isController ? decider.invoke(agent, perceptsIn(line)) : decider.invoke(agent, flags);
-        return action == null ? "null" : ((Enum<?>) action).name();
+        String name = action == null ? "null" : ((Enum<?>) action).name();
+        if (isController) return name;
+        return IRVINE_ACTIONS.contains(name) ? ACTIONS[IRVINE_ACTIONS.indexOf(name)] : "";
     }
 
     private Set<Object> perceptsIn(String line) throws ClassNotFoundException {
@@ -112,19 +130,29 @@ public final class WumpusDriver {
         }
     }
 
-    private static String describe(Throwable error) {
+    private static String describe(Throwable error, String kind) {
         while ((error instanceof InvocationTargetException || error instanceof ExceptionInInitializerError)
                 && error.getCause() != null) {
             error = error.getCause();
         }
-        StringJoiner reply = new StringJoiner("\t");
-        reply.add(error instanceof OutOfMemoryError ? "memory" : "exception").add(error.getClass().getSimpleName());
-        reply.add(error.getMessage() == null ? "" : error.getMessage().replaceAll("\\s+", " "));
+        if (error instanceof OutOfMemoryError) kind = "memory";
+        String type = error.getClass().getSimpleName();
+        String message = error.getMessage() == null ? type : type + ": " + error.getMessage();
         for (StackTraceElement frame : error.getStackTrace()) {
-            boolean isAgents = CLASS_FILES.containsKey(frame.getClassName());
-            if (isAgents) return reply.add(frame.getFileName()).add(String.valueOf(frame.getLineNumber())).toString();
+            boolean isAgents = CLASS_FILES.containsKey(frame.getClassName()) && frame.getFileName() != null;
+            if (isAgents) return fault(kind, frame.getFileName(), Math.max(0, frame.getLineNumber()), message, type);
         }
-        return reply.toString();
+        return fault(kind, "", 0, message, type);
+    }
+
+    private static String fault(String kind, String file, int line, String message, String subject) {
+        String place = "[" + quoted(file) + ", " + line + ", 0]";
+        return "{\"faults\": [[" + String.join(", ", quoted(kind), place, quoted(message), quoted(subject)) + "]]}";
+    }
+
+    private static String quoted(String text) {
+        String line = text.substring(0, Math.min(text.length(), 600)).replaceAll("[\\s\\p{Cntrl}]+", " ");
+        return '"' + line.replace("\\", "\\\\").replace("\"", "\\\"") + '"';
     }
 
     private final class Loader extends ClassLoader {

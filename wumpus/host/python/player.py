@@ -10,11 +10,11 @@ from typing import Any, TypeVar
 
 from wumpus.game.rules import PublicRules
 from wumpus.game.vocabulary import Action, Outcome, Square
-from wumpus.host.faults import AgentError, Fault, LoadError, Place, unknown_action
+from wumpus.host.faults import AgentError, LoadError, Place, unknown_action
 from wumpus.host.player import LogFiles, Memory, Player
 from wumpus.host.processes import CAN_FORK
 from wumpus.host.python.adapters import Keyboard, NoAction
-from wumpus.host.python.errors import StackDump, fault_of
+from wumpus.host.python.errors import dump_stack_when_needed, fault_of
 from wumpus.host.python.loading import Loader
 from wumpus.host.python.seeding import Seeding
 from wumpus.host.source import PYTHON_PACKAGES, Source
@@ -26,7 +26,7 @@ T = TypeVar("T")
 
 class PythonPlayer(Player):
     def __init__(self, source: Source, logs: LogFiles) -> None:
-        self._stack_dump = StackDump(logs.stack_dump)
+        dump_stack_when_needed(logs.stack_dump, may_start_thread=not source.forks)
         self._may_prefer_fork = CAN_FORK and not source.forks
         self._source, self._seeding, self._loader = source, Seeding(), Loader(source)
         self._adapter = self._loader.load()
@@ -68,12 +68,6 @@ class PythonPlayer(Player):
             return False
         return True
 
-    def stop_own_threads(self) -> None:
-        self._stack_dump.stop_watching()
-
-    def start_own_threads(self) -> None:
-        self._stack_dump.start_watching()
-
     def listen(self, listening: bool) -> None:
         for stream in (sys.__stdout__, sys.__stderr__):
             with suppress(ValueError, OSError):  # The agent may have closed the stream.
@@ -90,10 +84,6 @@ class PythonPlayer(Player):
 
     def uses_our_agents(self) -> bool:
         return any(package in sys.modules for package in PYTHON_PACKAGES)
-
-    def undefined_names(self) -> list[Fault]:
-        """Python cannot tell which names are undefined until the code runs."""
-        return []
 
     def usual_goals(self) -> dict[str, str]:
         return {} if self.objection_to("safe") else {"safe": "safe"}
