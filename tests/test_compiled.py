@@ -130,7 +130,8 @@ def test_a_compile_error_has_its_file_and_line(write, name, make):
     ("name", "text", "said"),
     [
         ("MyAI.java", java('throw new IllegalStateException("lost");'), "MyAI.java:3: IllegalStateException: lost"),
-        ("MyAI.cpp", cpp('throw "lost";'), "lost"),
+        ("MyAI.java", java(r'throw new Error("a \"b\"\n\\c");'), r'MyAI.java:3: Error: a "b" \c'),
+        ("MyAI.cpp", cpp(r'throw "lost \"b\"\n\\c";'), r'lost "b" \c'),
         ("MyAI.cpp", cpp("return *(Action*) 0;"), "Segmentation fault"),
     ],
 )
@@ -138,6 +139,10 @@ def test_an_exception_or_a_crash_loses_its_game(write, name, text, said):
     done = cli("eval", write(name, text), "--games", 3, "--jobs", 1, "--csv", "games.csv")
     assert [row["outcome"] for row in rows_of("games.csv")] == ["crashed"] * 3
     assert said in " ".join(done.stdout.split())
+
+
+def test_a_function_that_lacks_its_return_plays_with_any_gcc():
+    assert evaluate(CASES / "host/no_return/MyAI.cpp", games=2, jobs=1).mean_score == -1
 
 
 def test_a_controller_plays_by_the_rules_of_the_original(write):

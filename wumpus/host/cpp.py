@@ -31,6 +31,9 @@ _GXX = Compiler(
 _INCLUDE = re.compile(r'^[ \t]*#[ \t]*include[ \t]*"([^"\n]{1,200})"', re.MULTILINE)
 _MAIN = re.compile(r"\bmain\s*\(")
 _OF_THE_SHELL = ("World.cpp", "Main.cpp")
+# From version 13, GCC makes a function that lacks its `return` crash. Earlier versions refuse the option against that
+# on the command line, but ignore it in a pragma.
+_NO_TRAPS = '#pragma GCC optimize("no-unreachable-traps")\n'
 
 
 def _included(path: Path, text: str) -> list[Path]:
@@ -93,11 +96,13 @@ def _load(source: Source, logs: LogFiles) -> Player:
     parts = {names[path]: Part(text, path) for path, text in texts.items()}
     parts |= {f"driver/{name}": own_part(f"cpp_files/{name}") for name in ("Agent.hpp", "calls.cpp", "driver.cpp")}
     parts["driver/whole.cpp"] = Part(f'#include "../{names[source.path]}"\n#include "calls.cpp"\n')
+    parts["driver/no_traps.hpp"] = Part(_NO_TRAPS)
     units = ["driver/whole.cpp", "driver/driver.cpp", *(names[path] for path in helpers)]
 
     def command(folder: Path, result: Path) -> list[str]:
         """The build is not optimised, because optimising turns a slip such as a missing `return` into a crash."""
         options = ["-std=gnu++14", "-w", "-pipe", "-pthread", "-I", str(folder / "driver"), "-o", str(result / "agent")]
+        options += ["-include", str(folder / "driver" / "no_traps.hpp")]
         return [str(_GXX.path()), *options, *(str(folder / unit) for unit in units)]
 
     return PipePlayer([str(built(source, logs, parts, command) / "agent")], source, logs, DRIVER_EVENTS).load()
