@@ -1,6 +1,7 @@
 """A Python agent's game i equals the game of `run --seed S+i`, whatever state the agent keeps."""
 
 import sys
+from importlib import import_module
 from pathlib import Path
 
 import pytest
@@ -19,6 +20,8 @@ COUNTERS = {
     "function's attribute": ("def f(): f.n = getattr(f, 'n', 0) + 1; return f.n", "f()"),
     "enum's member": ("import enum; E = enum.Enum('E', 'A'); E.A.seen = []", "E.A.seen.append(1) or len(E.A.seen)"),
     "slots": ("class S: __slots__ = 'n',\ns = S(); s.n = []", "s.n.append(1) or len(s.n)"),
+    "our base class": ("A = wumpus.Agent", "setattr(A, 'n', getattr(A, 'n', 0) + 1) or A.n"),
+    "default argument": ("def f(seen=[]): seen.append(1); return len(seen)", "f()"),
     "queue": ("import queue; Q = queue.Queue()", "Q.put(1) or Q.qsize()"),
     "text in memory": ("import io; F = io.StringIO()", "F.write('x') and F.tell()"),
     "open file": ("F = open(__file__)", "F.read(1) and F.tell()"),
@@ -113,6 +116,14 @@ def test_an_object_gets_a_new_class_too():
             return "left" if self.turns >= 0 else "climb"
 
     assert_fresh_is_run(Counter())
+
+
+def test_an_object_whose_class_is_in_a_module_keeps_nothing(write, monkeypatch):
+    write("kept_in_module.py", AGENT.format(top="N = [5, 1, 3, 0]", count="N.pop() + self.own.pop()"))
+    monkeypatch.syspath_prepend(Path.cwd())
+    agent = import_module("kept_in_module").Mine()
+    agent.own = [7, 2, 4, 0]
+    assert_fresh_is_run(agent)
 
 
 def test_a_cache_that_is_filled_at_import():
