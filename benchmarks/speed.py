@@ -25,6 +25,7 @@ import psutil
 from wumpus import read_world
 
 EXAMPLES = Path(__file__).resolve().parents[1] / "examples"
+TEXTBOOK_AGENT = EXAMPLES.parent / "tests" / "data" / "cases" / "verify" / "textbook_agent.pl"
 WUMPUS = [sys.executable, "-m", "wumpus"]
 ROUNDS = 5
 
@@ -42,6 +43,13 @@ from Agent import Agent
 class MyAI(Agent):
     def getAction(self, stench, breeze, glitter, bump, scream):
         return Agent.Action.CLIMB
+"""
+
+
+HOLDS_MANY_FACTS = """
+:- dynamic fact/1.
+reset_agent_state :- retract(fact(7)), assertz(fact(new)).
+process(_, climb).
 """
 
 
@@ -121,8 +129,8 @@ def q_a_decision(options: str, *paths: Path | str) -> float:
     return played.seconds_a_decision / ((before + after) / 2)
 
 
-def q_a_game(options: str) -> float:
-    before, played, after = q(), wumpus(f"eval --jobs 1 {options}"), q()
+def q_a_game(options: str, *paths: Path) -> float:
+    before, played, after = q(), wumpus(f"eval --jobs 1 {options}", *paths), q()
     return float(played.seconds / played.json["games"] / ((before + after) / 2))
 
 
@@ -195,10 +203,18 @@ def against(options: str, plain: str, *paths: Path) -> float:
     return wumpus(f"eval --jobs 1 {options}", *paths).seconds / wumpus(f"eval --jobs 1 {plain}", *paths).seconds
 
 
-def fresh(_: Path) -> Iterator[Figure]:
-    for agent in ("careful", "cs664", EXAMPLES / "starter.pl", EXAMPLES / "starter.py"):
-        spread, value = rounds(partial(against, "--games 5000 --fresh", "--games 5000", Path(agent)))
-        yield Figure(f"--fresh against not, {Path(agent).name} {spread}", value, 2)
+def fresh(folder: Path) -> Iterator[Figure]:
+    climbs, holds = folder / "climbs.pl", folder / "holds.pl"
+    climbs.write_text("reset_agent_state.\nprocess(_, climb).\n")
+    spread, value = rounds(partial(q_a_game, "--games 20000", climbs))
+    yield Figure(f"Q a fresh game, a Prolog agent that climbs at once {spread}", value, 10)
+    holds.write_text(HOLDS_MANY_FACTS + "".join(f"fact({number}).\n" for number in range(100_000)))
+    spread, value = rounds(partial(against, "--games 500", "--games 2", holds))
+    yield Figure(f"500 games against 2, with 100,000 facts {spread}", value, 2)
+    if release := os.environ.get("WUMPUS_RELEASE_1_1"):  # the `wumpus` command of that release
+        words = ["eval", str(TEXTBOOK_AGENT), "--games", "10000", "--jobs", "1"]
+        spread, value = rounds(lambda: run([*WUMPUS, *words]).seconds / run([release, *words]).seconds)
+        yield Figure(f"the textbook's agent against release 1.1 {spread}", value, 1.5)
 
 
 def world_files(folder: Path) -> Iterator[Figure]:

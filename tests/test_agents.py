@@ -1,7 +1,7 @@
 """The bundled agents and the starters."""
 
 import pytest
-from helpers import DATA, EXAMPLES, ROOT, swipl, worlds
+from helpers import EXAMPLES, ROOT, swipl, worlds
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -126,28 +126,3 @@ def test_hunter_gives_the_risks_that_it_turned_down():
     rules = load_rules("aima", score_gold=100)
     last = play("hunter", seed=22, rules=rules).steps[-1]
     assert last.output.endswith(": 31% at (1, 3), 31% at (3, 1), 86% at (2, 2).\n")
-
-
-@pytest.mark.parametrize("preset", ["projog", "aima"])
-@pytest.mark.parametrize("agent", ["careful", "hunter"])
-def test_the_agents_of_version_1_play_as_ours_do(agent, preset):
-    rules = load_rules(preset, size="3..5")
-    ours, released = compare([agent, DATA / "version_1" / f"{agent}.pl"], games=300, rules=rules).agents
-    assert ours.scores == released.scores
-
-
-def test_the_sets_and_places_of_version_1(write):
-    agent = """
-        :- use_module(library(wumpus/reasoning)).
-        reset_agent_state :- start_game.
-        process(Percepts, Action) :- next_action(aim, Percepts, Action).
-        aim(K, leave("stuck.")) :-
-            frontier(K, All), certain_pits(K, Pits), wumpus_suspects(K, Suspects),
-            once(square_of(Pits, Pit)),
-            forall(member(Sets, [All without Pits without Suspects, only(Pit) with Suspects within All]),
-                   ( Set are Sets, findall(P, (square_of(Set, S), place(K, S, P)), Ps), msort(Ps, Sorted),
-                     print(Sorted) )).
-        aim(K, enter(Safe, "safe.")) :- safe_frontier(K, Safe).
-    """
-    said = [step.output for step in play(write("a.pl", agent), world=EXAMPLES / "textbook.txt", rules="aima").steps]
-    assert "[(2,2)][(1,3),(3,1)]Leaving: stuck.\n" in said

@@ -141,14 +141,21 @@ def test_the_split_between_workers_covers_each_world_once(monkeypatch, salt):
         ("a.pl", "reset_agent_state.\nprocess(_, A) :- random_member(A, [left, climb]).", "random choices"),
         ("a.py", python_agent("return 'left' if random.random() < 1e-9 else 'climb'"), "random choices"),
         ("a.py", python_agent("return 'left' if os.urandom(1) < b'A' else 'climb'"), "differently"),
-        ("a.pl", starter(".pl", ("    retractall(tried(_)),\n", "")), "reset forgets"),
         ("a.py", python_agent("while 'glitter' in percepts: pass\nreturn 'climb'"), "hangs"),
     ],
-    ids=["random Prolog", "rarely random Python", "unseeded", "leak", "hang"],
+    ids=["random Prolog", "rarely random Python", "unseeded", "hang"],
 )
 def test_an_agent_without_one_true_score_is_refused(write, name, text, reason):
     with pytest.raises(WumpusError, match=f"No exact score.*{reason}"):
         evaluate(write(name, text), rules=load_rules(SMALL["projog"], time_limit=0.5), exact=True, jobs=1)
+
+
+def test_what_the_reset_forgets_matters_only_without_a_fresh_start(write):
+    leaks = write("a.pl", starter(".pl", ("    retractall(tried(_)),\n", "")))
+    options = {"rules": SMALL["projog"], "exact": True, "jobs": 1}
+    assert evaluate(leaks, fresh=True, **options).mean_score == evaluate(EXAMPLES / "starter.pl", **options).mean_score
+    with pytest.raises(WumpusError, match=r"No exact score.*differently"):
+        evaluate(leaks, fresh=False, **options)
 
 
 def test_an_agent_whose_games_stay_too_many_is_refused(write):

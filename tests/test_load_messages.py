@@ -23,3 +23,23 @@ def test_a_course_agent_is_asked_for_what_its_own_simulator_needs(write):
     message = cli("run", write("a.pl", "init_agent.\nmy_agent(_, climb).\n"), status=2).stderr
     assert "run_agent/2 is not defined" in message
     assert "process" not in message
+
+
+@pytest.mark.parametrize(
+    ("clauses", "advice"),
+    [
+        ("process(_, climb) :- X #= 1 + 1, X > 0.", "use_module(library(clpfd))"),
+        ("process(_, climb) :- all_distinct([1, 2]).", "use_module(library(clpfd))"),
+        ("process(_, take) :- fail.\nprocess(climb).\nprocess(_, _) :- fail.", "a.pl:3: this clause is for process/1"),
+    ],
+    ids=["operator", "predicate", "arity"],
+)
+def test_the_advice_names_the_cause(write, clauses, advice):
+    agent = write("a.pl", f"reset_agent_state.\n{clauses}\n")
+    try:
+        game = play(agent)
+        said = f"{game.error} {game.warnings}"
+    except WumpusError as error:
+        said = str(error)
+    assert advice in said
+    assert "discontiguous" not in said

@@ -21,7 +21,7 @@ PUT_BACK = {
     "search_path": ("", "\\+ file_search_path(cave, _)", "asserta(file_search_path(cave, '.'))"),
     "undeclared": ("", "\\+ current_predicate(been/0)", "assertz(been)"),
     "made_dynamic": ("", "\\+ current_predicate(later/1)", "dynamic(later/1)"),
-    "abolished": (":- dynamic gone/1.\ngone(1).", "catch(gone(1), _, fail)", "abolish(gone/1)"),
+    "abolished": (":- dynamic gone/1.", "catch(\\+ gone(1), _, fail)", "assertz(gone(1)), abolish(gone/1)"),
     "new_module": ("", "\\+ current_predicate(other:been/0)", "atom_concat(ot, her, M), assertz(M:been)"),
     "in_a_library": ("", "\\+ current_predicate(lists:been/0)", "assertz(lists:been)"),
     "in_system": ("", "\\+ clause(system:term_expansion(x, y), true)", "assertz(system:term_expansion(x, y))"),
@@ -47,6 +47,8 @@ PUT_BACK = {
 }
 
 NEEDS_A_NEW_PROCESS = {
+    "abolished": (":- dynamic gone/1.\ngone(1).", "catch(gone(1), _, fail)", "abolish(gone/1)"),
+    "thread": (":- dynamic told_it/0.", "assertz(told_it), thread_create(told_it, T), thread_join(T, true)", "true"),
     "static_abolished": ("s(1).", "catch(s(1), _, fail)", "abolish(s/1)"),
     "static_made_dynamic": ("s(1).", "\\+ predicate_property(s(_), dynamic)", "dynamic(s/1)"),
     "library_name": ("", "\\+ current_predicate(last/2)", "assertz(last(a, b))"),
@@ -102,6 +104,19 @@ def test_what_cannot_be_put_back_costs_a_new_process(write, kind):
 def test_a_library_that_is_loaded_in_a_game_keeps_working(write):
     constraints = ("", "use_module(library(clpfd), [(#=)/2]), '#='(3, X + 1), X == 2", "true")
     assert loads_for_fresh_games(write("a.pl", keeper({"constraints": constraints})), -2) == 1
+
+
+def test_an_agent_may_hold_very_many_facts(write):
+    facts = ":- dynamic f/1.\n:- forall(between(1, 130000, N), assertz(f(N)))."
+    many = (facts, "f(7), \\+ f(0)", "retract(f(7)), assertz(f(0))")
+    assert loads_for_fresh_games(write("a.pl", keeper({"many": many})), -2) == 1
+
+
+@pytest.mark.parametrize("goal", ["abort", "halt", "throw(up)"])
+def test_a_game_that_is_cut_short_is_undone(write, goal):
+    write("a.pl", keeper({"fact": PUT_BACK["fact"]}).replace("process(_, climb).", f"process(_, _) :- {goal}."))
+    scores = evaluate("a.pl", games=3, seed=SEED, fresh=True, jobs=1).scores
+    assert list(scores) == [play("a.pl", seed=SEED).score] * 3
 
 
 def test_a_crash_costs_no_new_process(write):

@@ -69,10 +69,6 @@ WORDS = {
     "Percept": "stench breeze glitter bump scream",
     "Outcome": "won left fell eaten stalled illegal timeout crashed",
 }
-PROLOG_LIBRARY = (
-    "are/2 best_gamble/4 best_shot/4 certain_pits/2 frontier/2 has_gold/1 next_action/3 on_gold/1 "
-    "opening_shot/3 place/3 safe_frontier/2 safe_in_all/3 scenarios/2 square_of/2 start_game/0 wumpus_suspects/2"
-)
 
 
 def test_the_python_names():
@@ -106,18 +102,14 @@ def test_each_help_has_an_example(command):
     assert f"Example: wumpus {command}" in cli(command, "--help").stdout
 
 
-def test_what_a_prolog_agent_can_ask_and_import(write):
+def test_what_a_prolog_agent_can_ask(write):
     agent = """
-        :- use_module(library(wumpus/reasoning)).
         reset_agent_state.
         process(_, climb) :-
-            forall(game_rule(Name, _), format("~w ", [Name])), nl,
-            module_property(wumpus_reasoning, exports(Exports)),
-            forall(member(Name/Arity, Exports), format("~w/~w ", [Name, Arity])).
+            forall(game_rule(Name, _), format("~w ", [Name])), nl.
     """
-    rules, library = wumpus.play(write("a.pl", agent)).steps[0].output.splitlines()
+    [rules] = wumpus.play(write("a.pl", agent)).steps[0].output.splitlines()
     assert rules.split() == [field.name for field in fields(wumpus.PublicRules) if field.name != "pit_odds"]
-    assert sorted(library.split()) == PROLOG_LIBRARY.split()
 
 
 @pytest.mark.parametrize(

@@ -116,7 +116,7 @@ last_decision(Origin) :-
 %   calls that led to the exception.
 last_proof([Proofs, Failures]) :-
     nb_getval('$wumpus_decision', Decision),
-    (   Decision = proved(Node) -> exported([Node], Proofs), Failures = []
+    (   Decision = proved(Node) -> exported([Node], Exported), worded(Exported, Proofs), Failures = []
     ;   Decision = failed(Tried) -> Proofs = [], query_failures(Tried, [], Failures)
     ;   Proofs = [], raised_in(Calls), call_chain(Calls, Failures)
     ).
@@ -176,7 +176,8 @@ collect(Module:Goal, Tried, Found, Stop) :-
         arg(1, Found, Old),
         \+ memberchk([Text, _], Old),
         exported(Nodes, Proofs),
-        append(Old, [[Text, Proofs]], New),
+        worded(Proofs, Worded),
+        append(Old, [[Text, Worded]], New),
         nb_setarg(1, Found, New),
         length(New, Enough)
     ->  Stop = Full
@@ -237,9 +238,15 @@ exported(Level, Node, [Text, File, Line, Step, Folded, Chose, Proofs]) :-
     maplist(exported(Deeper), Shown, Proofs).
 
 % A negation holds because its goal fails. Convert the failure of that goal to the form of a proof.
-refutation([Text, File, Line, Note, Deeper], [Text, File, Line, -1, Folded, 0, Proofs]) :-
-    (   Note == '' -> Folded = fails ; Folded = Note ),
+refutation([Text, File, Line, Note, Deeper], [Text, File, Line, -1, failure(Note), 0, Proofs]) :-
     maplist(refutation, Deeper, Proofs).
+
+% Python takes only text, so each failure(Note) in these nested lists is put into words.
+worded(Term, Worded) :-
+    (   is_list(Term) -> maplist(worded, Term, Worded)
+    ;   Term = failure(Note) -> ( Note == '' -> Worded = fails ; Worded = Note )
+    ;   Worded = Term
+    ).
 
 % Consecutive goals that only print are folded into printing(Nodes). A single call to a library is not folded.
 printing_folded([], []).
@@ -361,9 +368,7 @@ held([Text, File, Line, Step, Folded, _, Proofs], [Text, File, Line, Note, Deepe
     ;   Holds = holds
     ),
     (   Folded == '' -> Note = Holds
-    ;   Folded == fails -> Note = ''
-    ;   Folded == 'the head does not match' -> Note = Folded
-    ;   sub_atom(Folded, 0, _, _, holds) -> Note = Folded
+    ;   Folded = failure(Note) -> true
     ;   format(string(Note), '~w, ~w', [Holds, Folded])
     ),
     maplist(held, Proofs, Deeper).

@@ -14,7 +14,12 @@
 
 %!  dynamic_predicates(-Predicates) is det.
 dynamic_predicates(Predicates) :-
-    findall(Each, ( agent_predicate(Each), predicate_property(Each, dynamic) ), Predicates).
+    findall(Module:Head,
+            ( agent_module(Module),
+              '$c_current_predicate'(_, Module:Head),
+              '$get_predicate_attribute'(Module:Head, dynamic, 1),      % predicate_property/2 takes several times as long
+              is_agents(Module:Head) ),
+            Predicates).
 
 %!  stored(+Predicate, -Clause) is nondet.
 %

@@ -25,6 +25,7 @@ A trouble is what went wrong in one call: failed(Occasion), threw(Ball), halted 
 :- use_module(introspection).
 :- use_module(live_calls).
 :- use_module(overtime).
+:- use_module(sources).
 :- use_module(streams).
 
 :- meta_predicate guarded(0, +).
@@ -118,7 +119,7 @@ keep_frames :-
 most_stack(134_217_728).        % 128 MiB
 
 % Since SWI-Prolog 9.3.4, an endless recursion slows almost to a stop at half of the stack limit, so Prolog's error
-% comes too late. Therefore note_depth/0 also throws that error, and on those versions Prolog's own limit is raised.
+% comes too late. On those versions Prolog's limit is raised, and note_depth/0 provokes the error by asking for too much.
 set_stack_limit :-
     most_stack(Most),
     (   current_prolog_flag(version, Version), Version >= 90304 -> Limit is 4 * Most ; Limit = Most ),
@@ -137,13 +138,8 @@ note_depth :-
     garbage_collect,
     is_over_stack_limit,
     !,
-    note_deep_calls,
-    get_prolog_backtrace(200, Stack, [goal_term_depth(0)]),
-    findall(frame(0, Module:Goal, []),
-            ( member(Call, Stack), arg(2, Call, clause(Clause, _)), agent_clause(Clause),
-              clause_property(Clause, predicate(Module:Name/Arity)), functor(Goal, Name, Arity) ),
-            Frames),
-    throw(error(resource_error(stack), stack_overflow{stack: Frames})).
+    current_prolog_flag(stack_limit, Limit),
+    functor(_, too_large, Limit).
 note_depth :-
     (   current_prolog_flag(last_call_optimisation, false)
     ->  set_prolog_flag(last_call_optimisation, true),
@@ -199,15 +195,19 @@ note_throw(Ball, Frame, Catcher) :-
     integer(Catcher),
     prolog_frame_attribute(Catcher, predicate_indicator, Indicator),
     strip_module(Indicator, _, guarded/2),
+    \+ ( subsumes_term(error(resource_error(_), _), Ball), repeats(_) ),
     agent_place(Frame, Place),
     retractall(thrown_at(_)),
     assertz(thrown_at(Place)),
     note_unbound(Ball, Frame),
     fail.
 
-% Place is the line of the innermost call on the stack of Frame that is in the agent's own code.
+% Place is the line of the innermost call on the stack of Frame that is in the agent's own code. Since SWI-Prolog
+% 9.3.15, every look at a frame walks the whole stack. So the nearest frames are tried first, and after an endless
+% recursion, none is looked at.
 agent_place(Frame, Place) :-
-    get_prolog_backtrace(200, Stack, [frame(Frame), goal_term_depth(0)]),
+    member(Frames, [6, 200]),
+    get_prolog_backtrace(Frames, Stack, [frame(Frame), goal_term_depth(0)]),
     member(Call, Stack),
     arg(2, Call, clause(Clause, Counter)),
     agent_clause(Clause),
@@ -356,7 +356,7 @@ place(chose(Action), _, Place) :- place_of_choice(Action, Place).
 
 % The innermost frame may belong to a helper predicate, so prefer a predicate that was seen to call itself.
 recursive_predicate(Details, Predicate) :-
-    (   overflowed_in(Details, Predicate), repeats(Predicate) ; overflowed_in(Details, Predicate) ).
+    (   overflowed_in(Details, Predicate), repeats(Predicate) ; overflowed_in(Details, Predicate) ; repeats(Predicate) ).
 
 overflowed_in(Details, Module:Name/Arity) :-
     is_dict(Details),
@@ -385,6 +385,8 @@ undefined_message(Indicator, Text) :-
 undefined_message(Indicator, Text) :-
     (   similar_predicate(Indicator, _:Similar), Similar \== Indicator
     ->  format(string(Hint), ' Did you mean ~q?', [Similar])
+    ;   library_exports(Library, Exports), memberchk(Indicator, Exports)
+    ->  format(string(Hint), ' A library has it: `:- use_module(library(~q)).`', [Library])
     ;   Hint = ''
     ),
     format(string(Text), '~q is not defined.~w If it is a fact that starts out empty, add `:- dynamic ~q.`',

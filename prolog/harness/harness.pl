@@ -23,7 +23,6 @@ The harness inherits from `system` and not from `user`, because an agent may def
 :- use_module(loading).
 :- use_module(outline).
 :- use_module(snapshot).
-:- use_module(snapshot_predicates).
 :- use_module(introspection).
 
 :- dynamic
@@ -134,12 +133,10 @@ defines(Module, Name/Arity, Owner) :-
 
 %!  set_rules(+Rules) is det.
 %
-%   Make Rules, a list of [Name, Value], the answers of game_rule/2. They also become part of the snapshot, so
-%   restore_snapshot/0 does not bring back the earlier rules.
+%   Make Rules, a list of [Name, Value], the answers of game_rule/2.
 set_rules(Rules) :-
     retractall(wumpus_rules:game_rule(_, _)),
-    forall(member([Name, Value], Rules), assertz(wumpus_rules:game_rule(Name, Value))),
-    keep_predicate(wumpus_rules:game_rule(_, _)).
+    forall(member([Name, Value], Rules), assertz(wumpus_rules:game_rule(Name, Value))).
 
 %!  begin(+Seed) is semidet.
 %

@@ -147,8 +147,8 @@ is_folded(wumpus_explorer, rules_module).
 shown_module(Module) :-
     (   is_shown(Module, Shown)
     ->  true
-    ;   (   (   memberchk(Module, [wumpus_noticed, wumpus_kb, wumpus_plan, wumpus_reasoning, wumpus_explorer])
-            ;   agent_module(Module), \+ ( module_property(Module, file(File)), is_our_library(File) )
+    ;   (   (   memberchk(Module, [wumpus_noticed, wumpus_kb, wumpus_plan, wumpus_explorer])
+            ;   agent_module(Module), \+ is_our_module(Module)
             )
         ->  Shown = true
         ;   Shown = false

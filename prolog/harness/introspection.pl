@@ -3,6 +3,7 @@
             agent_module/1,             % ?Module
             harness_module/1,           % +Module
             agent_predicate/1,          % ?Module:Head
+            is_agents/1,                % +Module:Head
             body_goals/2,               % +Body, -Goals
             goals//2,                   % +Body, -Frame
             has_part/2,                 % +Term, +Part
@@ -42,7 +43,7 @@ mark_known_predicates :-
 
 agent_module(Module) :-
     current_module(Module),
-    module_property(Module, class(user)),
+    '$module_property'(Module, class(user)),
     \+ ours(Module).
 
 ours(wumpus_rules).
@@ -61,9 +62,16 @@ harness_module(Module) :-
 agent_predicate(Module:Head) :-
     agent_module(Module),
     current_predicate(Module:Name/Arity),
+    functor(Head, Name, Arity),
+    is_agents(Module:Head).
+
+%!  is_agents(+Predicate) is semidet.
+%
+%   Predicate, which is visible in one of the agent's modules, is the agent's own.
+is_agents(Module:Head) :-
+    functor(Head, Name, Arity),
     \+ ( Module == user, known(Name, Arity) ),
     \+ sub_atom(Name, 0, _, _, '$'),
-    functor(Head, Name, Arity),
     \+ predicate_property(Module:Head, imported_from(_)),
     \+ predicate_property(Module:Head, foreign),
     \+ ( Module == user, is_librarys_hook(Head) ).
@@ -105,6 +113,7 @@ mentions(Word) :-
 may_define(Name/Arity) :-
     functor(Head, Name, Arity),
     code(_, Body, Clause),
+    Body \== true,
     \+ in_our_library(Clause),
     member(Use, [assert(Head), asserta(Head), assertz(Head), retractall(Head), Name/Arity]),
     has_part(Body, Use),

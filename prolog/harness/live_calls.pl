@@ -41,7 +41,7 @@ agents_frame(Frame, Clause) :-
 note_deep_calls :-
     prolog_current_frame(Here),
     findall(Predicate-Frame,
-            ( frame_above(Here, 40, Frame), agents_frame(Frame, Clause), clause_property(Clause, predicate(Predicate)) ),
+            ( frame_above(Here, 24, Frame), agents_frame(Frame, Clause), clause_property(Clause, predicate(Predicate)) ),
             Pairs),
     keysort(Pairs, Sorted),
     group_pairs_by_key(Sorted, Groups),

@@ -161,6 +161,14 @@ note_message(error(syntax_error(end_of_file_in_block_comment), _)) :-
     note(error, File:0:0, "Syntax error: a comment starts with /* and never ends with */.").
 note_message(io_warning(_, _)) :-
     !.                          % a letter that is not UTF-8, which is usually in a comment
+note_message(discontiguous(Resumed, Between)) :-
+    strip_module(Resumed, _, Name/Arity),
+    strip_module(user:Between, Module, Name/Other),
+    !,
+    predicate_place(Module:Name/Other, File:Line),
+    format(string(Text), 'this clause is for ~q, but the clauses around it are for ~q. \c
+                          Does it have the wrong number of arguments?', [Name/Other, Name/Arity]),
+    note(warning, File:Line:0, Text).
 note_message(Message) :-
     message_text(Message, Text),
     (   source_location(File, Line) -> true ; File = '', Line = 0 ),

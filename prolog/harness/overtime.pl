@@ -58,7 +58,7 @@ take_look :-
     assertz(look(Calls)).
 
 start_counting :-
-    forall(( agent_predicate(Module:Head), is_students(Module), \+ predicate_property(Module:Head, tabled) ),
+    forall(( agent_predicate(Module:Head), \+ is_our_module(Module), \+ predicate_property(Module:Head, tabled) ),
            count_calls(Module:Head)).
 
 count_calls(Module:Head) :-
@@ -66,9 +66,6 @@ count_calls(Module:Head) :-
     format(atom(Flag), '$wumpus_calls_of ~q', [Module:Name/Arity]),
     assertz(counter(Name/Arity, Flag)),
     wrap_predicate(Module:Head, wumpus_overtime, Wrapped, ( system:flag(Flag, Calls, Calls + 1), Wrapped )).
-
-is_students(Module) :-
-    \+ ( module_property(Module, file(File)), is_our_library(File) ).
 
 report(Report) :-
     findall(Calls, look(Calls), Looks),
@@ -124,7 +121,7 @@ stored_often(Sentence) :-
 % Counted is `all`, or `some` for a predicate that has too many facts to go through.
 stored(Fact, Copies, Counted) :-
     agent_predicate(Module:Head),
-    is_students(Module),
+    \+ is_our_module(Module),
     predicate_property(Module:Head, dynamic),
     bound(facts, Most),
     findall(Head, limit(Most, ( clause(Module:Head, true), ground(Head) )), Facts),

@@ -14,13 +14,10 @@
 
 :- dynamic
     shown/3,                    % shown(Key, Generation, Extent): the state of a predicate when it was last shown
-    shown_facts/2,              % shown_facts(Key, Facts): the predicate's facts at that time, in one or more lists
-    sifted/2,                   % sifted(Candidates, Predicates): all dynamic predicates, and those of the agent
-    scanned/3.                  % scanned(Module, Generation, Candidates): Module's dynamic predicates at Generation
+    shown_facts/2.              % shown_facts(Key, Facts): the predicate's facts at that time, in one or more lists
 
 %!  forget_shown_facts is det.
 forget_shown_facts :-
-    retractall(sifted(_, _)),
     retractall(shown(_, _, _)),
     retractall(shown_facts(_, _)).
 
@@ -29,34 +26,10 @@ forget_shown_facts :-
 %   Changes is [Added, Removed]: the facts that were added and removed since the last call, as lists of text. Fails if a
 %   predicate has more than Most facts.
 fact_changes(Most, [Added, Removed]) :-
-    predicates_to_show(Predicates),
+    dynamic_predicates(Predicates),
     maplist(changes(Most), Predicates, Plus, Minus),
     texts(Plus, Added),
     texts(Minus, Removed).
-
-% dynamic_predicates/1 takes longer than most steps do, so it is called again only when the candidates have changed.
-predicates_to_show(Predicates) :-
-    findall(Module-Some, ( module_property(Module, class(user)), candidates(Module, Some) ), Candidates),
-    (   sifted(Candidates, Predicates)
-    ->  true
-    ;   dynamic_predicates(Predicates),
-        retractall(sifted(_, _)),
-        assertz(sifted(Candidates, Predicates))
-    ).
-
-candidates(Module, Candidates) :-
-    module_property(Module, last_modified_generation(Generation)),
-    (   scanned(Module, Generation, Candidates)
-    ->  true
-    ;   findall(Each, dynamic_in(Module, Each), Candidates),
-        retractall(scanned(Module, _, _)),
-        assertz(scanned(Module, Generation, Candidates))
-    ).
-
-dynamic_in(Module, Name/Arity) :-
-    current_predicate(Module:Name/Arity),
-    functor(Head, Name, Arity),
-    '$get_predicate_attribute'(Module:Head, dynamic, 1).        % predicate_property/2 takes several times as long
 
 changes(Most, Predicate, Added, Removed) :-
     predicate_property(Predicate, last_modified_generation(Generation)),

@@ -1,7 +1,9 @@
 :- module(wumpus_sources,
           [ note_main_file/1,           % +Path
             is_our_library/1,           % +File
+            is_our_module/1,            % +Module
             is_prologs_own/1,           % +File
+            library_exports/2,          % -Library, -Exports
             clause_end/3,               % +File, +Line, -Last
             open_source/2,              % +File, -Stream
             source_text/2               % +File, -Text
@@ -56,11 +58,42 @@ is_prologs_own(File) :-
     current_prolog_flag(home, Home),
     sub_atom(File, 0, _, _, Home).
 
+%!  library_exports(-Library, -Exports) is nondet.
+%
+%   SWI-Prolog's library(Library) exports these predicates and operators. The libraries with the most exports come first.
+library_exports(Library, Exports) :-
+    (   nb_current('$wumpus_libraries', Libraries)
+    ->  true
+    ;   findall(Count-Name-List, ( library_header(Name, List), length(List, Count) ), Found),
+        sort(0, @>, Found, Libraries),
+        nb_setval('$wumpus_libraries', Libraries)
+    ),
+    member(_-Library-Exports, Libraries).
+
+library_header(Library, Exports) :-
+    member(Folder-Library, ['.'-Name, dcg-(dcg/Name)]),
+    absolute_file_name(library(Folder), Path, [file_type(directory), solutions(all), file_errors(fail)]),
+    is_prologs_own(Path),
+    directory_files(Path, Entries),
+    member(Entry, Entries),
+    file_name_extension(Name, pl, Entry),
+    atomic_list_concat([Path, Entry], /, File),
+    catch(setup_call_cleanup(open(File, read, In, [encoding(octet)]), module_header(In, Exports), close(In)), error(_, _), fail).
+
+module_header(In, Exports) :-
+    read_term(In, (:- Directive), [module(system)]),
+    (   Directive = encoding(_) -> module_header(In, Exports) ; Directive = module(_, Exports) ).
+
 %!  is_our_library(+File) is semidet.
 is_our_library(File) :-
     module_property(wumpus_rules, file(Rules)),
     file_directory_name(Rules, Folder),
     file_directory_name(File, Folder).
+
+%!  is_our_module(+Module) is semidet.
+is_our_module(Module) :-
+    module_property(Module, file(File)),
+    is_our_library(File).
 
 %!  open_source(+File, -Stream) is det.
 %

@@ -13,7 +13,7 @@ told/0 does, it falls back to the process's standard stream.
 
 :- set_module(base(system)).
 
-:- use_module(snapshot_state).
+:- use_module(snapshot).
 
 :- dynamic sink/2.              % sink(Listening, Stream)
 
@@ -49,7 +49,7 @@ listen(Listening) :-
     set_stream(Stream, alias(user_output)),
     set_stream(Stream, alias(user_error)),
     set_output(Stream),
-    keep_current_streams.
+    keep_output.
 listen(_).
 
 %!  has_read_keyboard is semidet.

@@ -115,10 +115,10 @@ class ExactRun(Run):
 
     def _walk_shard(self, worker: Worker, shard: int, shards: int, may_save: bool = True) -> tuple[Sums, int]:
         report, fresh = partial(self._shares.__setitem__, shard), self.fresh
+        restart(worker)
         try:
             return worker.run(walk, report, self.rules, shard, shards, may_save, fresh, self._keeps_games)
         except SavingFailed:
-            restart(worker)
             return self._walk_shard(worker, shard, shards, may_save=False)
         except NeedsNewProcess:
             if worker.renew():

@@ -4,11 +4,10 @@ A game starts with the set of all worlds. When an action tells worlds apart, the
 and the others wait as branches. A branch is taken up in one of two ways:
 
 - by restoring the agent's saved state, if the whole state can be saved; or
-- by playing from the reset again, in a world of the branch, and checking that the actions are the same.
+- by playing from the start again, in a world of the branch, and checking that the actions are the same.
 
-Some games are played once more from the reset, with another seed, as an audit. If the saved states turn out
-to be incomplete, the walk starts again without them. If the agent itself does not repeat its moves, it is refused an
-exact score.
+Some games are played once more from the start, as an audit. If the saved states turn out to be incomplete, the walk
+starts again without them. If the agent itself does not repeat its moves, it is refused an exact score.
 """
 
 import gc
@@ -26,8 +25,8 @@ from wumpus.game.rules import Rules, public_rules
 from wumpus.game.vocabulary import Action, Outcome
 from wumpus.game.world import World
 from wumpus.host.faults import Fault
-from wumpus.host.game_loop import GameLoop
-from wumpus.host.player import Memory, Saver
+from wumpus.host.game_loop import Decide, GameLoop
+from wumpus.host.player import Saver
 from wumpus.playing.world_sets import WorldSet, WorldSpace
 
 MAX_DECISIONS = 100_000_000
@@ -38,6 +37,8 @@ _PROBE_SECONDS = 3.0
 _AUDIT_ALL_UNTIL = 200  # games
 _AUDIT_EVERY = {True: 101, False: 7}  # games; with saved states, and without
 _SHARED_ABOVE = 150  # layouts; every worker walks the larger sets, and each smaller set goes to one worker
+_PRIME = 8191
+_AFTER_RESET = 0  # the slot that holds the agent's state at the start of a game
 
 
 class Refusal(WumpusError):
@@ -88,8 +89,10 @@ def walk(
     """Return the sums for this worker's shard, and the total number of worlds. Progress is sent along the way."""
     everything = _all_worlds(rules)
     walker = _Walker(loop, rules, everything, fresh)
-    walker.prepare(may_save)
-    walker.refuse_if_too_long()
+    may_save = may_save and walker.can_save()
+    walker.refuse_if_too_long(may_save)
+    if may_save:
+        walker.start_saving()
     return walker.walk(shard, shards, keeps_games), everything.size()[0]
 
 
@@ -100,7 +103,6 @@ class _Walker:
         self._loop, self._rules, self._everything = loop, rules, everything
         self._public = public_rules(rules, space.width, space.height, space.held)
         self._saver: Saver | None = None
-        self._fresh_state: Memory = []
         self._seed = 0
         self._sums = Sums()
         self._waiting: list[_Branch] = []
@@ -113,15 +115,22 @@ class _Walker:
         self._known: tuple[Action | None, ...] = ()
         self._slot = self._path = 0
 
-    def prepare(self, may_save: bool) -> None:
-        def look_at_state() -> None:
-            self._saver = self._loop.player.saver()
-            self._fresh_state = self._loop.memory() if self._saver else []
+    def can_save(self) -> bool:
+        savers: list[Saver | None] = []
+        self._play(self._everything.example(), self._loop.decide, lambda: savers.append(self._loop.player.saver()))
+        return any(savers)
 
-        world = self._everything.example()
-        self._first_games.append(self._play_through(world, look_at_state if may_save else None))
+    def start_saving(self) -> None:
+        """From now on, every game starts from the state that the agent's reset leaves this once."""
+        if self._fresh:
+            self._loop.restart()
+        deal = self._deal(self._everything.example())
+        if self._loop.reset(Simulation(deal.world, deal.rules), deal) or not (saver := self._loop.player.saver()):
+            raise SavingFailed
+        saver.save(_AFTER_RESET)
+        self._saver = saver
 
-    def refuse_if_too_long(self) -> None:
+    def refuse_if_too_long(self, saves: bool) -> None:
         """Knuth's estimate: follow random games, and weight each decision by 1 / (the chance of reaching it)."""
         chance, loop = random.Random(0), self._loop
         decisions, probes, thinking, started, unlikely = 0.0, 0, loop.thinking, loop.decisions, 1.0
@@ -144,10 +153,9 @@ class _Walker:
         while probes < _PROBES and (probes < 20 or loop.thinking - thinking < _PROBE_SECONDS):
             probes, unlikely, before, self._actions = probes + 1, 1.0, decisions, []
             self._world_set = follow(self._everything.split_at_home())
-            game, fault = loop.play(self._deal(self._world_set.example()), decide)
-            self._check_game(fault)
+            game, fault = self._play(self._world_set.example(), decide)
             self._first_games.append((game, self._actions))
-            if not self._saver:
+            if not saves:
                 decisions = before + unlikely * game.actions
         decisions /= probes
         seconds = decisions * (loop.thinking - thinking) / max(1, loop.decisions - started)
@@ -161,10 +169,11 @@ class _Walker:
     def walk(self, shard: int, shards: int, keeps_games: bool) -> Sums:
         loop, sums = self._loop, self._sums
         self._shard, self._shards, sums.games = shard, shards, [] if keeps_games else None
-        self._audit_first_games()
+        for game, actions in self._first_games:
+            self._audit(game, actions)
         loop.decisions, loop.thinking = 0, 0.0
         self._waiting = [
-            _Branch(part, None, (), 0, path)
+            _Branch(part, None, (), _AFTER_RESET, path)
             for part, path in self._mine(self._everything, self._everything.split_at_home())
         ]
         next_report = 0.0
@@ -178,7 +187,7 @@ class _Walker:
                         f"it needs more than a workable number of decisions. The limit is {MAX_DECISIONS:.0e}."
                     )
         sums.decisions, sums.thinking = loop.decisions, loop.thinking
-        self._audit_first_games()
+        self._check_saving()
         return sums
 
     def _take_up(self, branch: _Branch) -> None:
@@ -191,8 +200,7 @@ class _Walker:
                 fault = self._loop.play_on(game, self._decide, branch.actions[-1])
             else:
                 self._actions, self._known = [], branch.actions
-                game, fault = self._loop.play(self._deal(branch.world_set.example()), self._decide)
-                self._check_game(fault)
+                game, fault = self._play(branch.world_set.example(), self._decide)
                 if len(self._actions) < len(self._known):
                     raise self._doubt()
         except _NotMine:
@@ -202,7 +210,7 @@ class _Walker:
         self._games += 1
         if self._games <= _AUDIT_ALL_UNTIL or self._games % _AUDIT_EVERY[bool(self._saver)] == 0:
             self._check_saving()
-            self._audit(game, self._actions, self._check_reset)
+            self._audit(game, self._actions)
         if self._shard == 0 or len(self._world_set.layouts) <= _SHARED_ABOVE:
             self._count(game, fault)
 
@@ -244,11 +252,12 @@ class _Walker:
         paths = [(part, hash((self._path, index))) for index, part in enumerate(parts)]
         if len(whole.layouts) <= _SHARED_ABOVE and whole is not self._everything:
             return paths
-        return [
-            (p, path)
-            for p, path in paths
-            if len(p.layouts) > _SHARED_ABOVE or path % 8191 % self._shards == self._shard
-        ]
+        return [(part, path) for part, path in paths if len(part.layouts) > _SHARED_ABOVE or self._is_my_path(path)]
+
+    def _is_my_path(self, path: int) -> bool:
+        """The low bits of a tuple's hash follow a pattern. Its remainder by a prime shares the paths out evenly."""
+        mixed = path % _PRIME
+        return mixed % self._shards == self._shard
 
     def _count(self, game: Simulation, fault: Fault | None) -> None:
         sums, (worlds, weight) = self._sums, self._world_set.size()
@@ -263,33 +272,33 @@ class _Walker:
         if fault and not sums.fault:
             sums.fault = fault, self._world_set.whole_example()
 
-    def _audit_first_games(self) -> None:
-        """Play the first games again. Leaked state may soon stop changing, so only these games may reveal the leak."""
-        self._check_saving()
-        for game, actions in self._first_games:
-            self._audit(game, actions, None)
+    def _audit(self, played: Simulation, actions: list[Action | None]) -> None:
+        again: list[Action | None] = []
 
-    def _audit(self, played: Simulation, actions: list[Action | None], after_reset: Callable[[], None] | None) -> None:
-        game, again = self._play_through(played.world, after_reset)
+        def decide(game: Simulation) -> Action | None:
+            again.append(self._loop.decide(game))
+            return again[-1]
+
+        game, _ = self._play(played.world, decide)
         if again != actions or game.outcome is not played.outcome:
             raise self._doubt()
 
-    def _play_through(
-        self, world: World, after_reset: Callable[[], None] | None
-    ) -> tuple[Simulation, list[Action | None]]:
-        actions: list[Action | None] = []
+    def _play(
+        self, world: World, decide: Decide, after_reset: Callable[[], None] | None = None
+    ) -> tuple[Simulation, Fault | None]:
+        """Play a game from its start."""
 
-        def decide(game: Simulation) -> Action | None:
-            actions.append(self._loop.decide(game))
-            return actions[-1]
+        def play() -> tuple[Simulation, Fault | None]:
+            if self._saver:
+                self._saver.restore(_AFTER_RESET)
+                game = Simulation(world, self._rules)
+                fault = self._loop.play_on(game, decide)
+            else:
+                game, fault = self._loop.play(self._deal(world), decide, after_reset)
+            self._check_game(fault)
+            return game, fault
 
-        game, fault = self._loop.play(self._deal(world), decide, after_reset)
-        self._check_game(fault)
-        return game, actions
-
-    def _check_reset(self) -> None:
-        if self._saver and self._loop.memory() != self._fresh_state:
-            raise SavingFailed
+        return self._loop.afresh(play) if self._fresh and not self._saver else play()
 
     def _check_saving(self) -> None:
         if self._saver and (self._loop.is_known_to_have_drawn() or not self._saver.is_complete()):
@@ -304,15 +313,10 @@ class _Walker:
     def _doubt(self) -> WumpusError:
         if self._saver:
             return SavingFailed()
-        return Refusal(
-            "it answers the same percepts differently from game to game. It is random, or its reset forgets "
-            "to clear something. Use `wumpus check` to find out which, or --fresh to start each game anew."
-        )
+        cause = "It is random, or it keeps something in a file." if self._fresh else "It is random, or it learns."
+        return Refusal(f"it answers the same percepts differently from game to game. {cause}")
 
     def _deal(self, world: World) -> Deal:
-        """The deal for the next game. With `fresh`, the agent is restarted first."""
-        if self._fresh:
-            self._loop.restart()
         self._seed += 1
         return Deal(self._rules, world, self._public, self._seed)
 

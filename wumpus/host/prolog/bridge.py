@@ -8,7 +8,7 @@ import os
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from ctypes import byref, c_char_p, c_double, c_long
+from ctypes import CFUNCTYPE, byref, c_char_p, c_double, c_long, c_size_t
 from importlib import import_module
 from importlib.util import find_spec, module_from_spec
 from typing import Any
@@ -55,6 +55,7 @@ except Exception as error:  # pyswip has no single exception class for "not inst
 
 _QUIETLY = core.PL_Q_CATCH_EXCEPTION  # not PL_Q_NODEBUG, which would drop the frames that tell an error's line
 _CVT_TEXT = core.CVT_ATOM | core.CVT_STRING | core.BUF_DISCARDABLE | core.REP_UTF8
+_callbacks: list[object] = []  # Prolog holds only their addresses, so Python must keep them alive.
 
 
 def version() -> str:
@@ -120,6 +121,17 @@ def integer_function(module: str, name: str, inputs: range) -> Callable[[int], i
         return result.value
 
     return function
+
+
+def define(module: str, name: str, function: Callable[[], None]) -> None:
+    """Make `function`, which must raise no exception, the predicate `name/0`."""
+
+    def succeed() -> bool:
+        function()
+        return True
+
+    _callbacks.append(CFUNCTYPE(c_size_t)(succeed))
+    core.PL_register_foreign_in_module(module, name, 0, _callbacks[-1], 0)
 
 
 def _put(term: int, value: Value) -> None:

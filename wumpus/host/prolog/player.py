@@ -1,6 +1,8 @@
 """A Prolog agent as a player. The Prolog side of this module is in prolog/harness/."""
 
 import json
+from collections.abc import Callable
+from functools import cached_property
 from typing import Any
 
 from wumpus.errors import WumpusError
@@ -16,7 +18,7 @@ from wumpus.host.faults import (
     load_error,
     unknown_action,
 )
-from wumpus.host.player import Answer, FactChanges, Failure, LogFiles, Memory, Player, Proof, Reply, Saver
+from wumpus.host.player import Answer, FactChanges, Failure, LogFiles, Memory, Player, Proof, Reply, Saver, T
 from wumpus.host.prolog import bridge, rule_pairs, seed_number
 from wumpus.host.source import Source
 from wumpus.wording import counted, shorten
@@ -59,9 +61,13 @@ class PrologPlayer(Player):
         self._step = bridge.integer_function(_HARNESS, "step", range(32))
         self._rules: PublicRules | None = None
         self._needs_seed = not source.is_bundled
+        self._play: Callable[[], None] | None = None  # what `undoably` is calling
+        self._is_spoiled = False  # whether the agent has run where that cannot be undone
+        bridge.define("wumpus_snapshot", "play", lambda: self._play() if self._play else None)
         bridge.call(_HARNESS, "take_snapshot")
 
     def begin(self, rules: PublicRules, seed: int) -> None:
+        self._is_spoiled |= self._play is None
         if rules is not self._rules and rules != self._rules:
             self._rules = rules
             bridge.call(_HARNESS, "set_rules", rule_pairs(rules))
@@ -95,8 +101,33 @@ class PrologPlayer(Player):
     def memory(self) -> Memory:
         return [(name, text) for name, text in bridge.call(_HARNESS, "memory", answers=True) or []]
 
+    @cached_property
+    def _can_undo(self) -> bool:
+        return bool(bridge.call(_HARNESS, "can_undo"))
+
+    def undoably(self, play: Callable[[], T]) -> T:
+        if self._play or not self._can_undo:
+            return play()
+        results: list[T] = []
+        errors: list[BaseException] = []
+
+        def play_inside_prolog() -> None:
+            try:
+                results.append(play())
+            except BaseException as error:  # It cannot pass through Prolog, so it is raised again below.
+                errors.append(error)
+
+        rules, self._play = self._rules, play_inside_prolog
+        self._is_spoiled |= not bridge.call(_HARNESS, "undoably")
+        self._play = None
+        if self._rules and self._rules is not rules:  # The new rules were undone with the game.
+            bridge.call(_HARNESS, "set_rules", rule_pairs(self._rules))
+        if errors:
+            raise errors[0]
+        return results[0]
+
     def restart(self) -> bool:
-        return bool(bridge.call(_HARNESS, "restore_snapshot"))
+        return not self._is_spoiled and bool(bridge.call(_HARNESS, "restore_snapshot"))
 
     def uses_our_agents(self) -> bool:
         modules = (
