@@ -115,6 +115,7 @@ class Wanderer(Agent):
 def loop_of(agent):
     source, adapter, status = find_agent("cs664"), Adapter(agent), [0] * len(Status._fields)
     player = SimpleNamespace(begin=lambda rules, _: adapter.start(rules), decide=adapter.choose, end=lambda *_: None)
+    player.pid, player.drew_random = None, lambda: False
     shared, parent = SimpleNamespace(status=status), Messages(io.BytesIO(), status)
     return GameLoop(player, source.place(), Clock(status, source, 30), shared, parent)
 

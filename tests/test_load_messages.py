@@ -26,20 +26,17 @@ def test_a_course_agent_is_asked_for_what_its_own_simulator_needs(write):
 
 
 @pytest.mark.parametrize(
-    ("clauses", "advice"),
+    ("clauses", "status", "advice"),
     [
-        ("process(_, climb) :- X #= 1 + 1, X > 0.", "use_module(library(clpfd))"),
-        ("process(_, climb) :- all_distinct([1, 2]).", "use_module(library(clpfd))"),
-        ("process(_, take) :- fail.\nprocess(climb).\nprocess(_, _) :- fail.", "a.pl:3: this clause is for process/1"),
+        ("process(_, climb) :- X #= 1 + 1, X > 0.", 2, "use_module(library(clpfd))"),
+        ("process(_, climb) :- all_distinct([1, 2]).", 1, "use_module(library(clpfd))"),
+        ("process(_, take) :- fail.\nprocess(climb).\nprocess(_, _) :- fail.", 1, ":3: this clause is for process/1"),
     ],
     ids=["operator", "predicate", "arity"],
 )
-def test_the_advice_names_the_cause(write, clauses, advice):
+def test_the_advice_names_the_cause(write, clauses, status, advice):
     agent = write("a.pl", f"reset_agent_state.\n{clauses}\n")
-    try:
-        game = play(agent)
-        said = f"{game.error} {game.warnings}"
-    except WumpusError as error:
-        said = str(error)
+    done = cli("run", agent, status=status)
+    said = done.stdout + done.stderr
     assert advice in said
     assert "discontiguous" not in said

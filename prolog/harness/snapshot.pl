@@ -1,7 +1,7 @@
 :- module(wumpus_snapshot,
           [ take_snapshot/0,
             can_undo/0,
-            undoably/0,
+            undoably/1,                 % +Play
             restore_snapshot/0,
             keep_output/0
           ]).
@@ -53,11 +53,10 @@ can_undo :-
          mentions(Word),
          \+ ( agent_predicate(_:Head), functor(Head, Word, _) ) ).
 
-%!  undoably is semidet.
+%!  undoably(+Play) is semidet.
 %
-%   Call play/0, which is a Python function, and undo its changes to dynamic predicates.
-undoably :-
-    Play = play,
+%   Call Play, which is a Python function, and undo its changes to dynamic predicates.
+undoably(Play) :-
     snapshot(( assertz(playing), call(Play) )),
     do_chores.
 

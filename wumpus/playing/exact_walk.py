@@ -153,7 +153,7 @@ class _Walker:
         while probes < _PROBES and (probes < 20 or loop.thinking - thinking < _PROBE_SECONDS):
             probes, unlikely, before, self._actions = probes + 1, 1.0, decisions, []
             self._world_set = follow(self._everything.split_at_home())
-            game, fault = self._play(self._world_set.example(), decide)
+            game, _ = self._play(self._world_set.example(), decide)
             self._first_games.append((game, self._actions))
             if not saves:
                 decisions = before + unlikely * game.actions

@@ -118,7 +118,7 @@ class PrologPlayer(Player):
                 errors.append(error)
 
         rules, self._play = self._rules, play_inside_prolog
-        self._is_spoiled |= not bridge.call(_HARNESS, "undoably")
+        self._is_spoiled |= not bridge.call(_HARNESS, "undoably", "play")
         self._play = None
         if self._rules and self._rules is not rules:  # The new rules were undone with the game.
             bridge.call(_HARNESS, "set_rules", rule_pairs(self._rules))
