@@ -269,7 +269,7 @@ other_goal(retract(Fact), M, _, How, []) :-
     clause(M:Fact, true, Clause),
     origin(Clause, Origin),
     (   Origin = clause(_), clause_place(Clause, Place) -> How = erased(Place) ; How = Origin ),
-    (   clause_property(Clause, erased) -> true ; erase(Clause) ).
+    ignore(catch(erase(Clause), error(existence_error(_, _), _), true)).     % it may have been erased meanwhile
 other_goal(Negation, M, context(Depth, _, _, []), refuted(Tried), []) :-
     ( Negation = (\+ Goal) ; Negation = not(Goal) ),
     is_worth_refuting(M:Goal, Depth),
