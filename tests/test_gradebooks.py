@@ -159,9 +159,24 @@ def test_moodles_default_group(write):
     command = "grade", TASK, "class", "--out", "out", "--gradebook", write("export.csv", export.encode())
     cli(*command)
     assert [row["Grade"] for row in rows_of("out/gradebook.csv")] == ["10", "0", "0", "10"]
-    for member in ("Ana Red", "7"):
-        said = cli(*command, "--overrides", write("o.csv", f"name,adjust\n{member},1"), status=2).stderr
-        assert "is one member of" in said
+    said = cli(*command, "--overrides", write("o.csv", "name,adjust\n7,1"), status=2).stderr
+    assert "could be Team Red or Bo Blue" in said
+
+
+def test_a_members_own_mark_lasts_and_the_gradebook_follows_later_runs(write):
+    def grades(*words):
+        cli("grade", TASK, "class", "--out", "out", *words)
+        return [row["Grade"] for row in rows_of("out/gradebook.csv")]
+
+    write("class/Team Red_7_assignsubmission_file/a.pl", LEAVES)
+    export = write("export.csv", (CASES / "gradebooks" / "moodle_groups.csv").read_bytes())
+    assert grades("--gradebook", export, "--overrides", write("o.csv", "name,adjust\nCy Red,2")) == ["", "0", "2", ""]
+    Path(export).unlink()
+    write("class/Team Red_7_assignsubmission_file/a.pl", WINS)
+    write("class/Team Blue_9_assignsubmission_file/a.pl", LEAVES)  # Cy Red's id is 9 too.
+    assert grades() == ["0", "10", "12", "0"]
+    assert grades("--overrides", write("o.csv", "name,adjust\nCy Red,-2\nTeam Red,-1")) == ["0", "9", "7", "0"]
+    assert points() == {"Cy Red": "7", "Team Blue": "0", "Team Red": "9"}
 
 
 def test_other_ordinary_gradebooks():

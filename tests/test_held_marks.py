@@ -54,6 +54,7 @@ HOLDER_KIT = {
     "Agent.cc": "Action Agent::Process(Percept& p) { char key; cin >> key; return named(key); }",
     "wumpsim.cc": "int main() { while (playing) { act(agent->Process(percept)); } }",
 }
+IN_CPP = '#include "MyAI.hpp"\nAgent::Action MyAI::getAction(bool g) { return g ? GRAB : FORWARD; }'
 IN_CC = {"Agent.cc": "Action Agent::Process(Percept& p) { return p.Glitter ? GRAB : GOFORWARD; }"}
 CHOICES = {
     "two agents": ({"agent.pl": LEAVES, "deep/er/and/deeper/still/final.pl": WINS}, "held"),
@@ -67,7 +68,17 @@ CHOICES = {
     "wrong arity": ({"final.pl": "process(_, _, climb).", "old.py": WINS_IN_PYTHON}, "held"),
     "another language": ({"final.js": "play()", "old.pl": WINS}, "held"),
     "a broken helper": ({"a.pl": LOADS_KB, "kb.pl": "word("}, "a.pl"),
-    "an unused helper": ({"a.pl": WINS, "plot.py": "print(1)", "__init__.py": "", "a.pdf": "%PDF"}, "a.pl"),
+    "no other code": ({"a.pl": WINS, "__init__.py": "", "a.pdf": "%PDF", "a.pl.bak": WINS}, "a.pl"),
+    "unused functions": ({"old.pl": WINS, "final.py": "def choose_action(percepts): pass"}, "held"),
+    "unused Java": ({"old.pl": WINS, "Final.java": "public class Final { void act() {} }"}, "held"),
+    "a second suffix": ({"old.pl": WINS, "final.py.txt": WINS_IN_PYTHON}, "held"),
+    "a kit's name without a kit": ({"old.pl": WINS, "Agent.py": "class Agent: pass"}, "held"),
+    "a script": ({"a.py": WINS_IN_PYTHON, "plot.py": "import a"}, "a.py"),
+    "a Java helper": ({"MyAI.java": JAVA.replace("g ?", "Map.ok() ?"), "Map.java": "class Map {}"}, "MyAI.java"),
+    "a C++ helper": (
+        {"MyAI.cpp": IN_CPP, "MyAI.hpp": '#include "Map.hpp"', "Map.hpp": "", "Map.cpp": "int n;"},
+        "MyAI.cpp",
+    ),
     "copies": ({"a.pl": WINS, "a (1).pl": WINS, "in.zip": zipped({"a.pl": WINS})}, "a (1).pl"),
     "other helpers": ({"a.pl": LOADS_KB, "kb.pl": "word(a).", "b/a.pl": LOADS_KB, "b/kb.pl": "word(b)."}, "held"),
     "a base class": ({"a.py": INHERITS, "base.py": WINS_IN_PYTHON}, "a.py"),
@@ -76,7 +87,7 @@ CHOICES = {
     "a loader": ({"a.pl": ":- dynamic seen/1.\n:- [kb].", "kb.pl": WINS}, "a.pl"),
     "a driver": ({"a.pl": ":- [kb].\n:- process([], _), halt.", "kb.pl": WINS}, "kb.pl"),
     "two halves": ({"a.pl": "init_agent.", "b.pl": "run_agent(_, climb)."}, "b.pl"),
-    "Irvine, Java": (IRVINE_KIT | {"java/MyAI.java": JAVA, "worlds/generate.py": "print(1)"}, "java/MyAI.java"),
+    "Irvine, Java": (IRVINE_KIT | {"java/MyAI.java": JAVA, "worlds/world_generator.py": "print(1)"}, "java/MyAI.java"),
     "Irvine, both": (IRVINE_KIT | {"java/MyAI.java": JAVA, "py/MyAI.py": IRVINE}, "held"),
     "Irvine, untouched": (IRVINE_KIT, "py/MyAI.py"),
     "Irvine, elsewhere": (IRVINE_KIT | {"py/solver.py": "def solve(): pass"}, "held"),

@@ -75,10 +75,10 @@ def test_what_is_typed_into_the_sheet_stays(write):
     assert graded("class") == {"al.pl": "8", "bo.pl": "0"}
     assert [(row["Room"], row["typed notes"]) for row in rows_of(SHEET)] == [("Küche", "Copied?"), ("", "")]
     edit_sheet("al.pl,8,", "al.pl,,")
-    edit_sheet("bo.pl,0,10,0,,,bo.pl.html,,bo.pl,marked,,\n", "cy,3\n")
+    edit_sheet("bo.pl,0,", "cy,3\nbo.pl,Drop,")
     assert graded("class/al.pl") == {"al.pl": "10", "cy": "3"}
-    edit_sheet("al.pl,10", "Al,10")
-    assert "not clear whose row `Al` is" in cli("grade", TASK, "class", "--out", "marks", status=2).stderr
+    edit_sheet("al.pl,10", "cy,10")
+    assert "not clear whose row `cy` is" in cli("grade", TASK, "class", "--out", "marks", status=2).stderr
 
 
 def test_an_outdated_sheet_that_is_saved_again_types_no_points(write):
@@ -91,6 +91,23 @@ def test_an_outdated_sheet_that_is_saved_again_types_no_points(write):
     assert graded("class") == {"al.pl": "10"}
     edit_sheet("al.pl,10,", "al.pl,0,")
     assert graded("class") == {"al.pl": "0"}
+
+
+def test_a_missing_row_drops_no_mark(write):
+    graded(write("al.pl", WINS))
+    outdated = SHEET.read_bytes()
+    graded(write("bo.pl", WINS))
+    SHEET.write_bytes(outdated)
+    assert graded("al.pl") == {"al.pl": "10", "bo.pl": "10"}
+
+
+def test_a_name_that_a_spreadsheet_takes_for_a_number(write):
+    for name in ("007", "7", "0123"):
+        write(f"class/{name}/a.pl", WINS)
+    graded("class")
+    edit_sheet("007,10,", "7,4,")
+    edit_sheet("0123,10,", "123,10,")
+    assert graded("class") == {"007": "4", "7": "10", "0123": "10"}
 
 
 def test_the_decisions_of_release_1_2_survive():

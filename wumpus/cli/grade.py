@@ -1,30 +1,28 @@
-"""`wumpus grade`.
-
-results.json is written again after each test, so that there is a valid file whenever Gradescope stops the grading.
-"""
+"""`wumpus grade`: checks the options, isolates the submissions, shows progress, and prints the marks."""
 
 import json
 import shutil
 import threading
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
-from functools import partial
+from dataclasses import asdict
 from pathlib import Path
 from time import monotonic
 from typing import Any
 
 import click
 
-from wumpus.cli.class_grading import ClassFiles, grade_class, say_marks
 from wumpus.cli.options import PATH, jobs_option, json_option, no_sandbox_option
-from wumpus.cli.outfiles import OutFile, command_files
-from wumpus.cli.terminal import note, say, solved
+from wumpus.cli.outfiles import OutFile, command_files, is_stream
+from wumpus.cli.terminal import INTERRUPTED, briefly, note, one_line, say, say_json, say_whole, solved, wrapped
 from wumpus.errors import WumpusError
 from wumpus.grading.assignment import Assignment, read_assignment
 from wumpus.grading.class_folder import Finder, Hints, is_class
+from wumpus.grading.class_marks import ClassMarks, opened_class
 from wumpus.grading.gradescope import GRADING_SECONDS, NO_RESULTS_YET, agent_memory, results, write_autograder
 from wumpus.grading.marking import mark
-from wumpus.grading.marks import Feedback, Marks
+from wumpus.grading.marks import Feedback, Marks, Status
+from wumpus.grading.marks_folder import MarksFolder
 from wumpus.grading.records import Marked, marked_or_held
 from wumpus.grading.submission import Submission
 from wumpus.host.languages import engine_files
@@ -117,56 +115,67 @@ def grade_command(
             )
     hints = Hints(task.agent, [*inputs, *filter(None, [out, gradescope])], command=task.command)
     secrets = [*inputs, *(Path(agent) for agent in agents if agent not in BUNDLED), *filter(None, [out])]
-    isolated = partial(
-        isolation,
-        task,
-        secrets=secrets,
-        results=gradescope,
-        is_class=bool(gradescope) or len(agents) > 1 or is_class(agents[0]),
-        require_sandbox=require_sandbox,
-        no_sandbox=no_sandbox,
-    )
+    must_isolate = require_sandbox or bool(gradescope) or len(agents) > 1 or is_class(agents[0])
+
+    @contextmanager
+    def isolated(sources: list[Source]) -> Iterator[Sandbox]:
+        """The user's own agent is isolated too where possible, so that it gets the mark that the teacher will give."""
+        sandbox = _sandbox(task, sources, secrets, gradescope)
+        with ExitStack() as clean_up:
+            try:
+                if not no_sandbox and (remark := clean_up.enter_context(sandbox.isolating(require_sandbox))):
+                    say(remark, "yellow", err=True)
+            except NoIsolation:
+                if must_isolate:
+                    raise
+            yield sandbox
+
     if gradescope:
         submission = Finder(note, hints).one_submission(Path(agents[0]))
         with isolated([submission.source]) as sandbox:
             marks = grade_for_gradescope(gradescope, task, submission, sandbox)
-        say_marks([marks], as_json, False)
-    else:
-        grade_class(task, agents, hints, ClassFiles(out, overrides, gradebook), isolated, job_count(jobs), as_json)
+        _say_marks([marks], as_json, False)
+        return
+
+    from wumpus.web.pages import feedback_page, feedback_section
+
+    folder = MarksFolder(out, task, feedback_page, feedback_section, note) if out else None
+    with opened_class(task, agents, hints, folder, overrides, gradebook, note) as grading:
+        with isolated(grading.sources) as sandbox:
+            is_complete = _mark(grading, sandbox, job_count(jobs))
+        if not is_complete:
+            advice = " Run the same command again to continue." if folder else ""
+            note(f"Partial: {len(grading.marks)} of {len(grading.sources)} submissions are marked.{advice}")
+            _say_marks(grading.marks, as_json, True)
+            raise click.exceptions.Exit(INTERRUPTED)
+        warnings = grading.publish()
+    _say_marks(grading.marks, as_json, False)
+    for each in grading.notes():
+        note(each)
+    for each in warnings:
+        say(each, "yellow", err=True)
 
 
-@contextmanager
-def isolation(
-    task: Assignment,
-    sources: list[Source],
-    secrets: Iterable[Path],
-    results: Path | None,
-    is_class: bool,
-    require_sandbox: bool,
-    no_sandbox: bool,
-) -> Iterator[Sandbox]:
-    """The sandbox for these submissions. Write the marks before you leave the `with` block.
+def _mark(grading: ClassMarks, sandbox: Sandbox, jobs: int) -> bool:
+    """Return False if the teacher interrupts the grading."""
+    from wumpus.cli.standings import progress_bar
 
-    The agents are shut out of the assignment, its files, the submissions and any library that is forbidden. `secrets`
-    are any other files and folders to hide, and must already exist. `results` is the file for Gradescope, if any.
-    The user's own agent is isolated too where that is possible, so that it gets the mark that the teacher will give.
-    """
-    hidden = [task.path, *task.files, *task.library.forbidden(), *secrets]
-    hidden += [path for each in sources for path in each.places]
+    try:
+        with progress_bar("Grading") as show_progress:
+            grading.mark_all(sandbox, jobs, lambda: show_progress(grading.progress()))
+    except KeyboardInterrupt:
+        return False
+    return True
+
+
+def _sandbox(task: Assignment, sources: list[Source], secrets: list[Path], results: Path | None) -> Sandbox:
+    """Shut the agents out of the `secrets`, which must exist, the submissions, and any library that is forbidden."""
+    hidden = [*secrets, *task.library.forbidden(), *(path for each in sources for path in each.places)]
     if results and not is_stream(results):
-        folder = results.resolve().parent  # Each new version of the file is drafted there.
+        folder = results.resolve().parent  # Each new version of Gradescope's file is drafted there.
         hidden.append(results if is_for_everyone(folder) else folder)
     solutions = _solutions(task) if any(each.path == BUNDLED["optimal"] for each in sources) else []
-    sandbox = Sandbox(hidden, engine_files(), solutions, agent_memory() if results else MAX_MEMORY)
-
-    with ExitStack() as clean_up:
-        try:
-            if not no_sandbox and (note := clean_up.enter_context(sandbox.isolating(require_sandbox))):
-                say(note, "yellow", err=True)
-        except NoIsolation:
-            if is_class or require_sandbox:
-                raise
-        yield sandbox
+    return Sandbox(hidden, engine_files(), solutions, agent_memory() if results else MAX_MEMORY)
 
 
 def _solutions(task: Assignment) -> list[Path]:
@@ -207,6 +216,24 @@ def grade_for_gradescope(path: Path, task: Assignment, submission: Submission, s
     return marks
 
 
-def is_stream(path: Path) -> bool:
-    """Whether the path is a stream, such as /dev/stdout. A stream gets only the final results."""
-    return path.exists() and not (path.is_file() or path.is_dir())
+def _say_marks(students: list[Marks], as_json: bool, is_partial: bool) -> None:
+    if as_json:
+        say_json({"students": list(map(asdict, students)), "partial": is_partial})
+        return
+    width, is_alone = max((len(one_line(each.name)) for each in students), default=0), len(students) == 1
+    for each in students:
+        is_held = each.status is Status.HELD
+        points = f"{'held':>6}" if is_held else f"{each.points:6g} / {each.max_points:g}"
+        file = f"  {one_line(each.file)}" if each.file and each.file != each.name else ""
+        say_whole(f"{one_line(each.name):{width}}  {points}{file}", bold=is_alone)
+        for line in filter(None, [each.error, *each.notes[: 10 if is_alone else 2]]):
+            say(f"  {line if is_alone or is_held else briefly(line, 200, '  ')}", "red" if each.error else "yellow")
+        for test in each.tests if is_alone and not each.error else ():
+            start = f"  {test.points:6g} / {test.max_points:<4g} "
+            say_whole(start + wrapped(test.name, len(start)), "green" if test.points == test.max_points else "red")
+            if test.points < test.max_points:
+                say_whole(" " * 16 + wrapped(test.message, 16))
+    if above := [one_line(each.name) for each in students if each.points > each.max_points]:
+        say(f"\nYou have put these marks above the maximum: {shorten(', '.join(above), 200)}", "yellow")
+    if held := sum(each.status is Status.HELD for each in students):
+        say(f"\nMarks that are held until you settle them: {held:,} of {len(students):,}.", bold=True)

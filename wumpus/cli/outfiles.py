@@ -24,7 +24,7 @@ class OutFile:
         self._path, self._encoding = path, encoding
         command_files().check(path)
         with self._explained():
-            self._is_stream = path.exists() and not (path.is_file() or path.is_dir())  # /dev/stdout, a pipe
+            self._is_stream = is_stream(path)
             if not self._is_stream:
                 if path.exists():
                     path.open("a").close()  # a file that is read-only stays as it is
@@ -62,6 +62,11 @@ class OutFile:
             yield
         except OSError as error:
             raise WumpusError(f"{self._path}: cannot write this file: {error.strerror}.") from None
+
+
+def is_stream(path: Path) -> bool:
+    """Whether the path is a stream, such as /dev/stdout or a pipe."""
+    return path.exists() and not (path.is_file() or path.is_dir())
 
 
 def _draft_for(path: Path) -> Path:

@@ -3,12 +3,11 @@
 A *candidate* is a file that may be the agent. A *starter* is the agent that comes with a course's kit, untouched.
 """
 
-import re
 from pathlib import Path
 
 from wumpus.grading.submission import Outlines, named_files
 from wumpus.host.building import bare_code, defines_decider, is_starter
-from wumpus.host.language import Outline
+from wumpus.host.language import Dialect, Outline
 from wumpus.host.languages import LANGUAGES
 from wumpus.wording import listed, shorten
 
@@ -16,11 +15,10 @@ _C_FAMILY = {".cc", ".cxx", ".c"}
 OTHER_CODE = {*_C_FAMILY, ".pro", ".prolog", ".ipynb", ".js", ".ts", ".cs", ".go", ".rs", ".kt", ".rb", ".hs", ".lisp"}
 ARCHIVES = {".zip", ".rar", ".7z", ".tar", ".gz", ".tgz"}
 
-# UC Irvine's kit has two sample players. The other names are those of its simulator, and of Holder's.
-_SAMPLES = {"RandomAI", "ManualAI"}
-KIT_NAMES = {*_SAMPLES, "Agent", "Main", "World", "PyAgent", "Action", "Orientation", "Percept", "Search", "Wumpsim"}
+# The files of UC Irvine's kit and of Holder's, other than the agent.
+KIT_NAMES = {"Agent", "Main", "World", "RandomAI", "ManualAI", "world_generator", "PyAgent", "Action", "Orientation"}
+KIT_NAMES |= {"Percept", "Search", "Location", "WumpusWorld", "Wumpsim", "wumpsim"}
 
-_DECIDER = re.compile(r"(\w+\.)?(process|Process|getAction|run_agent)(/\d+)?")
 _RESETS, _DECIDERS = {"reset_agent_state/0", "init_agent/0"}, {"process/2", "run_agent/2"}
 _SUPPLIED = {"display_world/0", "random2/2"}
 
@@ -33,6 +31,12 @@ def is_agent(outline: Outline, others: list[Outline]) -> bool:
     """Whether the file defines an entry point, or a class that inherits an entry point from another file."""
     parents = (other for other in others if outline.uses(other) and other.dialect)
     return bool(outline.dialect or any(outline.bases & parent.defines for parent in parents))
+
+
+def looks_like_code(path: Path) -> bool:
+    """Whether the name is that of a program in any language, even with a further suffix, as in `final.py.txt`."""
+    suffixes = {suffix.lower() for suffix in path.suffixes}
+    return not suffixes.isdisjoint({*OTHER_CODE, *(each.suffix for each in LANGUAGES.values())})
 
 
 class AgentChoice:
@@ -67,26 +71,41 @@ class AgentChoice:
         parts = {part for each in candidates for part in self._parts(each)}
         whole = [each for each in candidates if each not in parts] or candidates
         work = self._without_copies([each for each in whole if not self._is_starter(each)])
-        if len(work) > 1:
-            raise NoAgent(f"it is not clear which file is the agent: {self._in_words(work)}.")
+        unrelated = self._unrelated(whole, files)
+        if work and len(work + unrelated) > 1:
+            raise NoAgent(f"it is not clear which file is the agent: {self._in_words(work + unrelated)}.")
         if work and work[0] not in self._code:
             raise NoAgent(f"the work seems to be in {self._in_words(work)}, which cannot be run here.")
-        if work and self._can_play(self._code[work[0]]):
+        if work:
             return work[0]
-        if whole and not work:
-            return self._starter(whole, files)
+        if whole:
+            return self._starter(whole, unrelated + [path for path in files if path.suffix.lower() in OTHER_CODE])
         if code := [path for path in files if path in self._code]:
             raise NoAgent(f"no file here defines an agent, so none was run: {self._in_words(code)}.")
         raise NoAgent(f"there is no .pl, .py, .java or .cpp file here{self._only(files)}.")
 
-    def _starter(self, starters: list[Path], files: list[Path]) -> Path:
+    def _unrelated(self, agents: list[Path], files: list[Path]) -> list[Path]:
+        """Return the code that these agents do not use, and that does not use them. It may be the real work."""
+        own = [self._code[path] for path in agents if path in self._code]
+        related = {*agents, *(part for path in agents for part in self._parts(path))}
+        own += [self._code[path] for path in related if path in self._code and self._code[path].dialect]
+        related |= {each.path for agent in own for each in self._loaded(agent)}
+        related |= {path for agent in own if agent.dialect for path in self.companions(agent.path)}
+        for each in self._all:
+            if any(agent in self._loaded(each) or each.calls & agent.defines & _DECIDERS for agent in own):
+                related.add(each.path)
+        # Holder's Prolog kit has a utils.pl. The names in the other kits count only beside an agent for such a kit.
+        kits = {each.language for each in self._all if each.dialect is Dialect.COURSE}
+        related |= {path for path in files if path.name == "utils.pl" and "Prolog" in kits}
+        related |= {path for path in files if path.stem in KIT_NAMES and kits - {"Prolog"}}
+        others = [path for path in files if path not in related and looks_like_code(path)]
+        known = {b"", *(path.read_bytes().strip() for path in related if others)}
+        return [path for path in others if path.read_bytes().strip() not in known]
+
+    def _starter(self, starters: list[Path], added: list[Path]) -> Path:
         """Starters all play alike, so any will do, provided that the student has added no code to the kit."""
-        kit = [self._code[path] for path in starters if path in self._code]
-        code = [self._code[path] for path in files if path in self._code and path.stem not in KIT_NAMES]
-        added = [each.path for each in code if each not in kit and not any(map(each.uses, kit))]
-        added += [path for path in files if path.suffix.lower() in OTHER_CODE]
-        if added or not (playable := list(filter(self._can_play, kit))):
-            elsewhere = f", so the work may be in {self._in_words(added)}" if added else ""
+        if added or not (playable := [self._code[path] for path in starters if path in self._code]):
+            elsewhere = f", so the work may be in {self._in_words(list(dict.fromkeys(added)))}" if added else ""
             raise NoAgent(
                 f"the only agent that can be run is the kit's starter ({self._in_words(starters)}){elsewhere}."
             )
@@ -94,16 +113,11 @@ class AgentChoice:
 
     def _is_candidate(self, path: Path) -> bool:
         if outline := self._code.get(path):
-            # A file may be meant as an agent and miss the form, as a class without its base class does.
-            is_attempt = path.stem not in _SAMPLES and any(map(_DECIDER.fullmatch, outline.defines))
-            return self._can_play(outline) or (is_attempt and not self._loaded_agents(outline))
+            # A file with a syntax error is played too, since its student is owed the error message.
+            return is_agent(outline, self._all) or outline.is_broken or self._only_loads_agent(outline)
         if path.suffix.lower() in _C_FAMILY:
             return defines_decider(_bare_code_of(path))
         return path.suffix.lower() in OTHER_CODE | ARCHIVES
-
-    def _can_play(self, outline: Outline) -> bool:
-        """A file with a syntax error is played too, since its student is owed the error message."""
-        return is_agent(outline, self._all) or outline.is_broken or self._only_loads_agent(outline)
 
     def _only_loads_agent(self, outline: Outline) -> bool:
         """Whether this Prolog file puts an agent together. One that also calls it is a simulator or a test."""
@@ -114,7 +128,7 @@ class AgentChoice:
     def _is_starter(self, path: Path) -> bool:
         if not (outline := self._code.get(path)):
             return path.suffix.lower() in _C_FAMILY and is_starter(_bare_code_of(path))
-        forwards = path.stem in KIT_NAMES and any(each.is_starter for each in self._loaded_agents(outline))
+        forwards = path.stem in KIT_NAMES and any(each.dialect and each.is_starter for each in self._loaded(outline))
         return outline.is_starter or forwards
 
     def _parts(self, path: Path) -> set[Path]:
@@ -143,9 +157,6 @@ class AgentChoice:
         for user in found:
             found += [each for each in self._all if user.uses(each) and each not in found]
         return found[1:]
-
-    def _loaded_agents(self, outline: Outline) -> list[Outline]:
-        return [each for each in self._loaded(outline) if each.dialect]
 
     def _without_copies(self, candidates: list[Path]) -> list[Path]:
         """Two files are copies only if the files that they name are the same too."""

@@ -93,6 +93,10 @@ class Assignment:
     digest: str
     command: tuple[str, ...] = ()  # the command to run in each student's folder, split into words
 
+    @property
+    def max_points(self) -> float:
+        return round(sum(test.points for test in self.tests), 2)
+
 
 def read_assignment(path: Path) -> Assignment:
     text = read_text(path, "assignment", MAX_FILE_BYTES)

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from wumpus.errors import WumpusError
 from wumpus.formats.text_file import UnreadableFile, as_utf8, is_clutter, natural_order
-from wumpus.grading.agent_choice import ARCHIVES, KIT_NAMES, OTHER_CODE, is_agent
+from wumpus.grading.agent_choice import ARCHIVES, KIT_NAMES, is_agent, looks_like_code
 from wumpus.grading.download_names import Student, is_from_download, students_among
 from wumpus.grading.student_folder import StudentFolder, running_in
 from wumpus.grading.submission import Submission, files_beside, named_files, shown_as, without_agent
@@ -200,10 +200,9 @@ def _is_loose_file(student: Student) -> bool:
 
 def _why_not_playable(path: Path) -> str | None:
     """Say why a file that looks like a student's work cannot be played. Return None for a file such as a document."""
-    suffixes = {suffix.lower() for suffix in path.suffixes}
     if path.suffix.lower() in ARCHIVES:
         return "this archive is not a zip, so it cannot be read. Unpack it into a subfolder."
-    if not is_code(path) and suffixes & {*OTHER_CODE, ".pyc", *(each.suffix for each in languages.LANGUAGES.values())}:
+    if not is_code(path) and (looks_like_code(path) or path.suffix.lower() == ".pyc"):
         return "an agent's file must end in .pl, .py, .java or .cpp."
     return None
 

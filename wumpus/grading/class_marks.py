@@ -3,47 +3,90 @@
 import hashlib
 import threading
 from collections import deque
-from collections.abc import Callable, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, nullcontext, suppress
 from dataclasses import replace
 from functools import cache, partial
+from pathlib import Path
 
 from wumpus import paths
 from wumpus.grading.assignment import Assignment
 from wumpus.grading.class_folder import Finder, Hints
+from wumpus.grading.gradebook import Gradebook
 from wumpus.grading.marking import mark
-from wumpus.grading.marks import Feedback, Marks, Status
-from wumpus.grading.marks_folder import MarksFolder
-from wumpus.grading.overrides import Overrides
-from wumpus.grading.records import Decision, Record, held, machine_fault, marked_or_held, records_of, with_advice
+from wumpus.grading.marks import Marks, Status
+from wumpus.grading.marks_folder import GRADES, MarksFolder
+from wumpus.grading.overrides import Overrides, read_overrides
+from wumpus.grading.records import (
+    Decision,
+    Record,
+    held,
+    machine_fault,
+    marked_or_held,
+    of_submissions,
+    records_of,
+    with_advice,
+)
 from wumpus.grading.submission import Submission
 from wumpus.host.faults import LoadError
 from wumpus.host.files import digest
 from wumpus.host.sandbox import Sandbox
 from wumpus.host.threads import run_together
 from wumpus.host.worker import Stopped
+from wumpus.wording import counted, shorten
 
 
-def find_class(
+@contextmanager
+def opened_class(
+    assignment: Assignment,
+    agents: Sequence[str],
+    hints: Hints,
+    folder: MarksFolder | None,
+    overrides_file: Path | None,
+    export: Path | None,
+    note: Callable[[str], None],
+) -> Iterator["ClassMarks"]:
+    """Read and check all the teacher's files, find the submissions, and keep the marks folder locked."""
+    gradebook = Gradebook(export, assignment.title, assignment.max_points) if export else None
+    overrides = read_overrides(overrides_file) if overrides_file else Overrides()
+
+    def find(records: list[Record]) -> list[Submission]:
+        return _find_class(agents, hints, overrides, records, note)
+
+    # A command with a mistake in it leaves no new folder behind.
+    overrides = replace(overrides, people=gradebook.people if gradebook else [])
+    submissions = [] if folder and folder.path.exists() else find([])
+    with folder.opened() if folder else nullcontext():
+        if folder and (folder.records or not submissions):
+            gradebook = gradebook or folder.gradebook()
+            overrides = replace(overrides, people=gradebook.people if gradebook else [])
+            submissions = find(folder.records)
+        grading = ClassMarks(assignment, submissions, overrides, folder, gradebook)
+        if folder:
+            folder.save_all(export)
+        yield grading
+
+
+def _find_class(
     agents: Sequence[str], hints: Hints, overrides: Overrides, records: list[Record], note: Callable[[str], None]
 ) -> list[Submission]:
     """Find the submissions, with the agents that the teacher has chosen now or earlier."""
 
     def agent_of(name: str, id: str | None) -> str | None:
-        [record] = records_of([(name, id)], records)
+        [record] = records_of([(name, id)], (each for each in records if not each.group))
         return overrides.applied_to(record.decision if record else Decision(), (name, id)).agent
 
     # Earlier ids, and the file names that were marked as whole students, still tell how to read a download's names.
     earlier = [each.result.id or each.result.name for each in records if each.result.id or each.result.file]
-    known = {*hints.known, *overrides.students, *earlier}
-    rows = [each.result.name for each in records if not each.is_dropped]
+    known = {*(each.id for each in overrides.people), *overrides.students, *earlier}
+    rows = [each.result.name for each in records if not (each.is_dropped or each.group)]
     hints = replace(hints, known=known, agent_of=agent_of, rows=rows)
     submissions = Finder(note, hints).find_submissions(agents)
     overrides.check_against([(each.name, each.id) for each in submissions], records)
 
     # Release 1 did not store who chose a file. If it is not our own choice, it is taken as the teacher's.
     chosen = {}
-    for each, record in zip(submissions, records_of([(s.name, s.id) for s in submissions], records), strict=True):
+    for each, record in zip(submissions, of_submissions(submissions, records), strict=True):
         if record and record.earlier_file and (each.doubt or each.file != record.earlier_file):
             chosen[each.name] = record
     if not chosen:
@@ -65,29 +108,56 @@ class ClassMarks:
         submissions: list[Submission],
         overrides: Overrides,
         folder: MarksFolder | None,
-        section_of: Callable[[list[Feedback]], str],
+        gradebook: Gradebook | None,
     ) -> None:
         """Give each submission a record, and put the overrides into the records of all students."""
-        self._assignment, self._folder, self._section_of = assignment, folder, section_of
+        self._assignment, self._folder, self._gradebook = assignment, folder, gradebook
+        self.sources = [each.source for each in submissions]
         records = folder.records if folder else []
         self._students: list[tuple[Submission, Record]] = []
-        for each, record in zip(submissions, records_of([(s.name, s.id) for s in submissions], records), strict=True):
+        for each, record in zip(submissions, of_submissions(submissions, records), strict=True):
             if not record:
                 records.append(record := Record(held(assignment, each, "the grading was stopped before its turn.")))
             record.result = replace(record.result, name=each.name, id=each.id or record.result.id)
             if record.is_dropped:
                 record.is_dropped, record.written = False, []
             self._students.append((each, record))
-        own = {record for _, record in self._students}
-        self.others = [each for each in records if each not in own and not each.is_dropped]
-        for record in [*own, *self.others]:
-            record.decide(overrides.applied_to(record.decision, record.who))
-        for record in self.others:
-            record.decide(record.decision.made_for(record.result.status is Status.HELD))
         if folder:
-            folder.save_all()
+            folder.add_members(overrides.members_among([each.who for each in folder.shown]))
+        own = {record for _, record in self._students}
+        self._others = [each for each in records if each not in own and not (each.is_dropped or each.group)]
+        for record in [each for each in records if not each.is_dropped]:
+            record.decide(overrides.applied_to(record.decision, record.who))
+        for record in self._others:
+            record.decide(record.decision.made_for(record.result.status is Status.HELD))
         self._done: set[Record] = set()
-        self.kept = 0  # the number of students whose results are from an earlier run
+        self._kept = 0  # the number of students whose results are from an earlier run
+
+    def notes(self) -> list[str]:
+        kept = f"Kept the marks of {counted(self._kept, 'unchanged submission')} from an earlier run."
+        others = f"{GRADES} also keeps {counted(len(self._others), 'row')} from earlier runs: {_names(self._others)}"
+        return [note for note, count in ((kept, self._kept), (others, len(self._others))) if count]
+
+    def publish(self) -> list[str]:
+        """Write the files of the marks folder, and return the warnings about them."""
+        if not self._folder:
+            return []
+        self._folder.publish(self._gradebook)
+        records = self._folder.shown
+        students = {
+            "These students were marked before the assignment changed, so grade them again": [
+                each for each in self._others if each.assignment not in (None, self._assignment.digest)
+            ],
+            "The agent that you chose is played when you grade these students again": [
+                each for each in self._others if (each.decision.agent or "") not in (each.result.file or "")
+            ],
+            "The points that you typed replace your `adjust` for these students": [
+                each for each in records if None not in (each.decision.typed_points, each.decision.adjust)
+            ],
+            "The pages of these students could not be written": [each for each in records if each.fault],
+        }
+        warnings = [f"{sentence}: {_names(found)}" for sentence, found in students.items() if found]
+        return warnings + (self._gradebook.notes if self._gradebook else [])
 
     @property
     def marks(self) -> list[Marks]:
@@ -126,11 +196,11 @@ class ClassMarks:
         key = self._key(submission, sandbox) if self._folder else None
         was_held = record.result.status is Status.HELD
         if key and key == record.key and not was_held:
-            self.kept += 1
+            self._kept += 1
         else:
             mark_one = partial(mark, self._assignment, sandbox=sandbox, stop=stop)
             result, feedback = marked_or_held(self._assignment, submission, mark_one)
-            record.section = self._section_of(feedback) if self._folder else ""
+            record.section = self._folder.section_of(feedback) if self._folder else ""
             record.result = replace(result, id=result.id or record.result.id)
             record.key, record.assignment, record.earlier_file = key, self._assignment.digest, None
         record.decide(record.decision.made_for(was_held and record.result.status is Status.HELD))
@@ -141,6 +211,10 @@ class ClassMarks:
             causes = _graders_digest(), self._assignment.digest, sandbox.kind, files
             return hashlib.sha256(ascii(causes).encode()).hexdigest()
         return None
+
+
+def _names(records: list[Record]) -> str:
+    return shorten(", ".join(each.result.name for each in records), 200)
 
 
 @cache

@@ -12,11 +12,11 @@ from wumpus.errors import WumpusError
 from wumpus.formats.sheet import as_number, as_text, from_text, key_of, number_in, read_sheet
 from wumpus.formats.text_file import natural_order
 from wumpus.grading.marks import Marks, Status
-from wumpus.grading.records import Record, Who, with_advice
+from wumpus.grading.records import Record, Who, records_of, with_advice
 from wumpus.wording import shorten
 
 _FIRST, _LAST = ("name", "points", "max_points"), ("error", "notes", "page", "id", "file", "status")
-_TYPED_NOTES = "typed notes"
+_TYPED_NOTES, _DROP = "typed notes", "drop"
 
 
 class Row(NamedTuple):
@@ -69,9 +69,9 @@ class GradeSheet:
             own = dict.fromkeys(_FIRST + _LAST, "") | {name: cells[at].strip() for name, at in (first | last).items()}
             added = [[from_text(heading), cells[at]] for at, heading in free.items() if heading or cells[at]]
             row = Row(f"{self._sheet.path}:{line}", own, {name: cells[at] for name, at in of_tests.items()}, added)
-            if own["points"] and row.points is None:
+            if key_of(own["points"]) not in ("", _DROP) and row.points is None:
                 raise WumpusError(
-                    f"{row.place}: `points` must be a number or be empty, not `{shorten(own['points'])}`."
+                    f"{row.place}: `points` must be a number, `{_DROP}` or empty, not `{shorten(own['points'])}`."
                 )
             if not own["name"]:
                 raise WumpusError(f"{row.place}: this row names no student. Fill in the name, or delete the row.")
@@ -79,8 +79,23 @@ class GradeSheet:
         return rows
 
 
+def records_in(rows: list[Row], records: list[Record]) -> list[Record | None]:
+    """Each row's record. It is found by the cell `page`, since a spreadsheet turns a name such as 007 into 7.
+
+    A row that has no record's page is found by its name and id. So is a row whose page a spreadsheet has damaged.
+    """
+    by_page, uses = {each.page: each for each in records}, Counter(row.cells["page"] for row in rows)
+    found = [by_page.get(row.cells["page"]) if uses[row.cells["page"]] == 1 else None for row in rows]
+    others = [row.who for row, record in zip(rows, found, strict=True) if not record]
+    by_name = iter(records_of(others, (each for each in records if each not in found)))
+    return [record or next(by_name) for record in found]
+
+
 def take_edits(record: Record, row: Row) -> None:
     """Put into the record whatever differs between the row and what we wrote there."""
+    if key_of(row.cells["points"]) == _DROP:
+        record.is_dropped = True
+        return
     points, notes = "" if row.points is None else as_number(row.points), row.cells["notes"]
     # A spreadsheet that was open during a grading saves an earlier row. Typing leaves the latest row's other cells.
     outline = _outline(points, notes, [number_in(cell) for cell in row.tests.values()])

@@ -17,22 +17,28 @@ from filelock import FileLock, Timeout
 from wumpus.errors import WumpusError
 from wumpus.formats.sheet import ENCODING, number_in
 from wumpus.grading.assignment import Assignment
-from wumpus.grading.grade_sheet import GradeSheet, Row, outline_of, points_and_notes, sheet_text, take_edits
-from wumpus.grading.marks import Marks, Status, TestResult
-from wumpus.grading.records import Decision, Record, machine_fault, marks_from_json, records_of
+from wumpus.grading.grade_sheet import GradeSheet, Row, outline_of, points_and_notes, records_in, sheet_text, take_edits
+from wumpus.grading.gradebook import Gradebook
+from wumpus.grading.marks import Feedback, Marks, Status, TestResult
+from wumpus.grading.records import Decision, Record, Who, machine_fault, marks_from_json
 from wumpus.wording import shorten
 
-GRADES = "grades.csv"
+GRADES, GRADEBOOK = "grades.csv", "gradebook.csv"
 
-Page = Callable[[str, Marks, str], str]  # from the title, the marks and the stored section
+Section = Callable[[list[Feedback]], str]  # makes the part of a page that shows the feedback, which is stored
+Page = Callable[[str, Marks, str], str]  # makes a page from the title, the marks and that section
 
 _NAME_BYTES = 150  # File systems allow about 255 bytes in a name.
 
 
 class MarksFolder:
-    def __init__(self, path: Path, assignment: Assignment, page: Page, note: Callable[[str], None]) -> None:
-        self._path, self._assignment, self._page, self._note = path, assignment, page, note
+    def __init__(
+        self, path: Path, assignment: Assignment, page: Page, section_of: Section, note: Callable[[str], None]
+    ) -> None:
+        self.path, self._assignment, self._page, self._note = path, assignment, page, note
+        self.section_of = section_of
         self._store, self._tests = path / ".marks" / "students", [test.name for test in assignment.tests]
+        self._export = self._store.with_name("export.csv")  # the latest --gradebook, as the teacher gave it
         self.records: list[Record] = []
         self._tests_in_sheet: list[str] = []
         self._last_read = b""  # the content of grades.csv when its edits were last taken
@@ -46,7 +52,7 @@ class MarksFolder:
             try:
                 lock.acquire(timeout=0)
             except Timeout:
-                self._note(f"Another grading is using {self._path}. This one starts when that one has ended.")
+                self._note(f"Another grading is using {self.path}. This one starts when that one has ended.")
                 lock.acquire()
         try:
             with self._explained():
@@ -55,16 +61,39 @@ class MarksFolder:
         finally:
             lock.release()
 
-    def save_all(self) -> None:
-        """Store the teacher's decisions, and name the new pages, before any game is played."""
+    @property
+    def shown(self) -> list[Record]:
+        """The records that get a row. The members of a group are dropped with it."""
+        dropped = {each.page for each in self.records if each.is_dropped}
+        return [each for each in self.records if dropped.isdisjoint([each.page, each.group])]
+
+    def add_members(self, members: dict[Who, Who]) -> None:
+        """Give each of these members of a group a record, whose result will follow the group's mark."""
+        self._name_pages()
+        for (name, id), who in members.items():
+            group = next(each for each in self.shown if each.who == who)
+            member = next((each for each in self.records if each.group and each.who == (name, id)), None)
+            if not member:
+                self.records.append(member := Record(replace(group.marks, name=name, id=id)))
+            member.group, member.is_dropped = group.page, False
+
+    def gradebook(self) -> Gradebook | None:
+        """The export that an earlier grading was given."""
+        title, most = self._assignment.title, self._assignment.max_points
+        return Gradebook(self._export, title, most) if self._export.exists() else None
+
+    def save_all(self, export: Path | None = None) -> None:
+        """Store the teacher's decisions and export, and name the new pages, before any game is played."""
         self._name_pages()
         with self._explained():
+            if export:
+                _write(self._export, export.read_bytes())
             for record in self.records:
                 _save(record, self._store)
 
     def store(self, record: Record) -> None:
         """Write a student's record and page. A failure holds this student's mark alone."""
-        page = self._path / record.page
+        page = self.path / record.page
         try:
             _save(record, self._store)
             if record.section is not None or not page.exists():
@@ -75,26 +104,38 @@ class MarksFolder:
                 if record.section is not None:
                     page.unlink()  # It shows an earlier mark, and can be made again.
 
-    def publish(self) -> None:
-        """Write every page, and grades.csv."""
+    def publish(self, gradebook: Gradebook | None) -> None:
+        """Write every page, grades.csv, and the gradebook if there is one."""
         with self._explained():
             self._take_edits()  # The teacher may have saved the sheet while the games were played.
-        records = [each for each in self.records if not each.is_dropped]
-        for record in records:
+        records, groups = self.shown, {each.page: each for each in self.records}
+        for record in sorted(records, key=lambda each: bool(each.group)):
+            if group := groups.get(record.group or ""):
+                record.result = replace(group.marks, name=record.result.name, id=record.result.id)
+                record.section, record.assignment = group.section or "", group.assignment
+                record.decide(record.decision.made_for(record.result.status is Status.HELD))
             record.written.append(points_and_notes(record.marks))
             self.store(record)
         with self._explained():
-            _write(self._path / GRADES, sheet_text(records, self._tests), ENCODING)
+            _write(self.path / GRADES, sheet_text(records, self._tests).encode(ENCODING, "replace"))
         for record in records:
             record.written, outline = [points_and_notes(record.marks)], outline_of(record.marks)
             record.past_rows = [*(each for each in record.past_rows if each != outline), outline]
             with suppress(OSError):
                 _save(record, self._store)
+        if gradebook:
+            with self._explained():
+                _write(self.path / GRADEBOOK, gradebook.filled_in([each.marks for each in records]))
+            self._note(f"Wrote {self.path / GRADEBOOK}.")
 
     def _read(self) -> None:
         if not self._store.exists():
             self.records = migrated(self._store.parent, self._sheet())
             self._name_pages()
+            if self.records:  # Release 1 kept only the filled-in copy of the export.
+                with suppress(WumpusError):
+                    Gradebook(self.path / GRADEBOOK, self._assignment.title, self._assignment.max_points)
+                    _write(self._export, (self.path / GRADEBOOK).read_bytes())
             shutil.rmtree(draft := self._store.with_suffix(".tmp"), ignore_errors=True)
             draft.mkdir()
             for record in self.records:
@@ -105,34 +146,33 @@ class MarksFolder:
         self._take_edits()
 
     def _sheet(self) -> GradeSheet | None:
-        path = self._path / GRADES
+        path = self.path / GRADES
         return GradeSheet(path) if path.exists() and path.stat().st_size else None
 
     def _take_edits(self) -> None:
-        if not (sheet := self._sheet()) or (content := (self._path / GRADES).read_bytes()) == self._last_read:
+        if not (sheet := self._sheet()) or (content := (self.path / GRADES).read_bytes()) == self._last_read:
             return
         self._last_read = content
         rows = sheet.rows(self._tests_in_sheet)
-        found = records_of([row.who for row in rows], self.records)
-        for record in self.records:
-            was_dropped = record.is_dropped
-            record.is_dropped = record not in found and (was_dropped or bool(record.written))
-            if record.is_dropped and not was_dropped:
-                self._note(f"{self._path / GRADES} has no row for {record.result.name} now, so that mark is dropped.")
-        for row, known in zip(rows, found, strict=True):
+        names = {each.result.name for each in self.records}
+        for row, known in zip(rows, records_in(rows, self.records), strict=True):
             name, id = row.who
-            if not known and (row.cells["page"] or row.who in [each.who for each in self.records]):
+            # Sorting only some of the columns puts one student's name beside another's page.
+            is_mixed_up = known and name in names and name.lstrip("0") != known.result.name.lstrip("0")
+            if is_mixed_up or (not known and (row.cells["page"] or row.who in [each.who for each in self.records])):
                 raise WumpusError(
                     f"{row.place}: it is not clear whose row `{shorten(name)}` is. Keep one row for each student, with "
-                    "the name that the grader gave it, and save the file as CSV in UTF-8. "
+                    "the name and the page that the grader gave it, and save the file as CSV in UTF-8. "
                     "In a row that you add, leave `page` empty."
                 )
-            most = round(sum(test.points for test in self._assignment.tests), 2)
+            most = self._assignment.max_points
             record = known or Record(Marks(name, 0, most, "no work was graded.", [], id=id, status=Status.HELD))
             if not known:
                 self.records.append(record)
-            before = record.decision.typed_points
+            before, was_dropped = record.decision.typed_points, record.is_dropped
             take_edits(record, row)
+            if record.is_dropped and not was_dropped:
+                self._note(f"{row.place}: you have dropped {record.result.name}.")
             if (typed := record.decision.typed_points) != before:
                 change = "your typed points are withdrawn" if typed is None else f"you typed {typed:g} points"
                 self._note(f"{row.place}: {change} for {record.result.name}.")
@@ -156,7 +196,7 @@ class MarksFolder:
             yield
         except OSError as error:
             raise WumpusError(
-                f"{error.filename2 or error.filename or self._path}: cannot use this marks folder: {error.strerror}. "
+                f"{error.filename2 or error.filename or self.path}: cannot use this marks folder: {error.strerror}. "
                 "Mend that, and run the same command again."
             ) from None
 
@@ -183,9 +223,9 @@ def _save(record: Record, store: Path) -> None:
     _write(store / f"{record.page.removesuffix('.html')}.json", json.dumps(record.as_json()))
 
 
-def _write(path: Path, text: str, encoding: str = "utf-8") -> None:
+def _write(path: Path, text: str | bytes) -> None:
     """Replace a file whole or not at all, and only if its content changes."""
-    content = text.encode(encoding, "replace")
+    content = text.encode(errors="replace") if isinstance(text, str) else text
     if path.is_file() and path.read_bytes() == content:
         return
     draft = path.with_name(f".wumpus-{os.urandom(6).hex()}.tmp")
@@ -215,7 +255,7 @@ def migrated(store: Path, sheet: GradeSheet | None) -> list[Record]:
             records.append(_record(marks_from_json(marks), f"{file.stem}.html", key[1]))
     tests = [test.name for each in records for test in each.result.tests]
     rows = sheet.rows(tests or sheet.headings_of_tests) if sheet else []
-    for row, record in zip(rows, records_of([row.who for row in rows], records), strict=True):
+    for row, record in zip(rows, records_in(rows, records), strict=True):
         marks = _marks_in(row)
         if not record:
             records.append(record := _record(marks, row.cells["page"], None))

@@ -38,22 +38,32 @@ class Overrides:
         new = replace(decision, **found[0].changes) if found else decision
         return new if (new.agent, new.adjust) == (decision.agent, decision.adjust) else replace(new, is_whole_mark=None)
 
+    def members_among(self, students: list[Who]) -> dict[Who, Who]:
+        """The members of groups that the rows name, each with their group among these students."""
+        members = {}
+        for text, changes, place, _ in self.rows:
+            for person in self._people_called[text]:
+                groups = [who for who in students if person.is_in_group(who)]
+                if len(groups) == 1 and not any(map(person.handed_in, students)):
+                    if changes.get("agent"):
+                        raise WumpusError(f"{place}: {groups[0][0]} has one agent. Name that group, and not `{text}`.")
+                    members[person.name, person.id] = groups[0]
+        return members
+
     def check_against(self, graded: list[Who], records: list[Record]) -> None:
         """Check that each row means exactly one student, of this run or of an earlier one."""
-        found = records_of(graded, records)
+        found = records_of(graded, (each for each in records if not each.group))
         students = graded + [each.who for each in records if each not in found and not each.is_dropped]
+        students += self.members_among(students)
         for who in students:
             self.applied_to(Decision(), who)
         for text, _, place, name in self.rows:
             meant = [who for who in students if self._means(text, who)]
             people = self._people_called[text]
-            for person in people:
-                if groups := [who[0] for who in students if person.is_in_group(who) and who not in meant]:
-                    raise WumpusError(
-                        f"{place}: `{text}` is one member of {groups[0]}, which has one mark. Name the group instead."
-                    )
             if len(names := [each[0] for each in meant]) > 1 or len(names := list(map(str, people))) > 1:
-                raise WumpusError(f"{place}: `{text}` could be {listed(names, 'or')}. Give the student's id instead.")
+                raise WumpusError(
+                    f"{place}: `{text}` could be {listed(names, 'or')}. Give an id or name that fits only one."
+                )
             if not meant and not any(self._means(text, each.who) for each in records):
                 hint = did_you_mean(text, (name for name, _ in students))
                 raise WumpusError(f"{place}: no student has the name or id `{shorten(text)}`.{hint}")
@@ -78,7 +88,7 @@ class Overrides:
         return key_of(name) in (*ways_to_write(text), as_in_canvas)
 
 
-def read_overrides(path: Path, people: Sequence[Person] = ()) -> Overrides:
+def read_overrides(path: Path) -> Overrides:
     expected = f"It needs a column `name`, and any of {listed(f'`{each}`' for each in _WHAT)}."
     sheet = read_sheet(path, "file of overrides", lambda rows, at: any(key_of(c) in _WHO for c in rows[at]), expected)
     headings = list(map(key_of, sheet.headings))
@@ -92,7 +102,7 @@ def read_overrides(path: Path, people: Sequence[Person] = ()) -> Overrides:
         if any(cell.strip() for column, cell in enumerate(row) if column >= len(headings) or not headings[column]):
             raise WumpusError(f"{place}: this row has a cell without a heading. If a cell contains a comma, quote it.")
         rows.append(_override(dict(zip(headings, map(str.strip, row), strict=False)), place))
-    return Overrides(rows, people)
+    return Overrides(rows)
 
 
 def _override(cells: dict[str, str], place: str) -> Override:

@@ -60,9 +60,8 @@ def marked_or_held(assignment: Assignment, submission: Submission, mark: Callabl
 
 def held(assignment: Assignment, submission: Submission, why: str) -> Marks:
     tests = [TestResult(test.name, 0, test.points, "The agent was not run.", test.hidden) for test in assignment.tests]
-    most = round(sum(test.max_points for test in tests), 2)
     notes = list(submission.source.notes)
-    return Marks(submission.name, 0, most, why, tests, notes, submission.id, None, Status.HELD)
+    return Marks(submission.name, 0, assignment.max_points, why, tests, notes, submission.id, None, Status.HELD)
 
 
 def machine_fault(error: Exception) -> str:
@@ -98,7 +97,8 @@ class Record:
     # the new pair are listed, so that a killed run cannot make our own points look like the teacher's.
     written: list[list[str]] = field(default_factory=list)
     past_rows: list[list[str]] = field(default_factory=list)  # all that we ever wrote, as `outline_of` gives it
-    is_dropped: bool = False  # The teacher deleted the row. The decision returns if the student is graded again.
+    is_dropped: bool = False  # The teacher typed `drop`. The decision returns if the student is graded again.
+    group: str | None = None  # For one member of a group, the group's `page`. The result is then the group's mark.
     earlier_file: str | None = None  # the file that release 1 played, which may have been the teacher's choice
     fault: str | None = None  # why this run could not store the record or the page; never stored
 
@@ -123,6 +123,11 @@ class Record:
         fields = {name: value for name, value in data.items() if name != "format"}
         fields["result"], fields["decision"] = marks_from_json(data["result"]), Decision(**data["decision"])
         return Record(**fields)
+
+
+def of_submissions(submissions: Sequence[Submission], records: Iterable[Record]) -> list[Record | None]:
+    """Each submission's record. A group's id may equal that of some member, whose record therefore never counts."""
+    return records_of([(each.name, each.id) for each in submissions], (each for each in records if not each.group))
 
 
 def marks_from_json(data: dict[str, Any]) -> Marks:
