@@ -8,7 +8,6 @@ from pathlib import Path
 import pytest
 from helpers import WUMPUS, cli, posix_only, python_agent
 
-from wumpus.cli.grade import grade_for_gradescope
 from wumpus.grading import gradescope
 from wumpus.grading.assignment import read_assignment
 from wumpus.grading.class_folder import Finder
@@ -27,7 +26,7 @@ def test_results_are_there_from_the_start(write):
     write("a.py", python_agent(f"{reads}\nraise ValueError([test['score'] for test in tests])", "import json"))
     write("a.toml", ONE_TEST.replace("died = 0", "died = 1") + ONE_TEST.replace('"T"', '"U"'))
     task, sandbox = read_assignment(Path("a.toml")), Sandbox([])
-    grade_for_gradescope(Path("results.json"), task, Finder(print).one_submission(Path("a.py")), sandbox)
+    gradescope.grade_for_gradescope(Path("results.json"), task, Finder(print).one_submission(Path("a.py")), sandbox)
     assert [test["score"] for test in written()["tests"]] == [1, 0]
     assert "ValueError: []" in written()["output"]
     assert "score" not in written()

@@ -76,7 +76,7 @@ CHOICES = {
     "a script": ({"a.py": WINS_IN_PYTHON, "plot.py": "import a"}, "a.py"),
     "a Java helper": ({"MyAI.java": JAVA.replace("g ?", "Map.ok() ?"), "Map.java": "class Map {}"}, "MyAI.java"),
     "a C++ helper": (
-        {"MyAI.cpp": IN_CPP, "MyAI.hpp": '#include "Map.hpp"', "Map.hpp": "", "Map.cpp": "int n;"},
+        {"MyAI.cpp": IN_CPP, "MyAI.hpp": '#include "Map.hpp"', "Map.cpp": "int n;"},
         "MyAI.cpp",
     ),
     "copies": ({"a.pl": WINS, "a (1).pl": WINS, "in.zip": zipped({"a.pl": WINS})}, "a (1).pl"),

@@ -42,7 +42,7 @@ def test_a_file_from_windows_reads_alike(write):
         ("size = 3\npits = 9", r"r.toml:2: `pits`: Too many pits"),
         ("size = 257", r"r.toml:1: `size` must be a size with sides from 1 to 256"),
         ('base = "textbook"', r"r.toml:1: `base` must be projog or aima"),
-        ("base = aima", r"r.toml: not valid TOML: .*line 1"),
+        ("base = aima", r"r.toml:1: not valid TOML: .*line 1"),
         ("#" * 70_000, r"too large"),
     ],
     ids=lambda value: value[:20],

@@ -14,7 +14,7 @@ from wumpus.game.dealing import plain_seed
 from wumpus.game.named_game import NamedGame
 from wumpus.game.world import World
 from wumpus.grading.class_folder import Finder, is_class
-from wumpus.grading.kept_files import refuse_kept_file
+from wumpus.grading.outputs import check_outputs
 from wumpus.host.languages import AgentLike, find_agent
 from wumpus.host.source import Source
 from wumpus.host.threads import job_count
@@ -138,7 +138,7 @@ def save(result: GameResult | Evaluation | Comparison, path: str | os.PathLike[s
     if not (build_page := getattr(result, "_build_page", None)):
         raise WumpusError("`save` needs the original result of `play`, `Game`, `evaluate` or `compare`, not a copy.")
     try:
-        refuse_kept_file(Path(path))
+        check_outputs([Path(path)])
         Path(path).write_text(build_page(), "utf-8", "replace")
     except OSError as error:
         raise WumpusError(f"{path}: cannot write this file: {error.strerror}.") from None

@@ -1,38 +1,32 @@
 """`wumpus grade`: checks the options, isolates the submissions, shows progress, and prints the marks."""
 
-import json
 import shutil
-import threading
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import ExitStack, contextmanager
 from dataclasses import asdict
 from pathlib import Path
-from time import monotonic
-from typing import Any
 
 import click
 
 from wumpus.cli.options import PATH, jobs_option, json_option, no_sandbox_option
-from wumpus.cli.outfiles import OutFile, command_files, is_stream
+from wumpus.cli.outfiles import OutFile, check_command
 from wumpus.cli.terminal import INTERRUPTED, briefly, note, one_line, say, say_json, say_whole, solved, wrapped
 from wumpus.errors import WumpusError
-from wumpus.grading.assignment import Assignment, read_assignment
+from wumpus.grading.assignment import read_assignment
 from wumpus.grading.class_folder import Finder, Hints, is_class
-from wumpus.grading.class_marks import ClassMarks, opened_class
-from wumpus.grading.gradescope import GRADING_SECONDS, NO_RESULTS_YET, agent_memory, results, write_autograder
-from wumpus.grading.marking import mark
-from wumpus.grading.marks import Feedback, Marks, Status
+from wumpus.grading.class_marks import ClassMarks, opened_class, sandbox_for
+from wumpus.grading.gradescope import (
+    agent_memory,
+    grade_for_gradescope,
+    place_of_results,
+    write_autograder,
+)
+from wumpus.grading.marks import Marks, Status
 from wumpus.grading.marks_folder import MarksFolder
-from wumpus.grading.records import Marked, marked_or_held
-from wumpus.grading.submission import Submission
-from wumpus.host.languages import engine_files
 from wumpus.host.processes import MAX_MEMORY
 from wumpus.host.sandbox import NoIsolation, Sandbox
 from wumpus.host.source import BUNDLED, Source
 from wumpus.host.threads import job_count
-from wumpus.host.users import is_for_everyone
-from wumpus.solver.problem import Unsolvable, problem_of
-from wumpus.solver.store import file_of
 from wumpus.wording import shorten
 
 
@@ -87,7 +81,7 @@ def grade_command(
     """
     task = read_assignment(assignment)
     inputs = [assignment, *task.files, *filter(None, [overrides, gradebook])]
-    command_files()  # The outputs are checked before anything is made in the --out folder.
+    check_command()  # The outputs are checked before anything is made in the --out folder.
     if autograder and not agents:
         with OutFile(autograder).writing() as file:
             write_autograder(task, file.buffer)
@@ -115,12 +109,13 @@ def grade_command(
             )
     hints = Hints(task.agent, [*inputs, *filter(None, [out, gradescope])], command=task.command)
     secrets = [*inputs, *(Path(agent) for agent in agents if agent not in BUNDLED), *filter(None, [out])]
+    secrets += place_of_results(gradescope) if gradescope else []
     must_isolate = require_sandbox or bool(gradescope) or len(agents) > 1 or is_class(agents[0])
 
     @contextmanager
     def isolated(sources: list[Source]) -> Iterator[Sandbox]:
         """The user's own agent is isolated too where possible, so that it gets the mark that the teacher will give."""
-        sandbox = _sandbox(task, sources, secrets, gradescope)
+        sandbox = sandbox_for(task, sources, secrets, solved, agent_memory() if gradescope else MAX_MEMORY)
         with ExitStack() as clean_up:
             try:
                 if not no_sandbox and (remark := clean_up.enter_context(sandbox.isolating(require_sandbox))):
@@ -131,6 +126,7 @@ def grade_command(
             yield sandbox
 
     if gradescope:
+        OutFile(gradescope)  # A file that cannot be written is refused at once.
         submission = Finder(note, hints).one_submission(Path(agents[0]))
         with isolated([submission.source]) as sandbox:
             marks = grade_for_gradescope(gradescope, task, submission, sandbox)
@@ -166,54 +162,6 @@ def _mark(grading: ClassMarks, sandbox: Sandbox, jobs: int) -> bool:
     except KeyboardInterrupt:
         return False
     return True
-
-
-def _sandbox(task: Assignment, sources: list[Source], secrets: list[Path], results: Path | None) -> Sandbox:
-    """Shut the agents out of the `secrets`, which must exist, the submissions, and any library that is forbidden."""
-    hidden = [*secrets, *task.library.forbidden(), *(path for each in sources for path in each.places)]
-    if results and not is_stream(results):
-        folder = results.resolve().parent  # Each new version of Gradescope's file is drafted there.
-        hidden.append(results if is_for_everyone(folder) else folder)
-    solutions = _solutions(task) if any(each.path == BUNDLED["optimal"] for each in sources) else []
-    return Sandbox(hidden, engine_files(), solutions, agent_memory() if results else MAX_MEMORY)
-
-
-def _solutions(task: Assignment) -> list[Path]:
-    """Solve the games that `optimal` will play, so that solving does not count against its time limit."""
-    problems = set()
-    for test in task.tests:
-        for index in range(len(test.games.worlds) or test.games.games):
-            with suppress(Unsolvable):  # The agent will say why it cannot play this game.
-                problems.add(problem_of(test.games.deal(index).public))
-    for problem in problems:
-        solved(problem)
-    return list(map(file_of, problems))
-
-
-def grade_for_gradescope(path: Path, task: Assignment, submission: Submission, sandbox: Sandbox) -> Marks:
-    """The submission's processes have ended by the time that the final results are written."""
-    deadline = monotonic() + GRADING_SECONDS
-    is_replaceable = not is_stream(path)
-    target = OutFile(path.resolve() if is_replaceable else path)
-
-    def write(content: dict[str, Any]) -> None:
-        with target.writing() as file:
-            json.dump(content, file, indent=1)
-
-    def write_for_now(content: dict[str, Any]) -> None:
-        if is_replaceable:
-            write(content)
-
-    def mark_one(source: Source) -> Marked:
-        def on_progress(marks: Marks, feedback: list[Feedback]) -> None:
-            write_for_now(results(marks, feedback))
-
-        return mark(task, source, sandbox, threading.Event(), on_progress, deadline - monotonic())
-
-    write_for_now(NO_RESULTS_YET)
-    marks, examples = marked_or_held(task, submission, mark_one)
-    write(results(marks, examples))
-    return marks
 
 
 def _say_marks(students: list[Marks], as_json: bool, is_partial: bool) -> None:

@@ -4,7 +4,7 @@ import json
 import os
 import re
 from collections.abc import Callable, Mapping
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import lru_cache
 from pathlib import Path
@@ -141,28 +141,25 @@ def _base(rules: str | os.PathLike[str] | Rules) -> Rules:
     path = Path(rules)
     if isinstance(rules, str) and re.match(r"\s*\w+\s*=", rules) and not os.path.lexists(path):
         return inline_rules(rules)
-    table, place_of = _parsed(_text_of(path), str(path))
-    return _of_assignment(table, path, place_of) if "test" in table else rules_of_table(table, str(path), place_of)
-
-
-def rules_in_assignment(name: str, assignment: Path) -> Rules:
-    """What an assignment's key `rules` names: a preset, or a rules file whose path is relative to the assignment."""
-    if name.lower() in PRESETS:
-        return PRESETS[name.lower()]
-    path = assignment.parent / name
-    return parse_rules(_text_of(path), str(path))
-
-
-def _of_assignment(top: dict[str, Any], path: Path, place_of: Callable[[str], str]) -> Rules:
-    name = top.get("rules", "projog")
-    if not isinstance(name, str):
-        raise WumpusError(f"{place_of('rules')} must be a preset or a rules file, in quotes.")
-    try:
-        base = rules_in_assignment(name, path)
-    except WumpusError as error:
-        raise WumpusError(f"{place_of('rules')}: {error}") from None
+    table = Table.of(_text_of(path), path)
+    if "test" not in table.values:
+        return rules_of_table(table.values, str(path), table.place)
+    base = rules_named_in(table) or PRESETS["projog"]
     base = replace(base, name=str(path), game_time=base.game_time or ASSIGNMENT_GAME_TIME)
-    return changed(base, {key: value for key, value in top.items() if key not in ASSIGNMENT_KEYS}, place_of)
+    return changed(base, {key: each for key, each in table.values.items() if key not in ASSIGNMENT_KEYS}, table.place)
+
+
+def rules_named_in(table: "Table") -> Rules | None:
+    """What an assignment's key `rules` names: a preset, or a rules file whose path is relative to the assignment."""
+    name = table.get("rules", "a preset or a rules file, in quotes", is_text, "")
+    if not name or name.lower() in PRESETS:
+        return PRESETS.get(name.lower())
+    rules: Rules = table.read("rules", lambda path: parse_rules(_text_of(path), str(path)), table.path.parent / name)
+    return rules
+
+
+def is_text(value: object) -> bool:
+    return isinstance(value, str) and bool(value.strip())
 
 
 def _text_of(path: Path) -> str:
@@ -173,28 +170,59 @@ def _text_of(path: Path) -> str:
 
 
 def parse_rules(text: str, name: str) -> Rules:
-    table, place_of = _parsed(text, name)
-    return rules_of_table(table, name, place_of)
+    table = Table.of(text, name)
+    return rules_of_table(table.values, name, table.place)
 
 
-def _parsed(text: str, name: str) -> tuple[dict[str, Any], Callable[[str], str]]:
-    """The file's keys with their values, and a function that gives a key's file and line for error messages."""
-    import tomllib
+@dataclass
+class Table:
+    """One TOML table: the top of a file, or one test of an assignment. Its errors name the line of the wrong key."""
 
-    try:
-        table = tomllib.loads(text)
-    except (ValueError, RecursionError) as error:
-        raise WumpusError(
-            f"{name}: not valid TOML: {error}. Write one rule on each line, with text in straight quotes, "
-            'as in: base = "aima"'
-        ) from None
+    values: dict[str, Any]
+    path: Path
+    lines: list[str]
+    start: int = 0
 
-    def place_of(key: str) -> str:
-        found = re.search(rf"""^[ \t\["']*{re.escape(key)}\b""", text, re.MULTILINE)
-        line = f":{text.count(chr(10), 0, found.start()) + 1}" if found else ""
-        return f"{name}{line}: `{shorten(key)}`"
+    @staticmethod
+    def of(text: str, name: str | Path) -> "Table":
+        import tomllib
 
-    return table, place_of
+        try:
+            return Table(tomllib.loads(text), Path(name), text.split("\n"))
+        except (ValueError, RecursionError) as error:
+            line = f":{found[1]}" if (found := re.search(r"at line (\d+)", str(error))) else ""
+            raise WumpusError(
+                f"{name}{line}: not valid TOML: {error}. Write one key on each line, with text in straight quotes, "
+                'as in: facing = "east"'
+            ) from None
+
+    def line_of(self, key: str) -> int:
+        """The number of the key's line, counted from 0. If the key is not found, the table's first line is used."""
+        for number in range(self.start, len(self.lines)):
+            if re.match(rf"""[\s\["']*{re.escape(key)}["']?\s*[=.\]]""", self.lines[number]):
+                return number
+            if number > self.start and self.lines[number].lstrip().startswith("[["):
+                break
+        return self.start
+
+    def place(self, key: str) -> str:
+        return f"{self.path}:{self.line_of(key) + 1}: `{shorten(key)}`"
+
+    def error(self, key: str, problem: str) -> WumpusError:
+        return WumpusError(f"{self.place(key)} {problem}")
+
+    def get(self, key: str, what: str, is_right: Callable[[Any], bool], default: Any = ...) -> Any:
+        if key not in self.values and default is ...:
+            raise self.error(key, f"is missing from this test. It must be {what}.")
+        if key in self.values and not is_right(self.values[key]):
+            raise self.error(key, f"must be {what}, not {shorten(repr(self.values[key]))}.")
+        return self.values.get(key, default)
+
+    def read(self, key: str, reader: Callable[[Any], Any], value: object) -> Any:
+        try:
+            return reader(value)
+        except WumpusError as error:
+            raise WumpusError(f"{self.place(key)}: {error}") from None
 
 
 @lru_cache(maxsize=64)

@@ -1,7 +1,10 @@
-"""Reading the text files and folders that users hand us."""
+"""Reading the text files and folders that users hand us, and replacing a file safely."""
 
 import os
 import re
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from wumpus.errors import WumpusError
@@ -39,6 +42,28 @@ def decoded(data: bytes, name: str, what: str) -> str:
     if b"\0" in data:
         raise UnreadableFile(name, f"this {what} is binary or UTF-16. Save it as plain text, in UTF-8.")
     return data.decode("utf-8-sig", errors="replace").replace("\r\n", "\n").replace("\r", "\n")
+
+
+def is_stream(path: Path) -> bool:
+    """Whether the path is a stream, such as /dev/stdout or a pipe."""
+    return path.exists() and not (path.is_file() or path.is_dir())
+
+
+def draft_beside(path: Path) -> Path:
+    return path.with_name(f".wumpus-{os.urandom(6).hex()}.tmp")
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[Path]:
+    """Give a new file to write, which replaces the file at the path only once it is complete."""
+    draft = draft_beside(path)
+    try:
+        yield draft
+        if path.is_file():
+            shutil.copymode(path, draft)
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
 
 
 def as_utf8(name: str) -> str:

@@ -1,15 +1,19 @@
-"""Choosing which of one student's files is the agent. docs/class-folders.md states the rule.
+"""Choosing which of one student's files is the agent, and which files it needs. docs/class-folders.md states the rule.
 
 A *candidate* is a file that may be the agent. A *starter* is the agent that comes with a course's kit, untouched.
 """
 
+import re
+from collections.abc import Callable, Iterable
 from pathlib import Path
 
-from wumpus.grading.submission import Outlines, named_files
 from wumpus.host.building import bare_code, defines_decider, is_starter
-from wumpus.host.language import Dialect, Outline
+from wumpus.host.files import MAX_BYTES, MAX_FILES, entries_of, every_file_of
+from wumpus.host.language import Dialect, Outline, readable_texts
 from wumpus.host.languages import LANGUAGES
 from wumpus.wording import listed, shorten
+
+Outlines = Callable[[Iterable[Path]], dict[Path, Outline]]
 
 _C_FAMILY = {".cc", ".cxx", ".c"}
 OTHER_CODE = {*_C_FAMILY, ".pro", ".prolog", ".ipynb", ".js", ".ts", ".cs", ".go", ".rs", ".kt", ".rb", ".hs", ".lisp"}
@@ -20,6 +24,7 @@ KIT_NAMES = {"Agent", "Main", "World", "RandomAI", "ManualAI", "world_generator"
 KIT_NAMES |= {"Percept", "Search", "Location", "WumpusWorld", "Wumpsim", "wumpsim"}
 
 _RESETS, _DECIDERS = {"reset_agent_state/0", "init_agent/0"}, {"process/2", "run_agent/2"}
+_ALWAYS_NEEDED = ("utils.pl", "__init__.py")  # Holder's simulator loads a utils.pl for its agents.
 _SUPPLIED = {"display_world/0", "random2/2"}
 
 
@@ -91,6 +96,9 @@ class AgentChoice:
         own += [self._code[path] for path in related if path in self._code and self._code[path].dialect]
         related |= {each.path for agent in own for each in self._loaded(agent)}
         related |= {path for agent in own if agent.dialect for path in self.companions(agent.path)}
+        for agent in own:
+            if agent.language == "C++":  # It reaches its helpers through headers, which have no outline.
+                related |= named_files(agent.path, entries_of(agent.path.parent), self._outlines)
         for each in self._all:
             if any(agent in self._loaded(each) or each.calls & agent.defines & _DECIDERS for agent in own):
                 related.add(each.path)
@@ -204,3 +212,41 @@ class AgentChoice:
 
 def _bare_code_of(path: Path) -> str:
     return bare_code(path.read_text("latin-1"))
+
+
+def named_files(
+    agent: Path, entries: list[Path], outlines: Outlines, files_of: Callable[[Path], Iterable[Path]] = every_file_of
+) -> set[Path]:
+    """Return the files of the entries that the agent's code names, directly or through other named files.
+
+    An entry that contains an agent may be someone else's work, so it counts only if the code loads it. A mention of its
+    name is not enough.
+    """
+    found, unread, waiting = {agent}, [agent], list(entries)
+    while unread:
+        text = "\n".join([*readable_texts(unread).values(), agent.stem])
+        users, unread = list(outlines(unread).values()), []
+        for entry in [each for each in waiting if each.name in _ALWAYS_NEEDED or _mentions(text, each)]:
+            files = list(files_of(entry))
+            if len(found) + len(files) >= MAX_FILES or size_of([*found, *files]) > MAX_BYTES:
+                continue
+            agents = [each for each in outlines(files).values() if each.dialect]
+            if not agents or any(_loads(user, entry, agents) for user in users):
+                waiting.remove(entry)
+                found.update(files)
+                unread += files
+    return found - {agent}
+
+
+def _mentions(text: str, entry: Path) -> bool:
+    stem = entry.name.partition(".")[0]
+    return bool(stem in text and re.search(rf"(?<!\w){re.escape(stem)}(?!\w)", text))
+
+
+def _loads(user: Outline, entry: Path, agents: list[Outline]) -> bool:
+    files = {file.resolve() for file in user.loaded_files}
+    return entry.stem in user.loads or any(user.uses(each) or each.path.resolve() in files for each in agents)
+
+
+def size_of(files: Iterable[Path]) -> int:
+    return sum(file.stat().st_size for file in files)

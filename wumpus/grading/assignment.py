@@ -6,8 +6,6 @@ Each test has games to play, and standards that the agent must meet in those gam
 import hashlib
 import posixpath
 import re
-import tomllib
-from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from functools import partial
 from math import isfinite
@@ -21,12 +19,14 @@ from wumpus.formats.rules_file import (
     DEALING_KEYS,
     KEYS,
     MAX_FILE_BYTES,
-    rules_in_assignment,
+    Table,
+    is_text,
+    rules_named_in,
 )
 from wumpus.formats.text_file import read_text
 from wumpus.formats.world_file import parse_world_file, read_world_files
 from wumpus.game.dealing import MAX_SEED, Deal
-from wumpus.game.rules import PRESETS, Rules
+from wumpus.game.rules import PRESETS
 from wumpus.host.languages import words_of
 from wumpus.host.source import Library
 from wumpus.inference.entailment import exact_rules
@@ -99,13 +99,7 @@ class Assignment:
 
 
 def read_assignment(path: Path) -> Assignment:
-    text = read_text(path, "assignment", MAX_FILE_BYTES)
-    try:
-        top = _Table(tomllib.loads(text), path, text.split("\n"), 0, _TOP_KEYS)
-    except (ValueError, RecursionError) as error:
-        found = re.search(r"at line (\d+)", str(error))
-        line = f":{found[1]}" if found else ""
-        raise WumpusError(f"{path}{line}: not valid TOML: {error}. Put text in straight quotes.") from None
+    top = _with_keys(Table.of(read_text(path, "assignment", MAX_FILE_BYTES), path), _TOP_KEYS)
     tables = top.get("test", "one or more tables, each under a line [[test]]", _is_tables, None)
     if not tables:
         raise WumpusError(f"{path}:1: this assignment has no tests. Start each test with the line [[test]].")
@@ -113,7 +107,7 @@ def read_assignment(path: Path) -> Assignment:
     seed = top.get("seed", f"a whole number from 0 to {MAX_SEED // 2:,}", partial(_is_whole, 0, MAX_SEED // 2), 0)
     files: list[Path] = []
     tests = [
-        _test(_Table(each, path, top.lines, n, _TEST_KEYS), top, seed, files)
+        _test(_with_keys(Table(each, path, top.lines, n), _TEST_KEYS), top, seed, files)
         for each, n in zip(tables, headers, strict=True)
     ]
     for index, (test, header) in enumerate(zip(tests, headers, strict=True)):
@@ -129,13 +123,13 @@ def read_assignment(path: Path) -> Assignment:
                 test.games.deal(index)
         except WumpusError as error:
             raise WumpusError(f"{path}:{header + 1}: {error}") from None
-    title, agent = (top.get(key, "text in quotes", _is_text, None) for key in ("title", "agent"))
+    title, agent = (top.get(key, "text in quotes", is_text, None) for key in ("title", "agent"))
     agent = agent and posixpath.normpath(agent.replace("\\", "/"))
     allowed, explorer = (
         top.get(key, "true or false, without quotes", _is_flag, True) for key in ("library", "explorer")
     )
     library = Library(allowed, includes_explorer=not explorer)
-    line = top.get("command", "text in quotes", _is_text, None)
+    line = top.get("command", "text in quotes", is_text, None)
     command = top.read("command", words_of, line) if line else ()
     if command and agent:
         raise top.error("command", "does not go with `agent`. Remove one of the two keys.")
@@ -160,48 +154,15 @@ def _seeded(tests: list[Test], seed: int) -> list[Test]:
     return [replace(test, games=replace(test.games, seed=seed_of(test))) for test in tests]
 
 
-class _Table:
-    """One TOML table: the top of the file, or one test. Its errors name the line of the key that is wrong."""
-
-    def __init__(self, values: dict[str, Any], path: Path, lines: list[str], start: int, keys: tuple[str, ...]) -> None:
-        self.values, self.path, self.lines, self._start = values, path, lines, start
-        for key in values.keys() - keys:
-            hint = did_you_mean(key, keys)
-            if key in _TOP_KEYS:
-                hint = " It belongs at the top, before the first [[test]]."
-            raise self.error(key, f"is not a key here.{hint}")
-
-    def line_of(self, key: str) -> int:
-        """The number of the key's line, counted from 0. If the key is not found, the table's first line is used."""
-        line = self._start
-        for number in range(self._start, len(self.lines)):
-            if re.match(rf"""\s*["']?{re.escape(key)}["']?\s*=""", self.lines[number]):
-                line = number
-            if line != self._start or (number > self._start and self.lines[number].lstrip().startswith("[[")):
-                break
-        return line
-
-    def place(self, key: str) -> str:
-        return f"{self.path}:{self.line_of(key) + 1}: `{shorten(key)}`"
-
-    def error(self, key: str, problem: str) -> WumpusError:
-        return WumpusError(f"{self.place(key)} {problem}")
-
-    def get(self, key: str, what: str, is_right: Callable[[Any], bool], default: Any = ...) -> Any:
-        if key not in self.values and default is ...:
-            raise self.error(key, f"is missing from this test. It must be {what}.")
-        if key in self.values and not is_right(self.values[key]):
-            raise self.error(key, f"must be {what}, not {shorten(repr(self.values[key]))}.")
-        return self.values.get(key, default)
-
-    def read(self, key: str, reader: Callable[[Any], Any], value: object) -> Any:
-        try:
-            return reader(value)
-        except WumpusError as error:
-            raise WumpusError(f"{self.place(key)}: {error}") from None
+def _with_keys(table: Table, keys: tuple[str, ...]) -> Table:
+    """Refuse any other key."""
+    for key in table.values.keys() - keys:
+        hint = " It belongs at the top, before the first [[test]]." if key in _TOP_KEYS else did_you_mean(key, keys)
+        raise table.error(key, f"is not a key here.{hint}")
+    return table
 
 
-def _first_lines(top: _Table, tests: int) -> list[int]:
+def _first_lines(top: Table, tests: int) -> list[int]:
     """The line on which each test starts, for error messages.
 
     If the [[test]] headers that are found do not match the number of tests, every test gets the same line.
@@ -210,8 +171,8 @@ def _first_lines(top: _Table, tests: int) -> list[int]:
     return headers if len(headers) == tests else [top.line_of("test")] * tests
 
 
-def _test(table: _Table, top: _Table, seed: int, files: list[Path]) -> Test:
-    name = table.get("name", "text in quotes", _is_text)
+def _test(table: Table, top: Table, seed: int, files: list[Path]) -> Test:
+    name = table.get("name", "text in quotes", is_text)
     points = table.get("points", "a number, 0 or more", lambda value: _is_number(value) and value >= 0)
     hidden = table.get("hidden", "true or false, without quotes", _is_flag, False)
     if "verify" in table.values:
@@ -232,7 +193,7 @@ def _test(table: _Table, top: _Table, seed: int, files: list[Path]) -> Test:
     return Test(name, points, hidden, _games(table, top, seed, files), standards, list(map(Kind, without)))
 
 
-def _goals(table: _Table) -> dict[str, str]:
+def _goals(table: Table) -> dict[str, str]:
     goals: dict[str, str] = table.get("verify", f"claims with their goals in quotes, as in {_SOME_GOALS}", _is_goals)
     for claim, goal in goals.items():
         if claim not in CLAIMS:
@@ -246,7 +207,7 @@ def _goals(table: _Table) -> dict[str, str]:
     return goals
 
 
-def _standard(table: _Table, measure: str) -> Standard:
+def _standard(table: Table, measure: str) -> Standard:
     def ends(value: Any) -> list[Any]:
         return value if isinstance(value, list) else [value, value]
 
@@ -261,7 +222,7 @@ def _standard(table: _Table, measure: str) -> Standard:
     return Standard(measure, *ends(table.get(measure, expected, is_right)))
 
 
-def _games(table: _Table, top: _Table, seed: int, files: list[Path], usual: int = 1, most: int = MAX_GAMES) -> GameList:
+def _games(table: Table, top: Table, seed: int, files: list[Path], usual: int = 1, most: int = MAX_GAMES) -> GameList:
     """The games of one test. `usual` is the default number of games, and `most` is the largest number allowed."""
     given = [key for key in ("games", "worlds", "map") if key in table.values]
     if len(given) != 1 and "verify" not in table.values:
@@ -269,33 +230,28 @@ def _games(table: _Table, top: _Table, seed: int, files: list[Path], usual: int 
         raise table.error(wrong, f"{problem}. A test needs exactly one of `games`, `worlds` and `map`.")
     worlds = []
     if "worlds" in given:
-        files.append(table.path.parent / table.get("worlds", "a file or a folder, in quotes", _is_text))
+        files.append(table.path.parent / table.get("worlds", "a file or a folder, in quotes", is_text))
         worlds = table.read("worlds", read_world_files, files[-1])
     elif "map" in given:
-        worlds = [table.read("map", partial(parse_world_file, name="the map"), table.get("map", "text", _is_text))]
+        worlds = [table.read("map", partial(parse_world_file, name="the map"), table.get("map", "text", is_text))]
     for key in DEALING_KEYS if worlds else ():
         if key in table.values and not (key == "pits" and isinstance(table.values[key], float)):
             raise table.error(key, "is for dealt worlds only, and this test gives its own worlds. Remove the key.")
 
-    owner, rules = table if "rules" in table.values else top, None
-    if name := owner.get("rules", "a preset or a rules file, in quotes", _is_text, None):
-        if name.lower() not in PRESETS:
-            files.append(table.path.parent / name)
-        rules = owner.read("rules", partial(rules_in_assignment, assignment=table.path), name)
+    owner = table if "rules" in table.values else top
+    if rules := rules_named_in(owner):
+        name = owner.values["rules"]
+        files += [] if name.lower() in PRESETS else [table.path.parent / name]
         rules = replace(rules, name=Path(name).name)
     shared = {key: value for key, value in top.values.items() if not (worlds and key in DEALING_KEYS)}
     changes = {key: value for key, value in (shared | table.values).items() if key in KEYS}
-    if not (isinstance(rules, Rules) and rules.game_time):
+    if not (rules and rules.game_time):
         changes.setdefault("game_time", ASSIGNMENT_GAME_TIME)
     games = table.get("games", f"a whole number from 1 to {most:,}", partial(_is_whole, 1, most), usual)
     named = [world._replace(name=Path(world.name).name) for world in worlds]
     return set_up(
         [], rules, named, seed, games, changes, lambda key: (table if key in table.values else top).place(key)
     ).game_list
-
-
-def _is_text(value: object) -> bool:
-    return isinstance(value, str) and bool(value.strip())
 
 
 def _is_flag(value: object) -> bool:
@@ -311,7 +267,7 @@ def _is_whole(least: int, most: int, value: Any) -> bool:
 
 
 def _is_goals(value: object) -> bool:
-    return isinstance(value, dict) and bool(value) and all(map(_is_text, value.values()))
+    return isinstance(value, dict) and bool(value) and all(map(is_text, value.values()))
 
 
 def _is_tables(value: object) -> bool:

@@ -30,9 +30,13 @@ from wumpus.grading.records import (
 from wumpus.grading.submission import Submission
 from wumpus.host.faults import LoadError
 from wumpus.host.files import digest
+from wumpus.host.languages import engine_files
 from wumpus.host.sandbox import Sandbox
+from wumpus.host.source import BUNDLED, Source
 from wumpus.host.threads import run_together
 from wumpus.host.worker import Stopped
+from wumpus.solver.problem import Problem, Unsolvable, problem_of
+from wumpus.solver.store import file_of
 from wumpus.wording import counted, shorten
 
 
@@ -65,6 +69,24 @@ def opened_class(
         if folder:
             folder.save_all(export)
         yield grading
+
+
+def sandbox_for(
+    task: Assignment, sources: list[Source], secrets: list[Path], solve: Callable[[Problem], object], memory: int
+) -> Sandbox:
+    """Shut the agents out of the `secrets`, which must exist, the submissions, and any library that is forbidden.
+
+    The games that `optimal` will play are solved first, so that solving does not count against its time limit.
+    """
+    hidden = [*secrets, *task.library.forbidden(), *(path for each in sources for path in each.places)]
+    problems = set()
+    for test in task.tests if any(each.path == BUNDLED["optimal"] for each in sources) else ():
+        for index in range(len(test.games.worlds) or test.games.games):
+            with suppress(Unsolvable):  # The agent will say why it cannot play this game.
+                problems.add(problem_of(test.games.deal(index).public))
+    for problem in problems:
+        solve(problem)
+    return Sandbox(hidden, engine_files(), list(map(file_of, problems)), memory)
 
 
 def _find_class(

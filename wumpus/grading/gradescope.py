@@ -1,16 +1,26 @@
 """Gradescope's results.json, Gradescope's limits on time and memory, and the autograder zip for a teacher to upload."""
 
+import json
 import os
 import zipfile
 from contextlib import suppress
 from pathlib import Path
+from threading import Event
+from time import monotonic
 from typing import Any, BinaryIO
 
 from wumpus import paths
 from wumpus.errors import WumpusError
+from wumpus.formats.text_file import is_stream, replacing
 from wumpus.grading.assignment import Assignment
+from wumpus.grading.marking import mark
 from wumpus.grading.marks import Feedback, Marks, Status
+from wumpus.grading.records import Marked, marked_or_held
+from wumpus.grading.submission import Submission
 from wumpus.host.processes import MAX_MEMORY
+from wumpus.host.sandbox import Sandbox
+from wumpus.host.source import Source
+from wumpus.host.users import is_for_everyone
 
 GRADING_SECONDS = 8 * 60.0  # Gradescope stops after ten minutes by default. The rest is for starting and finishing.
 
@@ -41,6 +51,35 @@ def _container_memory() -> int:
             if (limit := int(Path(file).read_text("ascii"))) < _NO_LIMIT:
                 return limit
     return _DEFAULT_MEMORY
+
+
+def place_of_results(path: Path) -> list[Path]:
+    """What to hide from the agent. Each new version of the results is drafted in their folder."""
+    folder = path.resolve().parent
+    return [] if is_stream(path) else [path if is_for_everyone(folder) else folder]
+
+
+def grade_for_gradescope(path: Path, task: Assignment, submission: Submission, sandbox: Sandbox) -> Marks:
+    """Write the results at the start and after each test, so that they are valid whenever the grading is stopped."""
+    deadline = monotonic() + GRADING_SECONDS
+
+    def write(content: dict[str, Any], is_final: bool = False) -> None:
+        try:
+            if not is_stream(path):
+                with replacing(path.resolve()) as draft:
+                    draft.write_text(json.dumps(content, indent=1), "ascii")
+            elif is_final:
+                path.write_text(json.dumps(content, indent=1), "ascii")
+        except OSError as error:
+            raise WumpusError(f"{path}: cannot write this file: {error.strerror}.") from None
+
+    def mark_one(source: Source) -> Marked:
+        return mark(task, source, sandbox, Event(), lambda *so_far: write(results(*so_far)), deadline - monotonic())
+
+    write(NO_RESULTS_YET)
+    marks, examples = marked_or_held(task, submission, mark_one)
+    write(results(marks, examples), is_final=True)
+    return marks
 
 
 def results(marks: Marks, examples: list[Feedback]) -> dict[str, Any]:

@@ -4,7 +4,6 @@ Release 1 stored each student's final marks in `.marks/NAME.json`. The teacher's
 """
 
 import json
-import os
 import re
 import shutil
 from collections.abc import Callable, Iterator
@@ -16,6 +15,7 @@ from filelock import FileLock, Timeout
 
 from wumpus.errors import WumpusError
 from wumpus.formats.sheet import ENCODING, number_in
+from wumpus.formats.text_file import replacing
 from wumpus.grading.assignment import Assignment
 from wumpus.grading.grade_sheet import GradeSheet, Row, outline_of, points_and_notes, records_in, sheet_text, take_edits
 from wumpus.grading.gradebook import Gradebook
@@ -226,16 +226,9 @@ def _save(record: Record, store: Path) -> None:
 def _write(path: Path, text: str | bytes) -> None:
     """Replace a file whole or not at all, and only if its content changes."""
     content = text.encode(errors="replace") if isinstance(text, str) else text
-    if path.is_file() and path.read_bytes() == content:
-        return
-    draft = path.with_name(f".wumpus-{os.urandom(6).hex()}.tmp")
-    try:
-        draft.write_bytes(content)
-        if path.is_file():
-            shutil.copymode(path, draft)
-        draft.replace(path)
-    finally:
-        draft.unlink(missing_ok=True)
+    if not (path.is_file() and path.read_bytes() == content):
+        with replacing(path) as draft:
+            draft.write_bytes(content)
 
 
 _ADJUSTED = re.compile(r"The teacher has adjusted the points by ([-+]\d+(?:\.\d+)?)\.")

@@ -40,7 +40,7 @@ class Overrides:
 
     def members_among(self, students: list[Who]) -> dict[Who, Who]:
         """The members of groups that the rows name, each with their group among these students."""
-        members = {}
+        members: dict[Who, Who] = {}
         for text, changes, place, _ in self.rows:
             for person in self._people_called[text]:
                 groups = [who for who in students if person.is_in_group(who)]
@@ -61,9 +61,7 @@ class Overrides:
             meant = [who for who in students if self._means(text, who)]
             people = self._people_called[text]
             if len(names := [each[0] for each in meant]) > 1 or len(names := list(map(str, people))) > 1:
-                raise WumpusError(
-                    f"{place}: `{text}` could be {listed(names, 'or')}. Give an id or name that fits only one."
-                )
+                raise WumpusError(f"{place}: `{text}` could be {listed(names, 'or')}. Name exactly one student.")
             if not meant and not any(self._means(text, each.who) for each in records):
                 hint = did_you_mean(text, (name for name, _ in students))
                 raise WumpusError(f"{place}: no student has the name or id `{shorten(text)}`.{hint}")
