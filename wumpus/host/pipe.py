@@ -21,7 +21,7 @@ import sys
 import time
 from collections.abc import Callable, Collection, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import asdict, replace
+from dataclasses import asdict, is_dataclass, replace
 from functools import cache, lru_cache
 from subprocess import PIPE
 from types import NoneType, UnionType
@@ -106,9 +106,10 @@ def _typed(value: Any, kind: Any) -> Any:
         return [_typed(each, parts[0]) for each in value]
     if container is dict:
         return dict(_typed(pair, tuple[str, str]) for pair in dict(value).items())
-    if fields := parts or _types_in(kind).values():
+    if container is tuple or is_dataclass(kind) or issubclass(kind, tuple):
+        fields = parts or _types_in(kind).values()
         values = [_typed(each, field) for each, field in zip(value, fields, strict=True)]
-        return tuple(values) if container else kind(*values)
+        return tuple(values) if container else cast(Any, kind)(*values)
     return shorten(str(value), _LONGEST_TEXT) if kind is str else kind(value)
 
 
