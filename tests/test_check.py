@@ -1,13 +1,16 @@
 """`wumpus check` on agents with one planted bug each, and the judge's line in `wumpus run`."""
 
 import json
+import shlex
+import sys
 from unittest.mock import patch
 
 import pytest
 from click.testing import CliRunner
 from helpers import CASES, EXAMPLES, as_printed, cli, cli_json, python_agent, safe_starter
 
-from wumpus import load_rules
+from wumpus import Finding, load_rules
+from wumpus import check as check_agent
 from wumpus.cli import tutoring as check
 from wumpus.cli.terminal import Output
 from wumpus.host.languages import find_agent
@@ -93,8 +96,30 @@ def test_a_leak_is_named(write, name, text, culprit):
     finding = findings(write(name, text), "--size", 3)[0]
     assert finding["kind"] == "state_leak"
     assert culprit in finding["message"]
+    assert finding["command"].count("--after") == 1
     alone = cli_json("run", name, "--map", "/".join(finding["map"]))
     assert as_printed(finding["command"])["steps"] != alone["steps"]
+
+
+def test_a_program_that_does_not_reset_has_a_leak(write):
+    """The program is trusted to start afresh, so only a new process can show the difference."""
+    body = "return 'left' if next(CALLS) == 0 else 'climb'"
+    write("a.py", python_agent(body, top="CALLS = iter(range(10**9))"))
+    [finding] = findings(f"cmd:{shlex.join([sys.executable, '-m', 'wumpus', 'serve', 'a.py'])}", "--size", 2, "--pits", 0)[:1]
+    assert finding["kind"] == "state_leak"
+
+
+def test_chance_that_we_did_not_seed_is_no_leak(write):
+    write("a.py", python_agent("return 'climb' if os.urandom(1)[0] < 32 else 'left'"))
+    assert "state_leak" not in [finding["kind"] for finding in findings("a.py")]
+
+
+def test_a_check_ends_early_once_it_finds_nothing_new(write):
+    write("a.pl", "reset_agent_state.\nprocess(_, dance).")
+    assert cli_json("check", "a.pl", status=1)["games"] <= 201
+    [finding] = check_agent("a.pl")
+    assert isinstance(finding, Finding)
+    assert (finding.kind, finding.world.map, "dance" in finding.message) == ("fault", ["H"], True)
 
 
 def test_an_undefined_predicate_is_found_even_if_no_game_calls_it(write):

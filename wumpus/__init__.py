@@ -13,7 +13,7 @@ from wumpus.game.vocabulary import Action, Outcome, Percept
 from wumpus.game.world import World
 
 if _TYPE_CHECKING:
-    from wumpus.api import Finding, check, compare, deal, evaluate, play, save, verify, why
+    from wumpus.api import check, compare, deal, evaluate, play, save, verify, why
     from wumpus.formats.rules_file import load_rules
     from wumpus.formats.world_file import parse_world, read_world
     from wumpus.host.languages import PrologAgent
@@ -22,6 +22,7 @@ if _TYPE_CHECKING:
     from wumpus.stepping import Game
     from wumpus.tutor.claims import Verification
     from wumpus.tutor.explanation import Explanation
+    from wumpus.tutor.findings import Finding
 
 __all__ = [
     "Action",
@@ -58,12 +59,13 @@ __all__ = [
 # Every worker imports this package, but needs none of these modules. So each is imported only on first use.
 _LAZY = {
     "host.languages": ["PrologAgent"],
-    "api": ["Finding", "check", "compare", "deal", "evaluate", "play", "save", "verify", "why"],
+    "api": ["check", "compare", "deal", "evaluate", "play", "save", "verify", "why"],
     "tutor.claims": ["Verification"],
     "playing.results": ["Comparison", "Evaluation", "Pair"],
     "formats.rules_file": ["load_rules"],
     "formats.world_file": ["parse_world", "read_world"],
     "stepping": ["Game"],
+    "tutor.findings": ["Finding"],
     "tutor.explanation": ["Explanation"],
     "playing.recording": ["GameResult", "Step"],
 }

@@ -4,7 +4,7 @@ import os
 import warnings
 from collections.abc import Callable, Iterable
 from contextlib import AbstractContextManager, nullcontext
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -31,6 +31,7 @@ from wumpus.tutor import check as checking
 from wumpus.tutor import verify as verifying
 from wumpus.tutor.claims import Verification
 from wumpus.tutor.explanation import Explanation
+from wumpus.tutor.findings import Finding
 from wumpus.tutor.why import explain, step_number
 from wumpus.wording import shell_line
 
@@ -85,23 +86,12 @@ def why(
     return explain(source, NamedGame(recording.deal), recording.answers[: step_number(recording, step)], goal)
 
 
-@dataclass(frozen=True)
-class Finding:
-    """A mistake that `check` found. `world` is a world that shows the mistake, or None if there is no such world."""
-
-    kind: str
-    message: str
-    world: World | None
-
-
 def check(agent: AgentLike, *, seed: int = 0, rules: RulesLike | None = None) -> list[Finding]:
     """Find an agent's mistakes, and return them worst first. This takes about ten seconds."""
     source, report = find_agent(agent), checking.Report()
     checking.check(source, set_up([source], rules, (), plain_seed(seed), checking.GAMES).game_list, report)
     _warn(filter(None, [*report.warnings, report.too_few_games]))
-    return [
-        Finding(str(each.kind), each.message, each.game.deal.world if each.game else None) for each in report.findings
-    ]
+    return list(report.findings)
 
 
 def verify(

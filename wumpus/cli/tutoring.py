@@ -25,8 +25,8 @@ from wumpus.tutor.asking import explain_in, situation_of
 from wumpus.tutor.check import GAMES, Report, check
 from wumpus.tutor.claims import ClaimResult, Example, in_words
 from wumpus.tutor.explanation import DEPTH, explanation_lines
+from wumpus.tutor.findings import Finding
 from wumpus.tutor.judge import Kind
-from wumpus.tutor.trials import Mistake
 from wumpus.tutor.verify import CLAIMS, verify
 from wumpus.tutor.verify import GAMES as VERIFIED_GAMES
 from wumpus.tutor.why import explain, step_number
@@ -41,7 +41,7 @@ from wumpus.wording import counted, percent
 def check_command(agent: str, seed: int, as_json: bool, **rules: Any) -> None:
     """Find an agent's mistakes, and show each in a small world.
 
-    The check takes about ten seconds on an idle machine. The exit status is 1 if it finds a mistake.
+    The check takes a few seconds on an idle machine. The exit status is 1 if it finds a mistake.
     """
     source = find_agent(agent)
     setting = choose_setting(rules, [source], seed=seed, games=GAMES)
@@ -56,7 +56,7 @@ def check_command(agent: str, seed: int, as_json: bool, **rules: Any) -> None:
             {
                 "kind": finding.kind,
                 "message": finding.message,
-                "map": finding.game and finding.game.deal.world.map,
+                "map": finding.world and finding.world.map,
                 "command": _command(finding, source, setting),
             }
             for finding in report.findings
@@ -69,7 +69,7 @@ def check_command(agent: str, seed: int, as_json: bool, **rules: Any) -> None:
     raise click.exceptions.Exit(INTERRUPTED if partial else int(bool(report.findings)))
 
 
-def _command(finding: Mistake, source: Source, setting: Setting) -> str | None:
+def _command(finding: Finding, source: Source, setting: Setting) -> str | None:
     return setting.command(source, finding.game) if finding.game else None
 
 
@@ -81,13 +81,13 @@ def _say_report(report: Report, source: Source, setting: Setting, partial: bool)
         how_often = f", in {finding.games:,} of {games}" if finding.games else ""
         say(f"\n{number}. {finding.kind}{how_often}", "red", bold=True)
         say(f"   {finding.message}")
-        if finding.game:
+        if finding.world:
             say()
-            draw(finding.game.deal.world, "     ")
+            draw(finding.world, "     ")
         if command := _command(finding, source, setting):
             say_whole(f"\n   See it again: {command}")
     say()
-    has_died = report.rash or any(finding.kind is Kind.AVOIDABLE_DEATH for finding in report.findings)
+    has_died = report.rash or report.findings.of_kind(Kind.AVOIDABLE_DEATH)
     if has_died and setting.has_default_rules and not setting.rules.home_in_corner:
         say(
             "Under the default rules, a game starts on any square, facing north. "

@@ -4,28 +4,29 @@ from wumpus.errors import MachineFault
 from wumpus.game.named_game import NamedGame
 from wumpus.grading import reasons
 from wumpus.grading.assignment import Standard, Test
-from wumpus.grading.candidate import Candidate
-from wumpus.grading.findings import Findings, Leak, find_leak, finding_in, moves_of, plainer
+from wumpus.grading.marked_agent import MarkedAgent
 from wumpus.grading.marks import Feedback, Verdict, example_line, note_on_lowest_share
 from wumpus.grading.reasons import Shortfalls
 from wumpus.host.faults import Fault, FaultKind, is_missing_package
-from wumpus.playing.recording import Recording, record
+from wumpus.playing.recording import record
 from wumpus.playing.results import shares
 from wumpus.playing.tally import Tally
-from wumpus.tutor.judge import Kind, Remark, judge
+from wumpus.tutor.findings import Finding, Findings, LeakSearch, repeated, simpler_examples
+from wumpus.tutor.judge import Kind, judge
 from wumpus.wording import counted
 
 _BE_FASTER = "Make the agent faster."
 
 
-def play_test(test: Test, candidate: Candidate, findings: Findings) -> Verdict:
+def play_test(test: Test, agent: MarkedAgent, visible: Findings, leaks: LeakSearch) -> Verdict:
     """The test earns the lowest share that any of its standards gives.
 
     The message has a line for each standard. An example of what went wrong follows on a line of its own.
+    Unless the test is hidden, its mistakes are added to `visible`. Its games are added to `leaks`.
     """
-    games = _Games(test, candidate)
-    with candidate.while_there_is_time():
-        games.play(findings)
+    games = _Games(test, agent)
+    with agent.while_there_is_time():
+        games.play(visible, leaks)
     games.close()
     by_standards = [*map(games.by_standard, test.standards), *games.by_kinds()]
     verdicts = [*by_standards, *games.on_stopping()]
@@ -42,53 +43,48 @@ def play_test(test: Test, candidate: Candidate, findings: Findings) -> Verdict:
     return Verdict(min(verdict.share for verdict in verdicts), "\n".join(lines), list(feedback.values()))
 
 
+def feedback_on(finding: Finding, title: str) -> Feedback:
+    game, remark = finding.recording, finding.remark
+    message = reasons.remark_in_words(game, remark) if game and remark else finding.message
+    return Feedback(title, message, finding.game, game)
+
+
 class _Games:
     """The games of one test. The verdicts of a hidden test have no feedback, and their messages name no game."""
 
-    def __init__(self, test: Test, candidate: Candidate) -> None:
-        self._test, self._candidate = test, candidate
-        self._tally = Tally(candidate.source, test.games)
+    def __init__(self, test: Test, agent: MarkedAgent) -> None:
+        self._test, self._agent = test, agent
+        self._tally = Tally(agent.source, test.games)
         self._shortfalls = Shortfalls()
-        self._plainest: dict[Kind, tuple[Recording, Remark]] = {}
-        self._leak: Leak | None = None
+        self._findings = Findings()
         self._had_time = False
 
-    def play(self, findings: Findings) -> None:
-        test, tally, worker = self._test, self._tally, self._candidate.worker
-        fresh_moves: list[int | None] = []
+    def play(self, visible: Findings, leaks: LeakSearch) -> None:
+        test, tally, worker = self._test, self._tally, self._agent.worker
         while not tally.is_closed:
             index = len(tally)
-            game = record(worker, test.deal(index), fresh=True, output=False)
+            game = record(worker, test.deal(index), output=False)
             if game.fault and is_missing_package(game.fault):
                 raise MachineFault(str(game.fault))
             tally.add(index, [game.row])
-            fresh_moves.append(moves_of(game))
-            self._judge(game, findings)
+            remarks = judge(game, with_risks=False)
+            self._shortfalls.add(game, remarks)
+            self._findings.add_game(game, remarks)
+            leaks.add_game(game)
+            if not test.hidden:
+                visible.add_game(game, remarks)
             if index == 0:  # An agent might not load the library until it plays.
-                self._candidate.look_for_library()
-        if not test.hidden:
-            findings.note_moves(test, fresh_moves)
+                self._agent.look_for_library()
         if Kind.STATE_LEAK in test.without:
-            self._leak = find_leak(worker, test, fresh_moves)
+            self._findings.add(leaks.run(worker))
         self._had_time = True
-
-    def _judge(self, game: Recording, findings: Findings) -> None:
-        remarks = judge(game, with_risks=False)
-        self._shortfalls.add(game, remarks)
-        for remark in remarks:
-            if not remark.kind:
-                continue
-            if remark.kind not in self._plainest or remark.plainness < self._plainest[remark.kind][1].plainness:
-                self._plainest[remark.kind] = game, remark
-            if not self._test.hidden:
-                findings.sight(game, remark)
 
     def close(self) -> None:
         """The games that there was no time for count as time-outs."""
         tally = self._tally
-        tally.forfeit(Fault(FaultKind.TIMEOUT, self._candidate.source.place(), ""), "the time for marking ran out")
+        tally.forfeit(Fault(FaultKind.TIMEOUT, self._agent.source.place(), ""), "the time for marking ran out")
         if tally.first_fault is not None:
-            self._candidate.note_fault(None if self._test.hidden else str(tally.row(tally.first_fault).fault))
+            self._agent.note_fault(None if self._test.hidden else str(tally.row(tally.first_fault).fault))
 
     def by_standard(self, standard: Standard) -> Verdict:
         test, measure = self._test, standard.measure
@@ -103,34 +99,32 @@ class _Games:
         advice = reasons.advice_on_cause(worst.cause, measure)
         if test.hidden:
             return Verdict(share, f"{causes} {advice}")
-        game = self._candidate.shown(worst.example)
+        game = self._agent.shown(worst.example)
         words = reasons.game_in_words(game, worst.way, measure)
         feedback = Feedback(test.name, words if game.fault else f"{words} {advice}", NamedGame(game.deal), game)
         return Verdict(share, causes if result.games > 1 else figures, [feedback])
 
     def by_kinds(self) -> list[Verdict]:
         kinds = list(dict.fromkeys(self._test.without))
-        seen = {Kind.LOAD: self._candidate.undefined, Kind.STATE_LEAK: self._leak, **self._plainest}
-        if found := [kind for kind in kinds if seen.get(kind)]:
-            return [self._on_finding(kind) for kind in found]
+        for fault in self._agent.undefined:
+            self._findings.add(Finding(Kind.LOAD, str(fault)))
+        if found := [finding for kind in kinds if (finding := self._findings.of_kind(kind))]:
+            return [self._on_finding(finding) for finding in found]
         if not kinds:
             return []
         if not self._had_time:
             return [Verdict(0, "Not all games could be checked for mistakes, so this test gives no points.")]
         return [Verdict(1, reasons.none_found(kinds))]
 
-    def _on_finding(self, kind: Kind) -> Verdict:
-        message, name = f"{reasons.found(kind)} {reasons.advice_on_kind(kind)}", self._test.name
+    def _on_finding(self, finding: Finding) -> Verdict:
+        message, worker = f"{reasons.found(finding.kind)} {reasons.advice_on_kind(finding.kind)}", self._agent.worker
         if self._test.hidden:
             return Verdict(0, message)
-        if kind is Kind.LOAD:
-            return Verdict(0, message, [Feedback(name, self._candidate.undefined[0])])
-        if kind is Kind.STATE_LEAK:
-            assert self._leak
-            with self._candidate.while_there_is_time():
-                self._leak = plainer(self._candidate.worker, self._leak)
-            return Verdict(0, message, [self._leak.feedback(name)])
-        return Verdict(0, message, [finding_in(self._candidate.shown(self._plainest[kind][0]), kind, name)])
+        with self._agent.while_there_is_time():
+            if finding.kind is Kind.STATE_LEAK:
+                *_, finding = finding, *simpler_examples(worker, finding)
+            finding = repeated(worker, finding) or finding
+        return Verdict(0, message, [feedback_on(finding, self._test.name)])
 
     def on_stopping(self) -> list[Verdict]:
         """Messages about faults and unplayed games. They take no points, since the standards count those games."""

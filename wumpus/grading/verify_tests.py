@@ -5,7 +5,7 @@ from dataclasses import replace
 from wumpus.errors import MachineFault, WumpusError
 from wumpus.game.dealing import Deal
 from wumpus.grading.assignment import Standard, Test, with_hashed_seed
-from wumpus.grading.candidate import Candidate
+from wumpus.grading.marked_agent import MarkedAgent
 from wumpus.grading.marks import Feedback, Verdict, example_line, note_on_lowest_share
 from wumpus.grading.reasons import requirement
 from wumpus.host.faults import LoadError
@@ -23,14 +23,14 @@ _HIDDEN_ERROR = (
 )
 
 
-def verify_test(test: Test, candidate: Candidate) -> Verdict:
+def verify_test(test: Test, agent: MarkedAgent) -> Verdict:
     """The test earns the lowest share that any of its claims gives. The message has a line for each claim."""
     # The rules' name is removed, so that no printed command names a rules file that only the teacher has.
     games = _Games(replace(test.games.rules, name=""), test.games.seed, test.games.games)
     verdicts = [Verdict(0, _NO_TIME)]
     try:
-        with candidate.while_there_is_time():
-            claims = verify(candidate.worker, games, test.goals, _command).claims
+        with agent.while_there_is_time():
+            claims = verify(agent.worker, games, test.goals, _command).claims
             verdicts = [_on_claim(test, claim) for claim in claims]
     except (LoadError, MachineFault):
         raise

@@ -8,7 +8,7 @@ from time import monotonic
 
 from wumpus.game.named_game import NamedGame
 from wumpus.grading.assignment import Test
-from wumpus.host.faults import LoadError, Place
+from wumpus.host.faults import Fault, LoadError, Place
 from wumpus.host.game_loop import GameLoop
 from wumpus.host.source import Source
 from wumpus.host.worker import Stopped, Worker, WorkerLost
@@ -24,11 +24,11 @@ class Allowance(threading.Event):
 
     def __init__(self, seconds: float, stop: threading.Event) -> None:
         super().__init__()
-        self._stop = stop
+        self.stop = stop
         self._end = self._deadline = monotonic() + seconds
 
     def is_set(self) -> bool:
-        return self._stop.is_set() or monotonic() >= self._deadline
+        return self.stop.is_set() or monotonic() >= self._deadline
 
     @property
     def seconds_left(self) -> float:
@@ -37,16 +37,6 @@ class Allowance(threading.Event):
     def start_task(self, seconds: float = inf) -> None:
         """Give the next task `seconds` seconds, or all the remaining time if that is less."""
         self._deadline = min(self._end, monotonic() + seconds)
-
-    @contextmanager
-    def while_it_lasts(self, worker: Worker) -> Iterator[None]:
-        """Leave the block when the task's time is up. The worker is then closed, since its game may be unfinished."""
-        try:
-            yield
-        except Stopped:
-            if self._stop.is_set():
-                raise
-            worker.close()
 
 
 def share_of_time(test: Test, waiting: Sequence[Test]) -> float:
@@ -58,11 +48,11 @@ def share_of_time(test: Test, waiting: Sequence[Test]) -> float:
     return (1 / len(waiting) + test.games.games / sum(each.games.games for each in waiting)) / 2
 
 
-class Candidate:
+class MarkedAgent:
     def __init__(self, source: Source, time_limit: float, allowance: Allowance) -> None:
         self.source, self._allowance = source, allowance
         self.worker = Worker(source, time_limit, allowance)
-        self.undefined: list[str] = []  # a message for each name that the agent calls but does not define
+        self.undefined: list[Fault] = []  # a fault for each name that the agent calls but does not define
         self.uses_library = False
         self._warnings: list[str] = []
         self._has_fault = False
@@ -70,8 +60,13 @@ class Candidate:
 
     @contextmanager
     def while_there_is_time(self) -> Iterator[None]:
-        with self._allowance.while_it_lasts(self.worker):
+        """Leave the block when the task's time is up. The worker is then closed, since its game may be unfinished."""
+        try:
             yield
+        except Stopped:
+            if self._allowance.stop.is_set():
+                raise
+            self.worker.close()
 
     def load(self) -> None:
         if problem := self.source.problem:
@@ -80,7 +75,7 @@ class Candidate:
             self.worker.start()
             self._warnings = self.worker.warnings
             with suppress(WorkerLost):
-                self.undefined = list(map(str, self.worker.run(GameLoop.undefined_names, None)))
+                self.undefined = self.worker.run(GameLoop.undefined_names, None)
         self.look_for_library()
 
     def look_for_library(self) -> None:
