@@ -1,13 +1,11 @@
 """`wumpus check` on agents with one planted bug each, and the judge's line in `wumpus run`."""
 
 import json
-import shlex
-import sys
 from unittest.mock import patch
 
 import pytest
 from click.testing import CliRunner
-from helpers import CASES, EXAMPLES, as_printed, cli, cli_json, python_agent, safe_starter
+from helpers import CASES, EXAMPLES, as_printed, cli, cli_json, posix_only, python_agent, safe_starter
 
 from wumpus import Finding, load_rules
 from wumpus import check as check_agent
@@ -101,12 +99,13 @@ def test_a_leak_is_named(write, name, text, culprit):
     assert as_printed(finding["command"])["steps"] != alone["steps"]
 
 
+@posix_only("The agent is a shell script.")
 def test_a_program_that_does_not_reset_has_a_leak(write):
-    """The program is trusted to start afresh, so only a new process can show the difference."""
-    body = "return 'left' if next(CALLS) == 0 else 'climb'"
-    write("a.py", python_agent(body, top="CALLS = iter(range(10**9))"))
-    [finding] = findings(f"cmd:{shlex.join([sys.executable, '-m', 'wumpus', 'serve', 'a.py'])}", "--size", 2, "--pits", 0)[:1]
+    """A program is trusted to start afresh, so only a new process can show the difference."""
+    write("a.sh", "a=left; while read -r line; do case $line in *percepts*) echo $a; a=climb;; esac; done\n")
+    finding = findings("cmd:sh a.sh")[0]
     assert finding["kind"] == "state_leak"
+    assert "chooses `left`, but after another game it chooses `climb`" in finding["message"]
 
 
 def test_chance_that_we_did_not_seed_is_no_leak(write):

@@ -53,7 +53,6 @@ NAMES = {
     "save": "result path",
     "Game": "world seed rules",
     "PrologAgent": "text name",
-    "Finding": "kind message world",
     "Explanation": "agent step percepts action goal answers failures note plan_step plan",
     "World": "width height home wumpus gold pits walls",
     "GameResult": "agent world seed steps outcome score error",
@@ -72,7 +71,7 @@ WORDS = {
 
 
 def test_the_python_names():
-    assert set(wumpus.__all__) == {*NAMES, *WORDS, "Agent", "Rules", "WumpusError"}
+    assert set(wumpus.__all__) == {*NAMES, *WORDS, "Agent", "Finding", "Rules", "WumpusError"}
     for name, parameters in NAMES.items():
         assert " ".join(inspect.signature(getattr(wumpus, name)).parameters) == parameters
     for name, words in WORDS.items():
