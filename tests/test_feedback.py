@@ -106,7 +106,7 @@ def test_a_hidden_test_has_a_reason_but_no_game(write):
 
 def with_fewer_games(task, most):
     tests = [replace(test, games=test.games.part(range(min(most, test.games.games)))) for test in task.tests]
-    return replace(task, tests=tests, allows_library=True)
+    return replace(task, tests=tests, library=task.library._replace(is_allowed=True))
 
 
 @pytest.mark.parametrize(("file", "climbs"), [("starter.toml", 0), ("assignment/assignment.toml", 4)])

@@ -118,7 +118,7 @@ def repeated(worker: Worker, finding: Finding) -> Finding | None:
     if remark and remark.fault:
         game = diagnosed(worker.source, NamedGame(game.deal), game, worker.stop)
         remark = judge(game, with_risks=False)[-1]
-    return remark and finding.shown_by(game, remark)
+    return finding.shown_by(game, remark) if remark else None
 
 
 def simpler_examples(worker: Worker, finding: Finding) -> Iterator[Finding]:
@@ -138,7 +138,7 @@ def simpler_examples(worker: Worker, finding: Finding) -> Iterator[Finding]:
         other = record(worker, moved, output=False)
         steps_left = steps_left - len(other.steps) - _STEPS_OF_A_RESET if _can_be_played_again(other) else 0
         same = _same_mistake(remark, other)
-        return same and finding.shown_by(other, same)
+        return finding.shown_by(other, same) if same else None
 
     yield from shrink(game.deal.world, {state.square for state in game.states}, shown_in)
 
