@@ -86,7 +86,7 @@ def test_marks_and_feedback(write, task):
     assert marks["deep.pl"]["notes"][0].startswith("Some games ended in a fault. The first fault was: ")
     assert marks["safe.pl"]["notes"] == []
     pages = {path.stem: path.read_text("utf-8") for path in Path("out").glob("*.html")}
-    assert "avoidable_death" in pages["=rash.py"] and "showExamples([" in pages["=rash.py"]
+    assert "avoidable_death" in pages["=rash.py"] and "Replay this game" in pages["=rash.py"]
     assert "The reset leaves `has_gold`" in pages["leaky"]
     assert "deep.pl:8" in pages["deep.pl"]
     assert not any("7300" in page or "7304" in page for page in pages.values())

@@ -21,8 +21,8 @@ if _TYPE_CHECKING:
     from wumpus.playing.results import Comparison, Evaluation, Pair
     from wumpus.stepping import Game
     from wumpus.tutor.claims import Verification
-    from wumpus.tutor.explanation import Explanation
     from wumpus.tutor.findings import Finding
+    from wumpus.tutor.why import Explanation
 
 __all__ = [
     "Action",
@@ -66,7 +66,7 @@ _LAZY = {
     "formats.world_file": ["parse_world", "read_world"],
     "stepping": ["Game"],
     "tutor.findings": ["Finding"],
-    "tutor.explanation": ["Explanation"],
+    "tutor.why": ["Explanation"],
     "playing.recording": ["GameResult", "Step"],
 }
 

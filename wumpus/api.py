@@ -30,9 +30,8 @@ from wumpus.stepping import Game
 from wumpus.tutor import check as checking
 from wumpus.tutor import verify as verifying
 from wumpus.tutor.claims import Verification
-from wumpus.tutor.explanation import Explanation
 from wumpus.tutor.findings import Finding
-from wumpus.tutor.why import explain, step_number
+from wumpus.tutor.why import Explanation, explain, step_number
 from wumpus.wording import shell_line
 
 _Isolating = Callable[[], AbstractContextManager[str | None]]

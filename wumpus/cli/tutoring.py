@@ -24,12 +24,11 @@ from wumpus.host.worker import Worker
 from wumpus.tutor.asking import explain_in, situation_of
 from wumpus.tutor.check import GAMES, Report, check
 from wumpus.tutor.claims import ClaimResult, Example, in_words
-from wumpus.tutor.explanation import DEPTH, explanation_lines
 from wumpus.tutor.findings import Finding
 from wumpus.tutor.judge import Kind
 from wumpus.tutor.verify import CLAIMS, verify
 from wumpus.tutor.verify import GAMES as VERIFIED_GAMES
-from wumpus.tutor.why import explain, step_number
+from wumpus.tutor.why import DEPTH, explain, explanation_lines, step_number
 from wumpus.wording import counted, percent
 
 

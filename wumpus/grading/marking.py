@@ -8,11 +8,10 @@ from time import monotonic
 
 from wumpus.errors import WumpusError
 from wumpus.grading.assignment import Assignment, Test
-from wumpus.grading.game_tests import feedback_on, play_test
 from wumpus.grading.marked_agent import Allowance, MarkedAgent, share_of_time
 from wumpus.grading.marks import Feedback, Marks, Status, TestResult, Verdict
 from wumpus.grading.reasons import title_of
-from wumpus.grading.verify_tests import verify_test
+from wumpus.grading.verdicts import feedback_on, play_test, verify_test
 from wumpus.host.faults import LoadError, Place, is_missing_package, load_error
 from wumpus.host.sandbox import Sandbox
 from wumpus.host.source import Source

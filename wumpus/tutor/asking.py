@@ -21,7 +21,7 @@ from wumpus.host.worker import Worker, WorkerLost
 from wumpus.inference.situation import HOME, Shot, Situation
 from wumpus.playing.recording import Recording
 from wumpus.playing.replaying import WentDifferently, observer, play_to
-from wumpus.tutor.explanation import Explanation
+from wumpus.tutor.why import Explanation
 from wumpus.wording import shorten
 
 

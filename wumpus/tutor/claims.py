@@ -16,8 +16,8 @@ from wumpus.inference.entailment import Caves
 from wumpus.inference.situation import HOME, Situation
 from wumpus.playing.game_options import options_for
 from wumpus.tutor.asking import Moment, goal_about, proof_at
-from wumpus.tutor.explanation import reply_lines
 from wumpus.tutor.judge import proof_in_words
+from wumpus.tutor.why import reply_lines
 from wumpus.wording import listed
 
 

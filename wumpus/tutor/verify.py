@@ -33,6 +33,12 @@ GAMES = 200
 MAX_GAMES = 100_000
 
 _MOST_HANGS = 3  # Each hang takes seconds, so no more games are played after this many.
+# The most situations that are listed exhaustively. The limit is a count rather than a time, so that a verdict does not
+# depend on the speed of the machine.
+MOST_IN_FULL = 5000
+
+_MOST_SAMPLED_SQUARES = 24
+_SENSES = (0, BREEZE, STENCH, BREEZE | STENCH)
 
 
 class _Plan(NamedTuple):
@@ -136,14 +142,6 @@ def _shrunk(worker: Worker, claim: Claim, goal: str, case: Case, in_full: int) -
         if isinstance(answer, list):
             score.add(moment, answer)
     return _shrunk(worker, claim, goal, score.wrong, in_full) if score.wrong else case
-
-
-# The most situations that are listed exhaustively. The limit is a count rather than a time, so that a verdict does not
-# depend on the speed of the machine.
-MOST_IN_FULL = 5000
-
-_MOST_SAMPLED_SQUARES = 24
-_SENSES = (0, BREEZE, STENCH, BREEZE | STENCH)
 
 
 @lru_cache(maxsize=8)

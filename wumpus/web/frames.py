@@ -17,9 +17,8 @@ from wumpus.inference.assessment import Assessment, Claim, assess, assess_square
 from wumpus.inference.knowledge import Knowledge
 from wumpus.inference.risks import Risks
 from wumpus.playing.recording import RecordedStep, Recording
-from wumpus.tutor.explanation import Explanation
 from wumpus.tutor.judge import judge
-from wumpus.tutor.why import places_in
+from wumpus.tutor.why import Explanation, places_in
 from wumpus.wording import percent, shorten
 
 Json = dict[str, Any]
