@@ -87,7 +87,7 @@ def test_marks_and_feedback(write, task):
     assert marks["safe.pl"]["notes"] == []
     pages = {path.stem: path.read_text("utf-8") for path in Path("out").glob("*.html")}
     assert "avoidable_death" in pages["=rash.py"] and "Replay this game" in pages["=rash.py"]
-    assert "The reset leaves `has_gold`" in pages["leaky"]
+    assert "The reset leaves <code>has_gold</code>" in pages["leaky"]
     assert "deep.pl:8" in pages["deep.pl"]
     assert not any("7300" in page or "7304" in page for page in pages.values())
     assert cli_json("grade", task, "class/safe.pl")["students"][0]["tests"] == marks["safe.pl"]["tests"]
