@@ -14,8 +14,7 @@ from wumpus import load_rules, parse_world
 from wumpus.cli.main import wumpus as command_line
 from wumpus.cli.options import choose_game
 from wumpus.game import dealing
-from wumpus.game.named_game import NamedGame
-from wumpus.playing.game_list import GameList
+from wumpus.playing.game_list import GameList, NamedGame
 from wumpus.playing.game_options import options_for
 
 HOST = CASES / "host"

@@ -159,7 +159,7 @@ def test_multifile_facts_are_shown_and_saved(write):
 
 @pytest.mark.filterwarnings("ignore:.*depend on earlier")
 def test_a_late_draw_plays_no_game_twice():
-    scores = evaluate(CASES / "prolog" / "counts_games.pl", games=40, jobs=1).scores
+    scores = evaluate(CASES / "prolog" / "counts_games.pl", games=40, fresh=False).scores
     assert list(scores) == [-1, -2] * 20
 
 

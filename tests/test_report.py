@@ -9,7 +9,6 @@ from helpers import as_printed, cli, python_agent
 from playwright.sync_api import expect
 
 import wumpus
-from wumpus.playing.display import page_of
 from wumpus.playing.report import gap_in_words
 
 MARIA, MARIO = (f"assignment_3_wumpus_world_final_García_{name}.py" for name in ("Maria", "Mario"))
@@ -99,7 +98,8 @@ def test_a_fault_and_a_loop_have_a_reason_a_seed_and_a_command(visit, report, mo
 
 
 def test_one_agent_in_a_notebook_gets_its_reason_and_seed_too(write):
-    page = page_of(wumpus.evaluate(write("looper.py", LOOPER), games=1, seed=3))
+    wumpus.save(wumpus.evaluate(write("looper.py", LOOPER), games=1, seed=3), "r.html")
+    page = Path("r.html").read_text("utf-8")
     assert "it repeats `left`" in page and "Seed 3" in page and "See it again" not in page
 
 

@@ -10,12 +10,11 @@ from playwright.sync_api import expect
 
 from wumpus import load_rules, paths
 from wumpus.game.game import Simulation
-from wumpus.game.named_game import NamedGame
 from wumpus.game.vocabulary import BREEZE, Action, Outcome
 from wumpus.game.world import cells
 from wumpus.host.languages import find_agent
 from wumpus.host.worker import Worker
-from wumpus.playing.game_list import GameList
+from wumpus.playing.game_list import GameList, NamedGame
 from wumpus.playing.recording import GameByHand, record
 from wumpus.tutor import why
 from wumpus.tutor.judge import judge

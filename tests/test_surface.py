@@ -1,13 +1,14 @@
-"""The public surface, and files of format 1. Both may grow, and nothing in them may change."""
+"""The names that the manual shows, and files of format 1. Both may grow, and nothing in them may change."""
 
 import inspect
 import json
+import re
 import shutil
 from dataclasses import fields
 from pathlib import Path
 
 import pytest
-from helpers import DATA, cli, cli_json, rows_of, swipl
+from helpers import DATA, ROOT, cli, cli_json, rows_of, swipl
 
 import wumpus
 from wumpus.cli.main import wumpus as command_line
@@ -49,10 +50,13 @@ NAMES = {
     "check": "agent seed rules",
     "why": "agent goal step world seed rules",
     "verify": "agent safe pit wumpus games seed rules",
-    "Verification": "agent rules claims",
     "save": "result path",
     "Game": "world seed rules",
     "PrologAgent": "text name",
+}
+ATTRIBUTES = {
+    "Verification": "agent rules claims",
+    "Finding": "kind message world",
     "Explanation": "agent step percepts action goal answers failures note plan_step plan",
     "World": "width height home wumpus gold pits walls",
     "GameResult": "agent world seed steps outcome score error",
@@ -71,11 +75,22 @@ WORDS = {
 
 
 def test_the_python_names():
-    assert set(wumpus.__all__) == {*NAMES, *WORDS, "Agent", "Finding", "Rules", "WumpusError"}
+    assert set(wumpus.__all__) == {*NAMES, *ATTRIBUTES, *WORDS, "Agent", "Rules", "WumpusError"}
     for name, parameters in NAMES.items():
         assert " ".join(inspect.signature(getattr(wumpus, name)).parameters) == parameters
     for name, words in WORDS.items():
         assert " ".join(getattr(wumpus, name)) == words
+    for name, attributes in ATTRIBUTES.items():
+        kind = getattr(wumpus, name)
+        assert set(attributes.split()) <= {*dir(kind), *inspect.signature(kind).parameters}
+
+
+def test_only_names_that_the_manual_shows_are_pinned():
+    manual = set(re.findall(r"\w+", " ".join(page.read_text("utf-8") for page in ROOT.glob("docs/*.md"))))
+    pinned = re.findall(
+        r"\w+", " ".join(" ".join(each) for table in (NAMES, ATTRIBUTES, WORDS) for each in table.items())
+    )
+    assert set(pinned) - manual == set()
 
 
 def test_the_game_and_the_environment():

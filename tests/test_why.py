@@ -5,10 +5,9 @@ from course_agents import HOLDER_PROLOG, IRVINE
 from helpers import CASES, EXAMPLES, cli, cli_json, python_agent, starter
 
 from wumpus import load_rules, play
-from wumpus.game.named_game import NamedGame
 from wumpus.host.languages import find_agent
 from wumpus.host.worker import Worker
-from wumpus.playing.game_list import GameList
+from wumpus.playing.game_list import GameList, NamedGame
 from wumpus.playing.recording import record
 from wumpus.tutor.why import all_decisions
 

@@ -13,13 +13,12 @@ from wumpus.game.vocabulary import Action, Outcome, Percept
 from wumpus.game.world import World
 
 if _TYPE_CHECKING:
-    from wumpus.api import check, compare, deal, evaluate, play, save, verify, why
+    from wumpus.api import Game, check, compare, deal, evaluate, play, save, verify, why
     from wumpus.formats.rules_file import load_rules
     from wumpus.formats.world_file import parse_world, read_world
     from wumpus.host.languages import PrologAgent
     from wumpus.playing.recording import GameResult, Step
     from wumpus.playing.results import Comparison, Evaluation, Pair
-    from wumpus.stepping import Game
     from wumpus.tutor.claims import Verification
     from wumpus.tutor.findings import Finding
     from wumpus.tutor.why import Explanation
@@ -64,7 +63,6 @@ _LAZY = {
     "playing.results": ["Comparison", "Evaluation", "Pair"],
     "formats.rules_file": ["load_rules"],
     "formats.world_file": ["parse_world", "read_world"],
-    "stepping": ["Game"],
     "tutor.findings": ["Finding"],
     "tutor.why": ["Explanation"],
     "playing.recording": ["GameResult", "Step"],

@@ -1,6 +1,7 @@
-"""What the commands do, as Python functions. Agents play in worker processes, so the caller never starts Prolog."""
+"""The library: what the commands do, as functions, and a game to step by hand. The caller never starts Prolog."""
 
 import os
+import random
 import warnings
 from collections.abc import Callable, Iterable
 from contextlib import AbstractContextManager, nullcontext
@@ -11,7 +12,8 @@ from pathlib import Path
 from wumpus.errors import WumpusError
 from wumpus.formats.rules_file import load_rules
 from wumpus.game.dealing import plain_seed
-from wumpus.game.named_game import NamedGame
+from wumpus.game.rules import PublicRules
+from wumpus.game.vocabulary import PERCEPTS, Outcome, Percept
 from wumpus.game.world import World
 from wumpus.grading.class_folder import Finder, is_class
 from wumpus.grading.outputs import check_outputs
@@ -19,20 +21,76 @@ from wumpus.host.languages import AgentLike, find_agent
 from wumpus.host.source import Source
 from wumpus.host.threads import job_count
 from wumpus.host.worker import Worker
-from wumpus.playing.game_list import GameList
-from wumpus.playing.recording import GameResult, Recording, record
+from wumpus.playing.game_list import GameList, NamedGame
+from wumpus.playing.recording import GameByHand, GameResult, Recording, record
 from wumpus.playing.replaying import diagnosed, play_again
 from wumpus.playing.report import find_example_games
 from wumpus.playing.results import Comparison, Evaluation
 from wumpus.playing.run import Run
 from wumpus.playing.setup import RulesLike, Setup, WorldLike, set_up, with_class_isolated, world_files
-from wumpus.stepping import Game
 from wumpus.tutor import check as checking
 from wumpus.tutor import verify as verifying
 from wumpus.tutor.claims import Verification
 from wumpus.tutor.findings import Finding
 from wumpus.tutor.why import Explanation, explain, step_number
 from wumpus.wording import shell_line
+
+
+class Game:
+    """A game in `world`, or else in the world that `seed` deals. If neither is given, the seed is random.
+
+    >>> game = Game(seed=7, rules="aima")
+    >>> while game.outcome is None:
+    ...     reward = game.step("climb")
+    """
+
+    def __init__(
+        self, *, world: WorldLike | None = None, seed: int | None = None, rules: RulesLike | None = None
+    ) -> None:
+        seed = random.SystemRandom().randrange(1_000_000) if seed is None and world is None else seed
+        self._games: GameList = set_up([], rules, world_files(world), plain_seed(seed)).one_game()
+        self._played = GameByHand(self._games.deal(0))
+
+    @property
+    def percepts(self) -> tuple[Percept, ...]:
+        return PERCEPTS[self._played.game.senses]
+
+    @property
+    def game_rules(self) -> PublicRules:
+        return self._played.deal.public
+
+    @property
+    def score(self) -> int:
+        return self._played.game.score
+
+    @property
+    def outcome(self) -> Outcome | None:
+        return self._played.game.outcome
+
+    @property
+    def result(self) -> GameResult | None:
+        """The result of the game. It is None until the game has ended, because a result reveals the world."""
+        if not self.outcome:
+            return None
+        recording, heading = self._played.recording, self._games.heading
+
+        def page() -> str:
+            from wumpus.web.pages import replay_page
+
+            return replay_page(None, NamedGame(recording.deal), recording, heading)
+
+        return recording.result._with_page(page)
+
+    def step(self, action: str) -> int:
+        """Carry out an action, and return its reward. The rewards of a game add up to the score."""
+        before = self.score
+        self._played.step(action)
+        return self.score - before
+
+    def _repr_html_(self) -> str | None:
+        result = self.result
+        return result._repr_html_() if result else None
+
 
 _Isolating = Callable[[], AbstractContextManager[str | None]]
 

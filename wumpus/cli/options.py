@@ -5,7 +5,6 @@ import random
 import shutil
 import sys
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
@@ -15,12 +14,11 @@ from wumpus.cli.terminal import say, solved, warn
 from wumpus.formats.rules_file import DEALING_KEYS
 from wumpus.formats.world_file import WorldFile, parse_world_file, read_world_file
 from wumpus.game.dealing import MAX_SEED
-from wumpus.game.named_game import NamedGame
-from wumpus.game.rules import Rules
 from wumpus.host.languages import find_agent
 from wumpus.host.source import Source
 from wumpus.host.threads import MAX_JOBS
 from wumpus.host.worker import Worker
+from wumpus.playing.game_list import NamedGame
 from wumpus.playing.game_options import flag, options_for, read_game
 from wumpus.playing.recording import Recording
 from wumpus.playing.replaying import diagnosed, play_named
@@ -86,34 +84,23 @@ def rules_options(command: Command) -> Command:
     return with_options(*_DEALING, *_PLAYING)(command)
 
 
-@dataclass(frozen=True)
-class Setting:
-    """The games and rules that a command's options select."""
-
-    setup: Setup
-    has_default_rules: bool  # neither --rules nor a world file chose the rules
-
-    @property
-    def rules(self) -> Rules:
-        return self.setup.game_list.rules
-
-    def command(self, source: Source, game: NamedGame, *more: str) -> str | None:
-        """The command that plays one game of this agent again, or None if no command can."""
-        options = options_for(game, self.has_default_rules and game.deal.rules.name == "projog")
-        return None if options is None else command_line(source, "run", [*options, *more])
+def replay_command(setup: Setup, source: Source, game: NamedGame, *more: str) -> str | None:
+    """The command that plays one game of this agent again, or None if no command can."""
+    options = options_for(game, setup.has_default_rules and game.deal.rules.name == "projog")
+    return None if options is None else command_line(source, "run", [*options, *more])
 
 
 def command_line(source: Source, subcommand: str, arguments: list[str]) -> str | None:
     return shell_line(*program(), subcommand, _as_argument(source.spec), *arguments) if source.spec else None
 
 
-def choose_setting(
+def choose_setup(
     options: dict[str, Any],
     sources: list[Source],
     files: Sequence[WorldFile] = (),
     seed: int | None = None,
     games: int = 1,
-) -> Setting:
+) -> Setup:
     """`options` has the values of `rules_options`."""
     for key in DEALING_KEYS:
         if files and options[key] is not None and _is_for_dealing(key, options[key]):
@@ -123,7 +110,7 @@ def choose_setting(
     warn(setup.warnings)
     if cause := setup.from_course:
         say(f"Using the aima rules, since {cause} is from a course simulator. Use --rules to change that.", err=True)
-    return Setting(setup, not (options["rules"] or any(file.rules for file in files)))
+    return setup
 
 
 def _is_for_dealing(key: str, value: str) -> bool:
@@ -169,7 +156,7 @@ class ChosenGame(NamedTuple):
     source: Source
     named: NamedGame
     heading: str
-    setting: Setting
+    setup: Setup
 
     @property
     def title(self) -> str:
@@ -197,9 +184,7 @@ def choose_game(
     files = [read_world_file(world)] if world else [] if map_ is None else [parse_world_file(map_, "--map")]
     if not (rules["rules"] or any(file.rules for file in files)):
         rules["rules"] = default_rules
-    setting = choose_setting(
-        rules, [source], files, random.randrange(1_000_000) if seed is None and not files else seed
-    )
-    games = setting.setup.game_list
+    setup = choose_setup(rules, [source], files, random.randrange(1_000_000) if seed is None and not files else seed)
+    games = setup.game_list
     heading = f"world {games.heading}" if world else games.heading.removeprefix("--map; ")
-    return ChosenGame(source, read_game(games, after), heading, setting)
+    return ChosenGame(source, read_game(games, after), heading, setup)

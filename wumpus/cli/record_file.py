@@ -8,12 +8,13 @@ from itertools import zip_longest
 from pathlib import Path
 from typing import TextIO
 
-from wumpus.cli.options import Setting
+from wumpus.cli.options import replay_command
 from wumpus.cli.outfiles import OutFile, partial_name
 from wumpus.cli.terminal import FORMAT, say
 from wumpus.host.source import Source
 from wumpus.playing.game_options import MAX_GAMES_BEFORE
 from wumpus.playing.recording import Recording
+from wumpus.playing.setup import Setup
 from wumpus.tutor.judge import Remark, judge, main_remark
 from wumpus.tutor.review import MoveReview
 
@@ -46,9 +47,9 @@ _MOST_WORLDS_BEFORE = 64  # the most earlier worlds that a printed command lists
 class RecordFile:
     """An existing file is replaced only when all games have ended. Until then, the games go to a file beside it."""
 
-    def __init__(self, path: Path, setting: Setting, fresh: bool) -> None:
+    def __init__(self, path: Path, setup: Setup, fresh: bool) -> None:
         OutFile(path)  # A path that cannot be written is refused before any game is played.
-        self._path, self._setting, self._fresh = path, setting, fresh
+        self._path, self._setup, self._fresh = path, setup, fresh
         self._target = partial_name(path) if path.is_file() else path
         if self._target != path:
             OutFile(self._target)
@@ -85,10 +86,10 @@ class RecordFile:
 
     def _command(self, source: Source, game: int) -> str | None:
         """The command that repeats a game. Without a fresh start, it names all the earlier games."""
-        games, before = self._setting.setup.game_list, 0 if self._fresh else game
+        games, before = self._setup.game_list, 0 if self._fresh else game
         if before > (_MOST_WORLDS_BEFORE if games.worlds else MAX_GAMES_BEFORE):
             return None
         if games.worlds or before < 2:
-            return self._setting.command(source, games.named(game, self._fresh))
+            return replay_command(self._setup, source, games.named(game, self._fresh))
         seeds = f"{games.seed_of(0)}..{games.seed_of(game - 1)}"
-        return self._setting.command(source, games.named(game), "--after", seeds)
+        return replay_command(self._setup, source, games.named(game), "--after", seeds)

@@ -7,7 +7,7 @@ from typing import Any
 
 import click
 
-from wumpus.cli.options import PATH, choose_game, game_options, json_option, rules_options
+from wumpus.cli.options import PATH, choose_game, game_options, json_option, replay_command, rules_options
 from wumpus.cli.outfiles import OutFile
 from wumpus.cli.record_file import game_json
 from wumpus.cli.terminal import columns, draw, say, say_json, say_whole, solved, wrapped
@@ -42,7 +42,7 @@ def run_command(html: Path | None, review: bool, as_json: bool, **options: Any) 
     recording = game.record(facts=bool(html))
     remark = main_remark(judge(recording))
     reviews = review_recording(solution, recording) if solution else []
-    command = game.setting.command(game.source, game.named, *["--review"] if review else [])
+    command = replay_command(game.setup, game.source, game.named, *["--review"] if review else [])
     if as_json:
         say_json(game_json(recording, remark, command, reviews))
     else:

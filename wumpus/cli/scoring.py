@@ -10,11 +10,11 @@ from wumpus.cli.options import (
     PATH,
     SEED,
     Command,
-    Setting,
-    choose_setting,
+    choose_setup,
     jobs_option,
     json_option,
     no_sandbox_option,
+    replay_command,
     rules_options,
     with_options,
 )
@@ -30,7 +30,7 @@ from wumpus.host.threads import job_count
 from wumpus.playing.batch import Recorder
 from wumpus.playing.game_list import MAX_GAMES
 from wumpus.playing.run import Run
-from wumpus.playing.setup import with_class_isolated, world_files
+from wumpus.playing.setup import Setup, with_class_isolated, world_files
 
 if TYPE_CHECKING:
     from wumpus.cli.record_file import RecordFile
@@ -117,18 +117,18 @@ def _score(
     if worlds and games:
         raise click.UsageError("--worlds plays each of its worlds once, so it does not go with --games.")
     files = world_files(worlds)
-    setting = choose_setting(rules, sources, files, seed, games or 1000)
+    setup = choose_setup(rules, sources, files, seed, games or 1000)
     csv_file, summary_file = (OutFile(path, ENCODING) if path else None for path in (csv, summary))
     html_file = OutFile(html) if html else None
-    record_file, recorder = _recording(record, setting, fresh, for_report=bool(html)) if record else (None, None)
-    run, jobs = setting.setup.run(exact, fresh, recorder), job_count(jobs)
+    record_file, recorder = _recording(record, setup, fresh, for_report=bool(html)) if record else (None, None)
+    run, jobs = setup.run(exact, fresh, recorder), job_count(jobs)
 
     try:
         is_interrupted = _play(run, jobs)
     finally:
         if record_file:
             record_file.close(run.is_partial)
-    standings = Standings(run, setting)
+    standings = Standings(run, setup)
     result, leader = standings.result, standings.result.agents[0]
     warn(warning for each in result.agents for warning in each.warnings if each.repeatable is not False or as_json)
     if run.stop_error and not leader.games:
@@ -149,7 +149,7 @@ def _score(
             examples = Examples() if run.is_partial and not recorder else find_example_games(run, result, jobs)
         except KeyboardInterrupt:
             examples, is_interrupted = Examples(), True
-        file.write(report_page(run, result, examples, setting.command))
+        file.write(report_page(run, result, examples, partial(replay_command, setup)))
 
     failures = [str(run.stop_error)] if run.stop_error else []
     if record_file and record_file.failure:
@@ -173,12 +173,12 @@ def _score(
         raise WumpusError(run.setup_error or "None of the agents could be scored.")
 
 
-def _recording(path: Path, setting: Setting, fresh: bool, for_report: bool) -> tuple["RecordFile", Recorder]:
+def _recording(path: Path, setup: Setup, fresh: bool, for_report: bool) -> tuple["RecordFile", Recorder]:
     from tempfile import TemporaryFile
 
     from wumpus.cli.record_file import RecordFile
 
-    file = RecordFile(path, setting, fresh)
+    file = RecordFile(path, setup, fresh)
     store = click.get_current_context().with_resource(TemporaryFile()) if for_report else None  # noqa: SIM115
     return file, Recorder(file.write, store)
 

@@ -13,7 +13,7 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from wumpus.cli.options import Setting
+from wumpus.cli.options import replay_command
 from wumpus.cli.terminal import briefly, echo, one_line, say, say_json, say_whole
 from wumpus.formats.sheet import as_text
 from wumpus.game.vocabulary import Outcome
@@ -21,6 +21,7 @@ from wumpus.host.source import Source
 from wumpus.playing.report import gap_in_words, has_gap, mean_in_words, optimum_in_words, verdicts
 from wumpus.playing.results import GROUPS, Evaluation, rank, shares
 from wumpus.playing.run import Run
+from wumpus.playing.setup import Setup
 from wumpus.playing.tally import Tally
 from wumpus.wording import duration
 
@@ -30,14 +31,14 @@ _FEW_AGENTS = 8  # a longer list gets shorter notes
 class Standings:
     """The results of a run that has ended or was cut short."""
 
-    def __init__(self, run: Run, setting: Setting) -> None:
+    def __init__(self, run: Run, setup: Setup) -> None:
         self.result = run.comparison()
         self.heading = run.heading()
         self.verdicts = verdicts(self.result, bool(run.game_list.worlds))
         self._game_list, self._partial = run.game_list, run.is_partial
         self._leader = self.result.agents[0]
         faults = run.first_faults()
-        self._commands = {s.name: setting.command(s, faults[s.name]) for s in run.sources if s.name in faults}
+        self._commands = {s.name: replay_command(setup, s, faults[s.name]) for s in run.sources if s.name in faults}
 
     def say(self) -> None:
         say(self.heading + "\n", bold=True)

@@ -9,7 +9,7 @@ from typing import Any
 import click
 
 from wumpus import paths
-from wumpus.cli.options import PATH, SEED, choose_setting, dealing_options, program, rules_options
+from wumpus.cli.options import PATH, SEED, choose_setup, dealing_options, program, rules_options
 from wumpus.cli.terminal import echo, note, say, say_whole
 from wumpus.errors import WumpusError
 from wumpus.formats.world_file import world_file_text
@@ -34,9 +34,7 @@ def generate_command(seed: int | None, count: int, out: Path | None, **rules: An
     """Print a world file, or write many."""
     if count > 1 and not out:
         raise click.UsageError("A file holds one world, so --count needs --out FOLDER.")
-    game_list = choose_setting(
-        rules, [], (), random.randrange(1_000_000) if seed is None else seed, count
-    ).setup.game_list
+    game_list = choose_setup(rules, [], (), random.randrange(1_000_000) if seed is None else seed, count).game_list
 
     def text(index: int) -> str:
         return world_file_text(game_list.deal(index))
@@ -125,7 +123,7 @@ def ui_command(agents: tuple[str, ...], port: int, no_browser: bool, **rules: An
 
     sources = with_distinct_names([find_agent(agent) for agent in agents])
     token = secrets.token_urlsafe(16)
-    with make_server(sources, choose_setting(rules, sources).rules, port, token) as server:
+    with make_server(sources, choose_setup(rules, sources).game_list.rules, port, token) as server:
         address = f"http://127.0.0.1:{server.port}/?token={token}"
         say(f"The game is at {address} (Ctrl-C stops the server).")
         if connection := os.environ.get("SSH_CONNECTION"):

@@ -1,4 +1,4 @@
-"""The commands that look into one agent: `check`, `verify`, `why` and `debug`."""
+"""The commands that judge one agent: `check`, `verify`, `why`, `debug` and `review`, and `solve` for the best play."""
 
 from dataclasses import asdict
 from functools import partial
@@ -8,19 +8,24 @@ import click
 
 from wumpus.cli.options import (
     SEED,
-    Setting,
     choose_game,
-    choose_setting,
+    choose_setup,
     command_line,
     game_options,
+    jobs_option,
     json_option,
+    replay_command,
     rules_options,
 )
-from wumpus.cli.terminal import INTERRUPTED, draw, say, say_json, say_whole, warn
+from wumpus.cli.terminal import INTERRUPTED, draw, say, say_json, say_whole, solved, warn
 from wumpus.formats.world_file import parse_world
 from wumpus.host.languages import find_agent
 from wumpus.host.source import Source
+from wumpus.host.threads import job_count
 from wumpus.host.worker import Worker
+from wumpus.playing.game_list import MAX_GAMES, NamedGame
+from wumpus.playing.setup import Setup
+from wumpus.solver.problem import problem_of_rules
 from wumpus.tutor.asking import explain_in, situation_of
 from wumpus.tutor.check import GAMES, Report, check
 from wumpus.tutor.claims import ClaimResult, Example, in_words
@@ -43,10 +48,10 @@ def check_command(agent: str, seed: int, as_json: bool, **rules: Any) -> None:
     The check takes a few seconds on an idle machine. The exit status is 1 if it finds a mistake.
     """
     source = find_agent(agent)
-    setting = choose_setting(rules, [source], seed=seed, games=GAMES)
+    setup = choose_setup(rules, [source], seed=seed, games=GAMES)
     report, partial = Report(), False
     try:
-        check(source, setting.setup.game_list, report)
+        check(source, setup.game_list, report)
     except KeyboardInterrupt:
         partial = True
     warn(report.warnings)
@@ -56,26 +61,26 @@ def check_command(agent: str, seed: int, as_json: bool, **rules: Any) -> None:
                 "kind": finding.kind,
                 "message": finding.message,
                 "map": finding.world and finding.world.map,
-                "command": _command(finding, source, setting),
+                "command": _command(finding, source, setup),
             }
             for finding in report.findings
         ]
         counts = {"games": report.games, "unlucky_games": report.unlucky, "partial": partial}
         counts |= {"conclusive": not report.too_few_games}
-        say_json({"agent": source.name, "rules": setting.rules.name, **counts, "findings": findings})
+        say_json({"agent": source.name, "rules": setup.game_list.rules.name, **counts, "findings": findings})
     else:
-        _say_report(report, source, setting, partial)
+        _say_report(report, source, setup, partial)
     raise click.exceptions.Exit(INTERRUPTED if partial else int(bool(report.findings)))
 
 
-def _command(finding: Finding, source: Source, setting: Setting) -> str | None:
-    return setting.command(source, finding.game) if finding.game else None
+def _command(finding: Finding, source: Source, setup: Setup) -> str | None:
+    return replay_command(setup, source, finding.game) if finding.game else None
 
 
-def _say_report(report: Report, source: Source, setting: Setting, partial: bool) -> None:
+def _say_report(report: Report, source: Source, setup: Setup, partial: bool) -> None:
     games = counted(report.games, "game")
     cut = "Partial: interrupted. " if partial else ""
-    say(f"{cut}Checked {source.name} in {games}; {setting.setup.game_list.setting}", bold=True)
+    say(f"{cut}Checked {source.name} in {games}; {setup.game_list.rules_in_words}", bold=True)
     for number, finding in enumerate(report.findings, 1):
         how_often = f", in {finding.games:,} of {games}" if finding.games else ""
         say(f"\n{number}. {finding.kind}{how_often}", "red", bold=True)
@@ -83,11 +88,11 @@ def _say_report(report: Report, source: Source, setting: Setting, partial: bool)
         if finding.world:
             say()
             draw(finding.world, "     ")
-        if command := _command(finding, source, setting):
+        if command := _command(finding, source, setup):
             say_whole(f"\n   See it again: {command}")
     say()
     has_died = report.rash or report.findings.of_kind(Kind.AVOIDABLE_DEATH)
-    if has_died and setting.has_default_rules and not setting.rules.home_in_corner:
+    if has_died and setup.has_default_rules and not setup.game_list.rules.home_in_corner:
         say(
             "Under the default rules, a game starts on any square, facing north. "
             "For the textbook's start at (1, 1), facing east, add --rules aima."
@@ -131,14 +136,14 @@ def verify_command(agent: str, games: int, seed: int, as_json: bool, **options: 
     """
     goals = {claim: goal for claim in CLAIMS if (goal := options.pop(claim)) is not None}
     source = find_agent(agent)
-    setting = choose_setting(options | {"rules": options["rules"] or "aima"}, [source], seed=seed, games=games)
-    with Worker(source, setting.rules.time_limit) as worker:
-        found = verify(worker, setting.setup.game_list, goals, partial(command_line, source))
+    setup = choose_setup(options | {"rules": options["rules"] or "aima"}, [source], seed=seed, games=games)
+    with Worker(source, setup.game_list.rules.time_limit) as worker:
+        found = verify(worker, setup.game_list, goals, partial(command_line, source))
     warn(worker.warnings)
     if as_json:
         say_json(asdict(found))
     else:
-        say(f"Verified {source.name}; {setting.setup.game_list.setting}", bold=True)
+        say(f"Verified {source.name}; {setup.game_list.rules_in_words}", bold=True)
         for claim in found.claims:
             _say_claim(claim)
     raise click.exceptions.Exit(int(not all(claim.sound for claim in found.claims)))
@@ -237,3 +242,93 @@ def debug_command(step: int | None, **options: Any) -> None:
     step = step_number(game.record(quietly=True), step)
     say(game.title, bold=True)
     debug(game.source, game.named, step)
+
+
+@click.command("solve", epilog="Example: wumpus solve --size 3x3 --pits 0.1")
+@json_option
+@rules_options
+def solve_command(as_json: bool, **rules: Any) -> None:
+    """Work out the best possible mean score.
+
+    The rules are aima by default. The solution is cached, so later commands do not solve the game again.
+    """
+    games = choose_setup(rules | {"rules": rules["rules"] or "aima"}, []).game_list
+    optimum = solved(problem_of_rules(games.rules)).optimum()
+    if as_json:
+        say_json({"rules": games.rules.name, "optimum": optimum})
+    else:
+        say(f"The optimum is {optimum:z.3f} points a game; {games.rules_in_words}.")
+
+
+@click.command("review", epilog="Example: wumpus review mine.pl --games 2000")
+@click.argument("agent", default="careful")
+@click.option("--games", type=click.IntRange(1, MAX_GAMES), metavar="N", help="How many games. Default: 1000.")
+@click.option("--seed", type=SEED, metavar="N", help="The first game's seed. Default: 0.")
+@click.option("--exact", is_flag=True, help="Review every possible world. The agent must not use randomness.")
+@jobs_option
+@json_option
+@rules_options
+def review_command(
+    agent: str, games: int | None, seed: int | None, exact: bool, jobs: int | None, as_json: bool, **rules: Any
+) -> None:
+    """Show where an agent loses points, compared with the best play.
+
+    The rules are aima by default.
+    """
+    from wumpus.cli.standings import progress_bar
+    from wumpus.tutor.review import FEWEST_GAMES, Losses, all_games, sampled_games
+
+    if exact and (games or seed is not None):
+        raise click.UsageError("--exact covers every world at once, so it does not go with --games or --seed.")
+    source = find_agent(agent)
+    setup = choose_setup(rules | {"rules": rules["rules"] or "aima"}, [source], (), seed, games or 1000)
+    game_list = setup.game_list
+    losses, is_partial = Losses(solved(problem_of_rules(game_list.rules))), False
+    try:
+        with progress_bar("Reviewing") as show:
+            played = (
+                all_games(source, game_list, job_count(jobs), show) if exact else sampled_games(source, game_list, show)
+            )
+            for game in played:
+                losses.add(game)
+    except KeyboardInterrupt:
+        if exact or not losses.totals:
+            raise
+        is_partial = True
+
+    optimum, kinds = losses.solution.optimum(), losses.kinds
+    mean = sum(kinds.values())
+    ci95 = (mean, mean) if exact else losses.interval(game_list)
+    examples = [
+        {
+            "kind": kind,
+            "loss": each.loss,
+            "message": each.message,
+            "command": replay_command(setup, source, NamedGame(each.game.deal), "--review"),
+        }
+        for kind in kinds
+        if (each := losses.examples.get(kind))
+    ]
+    if as_json:
+        figures = {"optimum": optimum, "mean_loss": mean, "ci95": ci95, "kinds": kinds, "examples": examples}
+        count = None if exact else len(losses.totals)
+        say_json({"agent": source.name, "games": count, "exact": exact, "partial": is_partial, **figures})
+    else:
+        over = "every world" if exact else f"{counted(len(losses.totals), 'game')} from seed {game_list.seed}"
+        cut = "Partial: interrupted. " if is_partial else ""
+        say(f"{cut}{source.name}, over {over}; {game_list.rules_in_words}\n", bold=True)
+        margin = f" (95%: {ci95[0]:z.1f} to {ci95[1]:z.1f})" if ci95 and not exact else ""
+        loss = f"{mean:z.{3 if exact else 1}f} points a game{margin}"
+        say(f"The agent loses {loss} against the optimum, {optimum:z.3f}.")
+        if not ci95:
+            say(
+                "This estimate is rough: one rare blunder can make up most of the loss, "
+                f"and an interval needs {FEWEST_GAMES} games.",
+                "yellow",
+            )
+        for kind, example in zip(filter(losses.examples.get, kinds), examples, strict=True):
+            say(f"\n{kinds[kind]:8.2f}  a game: {kind.replace('_', ' ')}", bold=True)
+            say(f"{'':10}The worst plan lost {example['loss']:z.1f}, at {example['message']}")
+            say_whole(f"{'':10}{example['command']}")
+    if is_partial:
+        raise click.exceptions.Exit(INTERRUPTED)

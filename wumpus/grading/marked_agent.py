@@ -6,12 +6,12 @@ from contextlib import contextmanager, suppress
 from math import inf
 from time import monotonic
 
-from wumpus.game.named_game import NamedGame
 from wumpus.grading.assignment import Test
 from wumpus.host.faults import Fault, LoadError, Place
 from wumpus.host.game_loop import GameLoop
 from wumpus.host.source import Source
 from wumpus.host.worker import Stopped, Worker, WorkerLost
+from wumpus.playing.game_list import NamedGame
 from wumpus.playing.recording import Recording
 from wumpus.playing.replaying import diagnosed, play_again
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from enum import StrEnum, auto
 from typing import NamedTuple
 
-from wumpus.game.named_game import NamedGame
+from wumpus.playing.game_list import NamedGame
 from wumpus.playing.recording import Recording
 from wumpus.tutor.claims import Example
 from wumpus.tutor.judge import fault_key

@@ -4,14 +4,13 @@ from dataclasses import replace
 
 from wumpus.errors import MachineFault, WumpusError
 from wumpus.game.dealing import Deal
-from wumpus.game.named_game import NamedGame
 from wumpus.grading import reasons
 from wumpus.grading.assignment import Standard, Test, with_hashed_seed
 from wumpus.grading.marked_agent import MarkedAgent
 from wumpus.grading.marks import Feedback, Verdict, example_line, note_on_lowest_share
 from wumpus.grading.reasons import Shortfalls, requirement
 from wumpus.host.faults import Fault, FaultKind, LoadError, is_missing_package
-from wumpus.playing.game_list import GameList
+from wumpus.playing.game_list import GameList, NamedGame
 from wumpus.playing.recording import record
 from wumpus.playing.results import shares
 from wumpus.playing.tally import Tally

@@ -153,7 +153,7 @@ class GameLoop:
         self._status[ACTIONS], self._status[HAS_FIRED] = actions, has_fired
 
 
-_exit = os._exit  # Keep the original, because `StackDump` wraps `os._exit` in a Python agent's process.
+_exit = os._exit  # Keep the original, because `dump_stack_when_needed` wraps `os._exit` in a Python agent's process.
 
 
 def main(folder: str) -> None:

@@ -12,7 +12,6 @@ from time import perf_counter
 from wumpus.errors import WumpusError
 from wumpus.game.dealing import given
 from wumpus.game.game import State
-from wumpus.game.named_game import NamedGame
 from wumpus.game.vocabulary import Action, Outcome
 from wumpus.game.world import World
 from wumpus.host.faults import LoadError
@@ -21,7 +20,7 @@ from wumpus.host.source import Source
 from wumpus.host.threads import run_together
 from wumpus.host.worker import Worker, WorkerLost
 from wumpus.playing.exact_walk import Refusal, SavingFailed, Sums, walk
-from wumpus.playing.game_list import GameList
+from wumpus.playing.game_list import GameList, NamedGame
 from wumpus.playing.replaying import restart
 from wumpus.playing.results import Evaluation
 from wumpus.playing.run import Run, SampledRun

@@ -1,4 +1,4 @@
-"""Which games a batch plays."""
+"""Which games a batch plays, and everything that is needed to play one of them again."""
 
 import os
 from dataclasses import dataclass, replace
@@ -9,12 +9,20 @@ from typing import NamedTuple
 from wumpus.errors import WumpusError
 from wumpus.formats.rules_file import describe
 from wumpus.game.dealing import Deal, Dealer, check_seed, given
-from wumpus.game.named_game import NamedGame
 from wumpus.game.rules import Odds, Rules, score_range
 from wumpus.game.world import World
 from wumpus.inference.solvable import is_solvable
 from wumpus.solver.solution import known_optimum
 from wumpus.wording import listed
+
+
+class NamedGame(NamedTuple):
+    """A newly loaded agent plays the games `before`, in order, and then the game of `deal`."""
+
+    deal: Deal
+    before: tuple[Deal, ...] = ()
+    file: str | None = None  # the file from which the game's world was read
+
 
 MAX_GAMES = 10_000_000
 
@@ -82,18 +90,18 @@ class GameList:
         return self.worlds[0].name if self.games == 1 else f"the worlds in {listed(sorted(folders)[:3]) or '.'}"
 
     @cached_property
-    def setting(self) -> str:
+    def rules_in_words(self) -> str:
         """The rules of these games, in words."""
         if not self.worlds:
             return describe(self.rules)
-        kinds = [_given_setting(*kind) for kind in dict.fromkeys((w.rules, w.tells_odds) for w in self.worlds)]
+        kinds = [_given_rules_in_words(*kind) for kind in dict.fromkeys((w.rules, w.tells_odds) for w in self.worlds)]
         return kinds[0] if len(kinds) == 1 else f"by file: {'; or '.join(dict.fromkeys(kinds))}"
 
     @property
     def heading(self) -> str:
         """The heading for the first game: its world file if it has one, the rules, and the seed."""
         world, seed = self.file_of(0), self.seed_of(0)
-        return f"{f'{world}; ' if world else ''}{self.setting}; seed {seed}"
+        return f"{f'{world}; ' if world else ''}{self.rules_in_words}; seed {seed}"
 
     @cached_property
     def optimum(self) -> float | None:
@@ -116,7 +124,7 @@ class GameList:
         return Dealer(self.rules)
 
 
-def _given_setting(rules: Rules, tells_odds: bool) -> str:
+def _given_rules_in_words(rules: Rules, tells_odds: bool) -> str:
     if tells_odds and isinstance(rules.pits, Odds):
         return f"{describe(rules, dealt=False)}, pit odds {rules.pits.chance}"
     return describe(rules, dealt=False) + ("" if rules.blind else ", the pit count is told")

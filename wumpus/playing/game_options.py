@@ -17,9 +17,8 @@ from wumpus.formats.grid import inline
 from wumpus.formats.rules_file import DEALING_KEYS, base_and_changes, changes_between
 from wumpus.formats.world_file import WorldFile, parse_world_file, read_world_file
 from wumpus.game.dealing import Deal, check_seed, given
-from wumpus.game.named_game import NamedGame
 from wumpus.game.rules import PRESETS
-from wumpus.playing.game_list import GameList
+from wumpus.playing.game_list import GameList, NamedGame
 from wumpus.playing.setup import set_up
 
 MAX_GAMES_BEFORE = 1_000_000

@@ -6,13 +6,13 @@ from dataclasses import replace
 
 from wumpus.game.dealing import Deal
 from wumpus.game.game import Simulation
-from wumpus.game.named_game import NamedGame
 from wumpus.game.rules import Rules
 from wumpus.host.clock import OBSERVED_FACTOR
 from wumpus.host.faults import AgentError, Fault, FaultKind, LoadError
 from wumpus.host.game_loop import GameLoop, NeedsNewProcess
 from wumpus.host.source import Source
 from wumpus.host.worker import Worker, WorkerLost
+from wumpus.playing.game_list import NamedGame
 from wumpus.playing.recording import PASS, Recording, Row, record
 
 # To find the line of one of these faults, the game must be played again with the agent observed.

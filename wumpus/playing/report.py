@@ -7,9 +7,9 @@ from itertools import islice
 from operator import sub
 from typing import NamedTuple
 
-from wumpus.game.named_game import NamedGame
 from wumpus.game.vocabulary import Outcome
 from wumpus.host.worker import Worker
+from wumpus.playing.game_list import NamedGame
 from wumpus.playing.recording import Recording
 from wumpus.playing.replaying import play_again
 from wumpus.playing.results import Comparison, Evaluation, Pair, shares

@@ -8,12 +8,11 @@ from functools import partial
 from time import perf_counter
 
 from wumpus.errors import WumpusError
-from wumpus.game.named_game import NamedGame
 from wumpus.host.source import Source
 from wumpus.host.threads import MAX_PAUSED, Turns, run_together
 from wumpus.host.worker import Worker
 from wumpus.playing.batch import Batch, Recorder
-from wumpus.playing.game_list import GameList
+from wumpus.playing.game_list import GameList, NamedGame
 from wumpus.playing.results import Comparison, Evaluation, comparison
 from wumpus.playing.tally import Tally
 from wumpus.wording import counted
@@ -58,7 +57,8 @@ class Run(ABC):
         """A sampled run of these agents, from which example games can be taken."""
 
     def heading(self) -> str:
-        return f"{self.description()}; {self.game_list.setting}{'' if self.fresh else '; no fresh start between games'}"
+        in_order = "" if self.fresh else "; no fresh start between games"
+        return f"{self.description()}; {self.game_list.rules_in_words}{in_order}"
 
     def comparison(self) -> Comparison:
         return comparison(self.evaluations(), self.game_list.rules, self.game_list.score_range)

@@ -34,6 +34,7 @@ class Setup(NamedTuple):
     game_list: GameList
     warnings: list[str]
     from_course: str | None  # the course simulator's agent or world file that made `aima` the default rules
+    has_default_rules: bool  # neither the user nor a world file chose the rules
 
     def one_game(self) -> GameList:
         if self.game_list.games > 1:
@@ -99,7 +100,7 @@ def set_up(
         for problem in problems or [problem_of_rules(plain)]:
             solve(problem)
     warnings = [*filter(None, [dropped_pits_warning(list(files))])]
-    return Setup(sources, game_list, warnings, from_course)
+    return Setup(sources, game_list, warnings, from_course, not (asked or any(file.rules for file in files)))
 
 
 def with_class_isolated(

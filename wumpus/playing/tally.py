@@ -4,11 +4,10 @@ from array import array
 from dataclasses import replace
 
 from wumpus.game.game import score
-from wumpus.game.named_game import NamedGame
 from wumpus.game.vocabulary import Outcome
 from wumpus.host.faults import Fault
 from wumpus.host.source import Source
-from wumpus.playing.game_list import GameList
+from wumpus.playing.game_list import GameList, NamedGame
 from wumpus.playing.recording import Row
 from wumpus.playing.results import Evaluation, interval
 

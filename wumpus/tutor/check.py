@@ -7,14 +7,13 @@ from math import inf
 from time import thread_time
 
 from wumpus.game.dealing import Deal
-from wumpus.game.named_game import NamedGame
 from wumpus.game.vocabulary import DEATHS, Outcome
 from wumpus.host.clock import SLEEP_FACTOR
 from wumpus.host.faults import LoadError
 from wumpus.host.game_loop import GameLoop
 from wumpus.host.source import Source
 from wumpus.host.worker import Stopped, Worker, WorkerLost
-from wumpus.playing.game_list import GameList
+from wumpus.playing.game_list import GameList, NamedGame
 from wumpus.playing.recording import record
 from wumpus.tutor.findings import Finding, Findings, LeakSearch
 from wumpus.tutor.judge import Kind, judge

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from wumpus.game.dealing import given
-from wumpus.game.named_game import NamedGame
 from wumpus.game.vocabulary import BREEZE, STENCH, Square
 from wumpus.game.world import World
 from wumpus.host.faults import Fault
@@ -14,6 +13,7 @@ from wumpus.host.worker import Worker
 from wumpus.inference.assessment import Assessment, Claim
 from wumpus.inference.entailment import Caves
 from wumpus.inference.situation import HOME, Situation
+from wumpus.playing.game_list import NamedGame
 from wumpus.playing.game_options import options_for
 from wumpus.tutor.asking import Moment, goal_about, proof_at
 from wumpus.tutor.judge import proof_in_words

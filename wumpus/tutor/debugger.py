@@ -17,7 +17,6 @@ from typing import NamedTuple
 from wumpus.formats.grid import picture
 from wumpus.game.dealing import Deal
 from wumpus.game.game import Simulation
-from wumpus.game.named_game import NamedGame
 from wumpus.game.vocabulary import ACTIONS, FACINGS, PERCEPTS, Action, Outcome
 from wumpus.host import languages
 from wumpus.host.faults import AgentError, FaultKind
@@ -26,6 +25,7 @@ from wumpus.host.player import LogFiles
 from wumpus.host.processes import agent_environment
 from wumpus.host.prolog import rule_pairs, seed_number
 from wumpus.host.source import Source
+from wumpus.playing.game_list import NamedGame
 from wumpus.playing.recording import PASS
 
 

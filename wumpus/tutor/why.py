@@ -16,7 +16,6 @@ from time import monotonic
 
 from wumpus.errors import WumpusError
 from wumpus.game.dealing import Deal
-from wumpus.game.named_game import NamedGame
 from wumpus.game.vocabulary import PERCEPTS, Percept
 from wumpus.host.faults import AgentError
 from wumpus.host.game_loop import GameLoop
@@ -25,6 +24,7 @@ from wumpus.host.player import Answer, Failure, Proof, Reply
 from wumpus.host.source import Source
 from wumpus.host.worker import Stopped, WorkerLost
 from wumpus.paths import PROLOG
+from wumpus.playing.game_list import NamedGame
 from wumpus.playing.recording import Recording
 from wumpus.playing.replaying import Answers, WentDifferently, lead_up_to, observer, play_steps
 from wumpus.wording import counted, shorten

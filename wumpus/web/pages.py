@@ -12,12 +12,11 @@ from markupsafe import Markup
 
 from wumpus import paths
 from wumpus.formats.grid import inline
-from wumpus.game.named_game import NamedGame
 from wumpus.game.vocabulary import Outcome
 from wumpus.grading.marks import Feedback, Marks, Status, merged, without_examples
 from wumpus.host.languages import has_proofs
 from wumpus.host.source import Source
-from wumpus.playing.game_list import GameList
+from wumpus.playing.game_list import GameList, NamedGame
 from wumpus.playing.game_options import options_for
 from wumpus.playing.recording import Recording
 from wumpus.playing.report import Examples, gap_in_words, has_gap, optimum_in_words, verdicts

@@ -29,14 +29,13 @@ from wumpus.formats.world_file import (
 )
 from wumpus.game.dealing import Deal
 from wumpus.game.game import Simulation
-from wumpus.game.named_game import NamedGame
 from wumpus.game.rules import PRESETS, Rules
 from wumpus.game.vocabulary import ACTIONS, FAULTS, Action, Outcome
 from wumpus.game.world import cells
 from wumpus.host.languages import find_agent, has_proofs
 from wumpus.host.source import BUNDLED, Source
 from wumpus.host.worker import Stopped, Worker
-from wumpus.playing.game_list import GameList
+from wumpus.playing.game_list import GameList, NamedGame
 from wumpus.playing.recording import GameByHand, record
 from wumpus.playing.replaying import diagnosed
 from wumpus.playing.setup import set_up
