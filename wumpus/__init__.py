@@ -58,7 +58,7 @@ __all__ = [
 # Every worker imports this package, but needs none of these modules. So each is imported only on first use.
 _LAZY = {
     "host.languages": ["PrologAgent"],
-    "api": ["check", "compare", "deal", "evaluate", "play", "save", "verify", "why"],
+    "api": ["Game", "check", "compare", "deal", "evaluate", "play", "save", "verify", "why"],
     "tutor.claims": ["Verification"],
     "playing.results": ["Comparison", "Evaluation", "Pair"],
     "formats.rules_file": ["load_rules"],

@@ -227,7 +227,7 @@ class _Games:
             "To play the whole game, use `wumpus run`."
         )
         warnings = worker.warnings if recording.end.outcome else [*worker.warnings, cut]
-        return replay(recording) | {"warnings": warnings, "setting": game.setting, "asking": asking}
+        return replay(recording) | {"warnings": warnings, "setting": game.rules_in_words, "asking": asking}
 
     def why(self, asked: dict[str, str]) -> Json:
         """Explain a step of the page's game. `asked["answers"]` has the agent's answers up to that step, one a line."""
