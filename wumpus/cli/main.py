@@ -40,7 +40,7 @@ class _Commands(UserDict[str, Any]):
 
 @click.group(
     commands=_Commands(_MODULES),
-    context_setups={"help_option_names": ["-h", "--help"], "max_content_width": 110},
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
     epilog="Example: wumpus run --solvable",
 )
 @click.version_option(package_name="wumpus-world")
