@@ -223,7 +223,7 @@ def world_files(folder: Path) -> Iterator[Figure]:
         Path("irvine").mkdir()
         for path in Path("ours").iterdir():
             world = read_world(path)
-            things = [f"{x - 1}\t{y - 1}" for x, y in filter(None, [world.wumpus, world.gold, *world.pits])]
+            things = [f"{x - 1}\t{y - 1}" for x, y in [*world.wumpuses, *world.golds, *world.pits]]
             Path("irvine", path.name).write_text("\n".join(["4\t4", *things[:2], str(len(world.pits)), *things[2:]]))
         for kind in ("ours", "irvine"):
             spread, value = rounds(partial(against, f"cs664 --worlds {kind}", "cs664 --rules aima --games 10000"))

@@ -141,5 +141,4 @@ def worlds(draw, most=6):
 
     walls = some(away)
     floor = [square for square in away if square not in walls]
-    wumpus, gold = draw(st.sampled_from([*floor, None])), draw(st.sampled_from([*floor, home, None]))
-    return World(width, height, home, wumpus, gold, some(floor), walls)
+    return World(width, height, home, some(floor), some([*floor, home]), some(floor), walls)

@@ -194,3 +194,11 @@ def test_missed_gold_is_shown_in_a_cave_where_the_gold_could_be_had(write):
     [finding] = findings(write("a.py", agent), "--rules", "aima")
     assert finding["kind"] == "missed_gold"
     assert cli_json("run", "careful", "--rules", "aima", "--map", "/".join(finding["map"]))["outcome"] == "won"
+
+
+def test_leaving_after_the_first_of_several_golds_is_found_and_shrunk(write):
+    agent = write("a.py", safe_starter(".py"))
+    found = {each.kind: each for each in check_agent(agent, rules=load_rules("aima", golds=4, pits=0))}
+    world = found["missed_gold"].world
+    assert "golds while" in found["missed_gold"].message
+    assert len(world.golds) == 2 and world.width * world.height <= 6

@@ -92,7 +92,7 @@ def test_counts_scale_with_the_area(size, pits, walls):
     ],
 )
 def test_which_worlds_are_solvable(rows, solvable):
-    assert is_solvable(parse_world(rows)) is solvable
+    assert is_solvable(parse_world(rows), load_rules()) is solvable
 
 
 def test_the_search_for_a_solvable_world_ends():

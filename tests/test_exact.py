@@ -41,8 +41,8 @@ def every_world(rules):
             for walls in wall_sets:
                 places = [square for square in (away if rules.pits_share else bare) if square not in walls]
                 for pits, odds in pit_sets(places, rules.pits):
-                    world = World(told.width, told.height, home, wumpus, gold, frozenset(pits), frozenset(walls))
-                    if not rules.solvable or is_solvable(world):
+                    world = World(told.width, told.height, home, *map(frozenset, ([wumpus], [gold], pits, walls)))
+                    if not rules.solvable or is_solvable(world, rules):
                         yield world, odds / len(wall_sets)
 
 

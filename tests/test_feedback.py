@@ -16,7 +16,7 @@ from wumpus.grading.marks import Marks, Status, example_line, without_examples
 from wumpus.grading.reasons import requirement
 from wumpus.host.languages import engine_files, find_agent
 from wumpus.host.sandbox import Sandbox
-from wumpus.inference.ways_to_gold import Shot, Way, way_to_gold
+from wumpus.inference.solvable import Aim, Way, way_to_gold
 from wumpus.web.pages import feedback_page, feedback_section, with_code
 
 CLIMBER = "reset_agent_state.\nprocess(_, climb)."
@@ -52,11 +52,12 @@ def test_a_student_who_meets_one_standard_of_two_is_told_which_decides(write):
 @pytest.mark.parametrize(
     ("rows", "way"),
     [
-        ("H.G", Way()),
-        ("H.WG", Way(Shot((2, 1), (3, 1), True))),
-        ("G./HP", Way(unproved=(1, 2))),
-        ("##P##/HW..G", Way(Shot((1, 1), (2, 1), True), (4, 1))),
+        ("H.G", Way((3, 1))),
+        ("H.WG", Way((4, 1), Aim((2, 1), (3, 1), True))),
+        ("G./HP", Way((1, 2), unproved=(1, 2))),
+        ("##P##/HW..G", Way((5, 1), Aim((1, 1), (2, 1), True), (4, 1))),
         ("PG/HP", None),
+        ("HWWG", None),
     ],
 )
 def test_the_way_to_the_gold(rows, way):
@@ -250,4 +251,4 @@ def test_a_missed_chance_is_shown_in_a_cave_with_a_safe_way_to_the_gold(write):
     task = assignment('games = 30\nwithout = ["missed_gold"]', 'map = "H.PG"\nwithout = ["missed_gold"]')
     marks, feedback = marked(task, write("a.pl", CLIMBER))
     assert [test.points for test in marks.tests] == [0, 10]
-    assert [way_to_gold(each.game.deal) for each in feedback] == [Way(), Way()]
+    assert [way_to_gold(each.game.deal)[1:] for each in feedback] == [(None, None)] * 2

@@ -5,7 +5,7 @@ import json
 import pytest
 from helpers import DATA
 
-from wumpus import Action, WumpusError, load_rules, parse_world
+from wumpus import Action, Game, WumpusError, load_rules, parse_world
 from wumpus.game.game import Simulation
 from wumpus.game.vocabulary import PERCEPTS
 
@@ -29,7 +29,7 @@ def test_a_game_of_the_original_replays(recorded):
         assert set(PERCEPTS[game.senses]) == set(step["percepts"])
         game.step(Action(step["action"]))
     endings = {"won": "escaped", "left": "escaped", "fell": "dead", "eaten": "dead"}
-    assert (endings[game.outcome], game.has_gold) == (recorded["end"], recorded["gold"])
+    assert (endings[game.outcome], bool(game.taken)) == (recorded["end"], recorded["gold"])
 
 
 @pytest.mark.parametrize(
@@ -86,3 +86,25 @@ def test_a_game_that_has_ended_takes_no_step():
     with pytest.raises(WumpusError, match="over"):
         game.step(Action.LEFT)
     assert game.score == -1
+
+
+def after(rows, moves, **changes):
+    game = Game(world=parse_world(rows), rules=load_rules("aima", **changes))
+    return game, [(game.step(move), game.percepts) for move in moves.split()]
+
+
+def test_an_arrow_kills_the_first_living_wumpus_and_a_dead_one_still_smells():
+    game, steps = after("H.WW", "fire fire fire fire forward forward forward", arrows=3, score_kill=100)
+    assert steps[:4] == [(89, ("scream",)), (89, ("scream",)), (-11, ()), (-1, ())]
+    assert (steps[-1], game.outcome) == ((-1, ("stench",)), None)
+    assert after("H.WW", "fire forward forward forward")[0].outcome == "eaten"
+    assert after("H.W", "fire", arrows=0, impossible_is_illegal=True)[0].outcome == "illegal"
+
+
+def test_each_price_is_paid_for_what_it_names():
+    prices = {"score_move": -20, "score_take": 300, "score_climb": 4000, "score_gold": 50_000}
+    game, steps = after("HGG", "forward take take forward take forward left left forward forward climb", **prices)
+    assert [reward + 1 for reward, _ in steps] == [-20, 300, 0, -20, 300, 0, 0, 0, -20, -20, 104_000]
+    assert (game.outcome, steps[-3][1]) == ("won", ())
+    assert after("HP", "forward", **prices)[0].score == -1021
+    assert after("HP", "climb", **prices)[0].score == 3999

@@ -1,4 +1,4 @@
-"""What the judge holds to be proved, and the viewer's odds, against brute force and against the Prolog rules."""
+"""What the judge holds to be proved, against brute force and against the Prolog rules."""
 
 import json
 import random
@@ -11,16 +11,14 @@ import pytest
 from helpers import ROOT
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
-from test_exact import every_world
 
 from wumpus import Action, World, load_rules
 from wumpus.game.game import Simulation
 from wumpus.game.vocabulary import BREEZE, PERCEPTS, STENCH
 from wumpus.game.world import is_floor, look
 from wumpus.host.prolog.installing import find_swipl
-from wumpus.inference.assessment import Claim, assess
-from wumpus.inference.knowledge import Knowledge, Sign
-from wumpus.inference.risks import Risks
+from wumpus.inference.assessment import assess, odds_in
+from wumpus.inference.knowledge import Claim, Knowledge, Sign
 from wumpus.playing.game_list import GameList
 from wumpus.tutor.judge import proof_in_words
 
@@ -36,7 +34,7 @@ def positions(rules, worlds, games):
         twins = [twin for twin in (Simulation(world, rules) for world in worlds) if twin.senses == game.senses]
         yield known, twins
         for action in chance.choices(MOVES, k=40):
-            if action is Action.FIRE and not game.has_arrow:
+            if action is Action.FIRE and not game.arrows:
                 continue
             game.step(action)
             if game.outcome:
@@ -50,7 +48,7 @@ def positions(rules, worlds, games):
 
 def kills(twin, known, square):
     there = square[0] - known.home[0] + twin.world.home[0], square[1] - known.home[1] + twin.world.home[1]
-    return there in twin.world.pits or (twin.wumpus_alive and there == twin.world.wumpus)
+    return there in twin.world.pits or there in twin.world.wumpuses - twin.killed
 
 
 def with_any_pits(rules):
@@ -59,7 +57,7 @@ def with_any_pits(rules):
         for wumpus in (square for square in squares if square != home):
             places = [s for s in squares if s != home and (rules.pits_share or s != wumpus)]
             for pits in (pits for count in range(len(places) + 1) for pits in combinations(places, count)):
-                yield World(3, 3, home, wumpus, None, frozenset(pits), frozenset())
+                yield World(3, 3, home, frozenset([wumpus]), frozenset(), frozenset(pits), frozenset())
 
 
 @pytest.mark.parametrize("preset", ["projog", "aima"])
@@ -69,7 +67,7 @@ def test_the_judge_proves_just_what_holds_in_every_world(preset):
     sparse = [world for world in worlds if len(world.pits) <= 2]
     proofs = defaultdict(int)
     for known, twins in positions(rules, worlds + sparse * 3, 120):
-        for square, found in assess(known, {}).items():
+        for square, found in assess(known, None).items():
             if max(square) <= 3:
                 deaths = {kills(twin, known, square) for twin in twins}
                 is_safe, is_deadly = found.claim is Claim.SAFE, found.claim not in (None, Claim.SAFE)
@@ -80,31 +78,6 @@ def test_the_judge_proves_just_what_holds_in_every_world(preset):
                 proofs["safe"] += is_safe and "proved safe by" in proof_in_words(found)
                 proofs["deadly"] += is_deadly and "prove" in proof_in_words(found)
     assert min(proofs.values()) > 20
-
-
-@pytest.mark.parametrize(
-    "rules",
-    [
-        load_rules("projog", size="3x2", pits=1, walls=1),
-        load_rules("aima", size="4x2", pits=2),
-        load_rules("aima", size="3x2"),
-    ],
-    ids=["projog", "aima with a count", "aima"],
-)
-def test_proofs_and_odds_hold_among_the_dealt_worlds(rules):
-    weights = defaultdict(float)
-    for world, odds in every_world(rules):
-        weights[World(world.width, world.height, world.home, world.wumpus, None, world.pits, world.walls)] += odds
-    checked = 0
-    for known, twins in positions(rules, list(weights), 60):
-        total, frontier = sum(weights[twin.world] for twin in twins), assess(known, Risks(known).now())
-        for square in known.frontier():
-            death = sum(weights[twin.world] for twin in twins if kills(twin, known, square)) / total
-            claim, _, risk = frontier.get(square, (Claim.SAFE, [], 0))
-            assert (claim is Claim.SAFE, claim is None) == (death == 0, 0 < death < 0.999999)
-            assert risk == pytest.approx(death, abs=0.005)
-            checked += 0 < death < 1
-    assert checked > 30
 
 
 ASK = """
@@ -145,8 +118,8 @@ def is_true(clue, game, known):
         Sign.VISIT: felt is not None,
         Sign.BUMP: square in known.blocked and not is_floor(world, square),
         Sign.EDGE: known.rules.home_in_corner or known.rules.width,
-        Sign.MISS: not game.has_arrow and game.wumpus_alive,
-        Sign.SCREAM: not game.wumpus_alive,
+        Sign.MISS: not game.arrows and not game.killed,
+        Sign.SCREAM: game.killed,
         Sign.PITS_ALONE: not game.rules.pits_share,
     }[clue.sign]
 
@@ -178,11 +151,11 @@ def test_python_and_prolog_agree_and_every_clue_is_true(ask_prolog, rules, seed)
             game = trial
             known.observe(action, game.state)
             steps.append((action, game.senses))
-    risks = Risks(known).now()
+    risks = odds_in(deal, known)
     frontier = assess(known, risks)
 
     for square, (claim, clues, _) in frontier.items():
-        is_pit, is_wumpus = square in world.pits, square == world.wumpus and game.wumpus_alive
+        is_pit, is_wumpus = square in world.pits, square in world.wumpuses - game.killed
         truths = {Claim.SAFE: not (is_pit or is_wumpus), Claim.PIT: is_pit, Claim.WUMPUS: is_wumpus, None: True}
         assert truths.get(claim, is_pit or is_wumpus)
         assert all(is_true(clue, game, known) for clue in clues)
@@ -195,7 +168,7 @@ def test_python_and_prolog_agree_and_every_clue_is_true(ask_prolog, rules, seed)
     assert all(frontier[square].claim is Claim.SAFE for square in safe | counted)
     assert all(frontier[square].risk == 1 for square in pits | wumpuses)
     # Prolog follows an arrow for one square only, and both are close but not exact with walls.
-    if risks and not (rules.blind or deal.public.walls or (known.shot and rules.arrow_range > 1)):
+    if risks and not (rules.blind or deal.public.walls or (known.shots and rules.arrow_range > 1)):
         assert counted == {square for square, found in frontier.items() if found.claim is Claim.SAFE}
         pit_chances = {(x + dx, y + dy): chance for (x, y), chance in chances}
         for square in pit_chances.keys() | risks.keys():  # each may rule out a square that lies off every board

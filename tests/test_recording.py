@@ -9,9 +9,8 @@ from wumpus import load_rules
 from wumpus.game.vocabulary import DEATHS
 from wumpus.host.languages import find_agent
 from wumpus.host.worker import Worker
-from wumpus.inference.assessment import assess
+from wumpus.inference.assessment import assess, odds_in
 from wumpus.inference.knowledge import Knowledge
-from wumpus.inference.risks import Risks
 from wumpus.playing.game_list import GameList
 from wumpus.playing.recording import record
 from wumpus.web.frames import replay
@@ -61,7 +60,7 @@ def test_the_changes_of_marks_add_up_to_the_assessment(rules):
             if step.state.outcome not in DEATHS:
                 known.observe(step.action, step.state)
             shown |= {(x, y): mark for x, y, mark in frame["marks"]}
-            found = assess(known, Risks(known).now()).items()
+            found = assess(known, odds_in(recording.deal, known)).items()
             expected = {square: claim or ("?" if risk is None else percent(risk)) for square, (claim, _, risk) in found}
             assert {
                 s: mark for s, mark in shown.items() if mark and not mark.startswith(("visited", "wall"))

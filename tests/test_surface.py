@@ -58,7 +58,7 @@ ATTRIBUTES = {
     "Verification": "agent rules claims",
     "Finding": "kind message world",
     "Explanation": "agent step percepts action goal answers failures note plan_step plan",
-    "World": "width height home wumpus gold pits walls",
+    "World": "width height home wumpus gold wumpuses golds pits walls",
     "GameResult": "agent world seed steps outcome score error",
     "Step": "percepts action output",
     "Evaluation": "agent language games mean_score ci95 outcomes mean_actions seconds seconds_per_decision optimum "
@@ -160,7 +160,7 @@ def test_the_csv_columns():
 def test_a_world_file_of_format_1():
     pits, walls = frozenset({(2, 3), (3, 1)}), frozenset({(3, 3)})
     assert wumpus.read_world(DATA / "version_1" / "world.txt") == wumpus.World(
-        3, 3, (1, 1), (2, 3), (2, 1), pits, walls
+        3, 3, (1, 1), {(2, 3)}, {(2, 1)}, pits, walls
     )
 
 

@@ -46,7 +46,7 @@ def steps(actions, words="", percepts="-"):
 
 
 def states(places):
-    return [SimpleNamespace(square=(x, 1), heading=(1, 0), senses=0, has_gold=False, has_arrow=True) for x in places]
+    return [SimpleNamespace(square=(x, 1), heading=(1, 0), senses=0, taken=frozenset(), arrows=1) for x in places]
 
 
 @pytest.mark.parametrize(

@@ -16,7 +16,7 @@ from wumpus.game.rules import PRESETS
 from wumpus.game.world import cells
 
 CLEAN = "% North is up.\nP  .  #  .\n.  .  .  .\n.  .  P  .\nW  G  .  H\n"
-WORLD = World(4, 4, (4, 1), (1, 1), (2, 1), frozenset({(1, 4), (3, 2)}), frozenset({(3, 4)}))
+WORLD = World(4, 4, (4, 1), frozenset({(1, 1)}), frozenset({(2, 1)}), frozenset({(1, 4), (3, 2)}), frozenset({(3, 4)}))
 SHEET = "P,,#,\n,,,\n,,P,\nW,G,,H\n"
 PRINTED = "  4 | P  .  #  .\n  3 | .  .  .  .\n  2 | .  .  P  .\n  1 | W  G  .  H\n      1  2  3  4\n"
 

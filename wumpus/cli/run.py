@@ -139,7 +139,7 @@ def idle_stretches(states: Sequence[State], kept: int | None = None) -> list[ran
     first_reached: dict[Hashable, int] = {}
     for step, state in enumerate(states):
         wall = state.heading if state.senses & BUMP else None  # finding a wall is progress too
-        first_reached.setdefault((state.square, wall, state.has_gold, state.has_arrow), step)
+        first_reached.setdefault((state.square, wall, state.taken, state.arrows), step)
     folds = []
     for before, after in pairwise(sorted({*first_reached.values(), kept or 0, len(states)})):
         poses = [(state.square, state.heading) for state in states[before + 1 : after]]

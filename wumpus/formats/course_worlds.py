@@ -66,7 +66,7 @@ class _Reader:
         for thing, (square, self._line) in things.items():
             if not on_board(square):
                 raise self.error(f"the {thing} lies off the {width}x{height} board.")
-        wumpus, gold = (things[thing][0] if thing in things else None for thing in ("wumpus", "gold"))
+        wumpus, gold = (frozenset(things[thing][:1] if thing in things else ()) for thing in ("wumpus", "gold"))
         kept = frozenset(filter(on_board, pits))
         return World(width, height, (1, 1), wumpus, gold, kept, frozenset()), len(pits) - len(kept)
 

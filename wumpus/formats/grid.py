@@ -7,6 +7,7 @@ from functools import lru_cache
 
 from wumpus.errors import WumpusError
 from wumpus.game.game import Simulation
+from wumpus.game.parts import PARTS
 from wumpus.game.vocabulary import FACINGS, Square
 from wumpus.game.world import MAX_SIDE, World, cells
 from wumpus.wording import counted, shorten
@@ -17,7 +18,7 @@ Row = tuple[int, tuple[str, ...]]  # a line's number and its cells
 TITLE_HINT = " If this line is a title, put % before it."
 
 _POINTERS = {"north": "^", "east": ">", "south": "v", "west": "<"}
-_ONLY_ONE = {"H": "home", "W": "wumpus", "G": "gold"}
+_ONLY_ONE = {"H": "home"}
 
 
 def parse_grid(lines: list[Line], name: str) -> World:
@@ -47,8 +48,8 @@ def parse_grid(lines: list[Line], name: str) -> World:
             places[letter].append((x, len(rows) - down))
     if not places["H"]:
         raise WumpusError(f"{name}:{first_number}: this world has no home. Mark the square to start on with H.")
-    wumpus, gold = next(iter(places["W"]), None), next(iter(places["G"]), None)
-    return World(len(first), len(rows), places["H"][0], wumpus, gold, frozenset(places["P"]), frozenset(places["#"]))
+    squares = {part.plural: frozenset(places[part.letter]) for part in PARTS}
+    return World(len(first), len(rows), places["H"][0], **squares)
 
 
 def inline(world: World) -> str:

@@ -128,7 +128,7 @@ def changed(rules: Rules, changes: Mapping[str, object], place_of: Callable[[str
         for sizes in rules.size:
             contents(rules, sizes.widths[0], sizes.heights[0])
     except WumpusError as error:
-        culprit = next(key for key in ("pits", "walls", "size", *values) if key in values)
+        culprit = next(key for key in ("pits", "walls", "wumpuses", "golds", "size", *values) if key in values)
         raise WumpusError(f"{place_of(culprit)}: {error}") from None
     return rules
 
@@ -321,6 +321,9 @@ KEYS: dict[str, Callable[[object], Any]] = {
     "size": _size,
     "pits": _pits,
     "walls": _whole(0, MAX_SIDE**2),
+    "wumpuses": _whole(0, MAX_SIDE**2),
+    "golds": _whole(0, MAX_SIDE**2),
+    "arrows": _whole(0, MAX_STEPS),
     "home_in_corner": _flag,
     "facing": _facing,
     "gold_at_home": _flag,
@@ -332,6 +335,7 @@ KEYS: dict[str, Callable[[object], Any]] = {
     "score_arrow": _whole(-MAX_POINTS, 0),
     "score_gold": _whole(0, MAX_POINTS),
     "score_death": _whole(-MAX_POINTS, 0),
+    **dict.fromkeys(["score_move", "score_take", "score_kill", "score_climb"], _whole(-MAX_POINTS, MAX_POINTS)),
     "max_steps": _whole(1, MAX_STEPS),
     "time_limit": _seconds,
     "game_time": _seconds,

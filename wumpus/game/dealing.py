@@ -11,6 +11,7 @@ from random import Random
 from typing import NamedTuple, TypeVar
 
 from wumpus.errors import WumpusError
+from wumpus.game.parts import GOLD, PARTS, PIT, WALL, WUMPUS, Part
 from wumpus.game.rules import Contents, PublicRules, Rules, contents, public_rules, public_rules_of
 from wumpus.game.vocabulary import Square
 from wumpus.game.world import World
@@ -28,6 +29,11 @@ class Deal(NamedTuple):
     world: World
     public: PublicRules
     seed: int
+
+    def name_of(self, square: Square) -> Square:
+        """The agent's name for a square. Home is (1, 1) if the rules put it in the corner, and (0, 0) otherwise."""
+        (x, y), (home_x, home_y) = square, self.world.home
+        return square if self.public.home_in_corner else (x - home_x, y - home_y)
 
 
 def given(rules: Rules, world: World, seed: int, tells_odds: bool = False) -> Deal:
@@ -95,19 +101,21 @@ class Dealer:
         rules, squares = self.rules, board(width, height)
         away = list(squares)
         home = away.pop(0) if rules.home_in_corner else _take(draw, away)
-        wumpus = away[int(draw() * len(away))] if held.wumpuses else None
-        gold_places = squares if rules.gold_at_home else away
-        gold = gold_places[int(draw() * len(gold_places))] if held.golds else None
-        bare = away.copy()
-        for square in {wumpus, gold} - {home, None}:
-            bare.remove(square)  # type: ignore[arg-type]
-        walls = frozenset([_take(draw, bare) for _ in range(held.walls)])
-        pit_places = [square for square in away if square not in walls] if rules.pits_share else bare
-        if held.pit_odds is not None:
-            pits = [square for square in pit_places if draw() < held.pit_odds]
-        else:
-            pits = [_take(draw, pit_places) for _ in range(held.pits or 0)]
-        return World(width, height, home, wumpus, gold, frozenset(pits), walls)
+        dealt: dict[Part, frozenset[Square]] = {}
+        places: list[Square] = []
+        last_avoided: tuple[Part, ...] | None = None
+        for part in PARTS:
+            # A part that may lie just where the last one might have draws from what is left of the same list.
+            if (avoided := part.avoids(rules)) != last_avoided:
+                places = list(squares if part.may_be_at_home(rules) else away)
+                for square in frozenset().union(*map(dealt.__getitem__, avoided)) - {home}:
+                    places.remove(square)
+            last_avoided = (*avoided, part)
+            if (count := getattr(held, part.plural)) is None:
+                dealt[part] = frozenset([square for square in places if draw() < (held.pit_odds or 0)])
+            else:
+                dealt[part] = frozenset([_take(draw, places) for _ in range(count)])
+        return World(width, height, home, dealt[WUMPUS], dealt[GOLD], dealt[PIT], dealt[WALL])
 
 
 def _take(draw: Draw, squares: list[Square]) -> Square:

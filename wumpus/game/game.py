@@ -3,12 +3,12 @@
 from typing import NamedTuple
 
 from wumpus.errors import WumpusError
+from wumpus.game.parts import GOLD, PARTS, WUMPUS
 from wumpus.game.rules import Rules, step_limit
 from wumpus.game.vocabulary import (
     BUMP,
     DEATHS,
     FAULTS,
-    GLITTER,
     HEADINGS,
     SCREAM,
     Action,
@@ -18,16 +18,15 @@ from wumpus.game.vocabulary import (
     ahead,
     turned,
 )
-from wumpus.game.world import PIT, WUMPUS, World, arrow_path, look
+from wumpus.game.world import World, arrow_path, look
 
 FORWARD, LEFT, RIGHT, TAKE, FIRE, CLIMB = Action
+_PART_BITS = sum(part.bit for part in PARTS)
 
 
-def score(rules: Rules, actions: int, has_arrow: bool, outcome: Outcome | None) -> int:
-    spent = actions * rules.score_action + (0 if has_arrow else rules.score_arrow)
-    if outcome is Outcome.WON:
-        return spent + rules.score_gold
-    return spent + rules.score_death if outcome in DEATHS or outcome in FAULTS else spent
+def penalty(rules: Rules, outcome: Outcome | None) -> int:
+    """The points for ending a game in this way. A fault costs as much as a death."""
+    return rules.score_death if outcome and (outcome in DEATHS or outcome in FAULTS) else 0
 
 
 class State(NamedTuple):
@@ -36,16 +35,16 @@ class State(NamedTuple):
     square: Square
     heading: Heading
     senses: int
-    has_arrow: bool
-    has_gold: bool
-    wumpus_alive: bool
+    arrows: int  # that are left
+    taken: frozenset[Square]  # the squares of the golds that the agent holds
+    killed: frozenset[Square]  # the squares of the dead wumpuses
     actions: int
     outcome: Outcome | None
     score: int
 
     def forfeited(self, rules: Rules, outcome: Outcome) -> "State":
         """Return the final state of a game that ends here because the agent gave no answer."""
-        return self._replace(outcome=outcome, score=score(rules, self.actions, self.has_arrow, outcome))
+        return self._replace(outcome=outcome, score=self.score + penalty(rules, outcome))
 
 
 class Simulation:
@@ -56,10 +55,11 @@ class Simulation:
         self.rules = rules
         self.square = world.home
         self.heading = HEADINGS[rules.facing]
-        self.senses = look(world, world.home)
-        self.has_arrow = True
-        self.has_gold = False
-        self.wumpus_alive = True
+        self.senses = look(world, world.home) & ~_PART_BITS
+        self.arrows = rules.arrows
+        self.taken: frozenset[Square] = frozenset()
+        self.killed: frozenset[Square] = frozenset()
+        self.points = 0  # the score so far, apart from `score_action` and `score_death`
         self.actions = 0
         self.step_limit = step_limit(rules, world.width * world.height)
         self.outcome: Outcome | None = None
@@ -86,17 +86,19 @@ class Simulation:
 
     @property
     def score(self) -> int:
-        return score(self.rules, self.actions, self.has_arrow, self.outcome)
+        return self.actions * self.rules.score_action + self.points + penalty(self.rules, self.outcome)
 
     @property
     def state(self) -> State:
-        held = self.has_arrow, self.has_gold, self.wumpus_alive
+        held = self.arrows, self.taken, self.killed
         return State(self.square, self.heading, self.senses, *held, self.actions, self.outcome, self.score)
 
     def move_to(self, world: World) -> None:
         """Continue this game in another world, which must have given the same percepts so far."""
-        (x, y), (old_x, old_y), (new_x, new_y) = self.square, self.world.home, world.home
-        self.world, self.square = world, (x - old_x + new_x, y - old_y + new_y)
+        dx, dy = world.home[0] - self.world.home[0], world.home[1] - self.world.home[1]
+        self.world, self.square = world, ahead(self.square, (dx, dy))
+        self.taken = frozenset(ahead(square, (dx, dy)) for square in self.taken)
+        self.killed = world.wumpuses if self.killed else self.killed
 
     def moved_to(self, world: World) -> "Simulation":
         """Return a copy of this game that continues in another world."""
@@ -112,35 +114,40 @@ class Simulation:
             self.senses |= BUMP
             return
         self.square = target
-        self.senses = found & ~(PIT | WUMPUS | (GLITTER if self.has_gold else 0))
-        if found & PIT:
-            self.outcome = Outcome.FELL
-        elif found & WUMPUS and self.wumpus_alive:
-            self.outcome = Outcome.EATEN
+        self.points += self.rules.score_move
+        self.senses = found & ~(_PART_BITS | (GOLD.sense if target in self.taken else 0))
+        if found & _PART_BITS:
+            for part in PARTS:
+                if found & part.bit and part.kills and not (part is WUMPUS and target in self.killed):
+                    self.outcome = part.kills
 
     def _take(self) -> None:
-        if self.senses & GLITTER:
-            self.has_gold = True
-            self.senses &= ~GLITTER
-        else:
+        if not self.senses & GOLD.sense:
             self._impossible("there is no gold on this square")
+            return
+        self.taken |= {self.square}
+        self.points += self.rules.score_take
+        self.senses &= ~GOLD.sense
 
     def _fire(self) -> None:
-        if self.has_arrow:
-            self.has_arrow = False
-            if self.world.wumpus in list(arrow_path(self.world, self.square, self.heading, self.rules.arrow_range)):
-                self.wumpus_alive = False
+        if not self.arrows:
+            self._impossible("the arrow is already spent" if self.rules.arrows == 1 else "there is no arrow left")
+            return
+        self.arrows -= 1
+        self.points += self.rules.score_arrow
+        for square in arrow_path(self.world, self.square, self.heading, self.rules.arrow_range):
+            if square in self.world.wumpuses and square not in self.killed:
+                self.killed |= {square}
+                self.points += self.rules.score_kill
                 self.senses |= SCREAM
-        else:
-            self._impossible("the arrow is already spent")
+                break
 
     def _climb(self) -> None:
         if self.square != self.world.home:
             self._impossible(f"the only way out is at home, {self.world.home}")
-        elif self.has_gold:
-            self.outcome = Outcome.WON
-        else:
-            self.outcome = Outcome.LEFT
+            return
+        self.points += self.rules.score_climb + len(self.taken) * self.rules.score_gold
+        self.outcome = Outcome.WON if self.taken else Outcome.LEFT
 
     def _impossible(self, reason: str) -> None:
         if self.rules.impossible_is_illegal:

@@ -1,13 +1,13 @@
 """Rules as data: the two presets, and the part of the rules that an agent may know."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, fields, replace
 from fractions import Fraction
 from functools import lru_cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from wumpus.errors import WumpusError
+from wumpus.game.parts import GOLD, PIT, WALL, WUMPUS, Part
 from wumpus.game.world import MAX_SIDE, World
-from wumpus.wording import counted
 
 
 class SizeRange(NamedTuple):
@@ -50,10 +50,17 @@ class Rules:
     pits_share: bool
     arrow_range: int
     impossible_is_illegal: bool
+    wumpuses: int = 1
+    golds: int = 1
+    arrows: int = 1
     score_action: int = -1
     score_arrow: int = -10
     score_gold: int = 1000
     score_death: int = -1000
+    score_move: int = 0
+    score_take: int = 0
+    score_kill: int = 0
+    score_climb: int = 0
     max_steps: int | None = None
     time_limit: float = 2.0
     game_time: float | None = None
@@ -113,10 +120,16 @@ def step_limit(rules: Rules, area: int) -> int:
     return rules.max_steps or max(1000, 20 * area)
 
 
-def score_range(rules: Rules, area: int) -> tuple[int, int]:
-    """Return a lower and an upper bound on the score of a game."""
-    worst = rules.score_death + rules.score_arrow + step_limit(rules, area) * rules.score_action
-    return worst, max(rules.score_gold + 2 * rules.score_action, rules.score_action, rules.score_death)
+def score_range(rules: Rules, area: int, wumpuses: int, golds: int) -> tuple[int, int]:
+    """Return a lower and an upper bound on the score of a game in a cave with these contents."""
+    steps, kills = step_limit(rules, area), min(rules.arrows, wumpuses)
+    worst = rules.score_death + min(steps, rules.arrows) * rules.score_arrow
+    worst += steps * (rules.score_action + min(0, rules.score_move))
+    worst += golds * min(0, rules.score_take) + kills * min(0, rules.score_kill) + min(0, rules.score_climb)
+    best = max(rules.score_action + max(0, rules.score_climb), rules.score_death)
+    best += golds * max(0, rules.score_gold + rules.score_take + rules.score_action)
+    best += kills * max(0, rules.score_kill + rules.score_arrow + rules.score_action)
+    return worst, best + steps * max(0, rules.score_action + rules.score_move)
 
 
 class Contents(NamedTuple):
@@ -135,24 +148,26 @@ def contents(rules: Rules, width: int, height: int) -> Contents:
     A count that does not fit on the board is an error. A share of the area is reduced until it fits.
     """
     area = width * height
-    wumpuses = int(area > 1)
-    golds = int(area > 1 or rules.gold_at_home)
-    bare = max(0, area - 3)  # at worst, home, wumpus and gold take a square each
 
-    def fitted(amount: int | Fraction, room: int, noun: str) -> int:
+    def fitted(amount: int | Fraction, room: int, part: Part) -> int:
         if isinstance(amount, Fraction):
             return min(room, int(amount * area + Fraction(1, 2)))
         if amount > room:
             raise WumpusError(
-                f"Too many {noun}s: {amount:,} do not fit. After the other things are placed, "
-                f"a {width}x{height} cave has squares for {counted(room, noun)}."
+                f"Too many {part.plural}: {amount:,} do not fit. After the other things are placed, "
+                f"a {width}x{height} cave has squares for {room:,} {part.name if room == 1 else part.plural}."
             )
         return amount
 
-    walls = fitted(rules.walls, bare, "wall")
+    # A cave of one square is allowed. It goes without the wumpus or the gold that it has no room for.
+    wumpuses = fitted(rules.wumpuses, area - 1, WUMPUS) if area > 1 else 0
+    gold_places = area - 1 + GOLD.may_be_at_home(rules)
+    golds = fitted(rules.golds, gold_places, GOLD) if gold_places else 0
+    bare = max(0, area - 1 - wumpuses - golds)  # At worst, home, the wumpuses and the golds take a square each.
+    walls = fitted(rules.walls, bare, WALL)
     if isinstance(rules.pits, Odds):
         return Contents(None, rules.pits.chance, walls, wumpuses, golds)
-    pits = fitted(rules.pits, (area - 1 if rules.pits_share else bare) - walls, "pit")
+    pits = fitted(rules.pits, (area - 1 if rules.pits_share else bare) - walls, PIT)
     return Contents(pits, None, walls, wumpuses, golds)
 
 
@@ -165,8 +180,8 @@ class PublicRules:
     pits: int | None
     pit_odds: float | None
     walls: int | None
-    wumpuses: int | None
-    golds: int | None
+    wumpuses: int
+    golds: int
     max_steps: int | None
     home_in_corner: bool
     facing: str
@@ -179,38 +194,21 @@ class PublicRules:
     score_gold: int
     score_death: int
     solvable: bool
-    unknown_is_illegal: bool = True
+    unknown_is_illegal: bool
+    arrows: int
+    score_move: int
+    score_take: int
+    score_kill: int
+    score_climb: int
 
 
 def public_rules(rules: Rules, width: int, height: int, held: Contents) -> PublicRules:
     """What an agent is told of a board of this size, with these contents."""
-
-    def told(number: int | None) -> int | None:
-        return None if rules.blind else number
-
-    return PublicRules(
-        width=told(width),
-        height=told(height),
-        pits=told(held.pits),
-        pit_odds=held.pit_odds,
-        walls=told(held.walls),
-        wumpuses=told(held.wumpuses),
-        golds=told(held.golds),
-        # The default step limit would reveal the area of the board.
-        max_steps=rules.max_steps or told(step_limit(rules, width * height)),
-        home_in_corner=rules.home_in_corner,
-        facing=rules.facing,
-        gold_at_home=rules.gold_at_home,
-        pits_share=rules.pits_share,
-        arrow_range=rules.arrow_range,
-        impossible_is_illegal=rules.impossible_is_illegal,
-        score_action=rules.score_action,
-        score_arrow=rules.score_arrow,
-        score_gold=rules.score_gold,
-        score_death=rules.score_death,
-        solvable=rules.solvable,
-        unknown_is_illegal=rules.unknown_is_illegal,
-    )
+    values: dict[str, Any] = vars(rules) | held._asdict() | {"width": width, "height": height}
+    values["max_steps"] = step_limit(rules, width * height)
+    if rules.blind:  # The default step limit would reveal the area of the board.
+        values |= {"width": None, "height": None, "pits": None, "walls": None, "max_steps": rules.max_steps}
+    return PublicRules(**{field.name: values[field.name] for field in fields(PublicRules)})
 
 
 def public_rules_of(rules: Rules, world: World, tells_odds: bool = False) -> PublicRules:
@@ -221,10 +219,10 @@ def public_rules_of(rules: Rules, world: World, tells_odds: bool = False) -> Pub
     """
     odds = rules.pits.chance if tells_odds and isinstance(rules.pits, Odds) else None
     pits = len(world.pits) if odds is None else None
-    held = Contents(pits, odds, len(world.walls), int(bool(world.wumpus)), int(bool(world.gold)))
-    has_shared_pit = world.gold in world.pits or world.wumpus in world.pits
+    held = Contents(pits, odds, len(world.walls), len(world.wumpuses), len(world.golds))
+    has_shared_pit = not (world.pits.isdisjoint(world.golds) and world.pits.isdisjoint(world.wumpuses))
     return _told_of(
-        rules, world.width, world.height, held, world.home == (1, 1), world.gold == world.home, has_shared_pit
+        rules, world.width, world.height, held, world.home == (1, 1), world.home in world.golds, has_shared_pit
     )
 
 

@@ -3,13 +3,18 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from wumpus.game.vocabulary import BREEZE, BUMP, GLITTER, STENCH, Heading, Square, ahead, neighbours
+from wumpus.errors import WumpusError
+from wumpus.game.parts import GOLD, PARTS, PIT, WALL, WUMPUS, Part
+from wumpus.game.vocabulary import BUMP, Heading, Square, ahead, neighbours
 
 MAX_SIDE = 256
 
-# Bits for the dangers on a square. `look` combines them with the bits of the senses.
-PIT, WUMPUS = 32, 64
-
+# For each part that gives something off: the bits that it adds to a look at its own square, and at one beside it.
+_FELT = [
+    (part.plural, part.bit | (part.sense if part.is_felt_on else 0), part.sense if part.is_felt_beside else 0)
+    for part in PARTS
+    if part.sense
+]
 _PICTURES = str.maketrans({"H": "🏠", "G": "💰", "W": "👹", "P": "⚫", "#": "🧱", ".": ""})
 
 
@@ -23,14 +28,33 @@ class World:
     width: int
     height: int
     home: Square
-    wumpus: Square | None
-    gold: Square | None
+    wumpuses: frozenset[Square]
+    golds: frozenset[Square]
     pits: frozenset[Square]
     walls: frozenset[Square]
 
     def __reduce__(self) -> tuple[type["World"], tuple[object, ...]]:
         """Pickle several times as fast as the default does. That matters when thousands of worlds go to a worker."""
-        return World, (self.width, self.height, self.home, self.wumpus, self.gold, self.pits, self.walls)
+        return World, (self.width, self.height, self.home, self.wumpuses, self.golds, self.pits, self.walls)
+
+    def squares_of(self, part: Part) -> frozenset[Square]:
+        squares: frozenset[Square] = getattr(self, part.plural)
+        return squares
+
+    @property
+    def wumpus(self) -> Square | None:
+        """The square of the only wumpus, if there is one."""
+        return self._only(WUMPUS)
+
+    @property
+    def gold(self) -> Square | None:
+        """The square of the only gold, if there is one."""
+        return self._only(GOLD)
+
+    def _only(self, part: Part) -> Square | None:
+        if len(squares := self.squares_of(part)) > 1:
+            raise WumpusError(f"This world has {len(squares)} {part.plural}. Use `{part.plural}`, not `{part.name}`.")
+        return next(iter(squares), None)
 
     @property
     def map(self) -> list[str]:
@@ -52,16 +76,10 @@ class World:
 def cells(world: World) -> list[list[str]]:
     """The letters of each square, in rows, north first."""
     rows = [[""] * world.width for _ in range(world.height)]
-    things = (
-        ("#", world.walls),
-        ("H", [world.home]),
-        ("P", world.pits),
-        ("W", [world.wumpus] if world.wumpus else []),
-        ("G", [world.gold] if world.gold else []),
-    )
-    for letter, squares in things:
-        for x, y in squares:
-            rows[world.height - y][x - 1] += letter
+    rows[world.height - world.home[1]][world.home[0] - 1] = "H"
+    for part in (WALL, PIT, WUMPUS, GOLD):
+        for x, y in world.squares_of(part):
+            rows[world.height - y][x - 1] += part.letter
     return [[cell or "." for cell in row] for row in rows]
 
 
@@ -73,26 +91,22 @@ def is_floor(world: World, square: Square) -> bool:
 def look(world: World, square: Square) -> int:
     """Return, as bits, what the agent would meet by stepping onto the square.
 
-    That is BUMP alone for a wall or the edge. Otherwise it is the square's senses, with PIT and WUMPUS if they are
-    there.
+    That is BUMP alone for a wall or the edge. Otherwise it is the square's senses, and the bit of each part on it.
     """
     if not is_floor(world, square):
         return BUMP
-    around = neighbours(square)
-    found = 0 if world.pits.isdisjoint(around) else BREEZE
-    if square == world.wumpus:
-        found |= WUMPUS | STENCH
-    elif world.wumpus in around:
-        found |= STENCH
-    if square in world.pits:
-        found |= PIT
-    if square == world.gold:
-        found |= GLITTER
+    found, around = 0, neighbours(square)
+    for plural, on, beside in _FELT:
+        squares = getattr(world, plural)
+        if square in squares:
+            found |= on
+        if beside and not squares.isdisjoint(around):
+            found |= beside
     return found
 
 
 def arrow_path(world: World, square: Square, heading: Heading, arrow_range: int) -> Iterator[Square]:
-    """The squares on which an arrow would hit the wumpus."""
+    """The squares that an arrow passes if it meets no living wumpus."""
     for _ in range(arrow_range):
         square = ahead(square, heading)
         if not is_floor(world, square):

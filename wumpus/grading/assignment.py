@@ -29,11 +29,10 @@ from wumpus.game.dealing import MAX_SEED, Deal
 from wumpus.game.rules import PRESETS
 from wumpus.host.languages import words_of
 from wumpus.host.source import Library
-from wumpus.inference.entailment import exact_rules
 from wumpus.playing.game_list import MAX_GAMES, GameList
 from wumpus.playing.setup import set_up
 from wumpus.tutor.judge import Kind
-from wumpus.tutor.verify import CLAIMS, GAMES
+from wumpus.tutor.verify import CLAIMS, GAMES, exact_rules
 from wumpus.tutor.verify import MAX_GAMES as MAX_VERIFIED_GAMES
 from wumpus.wording import did_you_mean, listed, shorten
 

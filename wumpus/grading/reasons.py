@@ -5,10 +5,11 @@ Only the functions that take a game can reveal a world or the agent's output. Th
 
 from dataclasses import dataclass, replace
 from enum import Enum, auto
+from itertools import pairwise
 
 from wumpus.game.vocabulary import DEATHS, Outcome
 from wumpus.grading.assignment import Standard
-from wumpus.inference.ways_to_gold import Way, way_to_gold
+from wumpus.inference.solvable import Way, way_to_gold
 from wumpus.playing.recording import Recording
 from wumpus.tutor.judge import Kind, Remark, judge
 from wumpus.wording import counted, listed, percent
@@ -23,6 +24,7 @@ class Cause(Enum):
     MISSED_SAFE_WAY = auto()  # the agent climbed out, although there was a safe way to the gold
     UNPROVED_WAY = auto()  # the agent climbed out, and the only way that we found to the gold is not proved safe
     NO_WAY = auto()  # the agent climbed out of a cave that nobody can win
+    LEFT_GOLD = auto()  # the agent won, but left a gold that it could have had safely
     COST_OF_WINNING = auto()  # the agent won, and lost only the cost of its actions
 
 
@@ -53,7 +55,8 @@ class Shortfalls:
         group = self._by_cause.setdefault(cause, Shortfall(cause, game, way))
         group.games += 1
         group.safe_wins += is_safe_win
-        group.points += (game.deal.rules.score_gold if has_won or is_safe_win else 0) - game.end.score
+        golds = len(game.end.taken) + (cause is Cause.LEFT_GOLD) if has_won else is_safe_win
+        group.points += golds * (game.deal.rules.score_gold + game.deal.rules.score_take) - game.end.score
         if _plainness(cause, game, way) < _plainness(cause, group.example, group.way):
             group.example, group.way = game, way
 
@@ -63,7 +66,7 @@ class Shortfalls:
         if measure == "died":
             return sorted((each for each in groups if each.cause in _DEADLY), key=lambda each: -each.games)
         if measure == "won":
-            lost = (each for each in groups if each.cause is not Cause.COST_OF_WINNING)
+            lost = (each for each in groups if each.cause not in (Cause.LEFT_GOLD, Cause.COST_OF_WINNING))
             return sorted(lost, key=lambda each: (-each.safe_wins, each.cause is Cause.NO_WAY, -each.games))
         return sorted(groups, key=lambda each: -each.points)
 
@@ -71,7 +74,7 @@ class Shortfalls:
 def _cause(game: Recording, remarks: list[Remark], way: Way | None) -> Cause:
     outcome, kinds = game.end.outcome, {remark.kind for remark in remarks}
     if outcome is Outcome.WON:
-        return Cause.COST_OF_WINNING
+        return Cause.LEFT_GOLD if Kind.MISSED_GOLD in kinds else Cause.COST_OF_WINNING
     if game.fault:
         return Cause.FAULT
     if outcome in DEATHS:
@@ -141,8 +144,12 @@ _CAUSES = {
         "climbed out of a cave that nobody can win",
         "Once no square is worth trying, go home by the shortest way.",
     ),
+    Cause.LEFT_GOLD: (
+        "won, but left a gold that it could have reached safely",
+        "While there is gold left, try every square that is proved safe before you leave.",
+    ),
     Cause.COST_OF_WINNING: (
-        "won, and lost only the points that its actions cost",
+        "won, and left no gold to which the way was plainly safe",
         "To save points, take the shortest known way, and shoot only when you need to.",
     ),
 }
@@ -222,26 +229,29 @@ def remark_in_words(game: Recording, remark: Remark) -> str:
 def game_in_words(game: Recording, way: Way | None, measure: str) -> str:
     """How the game ended, and what the agent could have done to do better on this measure."""
     if game.end.outcome is Outcome.WON:
-        return f"the agent won, and scored {game.end.score}. {_costs(game)}"
+        missed = [remark_in_words(game, remark) for remark in judge(game)]
+        return " ".join(missed or [f"the agent won, and scored {game.end.score}.", _costs(game)])
     sentences = [remark_in_words(game, judge(game)[-1])]
-    if measure != "died" and not (game.fault or game.end.has_gold):
+    if measure != "died" and not (game.fault or game.end.taken):
         sentences.append(_way_in_words(game, way))
     if measure == "mean_score" and game.end.outcome is Outcome.LEFT and not (way and way.is_safe):
-        sentences.append(f"{_costs(game)} Climbing out at once would have scored {game.deal.rules.score_action}.")
+        at_once = game.deal.rules.score_action + game.deal.rules.score_climb
+        sentences.append(f"{_costs(game)} Climbing out at once would have scored {at_once}.")
     return " ".join(sentences)
 
 
 def _costs(game: Recording) -> str:
     rules, end = game.deal.rules, game.end
-    arrow = "" if end.has_arrow else f", and the arrow cost {-rules.score_arrow} more"
-    cost = counted(-rules.score_action * end.actions, "point")
-    return f"The agent's {counted(end.actions, 'action')} cost {cost}{arrow}."
+    shots, moves = rules.arrows - end.arrows, sum(one.square != then.square for one, then in pairwise(game.states))
+    arrows = f", and {'the arrow' if shots == 1 else f'its {shots} arrows'} cost {-rules.score_arrow * shots} more"
+    cost = counted(-rules.score_action * end.actions - rules.score_move * moves, "point")
+    return f"The agent's {counted(end.actions, 'action')} cost {cost}{arrows if shots else ''}."
 
 
 def _way_in_words(game: Recording, way: Way | None) -> str:
-    gold = f"the gold at {game.deal.world.gold}"
     if not way:
         return "Nobody can win this cave."
+    gold = f"the gold at {way.gold}"
     shot = way.shot and f"shot from {way.shot.origin} at {way.shot.target}"
     if way.unproved:
         needs = f" That way also needs a {shot}." if shot else ""

@@ -26,7 +26,7 @@ class Status(NamedTuple):
     game_time: float  # that game's budget of seconds
     game_time_left: float  # the budget, less the CPU time of the decisions that have been made
     actions: float  # so far in this game
-    has_fired: float
+    score: float  # so far in this game
     resets: float  # the number of games that this process has begun
     kept: float  # the number of results that the job has kept
     host_pid: float  # the id of the process that runs the game loop
@@ -34,7 +34,7 @@ class Status(NamedTuple):
 
 
 # The index of each number in the shared memory.
-(CALL, TIME_LIMIT, GAME, GAME_TIME, GAME_TIME_LEFT, ACTIONS, HAS_FIRED, RESETS, KEPT, HOST_PID, AGENT_PID) = range(
+(CALL, TIME_LIMIT, GAME, GAME_TIME, GAME_TIME_LEFT, ACTIONS, SCORE, RESETS, KEPT, HOST_PID, AGENT_PID) = range(
     len(Status._fields)
 )
 

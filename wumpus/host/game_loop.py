@@ -16,10 +16,10 @@ from typing import BinaryIO, TypeVar
 
 from wumpus.errors import WumpusError
 from wumpus.game.dealing import Deal
-from wumpus.game.game import Simulation
+from wumpus.game.game import Simulation, penalty
 from wumpus.game.vocabulary import Action, Outcome
 from wumpus.host import languages
-from wumpus.host.channels import ACTIONS, HAS_FIRED, RESETS, Messages, SharedFiles, Tag
+from wumpus.host.channels import ACTIONS, RESETS, SCORE, Messages, SharedFiles, Tag
 from wumpus.host.clock import Clock
 from wumpus.host.faults import AgentError, AgentLost, Fault, FaultKind, Place
 from wumpus.host.player import FactChanges, Memory, Player
@@ -62,7 +62,7 @@ class GameLoop:
         self._status[RESETS] += 1
         self.games_played += 1
         self.clock.set_limits(deal.rules)
-        self._show_progress(0, False)
+        self._show_progress(0, 0)
         try:
             self.clock.judged(self.player.begin, deal.public, deal.seed)
         except AgentError as error:
@@ -94,7 +94,7 @@ class GameLoop:
                     game.step(action)
             finally:
                 self.clock.stop_budget()
-            self._show_progress(game.actions, not game.has_arrow)
+            self._show_progress(game.actions, game.score - penalty(game.rules, game.outcome))
             if game.outcome is Outcome.ILLEGAL and action:
                 message = f"{self.player.decider} chose `{action}`, but {game.objection}."
                 fault = Fault(FaultKind.IMPOSSIBLE_ACTION, self._place_of_choice(action), message, action)
@@ -104,11 +104,11 @@ class GameLoop:
             fault, game.outcome = error.fault, error.fault.outcome
             if fault.kind is FaultKind.UNKNOWN_ACTION:
                 game.actions += 1
-        self._show_progress(0, False)
+        self._show_progress(0, 0)
         return fault
 
     def decide(self, game: Simulation) -> Action | None:
-        self._status[ACTIONS], self._status[HAS_FIRED] = game.actions, not game.has_arrow
+        self._status[ACTIONS], self._status[SCORE] = game.actions, game.score
         started = perf_counter()
         try:
             return self.clock.judged(self._decide, game.senses)
@@ -148,9 +148,9 @@ class GameLoop:
     def _place_of_choice(self, action: Action) -> Place:
         return self.clock.watched(self.player.place_of_choice, action) or self._place
 
-    def _show_progress(self, actions: int, has_fired: bool) -> None:
+    def _show_progress(self, actions: int, score: int) -> None:
         """Write the game's progress to the status. The parent scores the game from it if it has to kill the worker."""
-        self._status[ACTIONS], self._status[HAS_FIRED] = actions, has_fired
+        self._status[ACTIONS], self._status[SCORE] = actions, score
 
 
 _exit = os._exit  # Keep the original, because `dump_stack_when_needed` wraps `os._exit` in a Python agent's process.

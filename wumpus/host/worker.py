@@ -46,7 +46,7 @@ class WorkerLost(Exception):
     def __init__(self, fault: Fault, status: Status, kept: list[Any], output: str) -> None:
         super().__init__(fault)
         self.fault, self.kept, self.output = fault, kept, output
-        self.actions, self.has_arrow = int(status.actions), not status.has_fired
+        self.actions, self.score = int(status.actions), int(status.score)
         self.had_begun_loading = bool(status.time_limit)
 
 

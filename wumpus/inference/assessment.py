@@ -1,18 +1,12 @@
-"""What is known of each frontier square, why, and how likely death is there."""
+"""What is known of each frontier square: what plain deduction proves and why, and what the exact odds add."""
 
-from enum import StrEnum
+from collections.abc import Mapping
 from typing import NamedTuple
 
+from wumpus.game.dealing import Deal
 from wumpus.game.vocabulary import Square
-from wumpus.inference.knowledge import Clues, Knowledge
-from wumpus.inference.risks import Risk
-
-
-class Claim(StrEnum):
-    SAFE = "safe"
-    WUMPUS = "wumpus"
-    PIT = "pit"
-    DEADLY = "deadly"  # a pit or the wumpus
+from wumpus.inference.knowledge import Claim, Clues, Knowledge
+from wumpus.inference.odds import CaveCount, NoOdds, SquareOdds, prior_of
 
 
 class Assessment(NamedTuple):
@@ -21,19 +15,25 @@ class Assessment(NamedTuple):
     risk: float | None  # the chance of death; None if it could not be worked out
 
 
-def assess(known: Knowledge, risks: dict[Square, Risk]) -> dict[Square, Assessment]:
-    """Assess each frontier square. `risks` is the result of `Risks.now` for the same knowledge.
+def odds_in(deal: Deal, known: Knowledge) -> dict[Square, SquareOdds] | None:
+    """The odds of the frontier at one moment of a game, or None if they cannot be worked out exactly."""
+    try:
+        return CaveCount(prior_of(deal), known.situation).frontier
+    except NoOdds:
+        return None
 
-    A square that is missing from `risks` is off the board, and is left out. If `risks` is empty, no square is left out.
-    """
-    return {s: assess_square(known, s, risks.get(s)) for s in known.frontier() if s in risks or not risks}
+
+def assess(known: Knowledge, odds: Mapping[Square, SquareOdds] | None) -> dict[Square, Assessment]:
+    """Assess each frontier square. A square that `odds` leaves out is outside the cave, and is left out here too."""
+    squares = known.frontier() if odds is None else odds
+    return {square: assess_square(known, square, odds[square] if odds else None) for square in squares}
 
 
-def assess_square(known: Knowledge, square: Square, risk: Risk | None) -> Assessment:
-    for claim, rule in zip(Claim, (known.safe, known.wumpus, known.pit, known.deadly), strict=True):
-        if clues := rule(square):
-            return Assessment(claim, clues, float(claim is not Claim.SAFE))
-    if risk is None:
+def assess_square(known: Knowledge, square: Square, odds: SquareOdds | None) -> Assessment:
+    claim, clues = known.claim(square)
+    if claim:
+        return Assessment(claim, clues, float(claim is not Claim.SAFE))
+    if odds is None:
         return Assessment(None, [], None)
-    deadly = Claim.PIT if risk.pit == 1 else Claim.DEADLY if risk.pit else Claim.WUMPUS
-    return Assessment({0.0: Claim.SAFE, 1.0: deadly}.get(risk.death), [], risk.death)
+    deadly = Claim.PIT if odds.pit == 1 else Claim.WUMPUS if odds.wumpus == 1 else Claim.DEADLY
+    return Assessment({0.0: Claim.SAFE, 1.0: deadly}.get(odds.death), [], odds.death)

@@ -1,14 +1,15 @@
-"""A situation: the visited squares, and what was noticed on them. Home is (1, 1), and the cave has no inner walls."""
+"""A situation: all that an agent has noticed. Squares may be counted from anywhere, since only home fixes a place."""
 
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from wumpus.game.rules import PublicRules
 from wumpus.game.vocabulary import BREEZE, GLITTER, STENCH, Heading, Square, neighbours
 from wumpus.game.world import World, look
-from wumpus.inference.knowledge import Knowledge
 
 HOME = (1, 1)
+
+#: The senses that belong to a square, and not to the action that led there.
+OF_A_SQUARE = BREEZE | STENCH | GLITTER
 
 
 class Shot(NamedTuple):
@@ -19,45 +20,36 @@ class Shot(NamedTuple):
 
 
 class Situation(NamedTuple):
-    visits: tuple[tuple[Square, int], ...]  # each square with its senses, in an order in which they can be walked
-    shot: Shot | None = None
+    visits: tuple[tuple[Square, int], ...]  # each square with its senses on first arrival, in order, from home on
+    bumps: tuple[Square, ...] = ()  # the squares that turned out to be a wall, or outside the cave
+    shots: tuple[Shot, ...] = ()
 
     @classmethod
-    def inside(cls, world: World, visited: Iterable[Square]) -> "Situation":
+    def inside(cls, world: World, visited: Iterable[Square], bumps: Iterable[Square] = ()) -> "Situation":
         """The situation after visiting these squares of the world. Glitter is ignored."""
-        return cls(tuple((square, look(world, square) & (BREEZE | STENCH)) for square in visited))
+        return cls(tuple((square, look(world, square) & (BREEZE | STENCH)) for square in visited), tuple(bumps))
+
+    @property
+    def home(self) -> Square:
+        return self.visits[0][0]
 
     @property
     def visited(self) -> list[Square]:
         return [square for square, _ in self.visits]
 
     @property
-    def has_screamed(self) -> bool:
-        return bool(self.shot and self.shot.has_killed)
-
-    @property
     def size(self) -> tuple[int, int]:
-        """A sort key: the number of visited squares, and then the number of percepts and shots."""
-        return len(self.visits), sum(senses.bit_count() for _, senses in self.visits) + bool(self.shot)
+        """A sort key: the number of visited squares, and then the number of percepts, bumps and shots."""
+        percepts = sum(senses.bit_count() for _, senses in self.visits)
+        return len(self.visits), percepts + len(self.bumps) + len(self.shots)
 
     def squares_with(self, sense: int) -> list[Square]:
         return [square for square, senses in self.visits if senses & sense]
 
     def after_visit(self, square: Square, senses: int) -> "Situation":
-        return self._replace(visits=(*self.visits, (square, senses & (BREEZE | STENCH | GLITTER))))
+        return self._replace(visits=(*self.visits, (square, senses & OF_A_SQUARE)))
 
-    def frontier(self, rules: PublicRules) -> list[Square]:
-        visited = set(self.visited)
-        beside = {each for square in visited for each in neighbours(square)} - visited
-        return sorted((x, y) for x, y in beside if 0 < x <= (rules.width or 0) and 0 < y <= (rules.height or 0))
-
-    def knowledge(self, rules: PublicRules) -> Knowledge:
-        known = Knowledge(rules, *self.visits[0])
-        before = self.shot.visits_before if self.shot else len(self.visits)
-        for visit in self.visits[1:before]:
-            known.note_visit(*visit)
-        if self.shot:
-            known.shot, known.wumpus_alive = (self.shot.square, self.shot.heading), not self.shot.has_killed
-        for visit in self.visits[before:]:
-            known.note_visit(*visit)
-        return known
+    def untried(self) -> set[Square]:
+        """The squares beside a visited one that the agent has neither entered nor bumped into. Some may be outside."""
+        visited = self.visited
+        return {each for square in visited for each in neighbours(square)}.difference(visited, self.bumps)

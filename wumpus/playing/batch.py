@@ -16,7 +16,7 @@ from time import perf_counter
 from typing import Any, BinaryIO
 
 from wumpus.errors import MachineFault, WumpusError
-from wumpus.game.game import score
+from wumpus.game.game import penalty
 from wumpus.game.vocabulary import Outcome
 from wumpus.host.faults import LoadError
 from wumpus.host.game_loop import GameLoop, NeedsNewProcess
@@ -75,7 +75,7 @@ def _play_games(worker: Worker, games: GameList, fresh: bool) -> _Chunk:
     except WorkerLost as lost:
         rows, outcome = _rows(lost.kept), lost.fault.outcome
         if len(rows) < games.games:
-            points = score(games.rules_of(len(rows)), lost.actions, lost.has_arrow, outcome)
+            points = lost.score + penalty(games.rules_of(len(rows)), outcome)
             rows.append(Row(outcome, points, lost.actions, lost.fault))
         return _Chunk(rows)
     chunk.rows = _rows(worker.kept())

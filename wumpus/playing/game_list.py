@@ -57,7 +57,7 @@ class GameList:
             return given(rules, world, seed, tells_odds)
         seed = self.seed + index
         for tries, deal in enumerate(self._dealer.deals(seed), 1):
-            if not self.rules.solvable or is_solvable(deal.world):
+            if not self.rules.solvable or is_solvable(deal.world, self.rules):
                 return deal
             if tries == _SEARCH_SQUARES // (deal.world.width * deal.world.height + 1000):
                 break
@@ -109,9 +109,15 @@ class GameList:
 
     @cached_property
     def score_range(self) -> tuple[int, int]:
-        sizes = {(each.rules, each.world.width * each.world.height) for each in self.worlds}
+        sizes = {
+            (rules, world.width * world.height, len(world.wumpuses), len(world.golds))
+            for _, world, rules, _, _ in self.worlds
+        }
         area = max(each.widths[-1] * each.heights[-1] for each in self.rules.size)
-        worst, best = zip(*(score_range(*size) for size in sizes or [(self.rules, area)]), strict=True)
+        worst, best = zip(
+            *(score_range(*size) for size in sizes or [(self.rules, area, self.rules.wumpuses, self.rules.golds)]),
+            strict=True,
+        )
         return min(worst), max(best)
 
     def part(self, games: range) -> "GameList":

@@ -110,7 +110,7 @@ def interval(
     joint += (joint**3 - z**3) / (4 * max(1, games - 1))
     spread = max(0, games * squares - total * total) / max(1, games - 1)
     mean = total / games
-    padding = (z * max(rules.score_gold - mean, mean - rules.score_death)) ** 2
+    padding = (z * max(rules.golds * (rules.score_gold + rules.score_take) - mean, mean - rules.score_death)) ** 2
     half = sqrt(joint**2 * spread + z**2 * padding) / games
     return mean, (float(max(possible[0], mean - half)), float(min(possible[1], mean + half)))
 

@@ -88,7 +88,7 @@ def set_up(
         if not index or file.rules is not files[index - 1].rules:
             usual, tells_odds = rules_for(file.rules)
         own = usual
-        if own.solvable and not is_solvable(file.world):
+        if own.solvable and not is_solvable(file.world, own):
             if plain.solvable:
                 raise WumpusError(f"{file.name} cannot be won without risking death. To play it, turn `solvable` off.")
             own = replace(own, solvable=False)  # the world was edited after it was dealt

@@ -3,7 +3,7 @@
 from array import array
 from dataclasses import replace
 
-from wumpus.game.game import score
+from wumpus.game.game import penalty
 from wumpus.game.vocabulary import Outcome
 from wumpus.host.faults import Fault
 from wumpus.host.source import Source
@@ -91,7 +91,7 @@ class Tally:
         if left := self.game_list.games - len(self):
             self._stop_note = f"Stopped after {why}; the remaining {left:,} of its games count as `{fault.outcome}`."
             unplayed = Fault(fault.kind, self.source.place(), f"not played: stopped after {why}.")
-            self._append(Row(fault.outcome, score(self.game_list.rules, 0, True, fault.outcome), 0, unplayed), left)
+            self._append(Row(fault.outcome, penalty(self.game_list.rules, fault.outcome), 0, unplayed), left)
 
     def set_fault(self, index: int, fault: Fault) -> None:
         self._fault_numbers[index] = len(self._faults)

@@ -15,9 +15,10 @@ from typing import NamedTuple
 from wumpus.errors import WumpusError
 from wumpus.game.dealing import board
 from wumpus.game.game import Simulation
+from wumpus.game.parts import PIT
 from wumpus.game.rules import Rules, contents
 from wumpus.game.vocabulary import BUMP, Action, Heading, Square, ahead
-from wumpus.game.world import PIT, World, arrow_path, look
+from wumpus.game.world import World, arrow_path, look
 from wumpus.inference.solvable import sure_to_reach
 
 MAX_PLACINGS = 1_000_000  # ways to place home, wumpus, pits and walls
@@ -48,6 +49,8 @@ class WorldSpace:
                 f"These rules deal too many worlds for an exact score: the limit is {MAX_PLACINGS:,} ways to place "
                 f"home, wumpus, pits and walls, on {MAX_SQUARES} squares. Use a smaller cave, or sample with --games."
             )
+        if (rules.wumpuses, rules.golds) != (1, 1):
+            raise WumpusError("An exact score needs one wumpus and one gold.")
         if not self.held.wumpuses:
             raise WumpusError("An exact score needs a cave with room for the wumpus. Use a larger --size.")
 
@@ -70,7 +73,7 @@ class WorldSpace:
                 floor = [square for square in spots if square not in walls]
                 for pits in self._pit_sets(floor):
                     places = sum(spots[square] for square in floor if rules.pits_share or square not in pits)
-                    world = World(self.width, self.height, home, None, None, pits, walls)
+                    world = World(self.width, self.height, home, frozenset(), frozenset(), pits, walls)
                     weights = self._weight(len(pits), occupied=3), self._weight(len(pits), occupied=2)
                     yield from self._dealt_of(Layout(world, places, places | home_spot, *weights))
 
@@ -83,7 +86,7 @@ class WorldSpace:
         for wumpus in self.squares(layout.wumpus_spots, home) if layout.weight or layout.shared_weight else ():
             places = {home, wumpus} if not layout.weight else set(board(self.width, self.height))
             if self.rules.solvable:
-                places &= sure_to_reach(replace(world, wumpus=wumpus))
+                places &= sure_to_reach(replace(world, wumpuses=frozenset([wumpus])), self.rules)
             if gold_spots := layout.gold_spots & sum(self.spot(square, home) for square in places):
                 yield layout._replace(wumpus_spots=self.spot(wumpus, home), gold_spots=gold_spots)
 
@@ -130,12 +133,22 @@ class WorldSet:
         """One of the worlds, but without gold until the gold has been found."""
         world, wumpus_spots, *_ = self.layouts[0]
         wumpus, gold = next(self._space.squares(wumpus_spots, world.home)), self.gold and ahead(world.home, self.gold)
-        return World(world.width, world.height, world.home, wumpus, gold, world.pits, world.walls)
+        return World(
+            world.width,
+            world.height,
+            world.home,
+            frozenset([wumpus]),
+            frozenset([gold] if gold else []),
+            world.pits,
+            world.walls,
+        )
 
     def whole_example(self) -> World:
         """One of the worlds, with its gold."""
         world, untried = self.example(), self.layouts[0].gold_spots & ~self.tried
-        return world if world.gold else replace(world, gold=next(self._space.squares(untried, world.home)))
+        return (
+            world if world.gold else replace(world, golds=frozenset([next(self._space.squares(untried, world.home))]))
+        )
 
     def size(self) -> tuple[int, float]:
         """The number of worlds, and their weight."""
@@ -156,7 +169,7 @@ class WorldSet:
 
     def split(self, game: Simulation, action: Action | None) -> list["WorldSet"] | None:
         """The sets that this action tells apart. None if the action can reveal nothing new."""
-        if action is not Action.FORWARD and not (action is Action.FIRE and game.has_arrow):
+        if action is not Action.FORWARD and not (action is Action.FIRE and game.arrows):
             return None
         (x, y), (home_x, home_y) = game.square, game.world.home
         offset = x - home_x, y - home_y
@@ -182,8 +195,8 @@ class WorldSet:
         for layout in self.layouts:
             world, wumpus_spots, gold_spots, weight, shared_weight = layout
             found = look(world, (world.home[0] + dx, world.home[1] + dy))
-            if found == BUMP or found & PIT:  # the agent learns no more than that
-                groups[found & (BUMP | PIT)].append(layout)
+            if found == BUMP or found & PIT.bit:  # the agent learns no more than that
+                groups[found & (BUMP | PIT.bit)].append(layout)
                 continue
             for sign, spots in signs:
                 if narrowed := wumpus_spots & spots:
@@ -207,7 +220,7 @@ class WorldSet:
     def _by_gold(self, layouts: list[Layout], offset: Square, found: int) -> list["WorldSet"]:
         space = self._space
         spot = space.spot(offset, _HOME)
-        if found & PIT:
+        if found & PIT.bit:
             return [WorldSet(space, layouts, self.tried, self.gold)]  # the game is over, gold or no gold
         tried = self.tried | spot
         if self.gold is not None or found == BUMP:
@@ -221,7 +234,7 @@ class WorldSet:
 def _wumpus_signs(space: WorldSpace, offset: Square) -> list[tuple[int, int]]:
     """The bits that the wumpus can add to a `look` at this offset, each with the wumpus spots that cause them."""
     home, signs = (space.width, space.height), defaultdict[int, int](int)
-    plain = World(2 * space.width - 1, 2 * space.height - 1, home, None, None, frozenset(), frozenset())
+    plain = World(2 * space.width - 1, 2 * space.height - 1, home, frozenset(), frozenset(), frozenset(), frozenset())
     for wumpus in board(plain.width, plain.height):
-        signs[look(replace(plain, wumpus=wumpus), ahead(home, offset))] |= space.spot(wumpus, home)
+        signs[look(replace(plain, wumpuses=frozenset([wumpus])), ahead(home, offset))] |= space.spot(wumpus, home)
     return list(signs.items())

@@ -57,9 +57,9 @@ def moments_in(game: Recording) -> Iterator[Moment]:
             return
         if state.square not in situation.visited:
             situation = situation.after_visit(state.square, state.senses)
-        elif not state.has_arrow and not situation.shot:
+        elif len(situation.shots) < game.deal.rules.arrows - state.arrows:
             shot = Shot(state.square, state.heading, bool(state.senses & SCREAM), len(situation.visits))
-            situation = situation._replace(shot=shot)
+            situation = situation._replace(shots=(*situation.shots, shot))
         else:
             continue
         square = ahead(state.square, state.heading)
@@ -163,7 +163,7 @@ def situation_of(deal: Deal, text: str) -> Situation:
         raise WumpusError("--visited needs rules with home at (1, 1), such as --rules aima.")
     squares: list[Square] = list(dict.fromkeys([HOME, *zip(numbers[::2], numbers[1::2], strict=True)]))
     for square in squares:
-        if not is_floor(world, square) or square in world.pits or square == world.wumpus:
+        if not is_floor(world, square) or square in world.pits or square in world.wumpuses:
             raise WumpusError(f"--visited names {square}, but no agent can stand on that square of this cave alive.")
     return Situation.inside(world, squares)
 

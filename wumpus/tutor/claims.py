@@ -10,8 +10,10 @@ from wumpus.game.world import World
 from wumpus.host.faults import Fault
 from wumpus.host.languages import has_proofs
 from wumpus.host.worker import Worker
-from wumpus.inference.assessment import Assessment, Claim
-from wumpus.inference.entailment import Caves
+from wumpus.inference.assessment import Assessment
+from wumpus.inference.boards import Thing
+from wumpus.inference.knowledge import Claim, Knowledge
+from wumpus.inference.odds import CaveCount, prior_of
 from wumpus.inference.situation import HOME, Situation
 from wumpus.playing.game_list import NamedGame
 from wumpus.playing.game_options import options_for
@@ -69,6 +71,14 @@ class Case(NamedTuple):
     cave: World
 
 
+def _refuting(caves: CaveCount, claim: Claim, square: Square) -> World | None:
+    thing, is_safe = Thing.DEATH if claim is Claim.SAFE else Thing(claim), claim is Claim.SAFE
+    if caves.any_cave() and caves.chance(thing, square) == (not is_safe):
+        return None
+    cave = caves.cave(thing, square, is_there=is_safe)
+    return cave.world if cave else None
+
+
 class Score:
     """Counts the right, wrong and missed answers for one claim.
 
@@ -85,22 +95,24 @@ class Score:
     def add(self, moment: Moment, held: list[Square]) -> None:
         self.situations += 1
         self.has_held |= bool(held)
-        rules, claim = moment.deal.public, self._claim
-        caves = Caves(rules, moment.situation)
+        claim = self._claim
+        caves = CaveCount(prior_of(moment.deal), moment.situation)
         for square in [] if self.wrong else held:
-            if square != HOME and (cave := caves.refuting(claim, square)):
+            if square != HOME and (cave := _refuting(caves, claim, square)):
                 if not self._may_have_noted_ahead(moment, square):
                     self.wrong = Case(moment, square, cave)
                     break
                 self.excused += 1
-        if claim is Claim.WUMPUS and moment.situation.has_screamed:  # An agent may forget a dead wumpus.
+        if claim is Claim.WUMPUS and any(
+            shot.has_killed for shot in moment.situation.shots
+        ):  # An agent may forget a dead wumpus.
             return
-        for square in moment.situation.frontier(rules):
-            if (square in held or square != moment.entering) and not caves.refuting(claim, square):
+        for square in caves.frontier:
+            if (square in held or square != moment.entering) and not _refuting(caves, claim, square):
                 self.entailed += 1
                 self.found += square in held
-                if not self.missed and square not in held and (cave := caves.any_cave()):
-                    self.missed = Case(moment, square, cave)
+                if not self.missed and square not in held and (fitting := caves.any_cave()):
+                    self.missed = Case(moment, square, fitting.world)
 
     def _may_have_noted_ahead(self, moment: Moment, square: Square) -> bool:
         """Whether the claim follows if the agent has already recorded its next square as visited, with no percept."""
@@ -109,7 +121,7 @@ class Score:
         noted = moment.situation.after_visit(moment.entering, 0)
         if square == moment.entering:
             return self._claim is Claim.SAFE
-        return not Caves(moment.deal.public, noted).refuting(self._claim, square)
+        return not _refuting(CaveCount(prior_of(moment.deal), noted), self._claim, square)
 
 
 # A function that takes a subcommand and the arguments after the agent's name, and returns a command line to run.
@@ -127,12 +139,12 @@ class Examples:
         truth = {
             Claim.SAFE: f"{square} has a pit" if square in cave.pits else f"the wumpus is on {square}",
             Claim.PIT: f"{square} has no pit",
-            Claim.WUMPUS: f"the wumpus is on {cave.wumpus}",
+            Claim.WUMPUS: f"{square} has no living wumpus",
         }[self._claim]
         return self._example(case, f"holds. But this cave feels the same, and in it {truth}.")
 
     def of_missed(self, case: Case) -> Example:
-        known = case.moment.situation.knowledge(case.moment.deal.public)
+        known = Knowledge.of(case.moment.deal.public, case.moment.situation)
         clues = {Claim.SAFE: known.safe, Claim.PIT: known.pit, Claim.WUMPUS: known.wumpus}[self._claim](case.square)
         if clues:
             argument = proof_in_words(Assessment(self._claim, clues, None))
@@ -182,6 +194,6 @@ def in_words(situation: Situation) -> str:
     words = f"The agent has visited {squares(situation.visited)}."
     words += f" It felt a breeze at {squares(breezes)}." if breezes else " It felt no breeze."
     words += f" It smelt a stench at {squares(stenches)}." if stenches else " It smelt no stench."
-    if shot := situation.shot:
+    for shot in situation.shots:
         words += f" Its shot from {shot.square} {'killed the wumpus' if shot.has_killed else 'missed'}."
     return words

@@ -9,9 +9,10 @@ from collections.abc import Callable, Hashable, Iterable, Iterator
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, field, replace
 from itertools import zip_longest
-from typing import TypeVar
+from typing import Any, TypeVar, cast
 
 from wumpus.game.dealing import Deal, given
+from wumpus.game.parts import GOLD, PARTS, PIT, WALL, WUMPUS
 from wumpus.game.vocabulary import Square
 from wumpus.game.world import World
 from wumpus.host.faults import Fault
@@ -133,7 +134,7 @@ def simpler_examples(worker: Worker, finding: Finding) -> Iterator[Finding]:
     def shown_in(world: World) -> Finding | None:
         nonlocal steps_left
         deal = game.deal
-        if steps_left <= 0 or (deal.rules.solvable and not is_solvable(world)):
+        if steps_left <= 0 or (deal.rules.solvable and not is_solvable(world, deal.rules)):
             return None
         moved = given(deal.rules, world, deal.seed, tells_odds=deal.public.pit_odds is not None)
         other = record(worker, moved, output=False)
@@ -284,28 +285,19 @@ def _small_cuts(world: World) -> Iterator[World]:
     cuts = [_keeping(world, [x for x in columns if x != cut], rows) for cut in columns[::-1] if cut != world.home[0]]
     cuts += [_keeping(world, columns, [y for y in rows if y != cut]) for cut in rows[::-1] if cut != world.home[1]]
     yield from cuts
-    yield replace(world, pits=frozenset())
-    yield replace(world, walls=frozenset())
-    yield replace(world, wumpus=None)
-    yield from (replace(world, pits=world.pits - {pit}) for pit in sorted(world.pits))
-    yield from (replace(world, walls=world.walls - {wall}) for wall in sorted(world.walls))
-    yield replace(world, gold=None)
+    for part in (PIT, WALL, WUMPUS, GOLD):
+        squares = world.squares_of(part)
+        for kept in (frozenset(), *(squares - {square} for square in sorted(squares))):
+            yield replace(world, **cast(dict[str, Any], {part.plural: kept}))
     for cut in cuts:  # a cut may have hidden the mistake only because it removed the gold, so move the gold
-        if world.gold and not cut.gold:
+        if world.golds and not cut.golds:
             taken = cut.pits | cut.walls | {cut.home}
             free = [(x, y) for y in range(1, cut.height + 1) for x in range(1, cut.width + 1) if (x, y) not in taken]
-            yield from (replace(cut, gold=square) for square in free[:8])
+            yield from (replace(cut, golds=frozenset([square])) for square in free[:8])
 
 
 def _keeping(world: World, columns: list[int], rows: list[int]) -> World:
     """The world with only these columns and rows. They must include the column and the row of home."""
     moved = {(x, y): (i, j) for i, x in enumerate(columns, 1) for j, y in enumerate(rows, 1)}
-    return World(
-        width=len(columns),
-        height=len(rows),
-        home=moved[world.home],
-        wumpus=world.wumpus and moved.get(world.wumpus),
-        gold=world.gold and moved.get(world.gold),
-        pits=frozenset(moved[pit] for pit in world.pits if pit in moved),
-        walls=frozenset(moved[wall] for wall in world.walls if wall in moved),
-    )
+    kept = {part.plural: frozenset(moved[each] for each in world.squares_of(part) if each in moved) for part in PARTS}
+    return World(len(columns), len(rows), moved[world.home], **kept)

@@ -14,10 +14,9 @@ from wumpus.game.game import State
 from wumpus.game.vocabulary import DEATHS, GLITTER, Outcome, Square
 from wumpus.game.world import World, is_floor
 from wumpus.host.faults import Fault, FaultKind
-from wumpus.inference.assessment import Assessment, Claim, assess
-from wumpus.inference.knowledge import Clue, Knowledge, Sign
-from wumpus.inference.risks import Risks
-from wumpus.inference.ways_to_gold import way_to_gold
+from wumpus.inference.assessment import Assessment, assess, odds_in
+from wumpus.inference.knowledge import Claim, Clue, Knowledge, Sign
+from wumpus.inference.solvable import explore, way_to_gold
 from wumpus.playing.recording import PASS, Recording
 from wumpus.wording import counted, listed, percent
 
@@ -85,7 +84,7 @@ def judge(recording: Recording, with_risks: bool = True) -> list[Remark]:
     the agent.
     """
     end, last = recording.end, len(recording.steps)
-    if end.outcome in (Outcome.WON, None):
+    if end.outcome is None or (end.outcome is Outcome.WON and end.taken == recording.deal.world.golds):
         return []
     known = Knowledge(recording.deal.public, recording.opening.state.square, recording.opening.state.senses)
     remarks: list[Remark] = []
@@ -93,16 +92,18 @@ def judge(recording: Recording, with_risks: bool = True) -> list[Remark]:
         if step.state.outcome not in DEATHS:
             known.observe(step.action, step.state)
         walked_off = step.state.square != before.square or step.state.outcome is Outcome.LEFT
-        if before.senses & GLITTER and walked_off and not end.has_gold and not remarks:
-            text = f"left the glitter at {known.gold} without taking the gold"
+        if before.senses & GLITTER and walked_off and before.square not in end.taken and not remarks:
+            text = f"left the glitter at {before.square} without taking the gold"
             remarks.append(Remark(Kind.MISSED_GOLD, number, text))
 
     if recording.fault:
         remarks.append(Remark(Kind.FAULT, last, str(recording.fault), fault=recording.fault))
     elif end.outcome is Outcome.STALLED:
         remarks.append(_on_stalling(recording))
+    elif end.outcome is Outcome.WON:
+        remarks = remarks or _on_leaving_with_some(known, recording.deal.world, end, last)
     elif end.outcome in DEATHS or not remarks:
-        frontier = assess(known, Risks(known).now() if with_risks else {})
+        frontier = assess(known, odds_in(recording.deal, known) if with_risks else None)
         on_end = _on_death if end.outcome in DEATHS else _on_leaving
         remarks.append(on_end(known, frontier, recording.deal, end, last, _who(recording)))
     return remarks
@@ -118,9 +119,13 @@ def _who(recording: Recording) -> str:
     return "you" if recording.agent == "you" else "it"
 
 
+def _unseen_golds(known: Knowledge) -> int:
+    return known.rules.golds - len(known.golds)
+
+
 def _on_offer(known: Knowledge, frontier: Frontier, world: World, near: Square) -> Frontier:
-    """The frontier squares that the agent could have entered in search of the gold, the closest to `near` first."""
-    squares = [square for square in frontier if is_floor(world, square) and not known.gold and known.rules.golds != 0]
+    """The frontier squares that the agent could have entered in search of gold, the closest to `near` first."""
+    squares = [square for square in frontier if is_floor(world, square) and _unseen_golds(known)]
     squares.sort(key=lambda square: abs(square[0] - near[0]) + abs(square[1] - near[1]))
     return {square: frontier[square] for square in squares}
 
@@ -132,7 +137,7 @@ def _plainly_safe(offers: Frontier) -> str | None:
 
 def _safe_by_counting(offers: Frontier) -> str | None:
     squares = [str(square) for square, each in offers.items() if each.claim is Claim.SAFE]
-    return f"counting the pits would have proved {listed(squares[:3])} safe" if squares else None
+    return f"counting the caves that fit would have proved {listed(squares[:3])} safe" if squares else None
 
 
 def _on_death(known: Knowledge, frontier: Frontier, deal: Deal, end: State, step: int, who: str) -> Remark:
@@ -140,14 +145,16 @@ def _on_death(known: Knowledge, frontier: Frontier, deal: Deal, end: State, step
         frontier.get(end.square, Assessment(None, [], None)),
         _on_offer(known, frontier, deal.world, end.square),
     )
+    has_all_gold = bool(end.taken) and not _unseen_golds(known)
     if taken.claim:
         kind = Kind.AVOIDABLE_DEATH if taken.clues else None
-        if kind or not (end.has_gold or _plainly_safe(offers)):
+        if kind or not (has_all_gold or _plainly_safe(offers)):
             return Remark(kind, step, f"entered {end.square}, which {proof_in_words(taken)}", subject=taken.claim)
-    gambled = f"gambled on {end.square} and met {'a pit' if end.outcome is Outcome.FELL else 'the wumpus'}"
+    wumpus = "the wumpus" if known.rules.wumpuses == 1 else "a wumpus"
+    gambled = f"gambled on {end.square} and met {'a pit' if end.outcome is Outcome.FELL else wumpus}"
     if safe := _plainly_safe(offers):
         return Remark(Kind.AVOIDABLE_DEATH, step, f"{gambled}, while {safe}", variety=1, subject=end.outcome)
-    if end.has_gold:
+    if has_all_gold:
         return Remark(Kind.AVOIDABLE_DEATH, step, f"{gambled}, with the gold in hand and a safe way home", variety=2)
     if taken.risk is None:
         text = f"bad luck, perhaps: with no safe square left to try, {who} {gambled}. The risk could not be worked out"
@@ -155,7 +162,9 @@ def _on_death(known: Knowledge, frontier: Frontier, deal: Deal, end: State, step
     gambled += f", at a risk of {percent(taken.risk)}"
     if objection := _safe_by_counting(offers) or _lower_risks(taken.risk, offers):
         return Remark(None, step, f"{gambled}, when {objection}")
-    if known.gold or taken.risk * -known.rules.score_death > (1 - taken.risk) * known.rules.score_gold:
+    rules = known.rules
+    at_stake = len(end.taken) * rules.score_gold + rules.score_climb - rules.score_death
+    if taken.risk * at_stake > (1 - taken.risk) * _unseen_golds(known) * (rules.score_gold + rules.score_take):
         return Remark(None, step, f"{gambled}, which is more than the gold could repay")
     return Remark(None, step, f"bad luck: with no safer square to try, {who} {gambled}", is_bad_luck=True)
 
@@ -176,6 +185,15 @@ def _on_leaving(known: Knowledge, frontier: Frontier, deal: Deal, end: State, st
     text = f"{who} left when no unexplored square was plainly safe"
     advice = _safe_by_counting(offers)
     return Remark(None, step, f"{text}, but {advice}" if advice else text, is_no_mistake=not advice)
+
+
+def _on_leaving_with_some(known: Knowledge, world: World, end: State, step: int) -> list[Remark]:
+    """The remark on a game that was won, if safe steps would have led to more gold."""
+    safe = _plainly_safe(_on_offer(known, assess(known, None), world, end.square))
+    if safe and not world.golds.isdisjoint(explore(world, known) - end.taken):
+        text = f"climbed out with {len(end.taken)} of {len(world.golds)} golds while {safe}"
+        return [Remark(Kind.MISSED_GOLD, step, text, variety=1)]
+    return []
 
 
 def _on_stalling(recording: Recording) -> Remark:
@@ -213,7 +231,7 @@ def proof_in_words(assessment: Assessment) -> str:
     """Return the words that follow a square in a sentence, such as "is proved safe by ..."."""
     assert assessment.claim
     if not assessment.clues:
-        return f"could have been proved {_CLAIMS[assessment.claim]} by counting the pits"
+        return f"could have been proved {_CLAIMS[assessment.claim]} by counting the caves that fit"
     clues = list(dict.fromkeys(assessment.clues))
     words = [_words(clue, clues) for clue in clues if clue.sign is not Sign.VISIT]
     # A percept on a square implies that the square was visited, so that visit is not mentioned.

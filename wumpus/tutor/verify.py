@@ -1,18 +1,19 @@
 """`wumpus verify`: whether each of an agent's claims is sound, and how complete it is."""
 
 from collections.abc import Iterator, Mapping
+from fractions import Fraction
 from functools import lru_cache
 from random import Random
 from typing import NamedTuple
 
 from wumpus.errors import WumpusError
-from wumpus.game.rules import PublicRules
-from wumpus.game.vocabulary import BREEZE, STENCH, neighbours
+from wumpus.game.rules import PublicRules, Rules
+from wumpus.game.vocabulary import BREEZE, STENCH, Square, neighbours
 from wumpus.host.faults import Fault
 from wumpus.host.languages import refuse_program
 from wumpus.host.worker import Worker
-from wumpus.inference.assessment import Claim
-from wumpus.inference.entailment import Caves, exact_rules
+from wumpus.inference.knowledge import Claim
+from wumpus.inference.odds import CaveCount, prior_of
 from wumpus.inference.situation import HOME, Situation
 from wumpus.playing.game_list import GameList
 from wumpus.playing.recording import record
@@ -45,6 +46,19 @@ class _Plan(NamedTuple):
     moments: list[Moment]  # smallest first
     coverage: str
     in_full: int = 0  # `moments` includes every situation with at most this many visited squares
+
+
+def exact_rules(rules: Rules) -> None:
+    """Raise an error for rules under which claims cannot be verified."""
+    sizes = {(width, height) for each in rules.size for width in each.widths for height in each.heights}
+    if not rules.home_in_corner or rules.blind or rules.walls or rules.solvable or len(sizes) > 1:
+        raise WumpusError("Claims cannot be verified under these rules, but only under rules like `aima`.")
+
+
+def _frontier(situation: Situation, rules: PublicRules) -> list[Square]:
+    return sorted(
+        (x, y) for x, y in situation.untried() if 0 < x <= (rules.width or 0) and 0 < y <= (rules.height or 0)
+    )
 
 
 def verify(worker: Worker, games: GameList, goals: Mapping[str, str], command: Command) -> Verification:
@@ -98,8 +112,9 @@ def _result(worker: Worker, claim: Claim, goal: str, plan: _Plan, command: Comma
     score, examples, coverage, skipped = Score(claim), Examples(worker, claim, goal, command), plan.coverage, 0
     for moment, answer in zip(plan.moments, answers(worker, goal, plan.moments), strict=False):
         if isinstance(answer, Fault):
-            cave = moment.deal.world if moment.answers else Caves(moment.deal.public, moment.situation).any_cave()
-            assert cave
+            fitting = CaveCount(prior_of(moment.deal), moment.situation).any_cave()
+            assert fitting
+            cave = moment.deal.world if moment.answers else fitting.world
             error = examples.of_fault(Case(moment, faulty_square(worker, goal, moment), cave), answer)
             coverage = f"That fault ended the questions, after {counted(score.situations, 'situation')}."
         elif answer is None:
@@ -165,11 +180,11 @@ def in_full(rules: PublicRules) -> tuple[list[Situation], bool]:
 def _one_square_more(rules: PublicRules, situations: list[Situation]) -> Iterator[Situation]:
     tried = set()
     for situation in situations:
-        for square in situation.frontier(rules) if situation.visits else [HOME]:
+        for square in _frontier(situation, rules) if situation.visits else [HOME]:
             for larger in (situation.after_visit(square, senses) for senses in _SENSES):
                 if (visits := frozenset(larger.visits)) not in tried:
                     tried.add(visits)
-                    if Caves(rules, larger).any_cave():
+                    if CaveCount(((Fraction(1), rules),), larger).any_cave():
                         yield larger
 
 
@@ -183,7 +198,7 @@ def sampled(rules: PublicRules, games: GameList, more_than: int) -> list[Situati
         world, draw = deal.world, Random(f"walk {deal.seed}").random
         situation = Situation.inside(world, [HOME])
         while len(situation.visits) < _MOST_SAMPLED_SQUARES:
-            ways = [each for each in situation.frontier(rules) if each not in (*world.pits, world.wumpus)]
+            ways = [each for each in _frontier(situation, rules) if each not in (*world.pits, *world.wumpuses)]
             if not ways:
                 break
             situation = Situation.inside(world, [*situation.visited, ways[int(draw() * len(ways))]])

@@ -9,13 +9,13 @@ from functools import cache
 from typing import Any
 
 from wumpus.formats.text_file import UnreadableFile, read_text
+from wumpus.game.dealing import Deal
 from wumpus.game.vocabulary import DEATHS, FACINGS, PERCEPTS, Square
 from wumpus.game.world import cells
 from wumpus.host.player import Failure, Proof, Reply
 from wumpus.host.source import MAX_FILE_BYTES, Source
-from wumpus.inference.assessment import Assessment, Claim, assess, assess_square
-from wumpus.inference.knowledge import Knowledge
-from wumpus.inference.risks import Risks
+from wumpus.inference.assessment import Assessment, assess, assess_square, odds_in
+from wumpus.inference.knowledge import Claim, Knowledge
 from wumpus.playing.recording import RecordedStep, Recording
 from wumpus.tutor.judge import judge
 from wumpus.tutor.why import Explanation, places_in
@@ -29,7 +29,7 @@ _MOST_MARKS = 3_000_000  # the most squares that are assessed in one game; after
 def replay(recording: Recording, marks: bool = True) -> Json:
     deal, frames = recording.deal, _frames(recording)
     if marks:
-        marker = _Marker(_first_knowledge(recording))
+        marker = _Marker(deal, _first_knowledge(recording))
         frames[0]["marks"] = marker.changes()
         for frame, step in zip(frames[1:], recording.steps, strict=True):
             frame["marks"] = marker.after(step)
@@ -57,7 +57,7 @@ def replay_in_the_dark(recording: Recording) -> Json:
     for step in recording.steps:
         known.observe(step.action, step.state)
     marks = _ground_marks(known, [*known.visited, *known.blocked])
-    marks |= {square: _frontier_mark(found) for square, found in assess(known, Risks(known).now()).items()}
+    marks |= {square: _frontier_mark(found) for square, found in assess(known, odds_in(recording.deal, known)).items()}
 
     public, (west, south, east, north) = known.rules, known.span
     dx, dy = (0, 0) if public.home_in_corner else known.home
@@ -78,7 +78,12 @@ def _frames(recording: Recording) -> list[Json]:
     frames: list[Json] = []
     for state, answer, _, output, facts in (recording.opening, *recording.steps):
         frame: Json = {"at": state.square, "facing": FACINGS[state.heading], "percepts": PERCEPTS[state.senses]}
-        frame |= {"score": state.score, "arrow": state.has_arrow, "gold": state.has_gold, "wumpus": state.wumpus_alive}
+        frame |= {
+            "score": state.score,
+            "arrow": bool(state.arrows),
+            "gold": bool(state.taken),
+            "wumpus": not state.killed,
+        }
         frame |= {"got": frames[-1]["percepts"], "action": answer} if frames else {}
         frames.append(frame | {"output": output} | dict(zip(("added", "removed"), facts or (), strict=False)))
     return frames
@@ -87,9 +92,8 @@ def _frames(recording: Recording) -> list[Json]:
 class _Marker:
     """Works out, step by step, which squares change their mark. A mark of None removes the square's mark."""
 
-    def __init__(self, known: Knowledge) -> None:
-        self._known = known
-        self._risks = Risks(self._known)
+    def __init__(self, deal: Deal, known: Knowledge) -> None:
+        self._deal, self._known = deal, known
         self._frontier: dict[Square, str] = {}
         self._settled: set[Square] = set()  # squares that clues have proved safe, which no later step can change
         self._tried: set[Square] = set()
@@ -107,7 +111,7 @@ class _Marker:
         return [(*square, mark) for square, mark in sorted(changes.items())]
 
     def _frontier_changes(self) -> dict[Square, str | None]:
-        risks = self._risks.now() if self._allowance > 0 else {}
+        risks = odds_in(self._deal, self._known) or {} if self._allowance > 0 else {}
         squares = set(risks or self._known.open) if self._allowance > 0 else set()
         self._allowance -= len(squares)
         changes: dict[Square, str | None] = dict.fromkeys(self._frontier.keys() - squares)
