@@ -13,8 +13,9 @@ from collections.abc import Callable, Iterator
 from contextlib import chdir, suppress
 from dataclasses import dataclass
 from functools import partial
+from math import inf
 from pathlib import Path
-from statistics import median
+from statistics import mean, median
 from time import perf_counter, sleep
 from typing import Any, NamedTuple
 from unittest.mock import patch
@@ -22,7 +23,7 @@ from unittest.mock import patch
 import gymnasium
 import psutil
 
-from wumpus import read_world
+from wumpus import Game, Rules, load_rules, play, read_world
 
 EXAMPLES = Path(__file__).resolve().parents[1] / "examples"
 TEXTBOOK_AGENT = EXAMPLES.parent / "tests" / "data" / "cases" / "verify" / "textbook_agent.pl"
@@ -310,7 +311,34 @@ def verifying(folder: Path) -> Iterator[Figure]:
     yield Figure(f"verify against eval careful {spread}", value, 10)
 
 
+def milliseconds_of_odds(rules: Rules, games: int) -> list[float]:
+    """The time for the odds of each new position in `careful`'s games. It is infinite where there are no odds."""
+    times = []
+    for seed in range(games):
+        game, last = Game(seed=seed, rules=rules), None
+        for step in play("careful", seed=seed, rules=rules).steps:
+            started, found = perf_counter(), game.odds()
+            if found is None or found != last:
+                times.append(inf if found is None else 1000 * (perf_counter() - started))
+            last = found
+            game.step(str(step.action))
+    return times
+
+
+def odds(_: Path) -> Iterator[Figure]:
+    for preset in ("aima", "projog"):
+        yield Figure(f"ms for the odds of a position, {preset}", mean(milliseconds_of_odds(load_rules(preset), 30)), 2)
+    large = load_rules("aima", size=10, wumpuses=3, golds=5, pits=0.08)
+    yield Figure("ms for the odds of a position, 10x10", mean(milliseconds_of_odds(large, 15)), 50)
+    if release := os.environ.get("WUMPUS_RELEASE_1_2"):  # the `wumpus` command of that release
+        for preset in ("aima", "projog"):
+            words = ["eval", "--rules", preset, "--games", "5000", "--jobs", "1", "--fresh"]
+            spread, value = rounds(lambda words=words: run([*WUMPUS, *words]).seconds / run([release, *words]).seconds)  # type: ignore[misc]
+            yield Figure(f"careful's games against release 1.2, {preset} {spread}", value, 1.1)
+
+
 MEASURES: list[Callable[[Path], Iterator[Figure]]] = [
+    odds,
     verifying,
     decisions,
     jobs,

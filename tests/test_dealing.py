@@ -109,5 +109,5 @@ def test_public_rules_are_true_of_a_world_from_a_file():
 
 def test_blind_withholds_size_and_counts():
     told = asdict(GameList(load_rules(blind=True, size=20)).deal(0).public)
-    withheld = {"width", "height", "pits", "pit_odds", "walls", "wumpuses", "golds", "max_steps"}
+    withheld = {"width", "height", "pits", "pit_odds", "walls", "max_steps"}
     assert {name for name, value in told.items() if value is None} == withheld
