@@ -59,10 +59,12 @@ def set_up(
     changes: Mapping[str, object] | None = None,
     name_of: Callable[[str], str] = str,
     solve: Callable[[Problem], object] = lambda problem: solution_of(problem).optimum(),
+    tells_odds: bool = False,
 ) -> Setup:
     """Set up one game for each of `files`, or else `games` dealt games.
 
     `name_of` gives the name that an error message uses for a key of `changes`.
+    With `tells_odds`, agents are told the rules' pit odds in a given world, and not its number of pits.
     If `optimal` is to play, the rules are `aima` by default, agents are told the pit odds, and `solve` solves the game.
     """
     needs_solution = any(source.path == BUNDLED["optimal"] for source in sources)
@@ -81,19 +83,19 @@ def set_up(
         if recorded and asked and _is_like(asked, recorded):
             timed = replace(recorded, name=asked.name, time_limit=asked.time_limit, game_time=asked.game_time)
             return changed(timed, changes, name_of), True
-        return plain, needs_solution or changes.get("pits") is not None
+        return plain, tells_odds or needs_solution or changes.get("pits") is not None
 
     worlds = []
     for index, file in enumerate(files):
         if not index or file.rules is not files[index - 1].rules:
-            usual, tells_odds = rules_for(file.rules)
+            usual, has_odds = rules_for(file.rules)
         own = usual
         if own.solvable and not is_solvable(file.world, own):
             if plain.solvable:
                 raise WumpusError(f"{file.name} cannot be won without risking death. To play it, turn `solvable` off.")
             own = replace(own, solvable=False)  # the world was edited after it was dealt
         own_seed = file.seed if seed is None and file.seed is not None else (seed or 0) + index
-        worlds.append(GivenWorld(file.name, file.world, own, own_seed, tells_odds))
+        worlds.append(GivenWorld(file.name, file.world, own, own_seed, has_odds))
     game_list = GameList(worlds[0].rules if worlds else plain, seed or 0, len(worlds) or games, tuple(worlds))
     if needs_solution:
         problems = {problem_of(game_list.deal(index).public) for index in range(len(worlds))}
