@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from wumpus import evaluate, load_rules
 from wumpus.solver import store
 from wumpus.solver.problem import Unsolvable, problem_of_rules
-from wumpus.solver.solution import Solution
+from wumpus.solver.solution import Solution, known_optimum
 
 VARIANTS = {
     "textbook": ((3, 2), {}),
@@ -127,11 +127,13 @@ def test_solve_refuses_with_the_reason_and_does_no_work(cache, options, reason):
     [
         ({"size": "2..3"}, "more than one size"),
         ({"blind": True}, "blind"),
-        ({"walls": 1}, "inner walls"),
-        ({"solvable": True}, "only solvable worlds"),
-        ({"pits_share": False}, "pits may not lie under"),
-        ({"home_in_corner": False}, "not always the corner"),
-        ({"gold_at_home": True}, "may lie at home"),
+        ({"walls": 1}, "`walls` is 1, not 0"),
+        ({"solvable": True}, "`solvable` is true"),
+        ({"pits_share": False}, "`pits_share` is false"),
+        ({"home_in_corner": False}, "`home_in_corner` is false"),
+        ({"gold_at_home": True}, "`gold_at_home` is true"),
+        ({"wumpuses": 2, "golds": 0}, "`wumpuses` is 2, not 1; `golds` is 0, not 1. The solver handles the aima rules"),
+        *[({key: 2}, f"`{key}` is 2") for key in ("arrows", "score_move", "score_take", "score_kill", "score_climb")],
         ({"max_steps": 20}, "step limit"),
         ({"score_gold": 0}, "gold is worth less"),
         ({"score_death": -2}, "dying may cost less"),
@@ -140,3 +142,4 @@ def test_solve_refuses_with_the_reason_and_does_no_work(cache, options, reason):
 def test_rules_that_the_method_does_not_fit_are_refused(keys, reason):
     with pytest.raises(Unsolvable, match=reason):
         problem_of_rules(load_rules("aima", **keys))
+    assert known_optimum(load_rules("aima", **keys)) is None

@@ -1,11 +1,13 @@
 """The games that can be solved, and their squares as numbers."""
 
+from dataclasses import replace
 from functools import cache
 from typing import NamedTuple
 
 from wumpus.errors import WumpusError
-from wumpus.game.rules import PublicRules, Rules, contents, public_rules
+from wumpus.game.rules import PRESETS, PublicRules, Rules, contents, public_rules
 from wumpus.game.vocabulary import HEADINGS, Square
+from wumpus.wording import counted
 
 MAX_SQUARES = 16
 
@@ -24,38 +26,60 @@ class Problem(NamedTuple):
     death_cost: int
 
 
+# The solver models the `aima` rules. These are the only rules that may differ from them, because `Problem` holds them,
+# or because the best play does not depend on them. Any other difference is refused, so a new rule needs no entry here.
+_MAY_DIFFER = {
+    *("size", "width", "height", "pits", "pit_odds", "facing", "arrow_range"),
+    *("score_action", "score_arrow", "score_gold", "score_death"),
+    *("name", "max_steps", "time_limit", "game_time", "impossible_is_illegal", "unknown_is_illegal"),
+}
+
+
 class Unsolvable(WumpusError):
-    def __init__(self, reason: str) -> None:
-        super().__init__(f"The optimum of these rules cannot be worked out: {reason}.")
+    def __init__(self, *reasons: str) -> None:
+        super().__init__(
+            f"The optimum of these rules cannot be worked out: {'; '.join(reasons)}. The solver handles the aima "
+            f"rules, with one wumpus, one gold and one arrow. You may change the size (2 to {MAX_SQUARES} squares), "
+            "the pit odds, the facing, the arrow's range, and the scores for an action, a shot, the gold and death."
+        )
+
+
+def _told(rules: Rules) -> PublicRules:
+    (widths, heights, _), *others = rules.size
+    if others or len(widths) > 1 or len(heights) > 1:
+        raise Unsolvable("they allow more than one size of cave")
+    return public_rules(rules, widths[0], heights[0], contents(rules, widths[0], heights[0]))
+
+
+def _differences(given: Rules | PublicRules, modelled: Rules | PublicRules) -> list[str]:
+    return [
+        f"`{key}` is {str(value).lower()}, not {str(getattr(modelled, key)).lower()}"
+        for key, value in vars(given).items()
+        if key not in _MAY_DIFFER and value != getattr(modelled, key)
+    ]
 
 
 def problem_of_rules(rules: Rules) -> Problem:
-    (widths, heights, _), *others = rules.size
-    if others or len(widths) > 1 or len(heights) > 1:
-        raise Unsolvable("they allow more than one size of cave. Choose one, such as 4x4")
-    return problem_of(public_rules(rules, widths[0], heights[0], contents(rules, widths[0], heights[0])))
+    problem = problem_of(told := _told(rules))
+    if reasons := _differences(replace(rules, walls=told.walls or 0), PRESETS["aima"]):  # rules that no agent is told
+        raise Unsolvable(*reasons)
+    return problem
 
 
 def problem_of(told: PublicRules) -> Problem:
     if told.width is None or told.height is None:
-        raise Unsolvable("the agent is blind. Turn `blind` off")
+        raise Unsolvable("`blind` is true, not false")
     area, cost = told.width * told.height, -told.score_action
-    counted = "the pits are counted, but the solver needs pit odds, such as the aima rules' default of 0.2"
-    objections = {
-        f"the cave has {area} squares, but the solver handles only 2 to {MAX_SQUARES}": not 2 <= area <= MAX_SQUARES,
-        counted: told.pit_odds is None,
-        "pits may not lie under the wumpus or the gold, so the three are not dealt independently": not told.pits_share,
-        "home is not always the corner (1, 1)": not told.home_in_corner,
-        "there are inner walls": told.walls,
-        "the gold may lie at home": told.gold_at_home,
-        "the cave lacks the wumpus or the gold": not (told.wumpuses and told.golds),
-        "only solvable worlds are dealt. Turn `solvable` off": told.solvable,
+    limits = {
+        f"the cave has {counted(area, 'square')}": not 2 <= area <= MAX_SQUARES,
+        "the pits are counted, not dealt by odds such as 0.2": told.pit_odds is None,
         f"the step limit is under {10 * area}, and may cut a good game short": (told.max_steps or 0) < 10 * area,
         "the gold is worth less than the action that takes it": told.score_gold < cost,
         "dying may cost less than walking home": -told.score_death < (2 * area - 1) * cost,
     }
-    if reasons := [reason for reason, holds in objections.items() if holds]:
-        raise Unsolvable(reasons[0])
+    reasons = [reason for reason, holds in limits.items() if holds] + _differences(told, _told(PRESETS["aima"]))
+    if reasons:
+        raise Unsolvable(*reasons)
     assert told.pit_odds is not None
     reach, heading = min(told.arrow_range, max(told.width, told.height) - 1), list(HEADINGS).index(told.facing)
     costs = cost, -told.score_arrow, told.score_gold, -told.score_death
