@@ -3,13 +3,14 @@
 import io
 import zlib
 from collections import defaultdict
-from itertools import combinations, product
 from types import SimpleNamespace
 
 import pytest
 from helpers import EXAMPLES, as_printed, cli, cli_json, python_agent, safe_starter, starter
+from test_odds import every_world
 
-from wumpus import Agent, World, WumpusError, evaluate, load_rules
+from wumpus import Agent, WumpusError, evaluate, load_rules
+from wumpus.game.game import Simulation
 from wumpus.host.channels import Messages, Status
 from wumpus.host.clock import Clock
 from wumpus.host.game_loop import GameLoop
@@ -29,34 +30,25 @@ SMALL = {
 }
 
 
-def every_world(rules):
-    """Each world with its odds, by following the steps of dealing one by one."""
-    told = GameList(rules).deal(0).world
-    squares = list(product(range(1, told.width + 1), range(1, told.height + 1)))
-    for home in [(1, 1)] if rules.home_in_corner else squares:
-        away = [square for square in squares if square != home]
-        for wumpus, gold in product(away, squares if rules.gold_at_home else away):
-            bare = [square for square in away if square not in (wumpus, gold)]
-            wall_sets = list(combinations(bare, len(told.walls)))
-            for walls in wall_sets:
-                places = [square for square in (away if rules.pits_share else bare) if square not in walls]
-                for pits, odds in pit_sets(places, rules.pits):
-                    world = World(told.width, told.height, home, *map(frozenset, ([wumpus], [gold], pits, walls)))
-                    if not rules.solvable or is_solvable(world, rules):
-                        yield world, odds / len(wall_sets)
+VARIANTS = {
+    "two wumpuses": "base=aima, size=3x2, wumpuses=2, arrows=3, pits=0, score_kill=70, score_move=-3",
+    "three in a row": "size=5x1, wumpuses=3, golds=2, arrows=2, arrow_range=4, pits=0, walls=0, facing=east",
+    "golds": "size=3x2, home_in_corner=true, golds=2, pits=0.3, walls=1, score_take=9, score_climb=4",
+    "no wumpus": "size=2, wumpuses=0, golds=2, pits=0.3, walls=0",
+    "no gold": "base=aima, size=2, wumpuses=2, golds=0, arrows=0",
+    "solvable": "base=aima, size=3x2, wumpuses=2, golds=2, arrows=2, pits=1, pits_share=false, solvable=true",
+    "all pits": "size=2, golds=2, pits=1.0, walls=0",
+    "one square": "size=1",
+}
 
 
-def pit_sets(places, amount):
-    if isinstance(amount, int):
-        sets = list(combinations(places, amount))
-        return [(pits, 1 / len(sets)) for pits in sets]
-    sets = [pits for count in range(len(places) + 1) for pits in combinations(places, count)]
-    return [(pits, amount.chance ** len(pits) * (1 - amount.chance) ** (len(places) - len(pits))) for pits in sets]
+def dealt_worlds(rules):
+    return [each for each in every_world(rules) if not rules.solvable or is_solvable(each[0], rules)]
 
 
 def assert_exact(agent, rules, jobs=1):
-    deal, worlds = GameList(rules).deal(0), list(every_world(rules))
-    total, mean, outcomes = sum(odds for _, odds in worlds), 0, defaultdict(float)
+    deal, worlds = GameList(rules).deal(0), dealt_worlds(rules)
+    total, mean, outcomes = float(sum(odds for _, odds in worlds)), 0, defaultdict(float)
     with Worker(find_agent(agent), 30) as worker:
         for world, odds in worlds:
             game = record(worker, deal._replace(world=world)).result
@@ -101,15 +93,15 @@ def test_the_number_of_jobs_changes_nothing():
 class Wanderer(Agent):
     """Each salt makes another agent, whose moves follow from all that it has noticed."""
 
-    def __init__(self, salt):
-        self.salt = salt
+    def __init__(self, salt, moves=("forward", "forward", "forward", "left", "right")):
+        self.salt, self.moves = salt, moves
 
     def reset(self):
         self.history = str(self.salt)
 
     def process(self, percepts):
         self.history += "".join(percepts) + ","
-        return ["forward", "forward", "forward", "left", "right"][zlib.crc32(self.history.encode()) % 5]
+        return self.moves[zlib.crc32(self.history.encode()) % len(self.moves)]
 
 
 def loop_of(agent):
@@ -118,6 +110,29 @@ def loop_of(agent):
     player.pid, player.drew_random = None, lambda: False
     shared, parent = SimpleNamespace(status=status), Messages(io.BytesIO(), status)
     return GameLoop(player, source.place(), Clock(status, source, 30), shared, parent)
+
+
+@pytest.mark.parametrize("text", VARIANTS.values(), ids=VARIANTS)
+def test_any_counts_and_prices_equal_enumeration(monkeypatch, text):
+    monkeypatch.setattr(exact_walk, "_PROBES", 1)
+    rules = load_rules(text, max_steps=14, impossible_is_illegal=False)
+    deal, worlds = GameList(rules).deal(0), dict(dealt_worlds(rules))
+    for salt in range(8):
+        loop = loop_of(Wanderer(salt, ["forward"] * 4 + ["fire", "fire", "take", "left", "right", "climb"]))
+        mean = sum(odds * loop.play(deal._replace(world=world), loop.decide)[0].score for world, odds in worlds.items())
+        sums, count = exact_walk.walk(loop, rules, 0, 1, False, False, keeps_games=True)
+        assert sums.worlds == count == len(worlds)
+        assert sums.score / sums.weight == pytest.approx(float(mean / sum(worlds.values())))
+        for _, world, actions, end in sums.games:
+            game = Simulation(world, rules)
+            for action in actions:
+                game.step(action)
+            assert world in worlds
+            assert game.state == end
+
+
+def test_a_saved_agent_is_scored_exactly_among_several_wumpuses():
+    assert_exact("hunter", load_rules(VARIANTS["two wumpuses"], golds=2), jobs=2)
 
 
 @pytest.mark.parametrize("salt", range(6))

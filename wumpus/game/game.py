@@ -94,11 +94,15 @@ class Simulation:
         return State(self.square, self.heading, self.senses, *held, self.actions, self.outcome, self.score)
 
     def move_to(self, world: World) -> None:
-        """Continue this game in another world, which must have given the same percepts so far."""
-        dx, dy = world.home[0] - self.world.home[0], world.home[1] - self.world.home[1]
-        self.world, self.square = world, ahead(self.square, (dx, dy))
-        self.taken = frozenset(ahead(square, (dx, dy)) for square in self.taken)
-        self.killed = world.wumpuses if self.killed else self.killed
+        """Continue this game in another world, which must have given the same percepts so far.
+
+        Unless all wumpuses are dead, the dead ones must lie on the same squares, as seen from home.
+        """
+        shift = world.home[0] - self.world.home[0], world.home[1] - self.world.home[1]
+        self.world, self.square = world, ahead(self.square, shift)
+        self.taken = frozenset(ahead(square, shift) for square in self.taken)
+        are_all_dead = len(self.killed) == len(world.wumpuses)
+        self.killed = world.wumpuses if are_all_dead else frozenset(ahead(square, shift) for square in self.killed)
 
     def moved_to(self, world: World) -> "Simulation":
         """Return a copy of this game that continues in another world."""

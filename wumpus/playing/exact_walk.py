@@ -137,7 +137,7 @@ class _Walker:
 
         def follow(parts: list[WorldSet]) -> WorldSet:
             nonlocal unlikely
-            sizes = [len(part.layouts) * (1 if part.gold else 4) for part in parts]
+            sizes = [len(part.layouts) * (4 if part.hides_gold else 1) for part in parts]
             [index] = chance.choices(range(len(parts)), sizes)
             unlikely *= sum(sizes) / sizes[index]
             return parts[index]
