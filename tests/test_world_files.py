@@ -1,16 +1,16 @@
-"""World files as people save them, in all three formats, and the errors for those that are wrong."""
+"""World files as people save them, in all formats, and the errors for those that are wrong."""
 
 from contextlib import suppress
 from pathlib import Path
 
 import pytest
-from helpers import worlds
+from helpers import EXAMPLES, cli, cli_json, worlds
 from hypothesis import given
 from hypothesis import strategies as st
 
-from wumpus import World, WumpusError, parse_world, read_world
+from wumpus import World, WumpusError, deal, parse_world, read_world
 from wumpus.formats.grid import inline, picture
-from wumpus.formats.world_file import dropped_pits_warning, read_world_files
+from wumpus.formats.world_file import dropped_pits_warning, parse_world_file, read_world_files
 from wumpus.game.game import Simulation
 from wumpus.game.rules import PRESETS
 from wumpus.game.world import cells
@@ -128,9 +128,15 @@ def test_any_text_gives_a_world_or_our_error(text):
     [
         ("H . .\n% note\n. .\n", r"cave.txt:3: this row has 2 cells, but the row on line 1 has 3"),
         ("H .\n. X\n", r"cave.txt:2: cell 2 has the unknown letter 'X'"),
-        (". G\n", r"cave.txt:1: this world has no home"),
+        (". G\nP .", r"cave.txt:2: this world has no home, and its bottom left square is not free"),
+        ("3\n-.S.W\nA.-.S", r"cave.txt:1: this line gives the side as 3, but 2 rows follow"),
+        ("-.S.X\nA.-.S", r"cave.txt:1: cell 3 has the unknown letter 'X'"),
+        ("--X\n---", r"cave.txt:1: cell 3 has the unknown letter 'X'"),
+        ('{"pits": [\n' + "[1, 2],\n" * 300 + "]}", r"cave.txt: this looks like JSON"),
+        ("<cave>\n" + "<pit/>\n" * 300 + "</cave>", r"cave.txt: this looks like XML"),
+        ("pit(3, 1).\n" * 300, r"cave.txt:1: this looks like Prolog"),
+        ("cave:\n" + "  room: 1\n" * 300, r"cave.txt: this is not a format that we read"),
         ("H .\n. H\n", r"cave.txt:2: a second home \(H\); the first is on line 1"),
-        ("H W W\n", r"cave.txt:1: a second wumpus"),
         ("HP .\n", r"cave.txt:1: .* home may share its square only with the gold"),
         ("H #G\n", r"cave.txt:1: .* cannot share a cell"),
         ("% nothing\n", r"cave.txt:1: there is no world here"),
@@ -176,6 +182,43 @@ def test_course_worlds_as_they_come(write):
     assert read_world(write("irvine.txt", b"4\t3\r\n0\t2\r\n1\t2\r\n3\r\n2\t0\r\n2\t2\r\n1\t3")) == expected
     holder = read_world(write("holder.txt", b"size 3 wumpus\t1 3\r\ngold 2 3\r\n\r\npit 3 1\npit 3\n3"))
     assert holder == parse_world("WGP/.../H.P")
+
+
+DOTTED = "S.W.GS.-\n-.S.B.G\nS.B.P.B\nW.S.B.A\n"
+
+
+@pytest.mark.parametrize(
+    ("text", "ours"),
+    [
+        ("4\n" + DOTTED, ".WG./...G/..P./W..H"),
+        (DOTTED.replace("-", "_").replace("B.P", "-.P").lower(), ".WG./...G/..P./W..H"),
+        ("2\r\nB.P\r\nBS.GW", ". P/H WG"),
+        ("--G-\nW--P\n-P-W\n----\n", "..G./W..P/.P.W/H..."),
+        ("- G\n- -", ".G/H."),
+        (".,.,P\nW,A,G\n", "..P/WHG"),
+        ("W.G\nA.P", "W.G/H.P"),
+        (". G", "H G"),
+    ],
+)
+def test_the_grids_of_courses(text, ours):
+    assert parse_world_file(text, "map")[1:3] == (parse_world(ours), True)
+
+
+def test_a_grid_without_home_needs_rules_that_put_it_in_the_corner():
+    assert cli_json("run", "--map", ".G/..")["outcome"] == "won"
+    refusal = " ".join(cli("run", "--map", ".G/..", "--rules", "projog", status=2).stderr.split())
+    assert "with H, or use rules with `home_in_corner = true`" in refusal
+
+
+@pytest.mark.parametrize("name", ["hcmus.toml", "cse604.toml"])
+def test_a_variant_is_read_back_from_what_run_and_generate_print(write, name):
+    options = "--rules", EXAMPLES / name, "--seed", 3
+    played, printed = cli_json("run", *options), cli("run", *options).stdout
+    assert "3 wumpuses" in printed
+    for text in (printed, cli("generate", *options).stdout):
+        assert parse_world(text) == deal(3, rules=EXAMPLES / name)
+        again = cli_json("run", "--world", write("cave.txt", text))
+        assert (again["score"], again["steps"]) == (played["score"], played["steps"])
 
 
 def test_a_folder_is_read_in_natural_order_with_one_warning(write):

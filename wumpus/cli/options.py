@@ -103,7 +103,7 @@ def choose_setup(
 ) -> Setup:
     """`options` has the values of `rules_options`."""
     for key in DEALING_KEYS:
-        if files and options[key] is not None and _is_for_dealing(key, options[key]):
+        if files and options.get(key) is not None and _is_for_dealing(key, options[key]):
             raise click.UsageError(f"{flag(key)} is for dealt worlds only. Leave it out when you give a world.")
     changes = {key: value for key, value in options.items() if key != "rules" and value is not False}
     setup = set_up(sources, options["rules"], files, seed, games, changes, flag, solved)

@@ -1,32 +1,56 @@
-"""The world files of UC Irvine's and Larry Holder's simulators. Both put home at the bottom left."""
+"""The world files of university courses: grids in other letters than ours, and UC Irvine's and Holder's lists."""
 
-from collections.abc import Iterator
+import re
+from collections.abc import Callable, Iterator
 
 from wumpus.errors import WumpusError
-from wumpus.formats.grid import Line
+from wumpus.formats.grid import Line, rows_of
 from wumpus.game.vocabulary import Square
 from wumpus.game.world import MAX_SIDE, World
 from wumpus.wording import did_you_mean, shorten
 
 _HOLDER_WORDS = ("size", "wumpus", "gold", "pit")
+_DOTTED_ROW = re.compile(r"[-_ABSPWG]+(\.[-_ABSPWG]+)+\.?")
+_COURSE_ROW = re.compile("[-_.#APWG]*[-_A][-_.#APWG]*")
+_OUR_LETTERS = str.maketrans("-_A", "..H")
 
 
-def parse_course_world(lines: list[Line], name: str) -> tuple[World, int] | None:
-    """The world, and how many of its pits lay off the board. None if the lines are in neither format."""
+def course_grid(lines: list[Line], name: str) -> list[Line] | None:
+    """The lines in our letters, or None if they are not a course's grid. No such grid has an H.
+
+    Home is A, and an empty square is - or _. HCMUS also puts dots between the cells, writes the percepts as B and S,
+    and may give the side on the first line. Written percepts are dropped, since they follow from the hazards.
+    """
+    if any("H" in text or "h" in text for _, text in lines):
+        return None
+    bare = [(number, row) for number, text in lines if (row := re.sub(r'[\s,;"]', "", text.upper()))]
+    has_side = re.fullmatch("[0-9]{1,9}", bare[0][1]) if bare else None
+    if any(_DOTTED_ROW.fullmatch(row) and (has_side or re.search("[-_BS]", row)) for _, row in bare):
+        split = [(number, row.removesuffix(".").split(".")) for number, row in bare]
+        lines = [(number, " ".join(re.sub("[-_BS]", "", cell) or "." for cell in row)) for number, row in split]
+    elif not any(_COURSE_ROW.fullmatch(row[: 4 * MAX_SIDE]) for _, row in bare):
+        return None
+    after = bare[0][0] if has_side else 0
+    lines = [(number, text.upper().translate(_OUR_LETTERS)) for number, text in lines if number > after]
+    if has_side and (count := len(rows_of(lines))) != int(has_side[0]):
+        raise WumpusError(f"{name}:{after}: this line gives the side as {has_side[0]}, but {count} rows follow it.")
+    return lines
+
+
+def list_reader(lines: list[Line]) -> Callable[[list[Line], str], tuple[World, int]] | None:
+    """The reader for the list that these lines start like. It returns the world, and how many pits lay off it."""
     first = next((text.split()[0].lower() for _, text in lines if text.strip()), "")
     if first in _HOLDER_WORDS:
-        return _holder(_Reader(lines, name, origin=1))
-    if first.removeprefix("-").isdecimal():
-        return _irvine(_Reader(lines, name, origin=0))
-    return None
+        return _holder
+    return _irvine if first.removeprefix("-").isdecimal() else None
 
 
 class _Reader:
     """Hands out a file's words, and tracks the current line for error messages."""
 
-    def __init__(self, lines: list[Line], name: str, origin: int) -> None:
+    def __init__(self, lines: list[Line], name: str, course: str, origin: int) -> None:
         self._words = iter([(number, word) for number, text in lines for word in text.split()])
-        self._name, self._origin, self._line = name, origin, 1
+        self._name, self._course, self._origin, self._line = name, course, origin, 1
 
     def __iter__(self) -> Iterator[str]:
         for line, word in self._words:
@@ -34,7 +58,7 @@ class _Reader:
             yield word
 
     def error(self, problem: str) -> WumpusError:
-        return WumpusError(f"{self._name}:{self._line}: {problem}")
+        return WumpusError(f"{self._name}:{self._line}: {problem} The file was read in {self._course} format.")
 
     def number(self, what: str) -> int:
         self._line, word = next(self._words, (self._line, None))
@@ -71,7 +95,8 @@ class _Reader:
         return World(width, height, (1, 1), wumpus, gold, kept, frozenset()), len(pits) - len(kept)
 
 
-def _irvine(reader: _Reader) -> tuple[World, int]:
+def _irvine(lines: list[Line], name: str) -> tuple[World, int]:
+    reader = _Reader(lines, name, "UC Irvine's", origin=0)
     width, height = reader.side("the width"), reader.side("the height")
     things = {thing: reader.square(f"the {thing}") for thing in ("wumpus", "gold")}
     count = reader.number("the number of pits")
@@ -83,7 +108,8 @@ def _irvine(reader: _Reader) -> tuple[World, int]:
     return reader.world(width, height, things, pits)
 
 
-def _holder(reader: _Reader) -> tuple[World, int]:
+def _holder(lines: list[Line], name: str) -> tuple[World, int]:
+    reader = _Reader(lines, name, "Holder's", origin=1)
     side = None
     things: dict[str, tuple[Square, int]] = {}
     pits = set()

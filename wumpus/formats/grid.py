@@ -18,38 +18,43 @@ Row = tuple[int, tuple[str, ...]]  # a line's number and its cells
 TITLE_HINT = " If this line is a title, put % before it."
 
 _POINTERS = {"north": "^", "east": ">", "south": "v", "west": "<"}
-_ONLY_ONE = {"H": "home"}
 
 
-def parse_grid(lines: list[Line], name: str) -> World:
-    """The world in these lines, which must have no comments. `name` is the file's name, for error messages."""
-    if len(lines) > MAX_SIDE and sum(bool(text.strip(" \t,;")) for _, text in lines) > MAX_SIDE:
-        raise WumpusError(f"{name}: too many rows; a world may have {MAX_SIDE} at most.")
+def parse_grid(lines: list[Line], name: str) -> tuple[World, bool]:
+    """The world in these lines, which must have no comments, and whether they mark its home. If not, home is (1, 1).
+
+    `name` is the file's name, for error messages.
+    """
     rows = rows_of(lines)
     first_number, first = rows[0]
     places: dict[str, list[Square]] = {letter: [] for letter in "#PWGH"}
     for down, (number, row) in enumerate(rows):
-        if len(row) > MAX_SIDE or len(rows) > MAX_SIDE:
-            raise WumpusError(f"{name}:{number}: too large; a world's sides may be {MAX_SIDE} at most.")
-        things, problem = _things_in(row)
+        things, problem = _things_in(row[: MAX_SIDE + 1])
         if problem:
             raise WumpusError(f"{name}:{number}: {problem}." + (TITLE_HINT if down == 0 and len(rows) > 1 else ""))
+        if len(row) > MAX_SIDE:
+            raise WumpusError(f"{name}:{number}: too large; a world's sides may be {MAX_SIDE} at most.")
+        if down == MAX_SIDE:
+            raise WumpusError(f"{name}: too many rows; a world may have {MAX_SIDE} at most.")
         if len(row) != len(first):
             raise WumpusError(
                 f"{name}:{number}: this row has {counted(len(row), 'cell')}, but the row on line "
                 f"{first_number} has {len(first)}. Rows must be equally long; write . for an empty square."
             )
         for x, letter in things:
-            if places[letter] and letter in _ONLY_ONE:
+            if letter == "H" and places["H"]:
                 raise WumpusError(
-                    f"{name}:{number}: a second {_ONLY_ONE[letter]} ({letter}); the first is on line "
-                    f"{rows[-places[letter][0][1]][0]}. A world has only one."
+                    f"{name}:{number}: a second home (H); the first is on line "
+                    f"{rows[-places['H'][0][1]][0]}. A world has only one."
                 )
             places[letter].append((x, len(rows) - down))
-    if not places["H"]:
-        raise WumpusError(f"{name}:{first_number}: this world has no home. Mark the square to start on with H.")
+    if not places["H"] and rows[-1][1][0] not in (".", "G"):
+        raise WumpusError(
+            f"{name}:{rows[-1][0]}: this world has no home, and its bottom left square is not free. "
+            "Mark the square to start on with H."
+        )
     squares = {part.plural: frozenset(places[part.letter]) for part in PARTS}
-    return World(len(first), len(rows), places["H"][0], **squares)
+    return World(len(first), len(rows), next(iter(places["H"]), (1, 1)), **squares), bool(places["H"])
 
 
 def inline(world: World) -> str:

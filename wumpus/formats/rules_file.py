@@ -12,12 +12,14 @@ from typing import Any
 
 from wumpus.errors import WumpusError
 from wumpus.formats.text_file import read_text
+from wumpus.game.parts import GOLD, WUMPUS
 from wumpus.game.rules import PRESETS, Odds, Rules, SizeRange, contents
 from wumpus.game.vocabulary import HEADINGS
 from wumpus.game.world import MAX_SIDE
 from wumpus.wording import counted, did_you_mean, listed, shorten
 
-DEALING_KEYS = ("size", "pits", "walls")
+#: The keys that only say how worlds are dealt. A world file has its own values for them.
+DEALING_KEYS = ("size", "pits", "walls", "wumpuses", "golds")
 
 
 def base_and_changes(rules: Rules) -> tuple[str, dict[str, str]]:
@@ -42,12 +44,14 @@ def changes_between(old: Rules, new: Rules) -> dict[str, str]:
 
 
 def describe(rules: Rules, dealt: bool = True) -> str:
-    """The rules in words. Unless worlds are `dealt`, size, pits and walls are left out: each world has its own."""
+    """The rules in words. Unless worlds are `dealt`, the dealing keys are left out: each world has its own."""
     base, changes = base_and_changes(rules)
     parts = [f"rules {rules.name}" + (f" ({base})" if base != rules.name else ""), *(_cave(rules) if dealt else ())]
     words = {"max_steps": "at most {} steps", "time_limit": "{} s a decision", "game_time": "{} s a game"}
     for key, value in changes.items():
-        if key not in DEALING_KEYS:
+        if key == "arrows":
+            parts.append(counted(rules.arrows, "arrow"))
+        elif key not in DEALING_KEYS:
             parts.append(key if value == "true" else words.get(key, key + " = {}").format(value.removesuffix(".0")))
     return ", ".join(parts)
 
@@ -60,6 +64,7 @@ def described_rules(heading: str) -> str | None:
     table = {"base": found[1], "pits": "0"}  # without odds, agents are told the cave's own count
     for part in (found[2] or "").split(", "):
         part = re.sub("^pit odds ", "pits = ", re.sub(r"^at most (\d+) steps$", r"max_steps = \1", part))
+        part = re.sub(r"^([\d,]+) arrows?$", lambda arrows: f"arrows = {arrows[1].replace(',', '')}", part)
         key, _, value = part.partition(" = ")
         if key in KEYS:
             table[key] = value or "true"
@@ -78,7 +83,8 @@ def _cave(rules: Rules) -> list[str]:
 
     size = " or ".join(f"{each}{f' (weight {each.weight})' if others else ''}" for each in rules.size)
     walls = [amount(rules.walls, held.walls, "wall")] if rules.walls else []
-    return [size, amount(rules.pits, held.pits, "pit"), *walls]
+    counts = [f"{count:,} {part.plural}" for part in (WUMPUS, GOLD) if (count := getattr(rules, part.plural)) != 1]
+    return [size, amount(rules.pits, held.pits, "pit"), *walls, *counts]
 
 
 def _toml(value: object) -> str:

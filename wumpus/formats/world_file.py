@@ -10,7 +10,7 @@ from string import ascii_uppercase
 from typing import NamedTuple
 
 from wumpus.errors import WumpusError
-from wumpus.formats.course_worlds import parse_course_world
+from wumpus.formats.course_worlds import course_grid, list_reader
 from wumpus.formats.grid import TITLE_HINT, Line, parse_grid, rows_of, sheet_cells
 from wumpus.formats.rules_file import base_and_changes, described_rules, inline_rules
 from wumpus.formats.text_file import is_clutter, natural_order, read_text
@@ -23,6 +23,10 @@ _CELL = re.compile("[.#PWGH]+", re.IGNORECASE)
 _NUMBER = re.compile("[0-9]{1,4}")
 _PROLOG = re.compile(r"\s*(:-|[a-z]\w*\(.*\)\s*(\.|:-))")
 _PRINTED_ROW = re.compile(r" *[0-9]+ \|[ .#PWGH^>v<]+")
+_FORMATS = (
+    "a grid of the letters . # P W G H (such as `P . G` above `H . W`), "
+    "or a file of UC Irvine, Holder, HCMUS, CSE 604 or Arizona"
+)
 _SQUARE_NAMES = {"pit", "wumpus", "gold", "home", "wall", "empty", "agent", "start", "breeze", "stench", "glitter"}
 
 
@@ -34,10 +38,7 @@ def bare_grid(lines: list[Line], name: str) -> list[Line] | None:
         return None
     for number, text in lines:
         if _PROLOG.match(text) and not any(_PRINTED_ROW.fullmatch(text) for _, text in lines):
-            raise WumpusError(
-                f"{name}:{number}: this looks like Prolog, but a world file is a grid of the letters . # P W G H "
-                "(such as `P . G` above `H . W`), or a file of UC Irvine's or Holder's simulator."
-            )
+            raise WumpusError(f"{name}:{number}: this looks like Prolog, but a world file is {_FORMATS}.")
     if declared := re.match(r'"?sep=([,;|\t])', lines[0][1], re.IGNORECASE):
         lines = [(number, text.replace(declared[1], ";")) for number, text in lines[1:]]
     lines = [(number, _without_agent(text)) for number, text in lines]
@@ -183,6 +184,15 @@ class WorldFile(NamedTuple):
     dropped_pits: int = 0
     rules: Rules | None = None  # as the file records them
     seed: int | None = None
+    marks_home: bool = True  # If it does not, `world` has home at (1, 1).
+
+    def world_under(self, rules: Rules) -> World:
+        if not (self.marks_home or rules.home_in_corner):
+            raise WumpusError(
+                f"{self.name}: this world has no home, and the rules {rules.name} do not put home in the corner. "
+                "Mark the square to start on with H, or use rules with `home_in_corner = true`, such as aima."
+            )
+        return self.world
 
 
 def world_file_text(deal: Deal) -> str:
@@ -204,7 +214,7 @@ def parse_world(text: str) -> World:
 
 
 def read_world(path: str | os.PathLike[str]) -> World:
-    """The world in a file, which may be in our format, UC Irvine's or Holder's."""
+    """The world in a file, which may be in our format or a course's."""
     return read_world_file(Path(path)).world
 
 
@@ -220,17 +230,38 @@ def parse_world_file(text: str, name: str) -> WorldFile:
             rules, seed = _recorded(line.partition(RULES_MARK)[2], name, number)
     if not any(line.strip(",; \t\xa0") for _, line in numbered):
         raise WumpusError(f"{name}:1: there is no world here; the file is empty, or has only comments.")
+    if other_format := _bracketed_format(numbered):
+        raise WumpusError(f"{name}: this looks like {other_format}, but a world file is {_FORMATS}.")
+    read_list = list_reader(numbered)
     try:
-        if course := parse_course_world(numbered, name):
-            return WorldFile(name, course[0], True, course[1], rules, seed)
-        return WorldFile(name, parse_grid(numbered, name), False, 0, rules, seed)
+        if not (grid := course_grid(numbered, name)) and read_list:
+            world, dropped_pits = read_list(numbered, name)
+            return WorldFile(name, world, True, dropped_pits, rules, seed)
+        world, marks_home = parse_grid(grid or numbered, name)
+        return WorldFile(name, world, bool(grid) or not marks_home, 0, rules, seed, marks_home)
     except WumpusError:  # Look for a title or axes only after a failure, so that a plain file is read quickly.
-        if not (grid := bare_grid(numbered, name)) or not any(text.strip(",; \t\xa0") for _, text in grid):
+        grid = bare_grid(numbered, name)
+        if not (read_list or any(_is_like_row(text) for _, text in numbered)):
+            raise WumpusError(f"{name}: this is not a format that we read. A world file is {_FORMATS}.") from None
+        if not grid or not any(text.strip(",; \t\xa0") for _, text in grid):
             raise
     for number, line in numbered:
         if not rules and number < grid[0][0] and (described := described_rules(line)):
             rules, seed = _recorded(described, name, number)
-    return WorldFile(name, parse_grid(grid, name), False, 0, rules, seed)
+    translated = course_grid(grid, name)
+    world, marks_home = parse_grid(translated or grid, name)
+    return WorldFile(name, world, bool(translated) or not marks_home, 0, rules, seed, marks_home)
+
+
+def _bracketed_format(lines: list[Line]) -> str | None:
+    text = "".join(text for _, text in lines).strip()
+    return {"{}": "JSON", "[]": "JSON", "<>": "XML"}.get(text[0] + text[-1]) if text else None
+
+
+def _is_like_row(text: str) -> bool:
+    """Whether at least half of the line, apart from separators and numbers, is in the letters of some grid."""
+    letters = re.sub(r'[\s\d,;|"]', "", text.upper())
+    return 0 < len(letters) <= 2 * len(re.findall("[-_.#PWGH]", letters))
 
 
 def _recorded(text: str, name: str, number: int) -> tuple[Rules, int | None]:

@@ -24,7 +24,7 @@ from wumpus.playing.setup import set_up
 MAX_GAMES_BEFORE = 1_000_000
 
 #: The rules that have an option of their own.
-RULE_OPTIONS = (*DEALING_KEYS, "solvable", "blind", "max_steps", "time_limit", "game_time")
+RULE_OPTIONS = ("size", "pits", "walls", "solvable", "blind", "max_steps", "time_limit", "game_time")
 
 
 def flag(key: str) -> str:
@@ -46,7 +46,7 @@ def _games_in(text: str, games: GameList) -> list[Deal]:
     seeded = re.fullmatch(r"(.*)@(\d{1,16})\s*", text)
     rows, seed = (seeded[1], check_seed(int(seeded[2]))) if seeded else (text, games.seed_of(0))
     tells_odds = bool(games.worlds) and games.worlds[0].tells_odds
-    return [given(games.rules, parse_world_file(rows, "--after").world, seed, tells_odds)]
+    return [given(games.rules, parse_world_file(rows, "--after").world_under(games.rules), seed, tells_odds)]
 
 
 def options_for(game: NamedGame, may_omit_rules: bool = False) -> list[str] | None:
@@ -136,5 +136,5 @@ def _after_values(before: Sequence[Deal], games: GameList) -> Iterator[str]:
 
 
 def _essence(deal: Deal) -> Deal:
-    """The deal without the rules' name, size, pits and walls. These make no difference once the world is dealt."""
-    return deal._replace(rules=replace(deal.rules, name="", size=(), pits=0, walls=0))
+    """The deal without the rules' name and dealing keys. These make no difference once the world is dealt."""
+    return deal._replace(rules=replace(deal.rules, name="", size=(), pits=0, walls=0, wumpuses=0, golds=0))

@@ -89,13 +89,13 @@ def set_up(
     for index, file in enumerate(files):
         if not index or file.rules is not files[index - 1].rules:
             usual, has_odds = rules_for(file.rules)
-        own = usual
-        if own.solvable and not is_solvable(file.world, own):
+        own, world = usual, file.world_under(usual)
+        if own.solvable and not is_solvable(world, own):
             if plain.solvable:
                 raise WumpusError(f"{file.name} cannot be won without risking death. To play it, turn `solvable` off.")
             own = replace(own, solvable=False)  # the world was edited after it was dealt
         own_seed = file.seed if seed is None and file.seed is not None else (seed or 0) + index
-        worlds.append(GivenWorld(file.name, file.world, own, own_seed, has_odds))
+        worlds.append(GivenWorld(file.name, world, own, own_seed, has_odds))
     game_list = GameList(worlds[0].rules if worlds else plain, seed or 0, len(worlds) or games, tuple(worlds))
     if needs_solution:
         problems = {problem_of(game_list.deal(index).public) for index in range(len(worlds))}
