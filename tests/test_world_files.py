@@ -8,8 +8,9 @@ from helpers import EXAMPLES, cli, cli_json, worlds
 from hypothesis import given
 from hypothesis import strategies as st
 
-from wumpus import World, WumpusError, deal, parse_world, read_world
+from wumpus import World, WumpusError, deal, load_rules, parse_world, read_world
 from wumpus.formats.grid import inline, picture
+from wumpus.formats.rules_file import describe, described_rules
 from wumpus.formats.world_file import dropped_pits_warning, parse_world_file, read_world_files
 from wumpus.game.game import Simulation
 from wumpus.game.rules import PRESETS
@@ -219,6 +220,20 @@ def test_a_variant_is_read_back_from_what_run_and_generate_print(write, name):
         assert parse_world(text) == deal(3, rules=EXAMPLES / name)
         again = cli_json("run", "--world", write("cave.txt", text))
         assert (again["score"], again["steps"]) == (played["score"], played["steps"])
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "base=aima, size=40x40, wumpuses=1000, golds=0, arrows=0, pits=1, walls=2, blind=true",
+        "base=aima, size={ 4x4 = 1, 5x5..7x7 = 2.5 }, wumpuses=0, golds=2, score_kill=5",
+        "size=4x4..6x6, arrows=2",
+        "pits=0.1, walls=0",
+    ],
+)
+def test_rules_in_words_read_back_whole(text):
+    rules = load_rules(text)
+    assert load_rules(described_rules(f"careful; {describe(rules)}")) == rules
 
 
 def test_a_folder_is_read_in_natural_order_with_one_warning(write):

@@ -61,14 +61,29 @@ def described_rules(heading: str) -> str | None:
     found = re.search(rf"; rules [^,;]*?\b({'|'.join(PRESETS)})\)?(, [^;]*)?(?:; seed (\d+)|$)", heading.rstrip())
     if not found:
         return None
-    table = {"base": found[1], "pits": "0"}  # without odds, agents are told the cave's own count
+    table = {"base": found[1], "pits": "0", "walls": "0"}  # without odds, agents are told the cave's own count
     for part in (found[2] or "").split(", "):
-        part = re.sub("^pit odds ", "pits = ", re.sub(r"^at most (\d+) steps$", r"max_steps = \1", part))
-        part = re.sub(r"^([\d,]+) arrows?$", lambda arrows: f"arrows = {arrows[1].replace(',', '')}", part)
-        key, _, value = part.partition(" = ")
+        key, is_set, value = _as_setting(part).partition(" = ")
         if key in KEYS:
-            table[key] = value or "true"
+            table[key] = value if is_set else "true"
     return ", ".join(f"{key} = {value}" for key, value in (table | {"seed": found[3]}).items() if value)
+
+
+def _as_setting(words: str) -> str:
+    """Turn one part of `describe`'s text into `key = value`. With an empty value, the key keeps the preset's own."""
+    if count := re.fullmatch(r"([\d,]+) (pit|wall|gold|arrow|wumpuse)s?", words):
+        return f"{count[2]}s = {count[1].replace(',', '')}"
+    if weighted := re.findall(r"(\S+) \(weight (\S+)\)", words):
+        return "size = { " + ", ".join(f"{sizes} = {weight}" for sizes, weight in weighted) + " }"
+    for pattern, setting in (
+        (r"(\d+x[\dx.]+)", r"size = \1"),
+        (r"a (pit|wall) in \S+ squares", r"\1s = "),
+        (r"pit odds (\S+)", r"pits = \1"),
+        (r"at most (\d+) steps", r"max_steps = \1"),
+    ):
+        if found := re.fullmatch(pattern, words):
+            return found.expand(setting)
+    return words
 
 
 def _cave(rules: Rules) -> list[str]:
