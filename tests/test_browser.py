@@ -237,3 +237,25 @@ def test_a_saved_replay_keeps_its_review(visit, write):
     page.locator("#losses button").first.click()
     expect(page.locator("#advice")).to_contain_text("It is too early to leave.")
     expect(page.locator("#log .loss").last).to_be_visible()
+
+
+def test_several_wumpuses_golds_and_arrows(visit, server):
+    page = visit(f"{server}agent=careful&rules=aima&seed=0&arrows=3&map=G..../HG.WW&mode=hand")
+    status(page, "arrow").to_have_text("3 left")
+    for key in ("f", "ArrowUp", "t"):
+        page.keyboard.press(key)
+    for name, text in {"gold": "1 of 2", "wumpus": "1 alive", "arrow": "2 left"}.items():
+        status(page, name).to_have_text(text)
+    for key in ("ArrowLeft", "ArrowLeft", "ArrowUp", "c"):
+        page.keyboard.press(key)
+    expect(page.locator("#cave [transform='translate(400 -100)'] use")).to_have_attribute("href", "#dead-wumpus")
+    expect(page.locator("#cave [href='#wumpus']")).to_have_count(1)
+    expect(page.locator("#cave [href='#gold'][opacity='0.2']")).to_have_count(1)
+    page.click("[data-mode=edit]:not(body)")
+    expect(page.locator("#draft [href='#wumpus']")).to_have_count(2)
+    page.click("[data-tool=W]")
+    page.click("#draft [transform='translate(200 -100)'] use", force=True)
+    expect(page.locator("#draft [href='#wumpus']")).to_have_count(3)
+    page.fill("[name=golds]", "4")
+    page.keyboard.press("Tab")
+    expect(page.locator("#draft [href='#gold']")).to_have_count(4)

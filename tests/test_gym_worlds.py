@@ -50,3 +50,22 @@ def test_a_notebook_that_drops_the_frame_still_shows_the_text():
     world = wumpus.deal(1)
     assert str(world) in world._repr_html_().split("</iframe>")[1]
     assert "careful" in wumpus.play(seed=1)._repr_html_().split("</iframe>")[1]
+
+
+def test_the_mask_and_the_map_follow_several_arrows_and_wumpuses():
+    world, rules = wumpus.parse_world("H.WW"), wumpus.load_rules("aima", arrows=3)
+    env = make(world=world, rules=rules, observation="map")
+    env.reset()
+    seen = [env.step(4) for _ in range(3)]
+    assert [(info["action_mask"][4], layers[6].all(), layers[8].all()) for layers, *_, info in seen] == [
+        (1, True, False),
+        (1, True, True),
+        (0, False, True),
+    ]
+    assert not make(rules=wumpus.load_rules("aima", arrows=0)).reset()[1]["action_mask"][4]
+
+
+def test_a_policy_has_the_arrows_of_the_game_that_it_plays():
+    agent = wumpus.gym.PolicyAgent(lambda _, info: 4 if info["action_mask"][4] else 5, make(rules="aima"))
+    game = wumpus.play(agent, rules=wumpus.load_rules("aima", arrows=2))
+    assert [step.action for step in game.steps] == ["fire", "fire", "climb"]

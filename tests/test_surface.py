@@ -18,7 +18,7 @@ RULES = "--rules --size --pits --walls --solvable"
 PLAY = f"{RULES} --blind --max-steps --time-limit --game-time"
 BATCH = f"--games --seed --worlds --exact --jobs --fresh --csv --record --json {PLAY}"
 COMMANDS = {
-    "run": f"agent --seed --world --map --after --html --review --json {PLAY}",
+    "run": f"agent --seed --world --map --after --html --review --odds --json {PLAY}",
     "eval": f"agent {BATCH}",
     "compare": f"agents {BATCH} --summary --html --no-sandbox",
     "check": f"agent --seed --json {PLAY}",
@@ -99,7 +99,8 @@ def test_the_game_and_the_environment():
     from wumpus import gym
 
     assert (
-        " ".join(name for name in dir(wumpus.Game) if name[0] != "_") == "game_rules outcome percepts result score step"
+        " ".join(name for name in dir(wumpus.Game) if name[0] != "_")
+        == "game_rules odds outcome percepts result score step"
     )
     assert (gym.__all__, *inspect.signature(gym.PolicyAgent).parameters) == (["PolicyAgent"], "policy", "env")
     env = gymnasium.make("Wumpus-v0", rules="aima", observation="map", render_mode="ansi")

@@ -8,6 +8,7 @@ from contextlib import AbstractContextManager, nullcontext
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 from wumpus.errors import WumpusError
 from wumpus.formats.rules_file import load_rules
@@ -22,6 +23,7 @@ from wumpus.host.source import Source
 from wumpus.host.threads import job_count
 from wumpus.host.worker import Worker
 from wumpus.playing.game_list import GameList, NamedGame
+from wumpus.playing.game_odds import GameOdds
 from wumpus.playing.recording import GameByHand, GameResult, Recording, record
 from wumpus.playing.replaying import diagnosed, play_again
 from wumpus.playing.report import find_example_games
@@ -50,6 +52,7 @@ class Game:
         seed = random.SystemRandom().randrange(1_000_000) if seed is None and world is None else seed
         self._games: GameList = set_up([], rules, world_files(world), plain_seed(seed)).one_game()
         self._played = GameByHand(self._games.deal(0))
+        self._odds = GameOdds(self._played.deal, self._played.last)
 
     @property
     def percepts(self) -> tuple[Percept, ...]:
@@ -85,7 +88,15 @@ class Game:
         """Carry out an action, and return its reward. The rewards of a game add up to the score."""
         before = self.score
         self._played.step(action)
+        self._odds.observe(self._played.last)
         return self.score - before
+
+    def odds(self) -> list[dict[str, Any]] | None:
+        """For each frontier `square`, the chances of a `pit`, a living `wumpus` and `death`, from the percepts so far.
+
+        The chances are exact. If they cannot be worked out exactly, the result is None.
+        """
+        return self._odds.entries()
 
     def _repr_html_(self) -> str | None:
         result = self.result

@@ -4,6 +4,7 @@ An observer is told only the agent's own actions and percepts, so an observation
 """
 
 from collections.abc import Callable
+from copy import copy
 from dataclasses import replace
 from typing import Any, ClassVar
 
@@ -52,18 +53,19 @@ class PerceptObserver:
     def __init__(self, rules: Rules) -> None:
         self.shape: Any = len(Percept)
         self._first_heading = HEADINGS[rules.facing]
+        self.counts: Rules | PublicRules = rules  # says how many arrows and wumpuses a game starts with
 
     def see(self, action: Action | None, senses: int) -> tuple[Array, dict[str, Any]]:
         """Return the observation and the `info` after an action. `action` is None at the start of a game."""
         if action is None:
-            self.square, self.heading, self.has_arrow = (0, 0), self._first_heading, True
+            self.square, self.heading, self.arrows = (0, 0), self._first_heading, self.counts.arrows
         elif action is Action.FORWARD and not senses & BUMP:
             self.square = ahead(self.square, self.heading)
         elif action is Action.FIRE:
-            self.has_arrow = False
+            self.arrows = max(0, self.arrows - 1)
         else:
             self.heading = turned(self.heading, action)
-        mask = _MASKS[bool(senses & GLITTER), self.has_arrow, self.square == (0, 0)]
+        mask = _MASKS[bool(senses & GLITTER), self.arrows > 0, self.square == (0, 0)]
         return _BITS[senses].copy(), {"action_mask": mask.copy()}
 
 
@@ -80,16 +82,17 @@ class MapObserver(PerceptObserver):
         self.shape = AGENT + len(HEADINGS), self._home[0] + width + 1, self._home[1] + height + 1
 
     def see(self, action: Action | None, senses: int) -> tuple[Array, dict[str, Any]]:
-        is_shot = action is Action.FIRE and self.has_arrow
+        is_shot = action is Action.FIRE and self.arrows > 0
         percepts, info = super().see(action, senses)
         if action is None:
             self._map = np.zeros(self.shape, np.int8)
-            self._map[HAS_ARROW] = 1
+            self._map[HAS_ARROW], self._kills = self.arrows > 0, 0
         layers, (x, y) = self._map, ahead(self._home, self.square)
         if action is Action.TAKE and layers[GLITTER_LAYER, x, y]:
             layers[HAS_GOLD] = 1
         if is_shot:
-            layers[HAS_ARROW], layers[WUMPUS_DEAD] = 0, bool(senses & SCREAM)
+            self._kills += bool(senses & SCREAM)
+            layers[HAS_ARROW], layers[WUMPUS_DEAD] = self.arrows > 0, 0 < self._kills == self.counts.wumpuses
         if is_shot or senses & BUMP:
             layers[SHOT_AT if is_shot else WALL, x + self.heading[0], y + self.heading[1]] = 1
         layers[VISITED, x, y] = 1
@@ -134,7 +137,7 @@ class WumpusEnv(gymnasium.Env[Array, int]):
         if self._games.worlds:  # The map observation must be sized for the given cave, and not for the rules.
             told, cave = self._games.deal(0).public, self._games.deal(0).world
             size = SizeRange(range(cave.width, cave.width + 1), range(cave.height, cave.height + 1))
-            self.rules = replace(self.rules, size=(size,), home_in_corner=told.home_in_corner)
+            self.rules = replace(self.rules, size=(size,), home_in_corner=told.home_in_corner, wumpuses=told.wumpuses)
         self._mask: Array | None = None
         self.observer = OBSERVERS[observation](self.rules)
         self.observation_space = gymnasium.spaces.MultiBinary(self.observer.shape)
@@ -195,7 +198,7 @@ class PolicyAgent(Agent):
             raise WumpusError(
                 f'PolicyAgent needs a single env, from gymnasium.make("Wumpus-v0"), not a {type(env).__name__}.'
             )
-        self._policy, self._observer, self._env_rules = policy, inner.observer, inner.rules
+        self._policy, self._observer, self._env_rules = policy, copy(inner.observer), inner.rules
         self._transforms: list[Callable[[Any], Any]] = []  # innermost first
         while isinstance(env, gymnasium.Wrapper):
             if isinstance(env, gymnasium.ObservationWrapper):
@@ -203,8 +206,10 @@ class PolicyAgent(Agent):
             env = env.env
 
     def reset(self) -> None:
-        if isinstance(self._observer, MapObserver) and hasattr(self, "game_rules"):
-            _check_map_fits(self._env_rules, self.game_rules)
+        if hasattr(self, "game_rules"):
+            self._observer.counts = self.game_rules
+            if isinstance(self._observer, MapObserver):
+                _check_map_fits(self._env_rules, self.game_rules)
         self._last: Action | None = None
         self._observer.see(None, 0)
 

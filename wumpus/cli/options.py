@@ -100,13 +100,14 @@ def choose_setup(
     files: Sequence[WorldFile] = (),
     seed: int | None = None,
     games: int = 1,
+    tells_odds: bool = False,
 ) -> Setup:
     """`options` has the values of `rules_options`."""
     for key in DEALING_KEYS:
         if files and options.get(key) is not None and _is_for_dealing(key, options[key]):
             raise click.UsageError(f"{flag(key)} is for dealt worlds only. Leave it out when you give a world.")
     changes = {key: value for key, value in options.items() if key != "rules" and value is not False}
-    setup = set_up(sources, options["rules"], files, seed, games, changes, flag, solved)
+    setup = set_up(sources, options["rules"], files, seed, games, changes, flag, solved, tells_odds=tells_odds)
     warn(setup.warnings)
     if cause := setup.from_course:
         say(f"Using the aima rules, since {cause} is from a course simulator. Use --rules to change that.", err=True)
@@ -176,6 +177,7 @@ def choose_game(
     map_: str | None,
     after: tuple[str, ...],
     default_rules: str | None = None,
+    tells_odds: bool = False,
     **rules: Any,
 ) -> ChosenGame:
     if world and map_ is not None:
@@ -184,7 +186,8 @@ def choose_game(
     files = [read_world_file(world)] if world else [] if map_ is None else [parse_world_file(map_, "--map")]
     if not (rules["rules"] or any(file.rules for file in files)):
         rules["rules"] = default_rules
-    setup = choose_setup(rules, [source], files, random.randrange(1_000_000) if seed is None and not files else seed)
+    seed = random.randrange(1_000_000) if seed is None and not files else seed
+    setup = choose_setup(rules, [source], files, seed, tells_odds=tells_odds)
     games = setup.game_list
     heading = f"world {games.heading}" if world else games.heading.removeprefix("--map; ")
     return ChosenGame(source, read_game(games, after), heading, setup)

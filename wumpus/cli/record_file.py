@@ -1,10 +1,9 @@
 """Games as JSON: one game for `run --json`, and the file of `--record`, which has a line for each game."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import asdict
-from itertools import zip_longest
 from pathlib import Path
 from typing import TextIO
 
@@ -16,23 +15,24 @@ from wumpus.playing.game_options import MAX_GAMES_BEFORE
 from wumpus.playing.recording import Recording
 from wumpus.playing.setup import Setup
 from wumpus.tutor.judge import Remark, judge, main_remark
-from wumpus.tutor.review import MoveReview
 
 
 def game_json(
-    recording: Recording, remark: Remark | None, command: str | None, reviews: Sequence[MoveReview] = ()
+    recording: Recording, remark: Remark | None, command: str | None, *extras: Sequence[Mapping[str, object]]
 ) -> dict[str, object]:
+    """Each of `extras` has more keys for each step."""
     result = recording.result
+    steps = [asdict(step) for step in result.steps]
+    for extra in extras:
+        for step, keys in zip(steps, extra, strict=False):
+            step.update(keys)
     return {
         "agent": result.agent,
         "rules": recording.deal.rules.name,
         "seed": result.seed,
         "map": result.world.map,
         "opening_output": recording.opening.output,
-        "steps": [
-            asdict(step) | ({"loss": review.loss, "best": review.best, "advice": review.advice} if review else {})
-            for step, review in zip_longest(result.steps, reviews)
-        ],
+        "steps": steps,
         "outcome": result.outcome,
         "score": result.score,
         "error": result.error,

@@ -10,16 +10,19 @@ import click
 from wumpus.cli.options import PATH, choose_game, game_options, json_option, replay_command, rules_options
 from wumpus.cli.outfiles import OutFile
 from wumpus.cli.record_file import game_json
-from wumpus.cli.terminal import columns, draw, say, say_json, say_whole, solved, wrapped
+from wumpus.cli.terminal import columns, draw, say, say_json, say_whole, solved, warn, wrapped
 from wumpus.game.game import State
-from wumpus.game.vocabulary import BUMP, FACINGS, Action, Outcome
+from wumpus.game.vocabulary import BUMP, FACINGS, Action, Outcome, Square
+from wumpus.playing.game_odds import before_each_step
 from wumpus.playing.recording import Recording
+from wumpus.solver.problem import problem_of
 from wumpus.tutor.judge import Remark, judge, main_remark
-from wumpus.tutor.review import MoveReview, problem_of_deal, review_recording
-from wumpus.wording import counted
+from wumpus.tutor.review import MoveReview, review_recording
+from wumpus.wording import counted, percent
 
 Row = tuple[str, ...]  # a step's number, square, facing, percepts, action and the agent's output
 
+_MAP_REACH = 5  # a map of the odds shows the squares that are at most this far from the agent
 _LEAST_ROOM = 24  # columns; with less room than this, the agent's output goes below its step
 
 
@@ -32,22 +35,25 @@ _LEAST_ROOM = 24  # columns; with less room than this, the agent's output goes b
     is_flag=True,
     help="Show how many points each plan loses against the best play. The rules are then aima by default.",
 )
+@click.option("--odds", is_flag=True, help="Show the exact chance of death on each square that could be tried next.")
 @json_option
 @rules_options
-def run_command(html: Path | None, review: bool, as_json: bool, **options: Any) -> None:
+def run_command(html: Path | None, review: bool, odds: bool, as_json: bool, **options: Any) -> None:
     """Play one game, and show each step."""
-    game = choose_game(**options, default_rules="aima" if review else None)
-    solution = solved(problem_of_deal(game.named.deal)) if review else None
+    game = choose_game(**options, default_rules="aima" if review else None, tells_odds=review)
+    solution = solved(problem_of(game.named.deal.public)) if review else None
     page = html and OutFile(html)
     recording = game.record(facts=bool(html))
     remark = main_remark(judge(recording))
     reviews = review_recording(solution, recording) if solution else []
-    command = replay_command(game.setup, game.source, game.named, *["--review"] if review else [])
+    flags = [flag for flag, is_given in (("--review", review), ("--odds", odds)) if is_given]
+    command = replay_command(game.setup, game.source, game.named, *flags)
     if as_json:
-        say_json(game_json(recording, remark, command, reviews))
+        losses = [{"loss": each.loss, "best": each.best, "advice": each.advice} for each in reviews]
+        say_json(game_json(recording, remark, command, losses, _odds_json(recording) if odds else []))
     else:
         say(game.title, bold=True)
-        _say_game(recording, remark, reviews, command)
+        _say_game(recording, remark, reviews, _odds_maps(recording) if odds else {}, command)
     if page:
         from wumpus.web.pages import replay_page
 
@@ -57,10 +63,51 @@ def run_command(html: Path | None, review: bool, as_json: bool, **options: Any) 
         raise click.exceptions.Exit(1)
 
 
-def _say_game(recording: Recording, remark: Remark | None, reviews: list[MoveReview], command: str | None) -> None:
+def _odds_json(recording: Recording) -> list[dict[str, object]]:
+    steps: list[dict[str, object]] = []
+    first_lacking: dict[str, int] = {}  # each reason for having no odds, with the first step to which it applies
+    for number, odds in enumerate(before_each_step(recording), 1):
+        steps.append({"odds": odds.entries()})
+        first_lacking.setdefault(odds.why_none, number)
+    warn(f"step {number}: {why}" for why, number in first_lacking.items() if why)
+    return steps
+
+
+def _odds_maps(recording: Recording) -> dict[str, list[str]]:
+    """The lines to show below each step at which the odds change. Each reason for having no odds is given once."""
+    maps: dict[str, list[str]] = {}
+    shown, reasons = None, set()
+    for number, (odds, state) in enumerate(zip(before_each_step(recording), recording.states, strict=False), 1):
+        if (frontier := odds.frontier()) is None:
+            maps[str(number)] = [] if odds.why_none in reasons else [odds.why_none]
+            reasons.add(odds.why_none)
+        elif frontier != shown:
+            marks = dict.fromkeys(odds.known.visited, ".") | dict.fromkeys(odds.known.blocked, "#")
+            marks |= {square: percent(each.death) for square, each in frontier.items()}
+            maps[str(number)] = _small_map(marks | {state.square: "@"}, state.square)
+        shown = frontier
+    return maps
+
+
+def _small_map(marks: dict[Square, str], centre: Square) -> list[str]:
+    near = [(x, y) for x, y in marks if max(abs(x - centre[0]), abs(y - centre[1])) <= _MAP_REACH]
+    xs, ys = (range(min(values), max(values) + 1) for values in zip(*near, strict=True))
+    rows = [f"{y:>3} |" + "".join(f"{marks.get((x, y), ''):>5}" for x in xs) for y in reversed(ys)]
+    return [*rows, " " * 5 + "".join(f"{x:>5}" for x in xs)]
+
+
+def _say_game(
+    recording: Recording,
+    remark: Remark | None,
+    reviews: list[MoveReview],
+    maps: dict[str, list[str]],
+    command: str | None,
+) -> None:
     result = recording.result
     draw(result.world, "  ")
     say("\n  H home   G gold   W wumpus   P pit   # wall\n")
+    if any(len(lines) > 1 for lines in maps.values()):
+        say("  Below a step: the chance of death on each square, before the action. @ agent   . visited   # bump\n")
     if recording.opening.output.strip():
         say(recording.opening.output.rstrip() + "\n")
     rows: list[Row] = []
@@ -74,7 +121,7 @@ def _say_game(recording: Recording, remark: Remark | None, reviews: list[MoveRev
         if reviews and (review := reviews[number - 1]).loss:
             words = f"{words}\nLoss {review.loss:.1f}. {review.advice}".lstrip("\n")
         rows.append((str(number), str(state.square), FACINGS[state.heading], percepts, action, words))
-    lines = _step_lines(rows, idle_stretches(recording.states, remark.step if remark else None))
+    lines = _step_lines(rows, idle_stretches(recording.states, remark.step if remark else None), maps)
     say_whole(lines[0], bold=True)
     say_whole("\n".join([*lines[1:], ""]))
     colour = "green" if result.outcome is Outcome.WON else None if result.outcome is Outcome.LEFT else "red"
@@ -84,10 +131,8 @@ def _say_game(recording: Recording, remark: Remark | None, reviews: list[MoveRev
         bold=True,
     )
     if reviews:
-        knew_count = recording.deal.public.pits is not None
-        told = " The agent was told the number of pits, but the review does not use that number." if knew_count else ""
         loss = sum(each.loss for each in reviews)
-        say(f"Review: the agent's moves lose {loss:z.1f} points against the best play.{told}")
+        say(f"Review: the agent's moves lose {loss:z.1f} points against the best play.")
     if remark and (remark.kind or not reviews):  # A review replaces a remark that finds no mistake.
         say(f"Why: {remark}")
     if command:
@@ -105,8 +150,8 @@ def _steps_that_repeat_a_reason(recording: Recording) -> set[int]:
     return repeating
 
 
-def _step_lines(steps: list[Row], folds: list[range]) -> list[str]:
-    """The lines of the table. Each range of steps in `folds` is replaced by one line."""
+def _step_lines(steps: list[Row], folds: list[range], below: dict[str, list[str]]) -> list[str]:
+    """The lines of the table, with `below` under its steps. Each range of steps in `folds` is replaced by one line."""
     left_out = {number for fold in folds for number in fold}
     fold_after = {str(fold[0] - 1): fold for fold in folds}
     shown = [row for number, row in enumerate(steps, 1) if number not in left_out]
@@ -120,6 +165,7 @@ def _step_lines(steps: list[Row], folds: list[range]) -> list[str]:
         if is_below:
             line = line.rstrip() + "\n" + " " * inset
         lines.append((line + wrapped(words, inset if is_below else margin)).rstrip())
+        lines += [(" " * inset + wrapped(each, inset)).rstrip() for each in below.get(first, [])]
         if fold := fold_after.get(first):
             why = f"steps {fold[0]} to {fold[-1]} are left out: they reach no new square. --json has every step."
             lines.append(f"{'...':>{widths[0]}}  {wrapped(why, inset)}")

@@ -196,6 +196,10 @@ class GameByHand:
         self.deal, self.game = deal, Simulation(deal.world, deal.rules)
         self._steps = [RecordedStep(self.game.state)]
 
+    @property
+    def last(self) -> RecordedStep:
+        return self._steps[-1]
+
     def step(self, word: object) -> None:
         if not (isinstance(word, str) and word.lower() in ACTIONS):
             raise WumpusError(unknown_action(Place(""), "You", str(word), ACTIONS).message)
@@ -204,6 +208,6 @@ class GameByHand:
 
     @property
     def recording(self) -> Recording:
-        message = f"chose `{self._steps[-1].answer}`, but {self.game.objection}."
+        message = f"chose `{self.last.answer}`, but {self.game.objection}."
         fault = Fault(FaultKind.IMPOSSIBLE_ACTION, Place("You"), message) if self.game.objection else None
         return Recording("you", self.deal, self._steps[0], self._steps[1:], fault)

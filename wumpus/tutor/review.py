@@ -7,7 +7,7 @@ gap to the optimum.
 """
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from enum import StrEnum, auto
 from functools import lru_cache
 from math import fsum, inf
@@ -16,7 +16,7 @@ from typing import NamedTuple
 from wumpus.errors import WumpusError
 from wumpus.game.dealing import Deal, given
 from wumpus.game.game import Simulation, State
-from wumpus.game.rules import Odds, step_limit
+from wumpus.game.rules import step_limit
 from wumpus.game.vocabulary import FAULTS, Action
 from wumpus.host.source import Source
 from wumpus.host.worker import Worker
@@ -25,7 +25,6 @@ from wumpus.playing.game_list import GameList
 from wumpus.playing.recording import Recording, record
 from wumpus.playing.results import interval
 from wumpus.playing.tally import Tally
-from wumpus.solver.problem import Problem, problem_of
 from wumpus.solver.solution import TOLERANCE, Plan, Position, Solution
 from wumpus.wording import counted, percent
 
@@ -61,12 +60,6 @@ class _Prospect(NamedTuple):
     risk: float
     later: float  # the expected points after the plan, if the agent survives it
     value: float
-
-
-def problem_of_deal(deal: Deal) -> Problem:
-    """The problem to solve for this deal. If the pits are dealt by odds, use the odds even if a pit count was told."""
-    odds = deal.rules.pits.chance if isinstance(deal.rules.pits, Odds) else None
-    return problem_of(replace(deal.public, pit_odds=odds))
 
 
 def replayed(deal: Deal, actions: Iterable[Action | None]) -> tuple[Simulation, State, Steps]:

@@ -9,14 +9,14 @@ from functools import cache
 from typing import Any
 
 from wumpus.formats.text_file import UnreadableFile, read_text
-from wumpus.game.dealing import Deal
-from wumpus.game.vocabulary import DEATHS, FACINGS, PERCEPTS, Square
+from wumpus.game.vocabulary import FACINGS, PERCEPTS, Square
 from wumpus.game.world import cells
 from wumpus.host.player import Failure, Proof, Reply
 from wumpus.host.source import MAX_FILE_BYTES, Source
-from wumpus.inference.assessment import Assessment, assess, assess_square, odds_in
+from wumpus.inference.assessment import Assessment, assess, assess_square
 from wumpus.inference.knowledge import Claim, Knowledge
-from wumpus.playing.recording import RecordedStep, Recording
+from wumpus.playing.game_odds import GameOdds
+from wumpus.playing.recording import Recording
 from wumpus.tutor.judge import judge
 from wumpus.tutor.why import Explanation, places_in
 from wumpus.wording import percent, shorten
@@ -24,15 +24,19 @@ from wumpus.wording import percent, shorten
 Json = dict[str, Any]
 
 _MOST_MARKS = 3_000_000  # the most squares that are assessed in one game; after that, only visits and bumps are marked
+_MOST_WORK = 2_000_000  # the limit of work for the odds of one game; after that, only plain deduction marks squares
 
 
 def replay(recording: Recording, marks: bool = True) -> Json:
     deal, frames = recording.deal, _frames(recording)
     if marks:
-        marker = _Marker(deal, _first_knowledge(recording))
-        frames[0]["marks"] = marker.changes()
-        for frame, step in zip(frames[1:], recording.steps, strict=True):
-            frame["marks"] = marker.after(step)
+        odds = GameOdds(deal, recording.opening, _MOST_WORK)
+        marker = _Marker(odds)
+        for frame, step in zip(frames, (None, *recording.steps), strict=True):
+            if step is None or odds.observe(step):
+                frame |= {"marks": marker.changes(), "no_odds": odds.why_none}
+            else:
+                frame["marks"] = []
     for remark in judge(recording):
         frames[remark.step]["remark"] = {"kind": remark.kind, "text": remark.text}
     return {
@@ -43,6 +47,9 @@ def replay(recording: Recording, marks: bool = True) -> Json:
         "home": deal.world.home,
         "cells": cells(deal.world),
         "frames": frames,
+        "counts": _counts(recording),
+        "taken": _in_order(state.taken for state in recording.states),
+        "killed": _in_order(state.killed for state in recording.states),
         "outcome": recording.end.outcome,
         "score": recording.end.score,
     }
@@ -53,11 +60,12 @@ def replay_in_the_dark(recording: Recording) -> Json:
 
     Only the last frame has marks.
     """
-    known, frames = _first_knowledge(recording), _frames(recording)
+    odds, frames = GameOdds(recording.deal, recording.opening), _frames(recording)
     for step in recording.steps:
-        known.observe(step.action, step.state)
+        odds.observe(step)
+    known = odds.known
     marks = _ground_marks(known, [*known.visited, *known.blocked])
-    marks |= {square: _frontier_mark(found) for square, found in assess(known, odds_in(recording.deal, known)).items()}
+    marks |= {square: _frontier_mark(found) for square, found in assess(known, odds.frontier()).items()}
 
     public, (west, south, east, north) = known.rules, known.span
     dx, dy = (0, 0) if public.home_in_corner else known.home
@@ -67,23 +75,27 @@ def replay_in_the_dark(recording: Recording) -> Json:
     for frame in frames:
         frame["at"] = frame["at"][0] - dx, frame["at"][1] - dy
     frames[-1]["marks"] = [(x - dx, y - dy, mark) for (x, y), mark in marks.items()]
-    return {"agent": "you", "box": box, "home": frames[0]["at"], "cells": None, "frames": frames, "outcome": None}
+    frames[-1]["no_odds"] = odds.why_none
+    shown = {"box": box, "home": frames[0]["at"], "frames": frames, "counts": _counts(recording)}
+    return shown | {"agent": "you", "cells": None, "outcome": None}
 
 
-def _first_knowledge(recording: Recording) -> Knowledge:
-    return Knowledge(recording.deal.public, recording.opening.state.square, recording.opening.state.senses)
+def _counts(recording: Recording) -> Json:
+    public = recording.deal.public
+    return {"arrows": public.arrows, "golds": public.golds, "wumpuses": public.wumpuses}
+
+
+def _in_order(growing: Iterable[frozenset[Square]]) -> list[Square]:
+    """The squares of a growing set, in the order in which they joined it."""
+    return list(dict.fromkeys(square for squares in dict.fromkeys(growing) for square in squares))
 
 
 def _frames(recording: Recording) -> list[Json]:
+    """A frame says how many wumpuses are dead, but not which, since a player by hand must not learn that."""
     frames: list[Json] = []
     for state, answer, _, output, facts in (recording.opening, *recording.steps):
         frame: Json = {"at": state.square, "facing": FACINGS[state.heading], "percepts": PERCEPTS[state.senses]}
-        frame |= {
-            "score": state.score,
-            "arrow": bool(state.arrows),
-            "gold": bool(state.taken),
-            "wumpus": not state.killed,
-        }
+        frame |= {"score": state.score, "arrows": state.arrows, "golds": len(state.taken), "kills": len(state.killed)}
         frame |= {"got": frames[-1]["percepts"], "action": answer} if frames else {}
         frames.append(frame | {"output": output} | dict(zip(("added", "removed"), facts or (), strict=False)))
     return frames
@@ -92,16 +104,12 @@ def _frames(recording: Recording) -> list[Json]:
 class _Marker:
     """Works out, step by step, which squares change their mark. A mark of None removes the square's mark."""
 
-    def __init__(self, deal: Deal, known: Knowledge) -> None:
-        self._deal, self._known = deal, known
+    def __init__(self, odds: GameOdds) -> None:
+        self._odds, self._known = odds, odds.known
         self._frontier: dict[Square, str] = {}
         self._settled: set[Square] = set()  # squares that clues have proved safe, which no later step can change
         self._tried: set[Square] = set()
         self._allowance = _MOST_MARKS
-
-    def after(self, step: RecordedStep) -> list[tuple[int, int, str | None]]:
-        is_news = step.state.outcome not in DEATHS and self._known.observe(step.action, step.state)
-        return self.changes() if is_news else []
 
     def changes(self) -> list[tuple[int, int, str | None]]:
         known = self._known
@@ -111,15 +119,15 @@ class _Marker:
         return [(*square, mark) for square, mark in sorted(changes.items())]
 
     def _frontier_changes(self) -> dict[Square, str | None]:
-        risks = odds_in(self._deal, self._known) or {} if self._allowance > 0 else {}
-        squares = set(risks or self._known.open) if self._allowance > 0 else set()
+        risks = self._odds.frontier()
+        squares = set(self._known.open if risks is None else risks) if self._allowance > 0 else set()
         self._allowance -= len(squares)
         changes: dict[Square, str | None] = dict.fromkeys(self._frontier.keys() - squares)
         for square in changes:
             del self._frontier[square]
             self._settled.discard(square)
         for square in squares - self._settled:
-            found = assess_square(self._known, square, risks.get(square))
+            found = assess_square(self._known, square, risks[square] if risks else None)
             if found.claim is Claim.SAFE and found.clues:
                 self._settled.add(square)
             if (mark := _frontier_mark(found)) != self._frontier.get(square):

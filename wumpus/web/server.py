@@ -39,8 +39,9 @@ from wumpus.playing.game_list import GameList, NamedGame
 from wumpus.playing.recording import GameByHand, record
 from wumpus.playing.replaying import diagnosed
 from wumpus.playing.setup import set_up
+from wumpus.solver.problem import problem_of
 from wumpus.solver.solution import solution_of
-from wumpus.tutor.review import problem_of_deal, replayed, review_game
+from wumpus.tutor.review import replayed, review_game
 from wumpus.tutor.why import explain
 from wumpus.web.frames import Json, replay, replay_in_the_dark, with_sources
 from wumpus.web.pages import app_page
@@ -165,19 +166,26 @@ class _Games:
         changes: dict[str, Any] = {flag: bool(asked.get(flag)) for flag in ("blind", "solvable")}
         text = "\n".join([asked.get("dealt", ""), *asked.get("map", "").split("/")])
         files = [parse_world_file(text if asked.get("dealt") else asked["map"], "The cave")] if asked.get("map") else []
-        if not files:
-            changes |= {key: asked.get(key) or None for key in ("size", "pits")}
+        dealing = () if files else ("size", "pits", "wumpuses", "golds")
+        changes |= {key: asked.get(key) or None for key in (*dealing, "arrows")}
         seed = asked.get("seed", "").strip()
         if not (seed.isdecimal() and len(seed) < 20):
             raise WumpusError(f"The seed must be a whole number, 0 or more, not {seed!r}.")
         game = set_up(
-            list(sources), _pick(self._rules, asked, "rules"), files, int(seed), 1, changes, str.capitalize
+            list(sources),
+            _pick(self._rules, asked, "rules"),
+            files,
+            int(seed),
+            1,
+            changes,
+            str.capitalize,
+            tells_odds=True,
         ).game_list
         if files:
             _check_sides(files[0].world.width, files[0].world.height)
         else:
             _check_sides(*(side[-1] for sizes in game.rules.size for side in (sizes.widths, sizes.heights)))
-        return replace(game, worlds=tuple(world._replace(tells_odds=True) for world in game.worlds))
+        return game
 
     def calm_seed(self, asked: dict[str, str]) -> Json:
         """Pick the seed of a cave with no percept at home, if a few tries find one.
@@ -204,6 +212,7 @@ class _Games:
             state = {"dealt": rules_line(own), "rules": own.name if own.name in self._rules else rules}
             state |= {
                 "seed": str(file.seed or 0),
+                "arrows": "",
                 "blind": "1" if own.blind else "",
                 "solvable": "1" if own.solvable else "",
             }
@@ -248,7 +257,7 @@ class _Games:
             end = game.state._replace(actions=game.actions + bool(answers[-1]))
             steps.append((None, end.forfeited(deal.rules, Outcome(asked["outcome"]))))
         with self._solver:
-            solution = solution_of(problem_of_deal(deal))
+            solution = solution_of(problem_of(deal.public))
             solution.optimum()
             return {"reviews": [each._asdict() for each in review_game(solution, deal, start, steps)]}
 

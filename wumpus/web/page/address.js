@@ -1,7 +1,8 @@
 // Converting between the page's state and its address, so that an address brings the same game back.
 
 // Every value of the state is a string. `moves` has a letter for each move of the game by hand in this cave.
-const CAVE_KEYS = ["rules", "size", "pits", "seed", "solvable", "blind", "map", "dealt"];
+const DEALING_KEYS = ["size", "pits", "wumpuses", "golds"]; // a drawn cave has its own
+const CAVE_KEYS = ["rules", ...DEALING_KEYS, "arrows", "seed", "solvable", "blind", "map", "dealt"];
 const STATE_KEYS = ["agent", ...CAVE_KEYS, "mode", "step", "moves"];
 
 // In a game by hand, a drawn cave is scrambled, so that nobody reads it by accident.

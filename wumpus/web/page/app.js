@@ -39,7 +39,7 @@ function drawControls() {
     const value = state[field.name];
     if (field.options && ![...field.options].some((option) => option.value === value)) field.add(new Option(value)); // the server will report the bad name
     field[field.type === "checkbox" ? "checked" : "value"] = value;
-    if (field.placeholder) field.placeholder = state.map ? "drawn" : "auto";
+    if (DEALING_KEYS.includes(field.name)) field.placeholder = state.map ? "drawn" : "auto";
   }
   for (const tab of tabs) tab.ariaPressed = tab.dataset.mode === state.mode;
   document.body.dataset.mode = state.mode;
@@ -86,7 +86,7 @@ async function drawHand(moves) {
   state = { ...state, moves: moves.slice(0, replay.frames.length - 1) };
   drawControls();
   viewer.lastWords = "";
-  viewer.hint = replay.outcome ? "" : "You are in the dark. Find the gold, take it, and climb out at home."
+  viewer.hint = replay.outcome ? "" : "You are in the dark. Find gold, take it, and climb out at home."
     + (replay.home[0] ? "" : " You are not told where home lies, so it is called (0, 0).");
   viewer.load(replay, replay.frames.length - 1);
   if (replay.outcome) {
@@ -111,7 +111,7 @@ async function move(letter) {
 
 // Record a change from the editor without asking the server, since the drawing need not be a valid world yet.
 function drawn(changes, warning) {
-  change({ size: "", pits: "", ...changes });
+  change({ ...Object.fromEntries(DEALING_KEYS.map((key) => [key, ""])), ...changes });
   drawControls();
   notify(warning);
 }
@@ -194,7 +194,7 @@ for (const tab of tabs) tab.onclick = () => enter(tab.dataset.mode);
 for (const button of pad) button.onclick = () => move(button.dataset.letter);
 byId("pickers").onsubmit = (event) => event.preventDefault();
 byId("pickers").onchange = ({ target }) => {
-  const changes = { [target.name]: valueOf(target), step: "", ...(["size", "pits", "seed"].includes(target.name) && NO_DRAWING) };
+  const changes = { [target.name]: valueOf(target), step: "", ...([...DEALING_KEYS, "seed"].includes(target.name) && NO_DRAWING) };
   if (target.name === "agent" && state.mode !== "watch") change(changes);
   else go(changes);
 };

@@ -109,13 +109,15 @@ class CaveBoard extends Board {
   constructor(root, cells, margin = 6) {
     super(root, [1, 1, cells[0].length, cells.length], "floor", margin);
     const names = { "#": "wall", H: "home", P: "pit", W: "wumpus", G: "gold" };
-    this.things = {};
+    this.things = new Map(); // each icon, by its letter and its square, as in W2,3
     cells.forEach((row, down) => row.forEach((cell, across) => {
       if (cell === ".") return;
       const icons = [...cell].map((letter, index) => {
         const shift = cell.length > 1 ? -20 + (40 * index) / (cell.length - 1) : 0;
         const size = letter === "#" ? 100 : cell.length > 1 ? 56 : 78;
-        return (this.things[letter] = icon(names[letter], size, shift, shift));
+        const thing = icon(names[letter], size, shift, shift);
+        this.things.set(letter + [across + 1, cells.length - down], thing);
+        return thing;
       });
       this.squares.append(onSquare(across + 1, cells.length - down, ...icons));
     }));
@@ -130,8 +132,9 @@ class CaveBoard extends Board {
       if (point !== points.at(-1)) points.push(point);
     }
     this.path.setAttribute("points", points.join(" "));
-    this.things.G?.setAttribute("opacity", frame.gold ? 0.2 : 1);
-    this.things.W?.setAttribute("href", frame.wumpus ? "#wumpus" : "#dead-wumpus");
+    // The replay lists the golds in the order of their taking, and the wumpuses in the order of their deaths.
+    replay.taken.forEach((square, index) => this.things.get(`G${square}`).setAttribute("opacity", index < frame.golds ? 0.2 : 1));
+    replay.killed.forEach((square, index) => this.things.get(`W${square}`).setAttribute("href", index < frame.kills ? "#dead-wumpus" : "#wumpus"));
     this.showAgent(frame, isDeadAt(replay, step));
   }
 }

@@ -4,9 +4,10 @@ const countIn = (cells, letter) => cells.flat().filter((cell) => cell.includes(l
 
 // In words, the things that the first cave has and the second lacks.
 function lostBetween(before, after) {
-  const lost = Object.entries({ W: "the wumpus", G: "the gold", P: "a pit", "#": "a wall" }).flatMap(([letter, one]) => {
+  const names = { W: ["a wumpus", "wumpuses"], G: ["a gold", "golds"], P: ["a pit", "pits"], "#": ["a wall", "walls"] };
+  const lost = Object.entries(names).flatMap(([letter, [one, many]]) => {
     const count = countIn(before, letter) - countIn(after, letter);
-    return count > 1 ? `${count} ${one.split(" ")[1]}s` : count ? one : [];
+    return count > 1 ? `${count} ${many}` : count ? one : [];
   });
   return new Intl.ListFormat("en-GB").format(lost);
 }
@@ -70,7 +71,7 @@ class Editor {
     else if (tool === "." || old.includes(tool)) cell = tool === "." ? "" : without(old, tool);
     else cell = tool === "#" ? "#" : without(old, ".#") + tool;
 
-    const moved = "HWG".includes(tool) && cell.includes(tool) ? tool : ""; // a cave has only one home, wumpus and gold
+    const moved = tool === "H" ? "H" : ""; // a cave has only one home
     const cells = this.cells.map((row) => row.map((each) => without(each, moved) || "."));
     cells[cells.length - y][x - 1] = cell || ".";
     this.change(cells);

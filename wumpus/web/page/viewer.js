@@ -45,7 +45,7 @@ class Viewer {
   clear() {
     this.unload();
     this.explainWith(null);
-    for (const id of ["cave", "proof", "log", "log-cut", "facts", "flags", "remark"]) byId(id).replaceChildren();
+    for (const id of ["cave", "proof", "log", "log-cut", "facts", "flags", "remark", "no-odds"]) byId(id).replaceChildren();
     for (const value of document.querySelectorAll(".status dd")) value.textContent = "–";
     byId("remark").className = "banner";
   }
@@ -87,13 +87,15 @@ class Viewer {
     const { replay } = this;
     if (!replay) return;
     const frame = replay.frames[step];
+    const { arrows, golds, wumpuses } = replay.counts;
+    const inWords = (count, ifOne, ifSeveral) => ["none", ifOne][count] ?? ifSeveral;
     const status = {
       move: replay.cells ? `${step} / ${replay.frames.length - 1}` : step,
       place: `(${frame.at.join(", ")})`,
       facing: frame.facing,
-      arrow: frame.arrow ? "held" : "spent",
-      gold: frame.gold ? "held" : "not held",
-      wumpus: replay.cells && !replay.cells.flat().some((cell) => cell.includes("W")) ? "none" : frame.wumpus ? "alive" : "dead",
+      arrow: inWords(arrows, frame.arrows ? "held" : "spent", `${frame.arrows} left`),
+      gold: inWords(golds, frame.golds ? "held" : "not held", `${frame.golds} of ${golds}`),
+      wumpus: inWords(wumpuses, frame.kills ? "dead" : "alive", `${wumpuses - frame.kills} alive`),
       action: frame.action ?? "–",
       percepts: frame.percepts.join(", ") || "none",
       score: frame.score,
@@ -102,6 +104,7 @@ class Viewer {
     for (const board of [this.cave, this.proof]) board?.follow(frame.at, byId("zoom").hidden ? Infinity : Number(byId("zoom").value));
     this.cave?.show(replay, step);
     this.proof.show(replay, step);
+    byId("no-odds").textContent = replay.frames.findLast((each, at) => at <= step && "no_odds" in each)?.no_odds ?? "";
     if (!showRemark(byId("remark"), replay, step, Boolean(this.review))) byId("remark").append(this.hint);
     if (step === replay.frames.length - 1) byId("remark").append(this.lastWords);
     if (this.review) byId("advice").replaceChildren(...this.review.words(step));
