@@ -24,7 +24,7 @@ from wumpus.wording import percent, shorten
 Json = dict[str, Any]
 
 _MOST_MARKS = 3_000_000  # the most squares that are assessed in one game; after that, only visits and bumps are marked
-_MOST_WORK = 2_000_000  # the limit of work for the odds of one game; after that, only plain deduction marks squares
+_MOST_WORK = 1_000_000  # the limit of work for the odds of one game; after that, only plain deduction marks squares
 
 
 def replay(recording: Recording, marks: bool = True) -> Json:
