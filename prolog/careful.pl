@@ -1,4 +1,4 @@
-/*  careful: never risks death, and gets all that deduction and one arrow can get.
+/*  careful: never risks death, and gets all that deduction and its arrows can get.
 
     The agent explores the squares that the rules of wumpus/kb.pl prove safe. When no such square is left, it lists the
     models of the cave, and looks for a square that is safe in every model. If there is none, it asks whether a shot,
@@ -24,7 +24,7 @@ choose([take], glitter) :-
     at(Here),
     glitter(Here).
 choose(Actions, has_gold) :-
-    has_gold,
+    has_all_golds,
     way_out(Actions).
 choose(Actions, enter(Square, Why)) :-
     way_to_closest(safe, Square, Actions),

@@ -1,8 +1,8 @@
 /*  hunter: plays for the highest mean score, and gambles where the odds pay.
 
     The agent does all that careful.pl does. But when careful would give up and go home, hunter weighs each frontier
-    square: the chance of dying there, against the chance of finding the gold in the region behind that square. It also
-    shoots to improve those odds.
+    square: the chance of dying there and losing what it carries, against the chance of finding gold in the region behind
+    that square. It also shoots to improve those odds, or where the rules pay for a kill.
 
     To make it your own, copy this file anywhere and change choose/2.
 */
@@ -23,8 +23,14 @@ process(Percepts, Action) :-
 choose([take], glitter) :-
     at(Here),
     glitter(Here).
+choose(Actions, shoot(Target, reward)) :-
+    has_all_golds,
+    game_rule(score_kill, Reward), Reward > 0,
+    models(Models),
+    best_shot(Models, Target, Points), Points > 0,
+    way_to_shoot(Target, Actions).
 choose(Actions, has_gold) :-
-    has_gold,
+    has_all_golds,
     way_out(Actions).
 choose(Actions, enter(Square, Why)) :-
     way_to_closest(safe, Square, Actions),

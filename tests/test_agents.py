@@ -1,14 +1,17 @@
 """The bundled agents and the starters."""
 
+from dataclasses import replace
+
 import pytest
 from helpers import EXAMPLES, ROOT, swipl, worlds
-from hypothesis import given, settings
+from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
-from wumpus import compare, evaluate, load_rules, parse_world, play
+from wumpus import WumpusError, compare, evaluate, load_rules, parse_world, play
 from wumpus.game import dealing
 from wumpus.host.languages import find_agent
 from wumpus.host.worker import Worker
+from wumpus.inference.solvable import is_solvable
 from wumpus.playing.game_list import GameList
 from wumpus.playing.recording import record
 
@@ -24,7 +27,27 @@ any_rules = st.builds(
     arrow_range=st.sampled_from([1, 2, 256]),
     score_arrow=st.sampled_from([0, -10, -2000]),
     score_death=st.sampled_from([0, -1000]),
+    arrows=st.sampled_from([1, 0, 2, 1000]),
+    score_move=st.sampled_from([0, -5, 2]),
+    score_kill=st.sampled_from([0, 500, -50]),
+    score_climb=st.sampled_from([0, 100]),
 )
+any_counts = st.fixed_dictionaries(
+    {
+        "size": st.sampled_from(["4..7", "3..5", "9x1"]),
+        "pits": st.sampled_from([0, 1, 3, 0.0, 0.1, 0.4, 1.0]),
+        "walls": st.integers(0, 3),
+        "wumpuses": st.integers(0, 4),
+        "golds": st.integers(0, 3),
+    }
+)
+
+
+def dealt(rules, counts, seed):
+    try:
+        return GameList(load_rules(rules, **counts)).deal(seed)
+    except WumpusError:  # These things do not fit into the cave.
+        assume(False)
 
 
 @pytest.fixture(scope="module", params=["careful", "hunter", "cs664"])
@@ -43,12 +66,37 @@ def test_only_hunter_dies_on_any_world_under_any_rules(loaded, world, rules):
 
 
 @settings(max_examples=150)
-@given(any_rules, st.sampled_from([0, 1, 3, 0.0, 0.1, 0.4, 1.0]), st.integers(0, 3), st.integers(0, 10**6))
-def test_only_hunter_dies_on_any_dealt_world(loaded, rules, pits, walls, seed):
+@given(any_rules, any_counts, st.integers(0, 10**6))
+def test_only_hunter_dies_on_any_dealt_world_and_a_solvable_one_is_won(loaded, rules, counts, seed):
     worker, allowed = loaded
-    rules = load_rules(rules, size="3..7", pits=pits, walls=walls)
-    game = record(worker, GameList(rules).deal(seed)).result
+    deal = dealt(rules, counts, seed)
+    game = record(worker, deal).result
     assert game.outcome in allowed, game.error
+    if is_solvable(deal.world, deal.rules):
+        game = record(worker, deal._replace(public=replace(deal.public, solvable=True))).result
+        assert game.outcome in (allowed - {"left"} if counts["golds"] > 1 else {"won"}), game.error
+
+
+@pytest.mark.parametrize("agent", ["careful", "hunter"])
+def test_every_gold_is_fetched_with_as_many_arrows_as_it_takes(agent):
+    game = play(agent, world=parse_world("H G W G W G ."), rules=load_rules("aima", arrows=9))
+    actions = [step.action for step in game.steps]
+    assert (game.outcome, actions.count("take")) == ("won", 3)
+
+
+def test_hunter_gambles_less_with_more_to_lose():
+    def gambles(cave, **prices):
+        game = play("hunter", world=parse_world(cave), rules=load_rules("aima", **prices))
+        return any("a gamble" in step.output for step in game.steps)
+
+    assert gambles(". G/H P", score_gold=9000)
+    assert not gambles(". G/H P", score_gold=9000, score_climb=9000)
+    assert not gambles(". G/HG P", score_gold=9000)
+
+
+def test_hunter_shoots_for_the_price_of_a_kill():
+    games = [play("hunter", world=parse_world("H G W"), rules=load_rules("aima", score_kill=each)) for each in (0, 99)]
+    assert [any(step.action == "fire" for step in game.steps) for game in games] == [False, True]
 
 
 @pytest.mark.parametrize("preset", ["projog", "aima"])
@@ -84,8 +132,9 @@ def test_cs664_complains_of_a_broken_promise():
         assert "promised to be solvable" in record(worker, promised).result.error
 
 
-def test_random_makes_only_legal_moves():
-    outcomes = evaluate("random", games=300).outcomes
+@pytest.mark.parametrize("arrows", [0, 1, 3])
+def test_random_makes_only_legal_moves(arrows):
+    outcomes = evaluate("random", games=300, rules=load_rules(arrows=arrows)).outcomes
     assert outcomes["illegal"] == outcomes["crashed"] == 0
     assert min(outcomes["left"], outcomes["fell"], outcomes["eaten"]) > 0
 

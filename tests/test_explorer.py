@@ -31,6 +31,11 @@ def test_sound_rules_never_die(write: Write, rules: str) -> None:
     assert outcomes["won"] + outcomes["left"] == pytest.approx(1)
 
 
+def test_it_goes_on_until_it_has_every_gold(write: Write) -> None:
+    game = wumpus.play(write("rules.pl", LIBRARY + RULE), world=wumpus.parse_world("H G G . ."), rules="aima")
+    assert [step.action for step in game.steps][:5] == ["forward", "take", "forward", "take", "left"]
+
+
 def test_a_rule_that_accepts_everything_stays_in_the_cave_and_tries_a_wall_once(write: Write) -> None:
     agent = write("rules.pl", LIBRARY + "safe(_).\n")
     game = wumpus.play(agent, world=wumpus.parse_world(". #\nH ."), rules="aima")

@@ -18,7 +18,9 @@ from wumpus.game.vocabulary import BREEZE, PERCEPTS, STENCH
 from wumpus.game.world import is_floor, look
 from wumpus.host.prolog.installing import find_swipl
 from wumpus.inference.assessment import assess, odds_in
+from wumpus.inference.boards import Thing
 from wumpus.inference.knowledge import Claim, Knowledge, Sign
+from wumpus.inference.odds import CaveCount, prior_of
 from wumpus.playing.game_list import GameList
 from wumpus.tutor.judge import proof_in_words
 
@@ -86,7 +88,7 @@ ASK = """
     forget, forall(member(Action-Percepts, Steps), tell_kb(Action, Percepts)),
     findall(Squares, (member(Rule, [safe, pit, wumpus]), findall(S, (frontier(S), call(Rule, S)), Squares)), Proved),
     ( safe_in_every_model(Counted) -> true ; Counted = [] ),
-    findall([S, Chance], (frontier(S), pit_chance(S, Chance)), Chances),
+    findall([S, Chance], ((frontier(S) ; S = [3, 3]), pit_chance(S, Chance)), Chances),
     print([Proved, Counted, Chances]), nl, flush_output, fail
 """
 
@@ -118,29 +120,44 @@ def is_true(clue, game, known):
         Sign.VISIT: felt is not None,
         Sign.BUMP: square in known.blocked and not is_floor(world, square),
         Sign.EDGE: known.rules.home_in_corner or known.rules.width,
-        Sign.MISS: not game.arrows and not game.killed,
+        Sign.MISS: game.rules.arrows - game.arrows > len(game.killed),
+        Sign.HIT: game.killed and square not in world.wumpuses - game.killed,
+        Sign.SCREAMS: game.killed == world.wumpuses,
         Sign.SCREAM: game.killed,
         Sign.PITS_ALONE: not game.rules.pits_share,
     }[clue.sign]
 
 
-@settings(max_examples=500)
+@settings(max_examples=300)
 @example(load_rules("projog", size="3..5", pits=1, walls=0, impossible_is_illegal=False), 538)
 @given(
     st.builds(
         load_rules,
         st.sampled_from(["projog", "aima"]),
-        size=st.just("3..5"),
+        size=st.sampled_from(["3x4..5x5", "4x3"]),
         pits=st.sampled_from([1, 3, 0.15]),
-        walls=st.integers(0, 1),
+        walls=st.integers(0, 2),
+        wumpuses=st.sampled_from([1, 1, 1, 0, 2, 3]),
+        golds=st.integers(0, 2),
+        arrows=st.integers(0, 3),
         home_in_corner=st.booleans(),
         pits_share=st.booleans(),
-        blind=st.booleans(),
+        blind=st.sampled_from([False, False, False, True]),
         impossible_is_illegal=st.just(False),
     ),
     st.integers(0, 10**6),
 )
 def test_python_and_prolog_agree_and_every_clue_is_true(ask_prolog, rules, seed):
+    compare_with_prolog(ask_prolog, rules, seed)
+
+
+@pytest.mark.parametrize("preset", ["projog", "aima"])
+def test_pit_chance_is_exact_under_the_presets(ask_prolog, preset):
+    for seed in range(100):
+        compare_with_prolog(ask_prolog, load_rules(preset, impossible_is_illegal=False), seed)
+
+
+def compare_with_prolog(ask_prolog, rules, seed):
     deal, chance = GameList(rules).deal(seed), random.Random(seed)
     game, world = Simulation(deal.world, rules), deal.world
     known, steps = Knowledge(deal.public, game.square, game.senses), [("start", game.senses)]
@@ -165,11 +182,22 @@ def test_python_and_prolog_agree_and_every_clue_is_true(ask_prolog, rules, seed)
     safe, pits, wumpuses, counted = (
         {(x + dx, y + dy) for x, y in each} & frontier.keys() for each in [*proved, counted]
     )
+    living = world.wumpuses - game.killed
+    assert (safe | counted).isdisjoint(world.pits | living)
+    assert pits <= world.pits
+    assert wumpuses <= living
+    if not risks:
+        return
     assert all(frontier[square].claim is Claim.SAFE for square in safe | counted)
     assert all(frontier[square].risk == 1 for square in pits | wumpuses)
-    # Prolog follows an arrow for one square only, and both are close but not exact with walls.
-    if risks and not (rules.blind or deal.public.walls or (known.shots and rules.arrow_range > 1)):
+    # The models know one wumpus, follow an arrow for one square only, and do not place the walls.
+    is_long_shot = known.shots and rules.arrow_range > 1
+    if not (rules.blind or world.walls or is_long_shot or rules.wumpuses > 1 or rules.golds > 1):
         assert counted == {square for square, found in frontier.items() if found.claim is Claim.SAFE}
-        pit_chances = {(x + dx, y + dy): chance for (x, y), chance in chances}
-        for square in pit_chances.keys() | risks.keys():  # each may rule out a square that lies off every board
-            assert pit_chances.get(square, 0) == pytest.approx(risks[square].pit if square in risks else 0)
+
+    caves = CaveCount(prior_of(deal), known.situation)
+    pit_chances = {(x + dx, y + dy): chance for (x, y), chance in chances}
+    assert pit_chances == {square: pytest.approx(caves.chance(Thing.PIT, square), abs=1e-12) for square in pit_chances}
+    are_pits_apart = rules.pits_share and rules.home_in_corner and not world.walls
+    if not rules.blind and (are_pits_apart or (rules.wumpuses <= 1 and not (world.walls and is_long_shot))):
+        assert risks.keys() <= pit_chances.keys()

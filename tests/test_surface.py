@@ -133,7 +133,7 @@ def test_what_a_prolog_agent_can_ask(write):
         ("explorer", "adjacent/2 breeze/1 process/2 reset_agent_state/0 stench/1 visited/1"),
         (
             "kb",
-            "adjacent/2 at/1 breeze/1 facing/1 frontier/1 game_rule/2 glitter/1 has_gold/0 no_pit/1 "
+            "adjacent/2 at/1 breeze/1 facing/1 frontier/1 game_rule/2 glitter/1 has_all_golds/0 has_gold/0 no_pit/1 "
             "no_wumpus/1 pit/1 pit_chance/2 safe/1 safe/2 scream/0 shot/2 stench/1 visited/1 wall/1 "
             "wumpus/1",
         ),

@@ -3,6 +3,7 @@
             extend_span/1,              % +Square
             narrow_limits/0,
             untried_within_limits/1,    % -Count
+            told_board/3,               % -Box, -Untried, -Walls
             boards/2                    % +Frontier, -Boards
           ]).
 
@@ -53,7 +54,7 @@ narrow_limits :-
     (   size(Width, Height)
     ->  (   game_rule(walls, Walls), bumps(Bumps), length(Bumps, Count), Count > Walls,
             few_places(Width, Height),
-            findall(Box, fitting_box(Width, Height, Bumps, Box, _), [First|Others])
+            findall(Box, ( placed_box(Width, Height, Bumps, Box, Inner), Inner =< Walls ), [First|Others])
         ->  foldl(enclosing, Others, First, Limits)
         ;   reach(Width, Height, Limits)
         )
@@ -122,10 +123,19 @@ placed_box(Width, Height, Bumps, Box, Inner) :-
     Box = box(West, South, East, North),
     count_inside(Box, Bumps, Inner).
 
-fitting_box(Width, Height, Bumps, Box, Inner) :-
+%!  told_board(-Box, -Untried, -Hidden) is nondet.
+%
+%   Box is a board of the size that the agent is told. It has Untried squares that were neither visited nor bumped into,
+%   and Hidden of those are walls.
+told_board(Box, Untried, Hidden) :-
+    size(Width, Height),
     game_rule(walls, Walls),
+    aggregate_all(count, visited(_), Visited),
+    bumps(Bumps),
     placed_box(Width, Height, Bumps, Box, Inner),
-    Inner =< Walls.
+    Untried is Width * Height - Visited - Inner,
+    Hidden is Walls - Inner,
+    between(0, Untried, Hidden).
 
 %!  boards(+Frontier, -Boards) is det.
 %
@@ -141,7 +151,7 @@ board(Visited, Bumps, Frontier, board(Box, Log, Untried, Far, WallOdds)) :-
     (   \+ size(_, _)
     ->  guessed_board(Visited, Bumps, Box, Log, Untried, WallOdds)
     ;   size(Width, Height), few_places(Width, Height)
-    ->  told_board(Width, Height, Visited, Bumps, Box, Log, Untried, WallOdds)
+    ->  weighed_board(Box, Log, Untried, WallOdds)
     ;   Log = 0,
         rough_board(Visited, Frontier, Box, Untried, WallOdds)
     ),
@@ -149,13 +159,9 @@ board(Visited, Bumps, Frontier, board(Box, Log, Untried, Far, WallOdds)) :-
     Far is Untried - Near.
 
 % If the size is told, a board's weight is the number of ways to place the walls that have not been bumped into.
-told_board(Width, Height, Visited, Bumps, Box, Log, Untried, WallOdds) :-
-    game_rule(walls, Walls),
+weighed_board(Box, Log, Untried, WallOdds) :-
     told_pits(Pits),
-    fitting_box(Width, Height, Bumps, Box, Inner),
-    Untried is Width * Height - Visited - Inner,
-    Hidden is Walls - Inner,
-    Hidden =< Untried,
+    told_board(Box, Untried, Hidden),
     Places is max(Hidden, Untried - Pits - 1),
     log_choose(Places, Hidden, Log),
     WallOdds is min(0.99, Hidden / max(1.0, Places)).

@@ -44,6 +44,6 @@ fitted(edge_odds, 0.2).
 limit(boards, 36).
 limit(breezes, 6).              % breezes that are explained together, for all squares
 limit(breezes_near, 4).         % breezes that are explained for each square, if there are too many to explain together
-limit(breezes_asked, 14).       % breezes that are explained for pit_chance/2
+limit(inferences, 500_000).     % for one answer of pit_chance/2
 limit(gambles, 16).
 limit(region, 64).              % squares; a larger region counts as the whole cave

@@ -7,8 +7,8 @@
 /** <module> The parts of an agent other than its rules for safe squares
 
 A file that loads this library needs to define only safe/1 to be a whole agent. The agent walks to the closest unvisited
-square that safe/1 accepts, takes the gold when it finds it, and goes home. It never shoots. This library deduces
-nothing: all the reasoning is in the file's own rules.
+square that safe/1 accepts, and takes each gold that it finds. It goes home when it has them all, or when no such square
+is left. It never shoots. This library deduces nothing: all the reasoning is in the file's own rules.
 */
 
 :- use_module(noticed).
@@ -32,7 +32,7 @@ choose([take], glitter) :-
     at(Here),
     glitter(Here).
 choose(Actions, has_gold) :-
-    has_gold,
+    has_all_golds,
     way_out(Actions).
 choose(Actions, enter(Square, 'safe/1 accepts it.')) :-
     abolish_all_tables,                 % a tabled rule may hold answers from before the last percepts

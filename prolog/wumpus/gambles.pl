@@ -27,6 +27,7 @@ squares that are connected to each other, and Part is their share of all the unt
 :- use_module(grid).
 :- use_module(kb).
 :- use_module(models).
+:- use_module(noticed, [taken/1]).
 :- use_module(routes).
 
 %!  best_gamble(+Models, -Square, -Risk, -Points) is semidet.
@@ -47,9 +48,19 @@ prospects(Models, Prospects) :-
 
 %!  pays(+Prospect) is semidet.
 pays(prospect(Points, Risk, _)) :-
-    game_rule(score_death, Death),
+    stakes(_, Loss, _),
     fitted(margin, Margin),
-    Points > Margin * Risk * -Death.
+    Points > Margin * Risk * Loss.
+
+% Reward is the worth of the golds that are still to be found. Loss is what a death costs, compared with leaving now.
+% Step is the price of one action of a walk.
+stakes(Reward, Loss, Step) :-
+    maplist(game_rule, [golds, score_gold, score_take, score_death, score_climb, score_action, score_move],
+            [Golds, Gold, Take, Death, Climb, Action, Move]),
+    aggregate_all(count, taken(_), Held),
+    Reward is (Golds - Held) * (Gold + Take),
+    Loss is Held * Gold + Climb - Death,
+    Step is Action + min(0, Move).
 
 %!  risks(+Models, -Risks) is det.
 %
@@ -127,13 +138,14 @@ best_option(Options, Models, Best) :-
 % Fails for a square that is on the board in no model.
 prospect(Models, Option, prospect(Points, Risk, Square)) :-
     Option = option(Square, _, _, Walk),
-    maplist(game_rule, [pits_share, score_gold, score_death, score_action], [Share, Reward, Death, Action]),
+    game_rule(pits_share, Share),
+    stakes(Reward, Loss, Step),
     foldl(add_model(Option, Share), Models, sums(0, 0, 0, 0), sums(OnBoard, Risk, Gold, Search)),
     OnBoard > 0,
-    Points is Gold * Reward + Risk * Death + (Search + OnBoard * (Walk + 2)) * Action.
+    Points is Gold * Reward - Risk * Loss + (Search + OnBoard * (Walk + 2)) * Step.
 
 % Add one model to four sums: the chance that the square is on the board, the chance of dying there, the chance of
-% reaching the gold, and the expected number of actions in the search for the gold.
+% reaching any given gold, and the expected number of actions in the search for the gold.
 add_model(Option, Share, Model, sums(OnBoard0, Risk0, Gold0, Search0), Sums) :-
     arg(1, Option, Square),
     (   on_board(Model, Square)

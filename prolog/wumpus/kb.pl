@@ -13,10 +13,10 @@ the ways that the cave could be.
 */
 
 :- use_module(grid).
-:- use_module(noticed, [limits/1, square/1]).
-:- reexport(noticed, except([limits/1, square/1])).
+:- use_module(noticed, [hit/2, limits/1, square/1]).
+:- reexport(noticed, except([hit/2, taken/1, after_scream/1, has_arrow/0, limits/1, square/1])).
 :- reexport(rules).
-:- reexport(models, [pit_chance/2]).
+:- reexport(chances).
 
 %!  frontier(?Square) is nondet.
 %
@@ -32,24 +32,29 @@ beside_visited(Square) :- visited(Known), adjacent(Known, Square), \+ visited(Sq
 no_pit(Square, visited) :- visited(Square).
 no_pit(Square, wall) :- wall(Square).
 no_pit(Square, no_breeze(Next)) :- ahead(Square, _, Next), visited(Next), \+ breeze(Next).
-%   If the agent shot from a stench and heard a scream, the wumpus was on the square ahead. That square has no pit if
-%   the rules do not let a pit share a square with the wumpus.
-no_pit(Square, wumpus_died_there) :- scream, shot(From, Square), stench(From), game_rule(pits_share, false).
+%   If the agent shot from a stench and heard a scream, the only wumpus was on the square ahead. That square has no pit
+%   if the rules do not let a pit share a square with the wumpus.
+no_pit(Square, wumpus_died_there) :-
+    hit(From, Square), stench(From), game_rule(wumpuses, 1), game_rule(pits_share, false).
 
 %!  no_wumpus(+Square, -Reason) is nondet.
 %
-%   Square has no living wumpus, and Reason names the clause that proves this. After the scream the wumpus is dead, and
-%   a living wumpus would have eaten the agent on a visited square.
-no_wumpus(_, scream) :- scream.
+%   Square has no living wumpus, and Reason names the clause that proves this. After a scream the only wumpus is
+%   dead, and a living wumpus would have eaten the agent on a visited square.
+no_wumpus(_, scream) :- scream, game_rule(wumpuses, 1).
 no_wumpus(Square, visited) :- visited(Square).
 no_wumpus(Square, wall) :- wall(Square).
-%   The wumpus sends a stench to all its neighbours, so one visited neighbour without a stench rules out the wumpus.
+%   A wumpus sends a stench to all its neighbours, so one visited neighbour without a stench rules out a wumpus.
 no_wumpus(Square, no_stench(Next)) :- ahead(Square, _, Next), visited(Next), \+ stench(Next).
-%   There is only one wumpus, so it is next to every stench.
-no_wumpus(Square, far_from(Stench)) :- stench(Stench), \+ adjacent(Stench, Square).
-%   A shot without a scream has missed, so the wumpus is not on the square that the agent shot at. Nothing follows for
+%   If there is only one wumpus, it is next to every stench.
+no_wumpus(Square, far_from(Stench)) :- game_rule(wumpuses, 1), stench(Stench), \+ adjacent(Stench, Square).
+%   A shot without a scream has missed, so no wumpus lives on the square that the agent shot at. Nothing follows for
 %   the squares behind that square, because a wall may have stopped the arrow.
-no_wumpus(Square, missed) :- shot(_, Square), \+ scream.
+no_wumpus(Square, missed) :- shot(From, Square), \+ hit(From, Square).
+%   An arrow kills the first living wumpus in its path, so a hit leaves none on that square either.
+no_wumpus(Square, hit) :- hit(_, Square).
+%   When there have been as many screams as there are wumpuses, all of them are dead.
+no_wumpus(_, screams) :- scream, game_rule(wumpuses, Wumpuses), aggregate_all(count, hit(_, _), Wumpuses).
 
 %!  safe(?Square, -Reason) is nondet.
 %
@@ -84,15 +89,16 @@ only_cause_of_breeze(Square) :-
 
 pit_ruled_out(Square) :- ( outside(Square) ; no_pit(Square, _) ), !.
 
-%!  wumpus(?Square) is semidet.
+%!  wumpus(?Square) is nondet.
 %
-%   A stench comes from the wumpus. If Square is next to a stench, the wumpus is on none of that stench's other three
-%   neighbours, and the wumpus is alive, then the wumpus is on Square.
-wumpus(Square) :-
-    once(stench(Stench)),
+%   Until the first scream, a stench comes from a living wumpus. If Square is next to a stench whose other three
+%   neighbours have no wumpus, then Square has one.
+wumpus(Square) :- \+ scream, square(Square), \+ no_wumpus(Square, _), only_cause_of_stench(Square).
+
+only_cause_of_stench(Square) :-
+    ahead(Square, _, Stench),
+    stench(Stench),
     other_neighbours(Stench, Square, [A, B, C]),
-    square(Square),
-    \+ no_wumpus(Square, _),
     wumpus_ruled_out(A), wumpus_ruled_out(B), wumpus_ruled_out(C),
     !.
 
@@ -120,8 +126,7 @@ may_be_pit(Breeze, Square) :- adjacent(Breeze, Square), \+ no_pit(Square, _).
 
 %!  wumpus_suspects(-Squares) is det.
 %
-%   Squares are the squares where the living wumpus may be. The list is empty before the first stench and after the
-%   scream.
-wumpus_suspects(Squares) :- findall(Square, may_be_wumpus(Square), Squares).
+%   Squares are the squares where a living wumpus may be, next to a stench.
+wumpus_suspects(Squares) :- findall(Square, may_be_wumpus(_, Square), All), list_to_set(All, Squares).
 
-may_be_wumpus(Square) :- once(stench(Stench)), adjacent(Stench, Square), \+ no_wumpus(Square, _).
+may_be_wumpus(Stench, Square) :- stench(Stench), adjacent(Stench, Square), \+ no_wumpus(Square, _).

@@ -2,8 +2,9 @@
           [ models/1,                   % -Models
             models/3,                   % +Focus, +Most, -Models
             few_doubts/0,
+            open_causes/1,              % -Causes
             safe_in_every_model/1,      % -Squares
-            pit_chance/2,               % ?Square, -Chance
+            pits_explained/4,           % +Causes, +Supposed, -Pits, -Clear
             pit_odds/3,                 % +Model, +Square, -Odds
             death_odds/3,               % +Model, +Square, -Odds
             on_board/2,                 % +Model, +Square
@@ -20,12 +21,14 @@ about are summed over, not listed.
     model(Chance, Board, Wumpus, Pits, Clear, Density)
 
   | Board   | where the cave lies; see boards.pl                                     |
-  | Wumpus  | the living wumpus's square; or `none` if it is dead, or not smelt yet  |
+  | Wumpus  | the living wumpus's square; or `none` if it is dead, or not smelt yet; |
+  |         | or among(Pairs), if the cave has several. Pairs has Square-Odds for    |
+  |         | each frontier square that may hold one, and the odds are estimates     |
   | Pits    | the frontier squares with the pits that explain the breezes            |
   | Clear   | the frontier squares that have no pit                                  |
   | Density | the odds of a pit on any other untried square                          |
 
-No cave fits two models, and the true cave fits one.
+No cave fits two models, and the true cave fits one. The chances are estimates, and chances.pl has the exact ones.
 */
 
 :- set_prolog_flag(optimise, true).
@@ -34,6 +37,7 @@ No cave fits two models, and the true cave fits one.
 :- use_module(constants).
 :- use_module(grid).
 :- use_module(kb).
+:- use_module(noticed, [hit/2]).
 
 %!  safe_in_every_model(-Squares) is semidet.
 %
@@ -58,23 +62,6 @@ safe_given(Evidence, Square) :-
     \+ ( model(Evidence, Square, _-Model), death_odds(Model, Square, Odds), Odds > 0 ),
     \+ \+ model(Evidence, Square, _).
 
-%!  pit_chance(?Square, -Chance) is nondet.
-%
-%   Chance is the probability of a pit on Square. It is 0 where no_pit/1 holds. Elsewhere it is summed over the models,
-%   and the goal fails if no cave fits the facts.
-pit_chance(Square, Chance) :-
-    wumpus_kb:square(Square),
-    (   no_pit(Square)
-    ->  Chance = 0.0
-    ;   limit(breezes_asked, Most),
-        models(Square, Most, Models),
-        Models \== [],
-        aggregate_all(sum(Weight * Odds),
-                      ( member(Model, Models), arg(1, Model, Weight), pit_odds(Model, Square, Odds) ),
-                      Sum),
-        Chance is min(1.0, float(Sum))
-    ).
-
 %!  pit_odds(+Model, +Square, -Odds) is det.
 %!  death_odds(+Model, +Square, -Odds) is det.
 %
@@ -87,7 +74,12 @@ pit_odds(model(_, board(Box, _, _, _, _), _, Pits, Clear, Density), Square, Odds
     ).
 
 death_odds(Model, Square, Odds) :-
-    (   arg(3, Model, Square) -> Odds = 1 ; pit_odds(Model, Square, Odds) ).
+    arg(3, Model, Wumpus),
+    (   Wumpus == Square -> Odds = 1
+    ;   Wumpus = among(Pairs), memberchk(Square-Eaten, Pairs), on_board(Model, Square)
+    ->  pit_odds(Model, Square, Pit), Odds is Pit + (1 - Pit) * Eaten
+    ;   pit_odds(Model, Square, Odds)
+    ).
 
 %!  on_board(+Model, +Square) is semidet.
 on_board(model(_, board(Box, _, _, _, _), _, _, _, _), Square) :-
@@ -100,6 +92,11 @@ after_shot([], _, [], []).
 after_shot([Model|Models], Target, Hit, Missed) :-
     (   Model = model(Chance, Board, Target, Pits, Clear, Density)
     ->  Hit = [model(Chance, Board, none, Pits, Clear, Density)|MoreHit], Missed = MoreMissed
+    ;   Model = model(Chance, Board, among(Pairs), Pits, Clear, Density), on_board(Model, Target),
+        selectchk(Target-Odds, Pairs, Others)
+    ->  IfHit is Chance * Odds, IfMissed is Chance - IfHit,
+        Hit = [model(IfHit, Board, among(Others), Pits, Clear, Density)|MoreHit],
+        Missed = [model(IfMissed, Board, among(Others), Pits, Clear, Density)|MoreMissed]
     ;   Hit = MoreHit, Missed = [Model|MoreMissed]
     ),
     after_shot(Models, Target, MoreHit, MoreMissed).
@@ -173,6 +170,22 @@ pit_prior(Prior) :-
     ;   fitted(pit_odds, Odds), Prior = odds(Odds)
     ).
 
+%!  open_causes(-Causes) is det.
+%
+%   Causes has a list of suspects for each breeze that no proved pit explains.
+open_causes(Causes) :- doubts(_, Doubts), maplist(wumpus_kb:pit_suspects, Doubts, Causes).
+
+%!  pits_explained(+Causes, +Supposed, -Pits, -Clear) is nondet.
+%
+%   Pits has the proved pits, the squares of Supposed, and a member of each list in Causes. The squares of Clear have no
+%   pit. No cave fits two answers.
+pits_explained(Causes, Supposed, Pits, Clear) :-
+    findall(Square, ( frontier(Square), no_pit(Square) ), Clear0),
+    wumpus_kb:proved_pits(Proved),
+    pit_prior(Prior),
+    append(Supposed, Proved, Pits0),
+    explanation(Causes, Prior, Pits0, Clear0, Pits, Clear).
+
 % Each breeze needs a pit among its suspects. Either the first suspect has a pit, or it has none and the second suspect
 % has one, and so on.
 explanation([], _, Pits, Clear, Pits, Clear).
@@ -187,11 +200,29 @@ explanation([Suspects|Causes], Prior, Pits0, Clear0, Pits, Clear) :-
     ).
 
 wumpus_places(Places) :-
-    (   scream -> Places = [dead]
+    (   game_rule(wumpuses, Wumpuses), Wumpuses > 1
+    ->  wumpus_kb:wumpus_suspects(Suspects),
+        aggregate_all(count, hit(_, _), Dead),
+        untried_within_limits(Untried),
+        Density is min(0.9, (Wumpuses - Dead) / max(1.0, Untried)),
+        maplist(wumpus_odds(Density), Suspects, Pairs),
+        Places = [among(Pairs)]
+    ;   scream -> Places = [dead]
     ;   stench(_) -> wumpus_kb:wumpus_suspects(Places)
     ;   game_rule(wumpuses, 0) -> Places = [dead]
     ;   Places = [far]
     ).
+
+% The fewer suspects a stench has, the likelier each of them is, unless a wumpus that was shot may be the cause.
+wumpus_odds(Density, Square, Square-Odds) :-
+    aggregate_all(max(Each), ( Each = Density ; odds_by_stench(Density, Square, Each) ), Odds).
+
+odds_by_stench(Density, Square, Odds) :-
+    adjacent(Square, Stench),
+    stench(Stench),
+    \+ ( hit(_, Body), ( Body == Stench ; adjacent(Body, Stench) ) ),
+    aggregate_all(count, wumpus_kb:may_be_wumpus(Stench, _), Suspects),
+    Odds is min(1, Density / (1 - (1 - Density) ** Suspects)).
 
 % Make a model whose board contains Square. If Square is `anywhere`, any board will do. Log is the logarithm of the
 % model's weight, since on a large board the weight itself is too large for a float.
@@ -214,14 +245,15 @@ model(evidence(Boards, Explanations, Wumpuses, Prior, Share), Square,
 % Ways counts the squares that the wumpus may be on. A dead wumpus lies on the board too, and a wumpus that has
 % not been smelt is beyond the frontier.
 wumpus_place(dead, board(Box, _, _, _, _), none, 1) :-
-    \+ ( scream, shot(From, Body), stench(From), \+ inside(Box, Body) ).
+    \+ ( hit(From, Body), stench(From), \+ inside(Box, Body) ).
+wumpus_place(among(Pairs), _, among(Pairs), 1).
 wumpus_place(far, board(_, _, _, Far, _), none, Far) :- Far > 0.
 wumpus_place([X, Y], board(Box, _, _, _, _), [X, Y], 1) :- inside(Box, [X, Y]).
 
 % If a pit may not share a square with the wumpus, the wumpus's square has no pit. Lairs counts that square: it is 1 or 0.
 % Clear has all the squares without a pit, and Others has them without the wumpus's square, so that none counts twice.
 lair(Share, Place, Pits, Clear0, Clear, Others, Lairs) :-
-    (   ( Share == true ; Place == dead )
+    (   ( Share == true ; Place == dead ; Place = among(_) )
     ->  Clear = Clear0, Others = Clear0, Lairs = 0
     ;   \+ memberchk(Place, Pits),
         delete(Clear0, Place, Others), Clear = [Place|Others], Lairs = 1

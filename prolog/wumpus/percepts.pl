@@ -16,8 +16,8 @@
 %
 %   Clear the facts for a new game: the agent stands at home, and has noticed nothing yet.
 forget :-
-    maplist(retractall, [ visited(_), breeze(_), stench(_), glitter(_), wall(_), shot(_, _), scream,
-                          at(_), facing(_), has_gold ]),
+    maplist(retractall, [ visited(_), breeze(_), stench(_), glitter(_), wall(_), shot(_, _), hit(_, _), scream,
+                          after_scream(_), at(_), facing(_), taken(_), has_gold ]),
     home(Home),
     game_rule(facing, Facing),
     assertz(at(Home)),
@@ -61,18 +61,19 @@ tell_kb(right, _) :-
     assertz(facing(Right)).
 tell_kb(take, _) :-
     at(Here),
-    (   retract(glitter(Here)) -> assertz(has_gold) ; true ).
+    (   retract(glitter(Here)) -> assertz(taken(Here)), note(has_gold) ; true ).
 tell_kb(fire, Percepts) :-
     at(Here),
     square_ahead(Square),
-    (   shot(_, _) -> true ; assertz(shot(Here, Square)) ),       % there is only one arrow
-    (   memberchk(scream, Percepts) -> note(scream) ; true ).
+    (   has_arrow -> assertz(shot(Here, Square)) ; true ),
+    (   memberchk(scream, Percepts) -> assertz(hit(Here, Square)), note(scream) ; true ).
 tell_kb(climb, _).
 
 notice(Square, Percepts) :-
     (   visited(Square)
     ->  true
     ;   assertz(visited(Square)),
+        (   scream -> assertz(after_scream(Square)) ; true ),
         maplist(notice_one(Square), Percepts),
         extend_span(Square)
     ).

@@ -36,7 +36,9 @@ why(gamble(Risk, Points), _) -->
     { Worth is round(Points) },
     ['a gamble. The chance of death is '], percent(Risk), [', and the step is worth about ', Worth, ' points.'].
 why(opening, Square) --> suspicion(Square), ['; the shot may make a square safe.'].
+why(better_odds, Square) --> { game_rule(score_kill, Reward), Reward > 0 }, why(reward, Square).
 why(better_odds, Square) --> suspicion(Square), ['; the shot makes the odds better.'].
+why(reward, Square) --> suspicion(Square), ['; the shot is worth its price.'].
 why(Other, _) --> { format(string(Text), '~w', [Other]) }, [Text].
 
 clue(no_breeze(Square)) --> square(Square), [' has no breeze'].
@@ -44,6 +46,8 @@ clue(no_stench(Square)) --> square(Square), [' has no stench'].
 clue(far_from(Square)) --> ['it must be next to the stench at '], square(Square).
 clue(wumpus_died_there) --> ['the wumpus died there'].
 clue(scream) --> ['I heard its scream'].
+clue(screams) --> ['I heard them all scream'].
+clue(hit) --> ['my arrow left none alive there'].
 clue(missed) --> ['my arrow met none there'].
 clue(counting) --> { game_rule(pits, 0) }, ['the cave has none'].
 clue(counting) --> { game_rule(pits, Pits) }, ['in every model the cave''s pits, ', Pits, ' in all, lie elsewhere'].
@@ -51,8 +55,8 @@ clue(counting) --> clue(no_model).
 clue(no_model) --> ['no model of the cave has one there'].
 
 suspicion(Square) -->
-    { findall(Stench, stench(Stench), Stenches) },
-    (   { proved(wumpus(Square)) } -> ['only that square can explain'] ; ['it may explain'] ),
+    { findall(Stench, ( stench(Stench), adjacent(Stench, Square) ), Stenches) },
+    (   { proved(wumpus(Square)), ( game_rule(wumpuses, 1) ; Stenches = [_] ) } -> ['only that square can explain'] ; ['it may explain'] ),
     (   { Stenches = [_] } -> [' the stench at '] ; [' the stenches at '] ),
     squares(Stenches).
 

@@ -18,6 +18,7 @@ game_rule(pit_odds, 0.2).
 game_rule(walls, 0).
 game_rule(wumpuses, 1).
 game_rule(golds, 1).
+game_rule(arrows, 1).
 game_rule(max_steps, 1000).
 game_rule(home_in_corner, true).
 game_rule(facing, east).
@@ -29,5 +30,9 @@ game_rule(score_action, -1).
 game_rule(score_arrow, -10).
 game_rule(score_gold, 1000).
 game_rule(score_death, -1000).
+game_rule(score_move, 0).
+game_rule(score_take, 0).
+game_rule(score_kill, 0).
+game_rule(score_climb, 0).
 game_rule(solvable, false).
 game_rule(unknown_is_illegal, true).

@@ -15,6 +15,7 @@ Hit, Missed), where Hit lists the models that a scream would leave, and Missed t
 :- use_module(gambles).
 :- use_module(kb).
 :- use_module(models).
+:- use_module(noticed, [has_arrow/0]).
 :- use_module(routes).
 
 %!  opening_shot(-Target) is semidet.
@@ -23,6 +24,15 @@ Hit, Missed), where Hit lists the models that a scream would leave, and Missed t
 %   shot. Fails if no shot could prove a square safe.
 opening_shot(Target) :-
     targets(Targets),
+    (   game_rule(wumpuses, 1) -> best_opening(Targets, Target) ; first_opening(Targets, Target) ).
+
+% With several wumpuses, a shot clears only the square ahead, so that square must have no pit. In a solvable cave, the
+% promise holds for a shot at the earliest stench. Otherwise the closest square will do.
+first_opening(Targets, Target) :-
+    include(no_pit, Targets, Openings),
+    (   game_rule(solvable, true), \+ has_gold -> Openings = [Target|_] ; way_to_enter(Openings, Target, _) ).
+
+best_opening(Targets, Target) :-
     models(Models),
     findall(Square, frontier(Square), Frontier),
     convlist(opening(Models, Frontier), Targets, Worths),
@@ -56,28 +66,34 @@ add_chance(model(Chance, _, _, _, _, _), Sum0, Sum) :- Sum is Sum0 + Chance.
 %!  best_shot(+Models, -Target, -Points) is semidet.
 %
 %   Target is the square to shoot at so that the best step afterwards, which may be a gamble, is worth most. Points is
-%   the expected worth of that step, less the cost of the arrow and of the walk to the shot.
+%   the expected worth of that step, with the prices of the arrow, of a kill and of the walk to the shot.
 best_shot(Models, Target, Points) :-
     targets(Targets),
-    convlist(possible_shot(Models), Targets, Shots),
     options(Options),
-    convlist(shot_worth(Options), Shots, Worths),
+    convlist(shot_worth(Models, Options), Targets, Worths),
     sort(1, @>=, Worths, [Points-Target|_]).
 
-shot_worth(Options, shot(Target, Hit, Missed), Points-Target) :-
-    worth(Options, Hit, IfHit),
-    worth(Options, Missed, IfMissed),
-    IfHit + IfMissed > 0,
+% With several wumpuses, a shot changes only the step onto its own target.
+shot_worth(Models, Options, Target, Points-Target) :-
+    (   game_rule(wumpuses, 1) -> Changed = Options ; Changed = [option(Target, _, _, _)], subset(Changed, Options) ),
+    possible_shot(Models, Target, shot(_, Hit, Missed)),
+    worth(Changed, Hit, IfHit),
+    worth(Changed, Missed, IfMissed),
+    foldl(add_chance, Hit, 0, HitChance),
+    game_rule(score_kill, Kill),
+    Gain is IfHit + IfMissed + HitChance * Kill,
+    Gain > 0,
     walk(Target, Walk),
     game_rule(score_arrow, Arrow),
     game_rule(score_action, Action),
-    Points is IfHit + IfMissed + Arrow + Action * Walk.
+    game_rule(score_move, Move),
+    Points is Gain + Arrow + Action * Walk + min(0, Move) * (Walk - 1).
 
 worth(Options, Models, Worth) :-
     (   best_option(Options, Models, prospect(Points, _, _)) -> Worth is max(Points, 0) ; Worth = 0 ).
 
 targets(Targets) :-
-    \+ shot(_, _),
+    has_arrow,
     wumpus_kb:wumpus_suspects(Targets),
     Targets \== [].
 

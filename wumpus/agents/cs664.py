@@ -1,12 +1,13 @@
 """The algorithm of a team project in the course CS664.
 
 1. Remember the percepts of each visited square. An edge square is an unvisited one next to a visited one.
-2. An edge square is safe if it can hold neither a pit nor the living wumpus.
+2. An edge square is safe if it can hold neither a pit nor a living wumpus.
 3. Walk, over visited squares only, to the closest safe edge square. Repeat.
 4. On glitter take the gold, walk home and climb.
-5. When no safe edge square is left, shoot at a square that may hide the wumpus, and go on.
-   (Our one change: the square shot at is not entered while it may hold a pit.)
-6. When stuck again, go home. If the world was promised to be solvable, being stuck is a bug, so raise an error.
+5. When no safe edge square is left, shoot at a square that may hide a wumpus, and go on.
+   (Our changes: the square shot at is not entered while it may hold a pit. If the cave has several wumpuses, the
+   square shot at is the closest one without a pit.)
+6. When no shot is left, go home. If the world was promised to be solvable, being stuck is a bug, so raise an error.
 
 Squares are counted from home, with the first heading as (0, 1).
 """
@@ -38,7 +39,8 @@ class CS664(Agent):
         self.stenches: list[Square] = []
         self.pit_free: set[Square] = set()
         self.wumpus_free: set[Square] = set()
-        self.has_arrow = self.wumpus_alive = True
+        self.arrows, self.wumpuses_alive = self.game_rules.arrows, self.game_rules.wumpuses
+        self.is_one_wumpus = self.game_rules.wumpuses == 1
         self.percepts: Percepts = ()
         self.actions = self.play()
 
@@ -51,8 +53,8 @@ class CS664(Agent):
         while Percept.GLITTER not in self.percepts:
             if safe := {square for square in self.edge & self.pit_free if not self.may_hide_wumpus(square)}:
                 yield from self.explore(safe)
-            elif self.has_arrow and self.stenches:
-                yield from self.shoot()
+            elif self.arrows and (target := self.target()):
+                yield from self.shoot(target)
             elif self.game_rules.solvable:
                 raise RuntimeError(
                     "stuck in a world that was promised to be solvable: the map or the algorithm is wrong"
@@ -77,9 +79,9 @@ class CS664(Agent):
             self.wumpus_free.update(around)
 
     def may_hide_wumpus(self, square: Square) -> bool:
-        if not self.wumpus_alive or square in self.wumpus_free:
+        if not self.wumpuses_alive or square in self.wumpus_free:
             return False
-        return all(square in neighbours(stench) for stench in self.stenches)
+        return not self.is_one_wumpus or all(square in neighbours(stench) for stench in self.stenches)
 
     def explore(self, safe: set[Square]) -> Play:
         *way, target = self.route(safe)
@@ -93,17 +95,22 @@ class CS664(Agent):
             self.square = target
             self.remember()
 
-    def shoot(self) -> Play:
+    def target(self) -> Square | None:
         suspects = sorted(filter(self.may_hide_wumpus, self.edge))
-        target = suspects[0] if len(suspects) == 1 else random.choice(suspects)
-        yield from self.walk(self.route(self.stenches))
+        if not self.is_one_wumpus:
+            openings = self.pit_free.intersection(suspects)
+            return self.route(openings)[-1] if openings else None
+        return random.choice(suspects) if len(suspects) > 1 else next(iter(suspects), None)
+
+    def shoot(self, target: Square) -> Play:
+        yield from self.walk(self.route(self.visited.intersection(neighbours(target))))
         yield from self.face(target)
         yield Action.FIRE
-        self.has_arrow = False
+        self.arrows -= 1
         self.wumpus_free.add(target)
         if Percept.SCREAM in self.percepts:
-            self.wumpus_alive = False
-            if not self.game_rules.pits_share:
+            self.wumpuses_alive -= 1
+            if self.is_one_wumpus and not self.game_rules.pits_share:
                 self.pit_free.add(target)
 
     def route(self, goals: Container[Square]) -> list[Square]:

@@ -11,7 +11,7 @@ class RandomMover(Agent):
     def reset(self) -> None:
         self.square = self.previous = (0, 0)  # counted from home, with the first heading as (0, 1)
         self.heading = (0, 1)
-        self.has_arrow = True
+        self.arrows = self.game_rules.arrows
 
     def process(self, percepts: tuple[Percept, ...]) -> Action:
         if Percept.BUMP in percepts:
@@ -19,7 +19,7 @@ class RandomMover(Agent):
         legal = [Action.FORWARD, Action.LEFT, Action.RIGHT]
         if Percept.GLITTER in percepts:
             legal.append(Action.TAKE)
-        if self.has_arrow:
+        if self.arrows:
             legal.append(Action.FIRE)
         if self.square == (0, 0):
             legal.append(Action.CLIMB)
@@ -33,5 +33,5 @@ class RandomMover(Agent):
         elif action is Action.RIGHT:
             self.heading = dy, -dx
         elif action is Action.FIRE:
-            self.has_arrow = False
+            self.arrows -= 1
         return action
