@@ -249,6 +249,7 @@ def test_several_wumpuses_golds_and_arrows(visit, server):
     for key in ("ArrowLeft", "ArrowLeft", "ArrowUp", "c"):
         page.keyboard.press(key)
     expect(page.locator("#cave [transform='translate(400 -100)'] use")).to_have_attribute("href", "#dead-wumpus")
+    expect(page.locator("#remark")).to_contain_text("Won: out with 1 of 2 golds.")
     expect(page.locator("#cave [href='#wumpus']")).to_have_count(1)
     expect(page.locator("#cave [href='#gold'][opacity='0.2']")).to_have_count(1)
     page.click("[data-mode=edit]:not(body)")

@@ -87,13 +87,13 @@ def test_the_board_of_a_drawn_cave_uses_the_odds_as_a_review_does(port, dealt):
 
 
 @pytest.mark.parametrize(
-    ("changes", "ending"),
+    ("changes", "cause"),
     [
-        ({"blind": "1"}, "Turn `blind` off."),
-        ({"solvable": "1"}, "Turn `solvable` off."),
-        ({"size": "5"}, "the solver handles only 2 to 16."),
-        ({"map": "WHG"}, "the corner (1, 1)."),
+        ({"blind": "1"}, "`blind` is true, not false."),
+        ({"solvable": "1"}, "`solvable` is true, not false."),
+        ({"size": "5"}, "the cave has 25 squares."),
+        ({"map": "WHG"}, "`home_in_corner` is false, not true."),
     ],
 )
-def test_a_refused_review_names_what_is_in_the_way(port, changes, ending):
-    assert watch(port, route="review", rules="aima", answers="climb", **changes)[1]["error"].endswith(ending)
+def test_a_refused_review_names_what_is_in_the_way(port, changes, cause):
+    assert cause in watch(port, route="review", rules="aima", answers="climb", **changes)[1]["error"]

@@ -115,8 +115,10 @@ class Transport {
 // Says in a banner how the game ended, and what the judge says about this step. Returns false if there is nothing to
 // say. When a review is shown, a remark that finds no mistake is left out, because the review is more exact.
 function showRemark(banner, replay, step, isReviewed = false) {
+  const { golds, wumpuses } = replay.counts;
   const endings = {
-    won: "Won: out with the gold", left: "Left without the gold", fell: "Fell into a pit", eaten: "Eaten by the wumpus",
+    won: `Won: out with ${golds > 1 ? `${replay.frames[step].golds} of ${golds} golds` : "the gold"}`,
+    left: `Left without ${golds > 1 ? "any" : "the"} gold`, fell: "Fell into a pit", eaten: `Eaten by ${wumpuses > 1 ? "a" : "the"} wumpus`,
     stalled: "Stalled", illegal: "Illegal action", timeout: "Timed out", crashed: "Crashed",
   };
   const isOver = Boolean(replay.outcome) && step === replay.frames.length - 1;
