@@ -43,20 +43,22 @@ best_gamble(Models, Square, Risk, Points) :-
 %   Prospects has a prospect for each of the options, the best first.
 prospects(Models, Prospects) :-
     options(Options),
-    (   few_doubts -> convlist(prospect(Models), Options, All) ; convlist(prospect_nearby, Options, All) ),
+    stakes(Stakes),
+    (   few_doubts -> convlist(prospect(Stakes, Models), Options, All) ; convlist(prospect_nearby(Stakes), Options, All) ),
     sort(1, @>=, All, Prospects).
 
 %!  pays(+Prospect) is semidet.
 pays(prospect(Points, Risk, _)) :-
-    stakes(_, Loss, _),
+    stakes(stakes(_, Loss, _)),
     fitted(margin, Margin),
     Points > Margin * Risk * Loss.
 
 % Reward is the worth of the golds that are still to be found. Loss is what a death costs, compared with leaving now.
 % Step is the price of one action of a walk.
-stakes(Reward, Loss, Step) :-
-    maplist(game_rule, [golds, score_gold, score_take, score_death, score_climb, score_action, score_move],
-            [Golds, Gold, Take, Death, Climb, Action, Move]),
+stakes(stakes(Reward, Loss, Step)) :-
+    game_rule(golds, Golds), game_rule(score_gold, Gold), game_rule(score_take, Take),
+    game_rule(score_death, Death), game_rule(score_climb, Climb),
+    game_rule(score_action, Action), game_rule(score_move, Move),
     aggregate_all(count, taken(_), Held),
     Reward is (Golds - Held) * (Gold + Take),
     Loss is Held * Gold + Climb - Death,
@@ -83,10 +85,10 @@ add_risk(Square, Model, Risk0, Risk) :-
 % With many breezes to explain, each square gets models of its own, from the breezes around it.
 risk_nearby(Square, Risk) :- models_around(Square, Models), risk(Models, Square, Risk).
 
-prospect_nearby(Option, Prospect) :-
+prospect_nearby(Stakes, Option, Prospect) :-
     arg(1, Option, Square),
     models_around(Square, Models),
-    prospect(Models, Option, Prospect).
+    prospect(Stakes, Models, Option, Prospect).
 
 models_around(Square, Models) :- limit(breezes_near, Most), models(Square, Most, Models).
 
@@ -132,14 +134,14 @@ spread(Edge, Pits, Squares0, Region) :-
 
 %!  best_option(+Options, +Models, -Prospect) is semidet.
 best_option(Options, Models, Best) :-
-    convlist(prospect(Models), Options, Prospects),
+    stakes(Stakes),
+    convlist(prospect(Stakes, Models), Options, Prospects),
     sort(1, @>=, Prospects, [Best|_]).
 
 % Fails for a square that is on the board in no model.
-prospect(Models, Option, prospect(Points, Risk, Square)) :-
+prospect(stakes(Reward, Loss, Step), Models, Option, prospect(Points, Risk, Square)) :-
     Option = option(Square, _, _, Walk),
     game_rule(pits_share, Share),
-    stakes(Reward, Loss, Step),
     foldl(add_model(Option, Share), Models, sums(0, 0, 0, 0), sums(OnBoard, Risk, Gold, Search)),
     OnBoard > 0,
     Points is Gold * Reward - Risk * Loss + (Search + OnBoard * (Walk + 2)) * Step.
