@@ -304,11 +304,16 @@ def solve(folder: Path) -> Iterator[Figure]:
         yield Figure("solve against the other solver", first.seconds / run([sys.executable, other]).seconds, 1.5)
 
 
+def against_careful(options: str, preset: str) -> float:
+    return wumpus(options).seconds / wumpus(f"eval careful --rules {preset}").seconds
+
+
 def verifying(folder: Path) -> Iterator[Figure]:
     rules = folder / "five_clauses.pl"
     rules.write_text(FIVE_CLAUSES)
-    spread, value = rounds(lambda: wumpus("verify", rules).seconds / wumpus("eval careful").seconds)
-    yield Figure(f"verify against eval careful {spread}", value, 10)
+    for preset in ("aima", "projog"):
+        spread, value = rounds(partial(against_careful, f"verify --rules {preset} {rules}", preset))
+        yield Figure(f"verify against eval careful, {preset} {spread}", value, 10)
 
 
 def milliseconds_of_odds(rules: Rules, games: int) -> list[float]:

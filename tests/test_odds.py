@@ -105,6 +105,7 @@ def has(thing, world, dead, home, square):
     squares = {
         "pit": world.pits,
         "wumpus": living,
+        "lair": world.wumpuses,
         "gold": world.golds,
         "wall": world.walls,
         "death": world.pits | living,

@@ -32,7 +32,7 @@ from wumpus.playing.run import Run
 from wumpus.playing.setup import RulesLike, Setup, WorldLike, set_up, with_class_isolated, world_files
 from wumpus.tutor import check as checking
 from wumpus.tutor import verify as verifying
-from wumpus.tutor.claims import Verification
+from wumpus.tutor.claims import CLAIMS, TOLERANCE, Verification
 from wumpus.tutor.findings import Finding
 from wumpus.tutor.why import Explanation, explain, step_number
 from wumpus.wording import shell_line
@@ -168,23 +168,27 @@ def verify(
     safe: str | None = None,
     pit: str | None = None,
     wumpus: str | None = None,
+    pit_chance: str | None = None,
+    death_chance: str | None = None,
+    tolerance: float = TOLERANCE,
     games: int = verifying.GAMES,
     seed: int = 0,
-    rules: RulesLike = "aima",
+    rules: RulesLike | None = None,
 ) -> Verification:
     """Test whether the agent's claims follow from its percepts.
 
-    If none of `safe`, `pit` and `wumpus` is given, the goals that the agent defines by these names are tested.
+    If no goal is given, those that the agent defines under the names `safe`, `pit` and `wumpus` are tested.
     """
     source = find_agent(agent)
-    goals = {claim: goal for claim, goal in zip(verifying.CLAIMS, (safe, pit, wumpus), strict=True) if goal is not None}
+    given = zip(CLAIMS, (safe, pit, wumpus, pit_chance, death_chance), strict=True)
+    goals = {claim: goal for claim, goal in given if goal is not None}
     game_list = set_up([source], rules, (), plain_seed(seed), games).game_list
 
     def command(subcommand: str, arguments: list[str]) -> str | None:
         return shell_line("wumpus", subcommand, source.spec, *arguments) if source.spec else None
 
     with Worker(source, game_list.rules.time_limit) as worker:
-        found = verifying.verify(worker, game_list, goals, command)
+        found = verifying.verify(worker, game_list, goals, command, tolerance)
     _warn(worker.warnings)
     return found
 

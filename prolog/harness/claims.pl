@@ -3,8 +3,8 @@
             usual_goals/1,              % -Goals
             objection_to/2,             % +Text, -Objection
             goal_about/3,               % +Text, +Square, -Instance
-            suppose/1,                  % +Facts
-            holds_of/3                  % +Text, +Squares, -Marks
+            suppose/1,                  % +Tried
+            values_of/4                 % +Text, +IsChance, +Squares, -Values
           ]).
 
 /** <module> The questions that `wumpus verify` puts to a Prolog agent
@@ -68,40 +68,38 @@ goal_about(Text, Square, Instance) :-
 
 is_unbound(_ = Value) :- var(Value).
 
-%!  suppose(+Facts) is det.
+%!  suppose(+Tried) is det.
 %
-%   Facts is the text of [Visited, Breezes, Stenches]. These three lists of squares replace the visited/1, breeze/1 and
-%   stench/1 facts of library(wumpus/explorer).
-suppose(Facts) :-
-    term_to_atom(Lists, Facts),
-    Names = [visited, breeze, stench],
-    maplist(clear_facts, Names),
+%   Tried is the text of a list of [Square, Senses]. A file of rules forgets all, and notices them as it would in play.
+suppose(Text) :-
+    term_to_atom(Tried, Text),
+    wumpus_percepts:forget,
     collect_erased_clauses,
-    maplist(assert_facts, Names, Lists),
+    forall(( member([Square, Senses], Tried), wumpus_harness:percepts(Senses, Percepts) ),
+           wumpus_percepts:step_towards(Square, Percepts)),
     abolish_all_tables,
     forall(wumpus_harness:observing_module(Module), Module:date_facts(-1)).  % no step asserted these facts
 
-clear_facts(Name) :-
-    Any =.. [Name, _],
-    retractall(wumpus_noticed:Any).
-
-assert_facts(Name, Squares) :-
-    forall(( member(Square, Squares), Fact =.. [Name, Square] ), assertz(wumpus_noticed:Fact)).
-
-%!  holds_of(+Text, +Squares, -Marks) is semidet.
+%!  values_of(+Text, +IsChance, +Squares, -Values) is semidet.
 %
-%   Marks has a 1 for each of the Squares for which the goal holds, and a 0 for each other square. snapshot/1 undoes
-%   whatever one call of the goal asserts. It also undoes the harness's notes about an error, so if the goal throws, it
-%   is called again without snapshot/1.
-holds_of(Text, SquaresText, Marks) :-
+%   Values has a word for each of the Squares: `none` if the goal fails, and otherwise its P if IsChance is 1, or else 1.
+%   snapshot/1 undoes whatever one call of the goal asserts. It also undoes the harness's notes about an error, so if
+%   the goal throws, it is called again without snapshot/1.
+values_of(Text, IsChance, SquaresText, Values) :-
     keep_frames,
-    read_goal(Text, Square, Goal),
+    read_goal(Text, Square, Goal, Names),
+    (   IsChance == 1 -> memberchk('P' = Value, Names) ; Value = 1 ),
     term_to_atom(Squares, SquaresText),
-    (   catch(marks(snapshot(Goal), Square, Squares, Marks), _, fail)
+    (   catch(values(snapshot(Goal), Square-Value, Squares, Values), _, fail)
     ->  true
-    ;   guarded(marks(Goal, Square, Squares, Marks), process([]))
+    ;   guarded(values(Goal, Square-Value, Squares, Values), process([]))
     ).
 
-marks(Goal, Square, Squares, Marks) :-
-    findall(Mark, ( member(Square, Squares), ( call(Goal) -> Mark = 1 ; Mark = 0 ) ), Digits),
-    atomics_to_string(Digits, Marks).
+values(Goal, Square-Value, Squares, Values) :-
+    findall(Word, ( member(Square, Squares), ( call(Goal) -> as_word(Value, Word) ; Word = none ) ), Words),
+    atomic_list_concat(Words, ' ', Values).
+
+as_word(Value, Word) :-
+    must_be(number, Value),
+    Float is float(Value),
+    format(atom(Word), '~15g', [Float]).

@@ -70,10 +70,11 @@ observe :-
     use_module(File, []),
     assertz(is_observed).
 
-% A file of rules leaves process/2 to library(wumpus/explorer), which calls the file's safe/1.
+% A file of rules leaves process/2 to library(wumpus/explorer), which calls the file's safe/1 or safe/2.
 require_rules :-
-    (   entry(process, wumpus_explorer:_), agents_module(Module), \+ defines(Module, safe/1, _)
-    ->  note_missing_entry(safe/1)
+    (   entry(process, wumpus_explorer:_), agents_module(Module)
+    ->  (   member(Arity, [1, 2]), defines(Module, safe/Arity, _) -> true ; note_missing_entry(safe/1) ),
+        give_percepts
     ;   true
     ).
 

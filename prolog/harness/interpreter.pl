@@ -140,7 +140,8 @@ is_interpreted(Module:Goal, Owner) :-
 
 is_folded(wumpus_noticed, square).
 is_folded(wumpus_noticed, adjacent) :- current_module(wumpus_explorer).     % a file of rules takes it as given
-is_folded(wumpus_explorer, rules_module).
+is_folded(wumpus_explorer, safe_goal).
+is_folded(wumpus_explorer, adjacent).
 
 :- dynamic is_shown/2.
 
@@ -405,13 +406,22 @@ is_about(Clause, gave_up(Clause, _, _, _)).
 %
 %   Step is over, so record that every fact without a step was asserted in Step. The reset is step 0.
 date_facts(Step) :-
+    (   Step =< 0 -> retractall(asserted_at(noticed(_), _)) ; true ),
     dynamic_predicates(Predicates),
     forall(( member(Predicate, Predicates), has_changed(Predicate), clause(Predicate, _, Clause),
-             \+ asserted_at(Clause, _) ),
-           assertz(asserted_at(Clause, Step))),
+             identity(Clause, Fact), \+ asserted_at(Fact, _) ),
+           assertz(asserted_at(Fact, Step))),
     Next is Step + 1,
     retractall(step(_)),
     assertz(step(Next)).
+
+% The library asserts these facts again to keep them in order, which does not make them newer.
+identity(Clause, Fact) :-
+    (   clause_property(Clause, predicate(wumpus_noticed:Name/1)), memberchk(Name, [visited, breeze, stench, wall]),
+        clause(wumpus_noticed:Head, true, Clause)
+    ->  Fact = noticed(Head)
+    ;   Fact = Clause
+    ).
 
 has_changed(Predicate) :-
     predicate_property(Predicate, last_modified_generation(Generation)),
@@ -423,7 +433,7 @@ has_changed(Predicate) :-
 %
 %   Clause was asserted in Step. Fails for a clause that date_facts/1 does not watch, such as one of the harness's own.
 fact_step(Clause, Step) :-
-    (   asserted_at(Clause, Step)
+    (   identity(Clause, Fact), asserted_at(Fact, Step)
     ->  true
     ;   clause_property(Clause, predicate(Module:Name/Arity)),
         functor(Head, Name, Arity),

@@ -1,6 +1,7 @@
 :- module(wumpus_loading,
           [ load_agent/4,               % +Path, +Companions, +Outline, -Module
             forbid/1,                   % +Files
+            give_percepts/0,
             note_missing_entry/1,       % +Name/Arity
             load_problems/1             % -Problems
           ]).
@@ -160,6 +161,11 @@ note_message(error(syntax_error(end_of_file_in_block_comment), _)) :-
     note(error, File:0:0, "Syntax error: a comment starts with /* and never ends with */.").
 note_message(io_warning(_, _)) :-
     !.                          % a letter that is not UTF-8, which is usually in a comment
+note_message(ignored_weak_import(_, Owner:Name/_)) :-
+    memberchk(Owner, [wumpus_explorer, wumpus_noticed]),
+    memberchk(Name, [visited, breeze, stench, adjacent]),
+    current_module(wumpus_explorer),
+    !.                          % a file of rules may have its own adjacent/2, and give_percepts/0 sees to the others
 note_message(discontiguous(Resumed, Between)) :-
     strip_module(Resumed, _, Name/Arity),
     strip_module(user:Between, Module, Name/Other),
@@ -179,6 +185,31 @@ syntax_error_place(stream(Stream, Line, Column, Offset), Place) :-
     stream_property(Stream, file_name(File)),
     syntax_error_place(file(File, Line, Column, Offset), Place).
 
+%!  give_percepts is det.
+%
+%   A declaration such as `:- dynamic breeze/1.` makes an empty predicate, which would hide the percepts from a file of
+%   rules. So it gives way to the library's. The file's own clauses cannot give way, and are an error, except for rules
+%   with two arguments, which may translate the library's facts.
+give_percepts :-
+    forall(( member(Name, [visited, breeze, stench]), member(Arity, [1, 2]), functor(Head, Name, Arity),
+             agent_predicate(Module:Head), \+ is_our_module(Module) ),
+           give_percept(Module:Head)).
+
+give_percept(Module:Head) :-
+    functor(Head, Name, Arity),
+    (   clause(Module:Head, Body, Clause), ( Arity == 1 ; Body == true )
+    ->  ( clause_place(Clause, File:Line) -> true ; File:Line = '':0 ),
+        format(string(Text), 'this clause for ~q hides what the agent notices, which library(wumpus/explorer) \c
+                              supplies. Remove the clause, or give your predicate another name.', [Name/Arity]),
+        note(error, File:Line:0, Text)
+    ;   clause(Module:Head, _)
+    ->  true
+    ;   '$set_predicate_attribute'(Module:Head, dynamic, false),
+        abolish(Module:Name/Arity),
+        predicate_property(wumpus_explorer:Head, implementation_module(Owner)),
+        Module:import(Owner:Name/Arity)
+    ).
+
 %!  note_missing_entry(+Indicator) is det.
 note_missing_entry(Wanted) :-
     (   similar_predicate(Wanted, Module:Similar)
@@ -196,10 +227,10 @@ note_missing_entry(Wanted) :-
 what_is_needed(Wanted, ' An agent for Holder''s simulator needs init_agent/0 and run_agent(+Percepts, -Action).') :-
     memberchk(Wanted, [init_agent/0, run_agent/2]),
     !.
-what_is_needed(safe/1, ' A file that loads library(wumpus/explorer) needs a rule for safe(Square).') :- !.
+what_is_needed(safe/1, ' A file that loads library(wumpus/explorer) needs a rule for safe(Square) or safe(X, Y).') :- !.
 what_is_needed(_, ' To play a file of rules, start it with :- use_module(library(wumpus/explorer)). \c
                     Any other agent needs reset_agent_state/0 and process(+Percepts, -Action).') :-
-    current_predicate(user:safe/1),
+    current_predicate(user:safe/_),
     \+ current_predicate(user:process/_),
     !.
 what_is_needed(_, ' An agent needs reset_agent_state/0 and process(+Percepts, -Action).').

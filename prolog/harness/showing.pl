@@ -84,7 +84,7 @@ compare_all(Most, Predicate, Key, Added, Removed) :-
     differences(Now, Before, Added, Removed).
 
 plain_facts(Predicate, Sorted) :-
-    findall(Fact, ( stored(Predicate, _:Fact), name_variables(Fact) ), Facts),
+    findall(Fact, ( stored(Predicate, Module:Fact), Module:Fact \= wumpus_explorer:(_ :- _), name_variables(Fact) ), Facts),
     msort(Facts, Sorted).
 
 name_variables(Fact) :-

@@ -1,7 +1,8 @@
 :- module(wumpus_percepts,
           [ forget/0,
             must_be_percepts/1,         % @Percepts
-            tell_kb/2                   % +LastAction, +Percepts
+            tell_kb/2,                  % +LastAction, +Percepts
+            step_towards/2              % +Square, +Percepts
           ]).
 
 /** <module> From actions and percepts to the facts of the knowledge base
@@ -44,13 +45,7 @@ tell_kb(start, Percepts) :-
     notice(Home, Percepts).
 tell_kb(forward, Percepts) :-
     square_ahead(Square),
-    (   memberchk(bump, Percepts)
-    ->  note(wall(Square)),
-        narrow_limits
-    ;   retractall(at(_)),
-        assertz(at(Square)),
-        notice(Square, Percepts)
-    ).
+    step_towards(Square, Percepts).
 tell_kb(left, _) :-
     retract(facing(Facing)),
     sides(Facing, Left, _),
@@ -69,17 +64,39 @@ tell_kb(fire, Percepts) :-
     (   memberchk(scream, Percepts) -> assertz(hit(Here, Square)), note(scream) ; true ).
 tell_kb(climb, _).
 
+%!  step_towards(+Square, +Percepts) is det.
+step_towards(Square, Percepts) :-
+    (   memberchk(bump, Percepts)
+    ->  ( wall(Square) -> true ; add(wall(Square)) ),
+        narrow_limits
+    ;   retractall(at(_)),
+        assertz(at(Square)),
+        notice(Square, Percepts)
+    ).
+
 notice(Square, Percepts) :-
     (   visited(Square)
     ->  true
-    ;   assertz(visited(Square)),
+    ;   add(visited(Square)),
         (   scream -> assertz(after_scream(Square)) ; true ),
         maplist(notice_one(Square), Percepts),
         extend_span(Square)
     ).
 
 notice_one(Square, Percept) :-
-    (   fact(Percept, Square, Fact) -> assertz(Fact) ; true ).
+    (   fact(Percept, Square, Fact) -> add(Fact) ; true ).
+
+% A file of rules gets its facts sorted by square. So its answers depend on what it has noticed, and never on the route
+% that it took, and `wumpus verify` can ask it about a situation without trying every route. Caves that are too large to
+% verify are spared the work.
+add(Fact) :-
+    functor(Fact, Name, 1),
+    functor(Other, Name, 1),
+    (   current_module(wumpus_explorer), predicate_property(visited(_), number_of_clauses(Visited)), Visited =< 256
+    ->  findall(Other, ( clause(Other, true, Clause), Other @> Fact, erase(Clause) ), Later)
+    ;   Later = []
+    ),
+    maplist(assertz, [Fact|Later]).
 
 fact(stench, Square, stench(Square)).
 fact(breeze, Square, breeze(Square)).

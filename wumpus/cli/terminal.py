@@ -11,6 +11,7 @@ from time import perf_counter
 
 import click
 
+from wumpus.game.vocabulary import Square
 from wumpus.game.world import World, cells
 from wumpus.solver.problem import Problem
 from wumpus.solver.solution import Solution, solution_of
@@ -105,16 +106,21 @@ def say_json(fields: Mapping[str, object]) -> None:
         echo(json.dumps({"format": FORMAT, **fields}))
 
 
-def draw(world: World, indent: str = "") -> None:
-    rows = cells(world)
-    width = max(len(str(world.width)), 2, *(len(cell) for row in rows for cell in row))
-    margin = len(str(world.height))
-    for y, row in zip(range(world.height, 0, -1), rows, strict=True):
+def draw(world: World, indent: str = "", corner: Square = (1, 1)) -> None:
+    draw_cells(cells(world), indent, corner)
+
+
+def draw_cells(rows: list[list[str]], indent: str, corner: Square) -> None:
+    """Draw a map, north first. `corner` is the name of its square at the bottom left."""
+    xs = [str(corner[0] + across) for across in range(len(rows[0]))]
+    ys = [str(corner[1] + up) for up in reversed(range(len(rows)))]
+    width, margin = max(2, *map(len, xs), *(len(cell) for row in rows for cell in row)), max(map(len, ys))
+    for y, row in zip(ys, rows, strict=True):
         styled = [
             click.style(cell, fg=_COLOURS.get(cell[0]), bold=cell != ".") + " " * (width - len(cell)) for cell in row
         ]
         echo(f"{indent}{y:>{margin}} | {' '.join(styled).rstrip()}")
-    echo(f"{indent}{'':{margin}}   {' '.join(f'{x:<{width}}' for x in range(1, world.width + 1)).rstrip()}")
+    echo(f"{indent}{'':{margin}}   {' '.join(x.ljust(width) for x in xs).rstrip()}")
 
 
 _UNBROKEN = (

@@ -17,8 +17,7 @@ from wumpus.cli.options import (
     replay_command,
     rules_options,
 )
-from wumpus.cli.terminal import INTERRUPTED, draw, say, say_json, say_whole, solved, warn
-from wumpus.formats.world_file import parse_world
+from wumpus.cli.terminal import INTERRUPTED, draw, draw_cells, say, say_json, say_whole, solved, warn
 from wumpus.host.languages import find_agent
 from wumpus.host.source import Source
 from wumpus.host.threads import job_count
@@ -28,11 +27,11 @@ from wumpus.playing.setup import Setup
 from wumpus.solver.problem import problem_of_rules
 from wumpus.tutor.asking import explain_in, situation_of
 from wumpus.tutor.check import GAMES, Report, check
-from wumpus.tutor.claims import ClaimResult, Example, in_words
+from wumpus.tutor.claims import CHANCES, CLAIMS, TOLERANCE, ClaimResult, Example, Verification, in_words
 from wumpus.tutor.findings import Finding
 from wumpus.tutor.judge import Kind
-from wumpus.tutor.verify import CLAIMS, verify
 from wumpus.tutor.verify import GAMES as VERIFIED_GAMES
+from wumpus.tutor.verify import verify
 from wumpus.tutor.why import DEPTH, explain, explanation_lines, step_number
 from wumpus.wording import counted, percent
 
@@ -118,7 +117,18 @@ def _say_report(report: Report, source: Source, setup: Setup, partial: bool) -> 
     "--safe", metavar="GOAL", help="The Prolog goal, or the Python method, that claims that the square X, Y is safe."
 )
 @click.option("--pit", metavar="GOAL", help="The goal or method that claims that the square has a pit.")
-@click.option("--wumpus", metavar="GOAL", help="The goal or method that claims that the square has the wumpus.")
+@click.option("--wumpus", metavar="GOAL", help="The goal or method that claims that the square has a wumpus.")
+@click.option("--pit-chance", metavar="GOAL", help="The goal that gives P, the chance of a pit on X, Y, or a method.")
+@click.option(
+    "--death-chance", metavar="GOAL", help="The goal or method that gives the chance that a step there kills."
+)
+@click.option(
+    "--tolerance",
+    type=float,
+    default=TOLERANCE,
+    metavar="P",
+    help=f"How far off a chance may be. Default: {TOLERANCE}.",
+)
 @click.option(
     "--games",
     type=int,
@@ -129,36 +139,39 @@ def _say_report(report: Report, source: Source, setup: Setup, partial: bool) -> 
 @click.option("--seed", type=SEED, default=0, metavar="N", help="The first cave's seed. Default: 0.")
 @json_option
 @rules_options
-def verify_command(agent: str, games: int, seed: int, as_json: bool, **options: Any) -> None:
+def verify_command(agent: str, tolerance: float, games: int, seed: int, as_json: bool, **options: Any) -> None:
     """Test whether an agent's conclusions hold in every cave.
 
-    The rules are aima by default. The exit status is 1 unless every claim is sound.
+    The exit status is 1 unless every claim is sound.
     """
     goals = {claim: goal for claim in CLAIMS if (goal := options.pop(claim)) is not None}
     source = find_agent(agent)
-    setup = choose_setup(options | {"rules": options["rules"] or "aima"}, [source], seed=seed, games=games)
+    setup = choose_setup(options, [source], seed=seed, games=games)
     with Worker(source, setup.game_list.rules.time_limit) as worker:
-        found = verify(worker, setup.game_list, goals, partial(command_line, source))
+        found = verify(worker, setup.game_list, goals, partial(command_line, source), tolerance)
     warn(worker.warnings)
     if as_json:
         say_json(asdict(found))
     else:
-        say(f"Verified {source.name}; {setup.game_list.rules_in_words}", bold=True)
+        which = "every situation" if found.exhaustive else "some situations, not all"
+        say(f"Verified {source.name} in {which}; {setup.game_list.rules_in_words}", bold=True)
         for claim in found.claims:
-            _say_claim(claim)
+            _say_claim(claim, found)
     raise click.exceptions.Exit(int(not all(claim.sound for claim in found.claims)))
 
 
-def _say_claim(claim: ClaimResult) -> None:
+def _say_claim(claim: ClaimResult, found: Verification) -> None:
     if claim.sound is None:
         say(f"\n{claim.goal} has no verdict.", "yellow", bold=True)
     elif claim.sound:
         complete = "" if claim.completeness is None else f", and {percent(claim.completeness)} complete"
-        say(f"\n{claim.goal} is sound in {counted(claim.situations, 'situation')}{complete}.", "green", bold=True)
+        asked = counted(claim.situations, "situation")
+        asked = f"all {asked}" if found.exhaustive else f"the {asked} that it was asked in"
+        say(f"\n{claim.goal} is sound under {found.rules} in {asked}{complete}.", "green", bold=True)
     else:
-        say(f"\n{claim.goal} is unsound.", "red", bold=True)
+        say(f"\n{claim.goal} is unsound under {found.rules}.", "red", bold=True)
     if claim.wrong:
-        _say_example(claim.wrong, with_cave=True)
+        _say_example(claim.wrong, with_cave=claim.claim not in CHANCES)
     elif claim.missed:
         _say_example(claim.missed, with_cave=False)
     if claim.error:
@@ -172,8 +185,10 @@ def _say_claim(claim: ClaimResult) -> None:
 def _say_example(example: Example, with_cave: bool) -> None:
     say(f"\n{example.message}\n")
     if with_cave:
-        draw(parse_world("\n".join(example.map)), "  ")
+        draw_cells([row.split() for row in example.map], "  ", example.corner)
         say()
+    if example.models:
+        say_whole("".join(f"  {line}\n" for line in example.models))
     for line in example.proof:
         say_whole(line)
     if example.command:
@@ -212,7 +227,7 @@ def why_command(
     """
     if visited is not None and (goal is None or step is not None):
         raise click.UsageError("--visited needs a GOAL to ask, and does not go with --step.")
-    game = choose_game(**options, default_rules=None if visited is None else "aima")
+    game = choose_game(**options)
     deal, heading = game.named.deal, ""
     if goal is not None and visited is not None:
         situation = situation_of(deal, visited)

@@ -35,6 +35,10 @@ class Deal(NamedTuple):
         (x, y), (home_x, home_y) = square, self.world.home
         return square if self.public.home_in_corner else (x - home_x, y - home_y)
 
+    def square_named(self, name: Square) -> Square:
+        (x, y), (home_x, home_y) = name, self.world.home
+        return name if self.public.home_in_corner else (x + home_x, y + home_y)
+
 
 def given(rules: Rules, world: World, seed: int, tells_odds: bool = False) -> Deal:
     """Make a `Deal` for a world that the user supplied."""

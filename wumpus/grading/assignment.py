@@ -8,7 +8,7 @@ import posixpath
 import re
 from dataclasses import dataclass, field, replace
 from functools import partial
-from math import isfinite
+from math import inf, isfinite
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -31,15 +31,18 @@ from wumpus.host.languages import words_of
 from wumpus.host.source import Library
 from wumpus.playing.game_list import MAX_GAMES, GameList
 from wumpus.playing.setup import set_up
+from wumpus.solver.problem import Problem, problem_of_rules
+from wumpus.tutor.claims import CHANCES, CLAIMS, TOLERANCE
 from wumpus.tutor.judge import Kind
-from wumpus.tutor.verify import CLAIMS, GAMES, exact_rules
+from wumpus.tutor.verify import GAMES, require_exact_odds
 from wumpus.tutor.verify import MAX_GAMES as MAX_VERIFIED_GAMES
 from wumpus.wording import did_you_mean, listed, shorten
 
-MEASURES = ("won", "died", "mean_score")
+MEASURES = ("won", "died", "mean_score", "loss")
+_LESS_IS_BETTER = ("died", "loss")
 _TOP_KEYS = (*ASSIGNMENT_KEYS, *KEYS)
 _GAME_KEYS = ("worlds", "map", "without", *MEASURES)  # A test with `verify` may not have these keys.
-_TEST_KEYS = ("name", "points", "hidden", "rules", "games", "verify", "completeness", *_GAME_KEYS, *KEYS)
+_TEST_KEYS = ("name", "points", "hidden", "rules", "games", "verify", "completeness", "tolerance", *_GAME_KEYS, *KEYS)
 _KINDS = [kind for kind in Kind if kind is not Kind.SLOW]
 _SOME_GOALS = '{ safe = "safe([X, Y])" }'
 
@@ -57,7 +60,7 @@ class Standard(NamedTuple):
     def share(self, value: float) -> float:
         if self.none != self.full:
             return min(1.0, max(0.0, (value - self.none) / (self.full - self.none)))
-        return float(value <= self.full + 1e-9 if self.measure == "died" else value >= self.full - 1e-9)
+        return float(value <= self.full + 1e-9 if self.measure in _LESS_IS_BETTER else value >= self.full - 1e-9)
 
 
 @dataclass(frozen=True)
@@ -69,6 +72,12 @@ class Test:
     standards: list[Standard]
     without: list[Kind]
     goals: dict[str, str] = field(default_factory=dict)  # the goal to ask for each claim, in a test with `verify`
+    tolerance: float = TOLERANCE
+
+    @property
+    def problem(self) -> Problem | None:
+        """The game that must be solved to mark this test, if there is one."""
+        return problem_of_rules(self.games.rules) if any(each.measure == "loss" for each in self.standards) else None
 
     def deal(self, index: int) -> Deal:
         return with_hashed_seed(self.games.deal(index), str(index), self.name)
@@ -176,11 +185,12 @@ def _test(table: Table, top: Table, seed: int, files: list[Path]) -> Test:
     hidden = table.get("hidden", "true or false, without quotes", _is_flag, False)
     if "verify" in table.values:
         goals, games = _goals(table), _games(table, top, seed, files, GAMES, MAX_VERIFIED_GAMES)
-        table.read("verify", exact_rules, games.rules)
+        table.read("verify", require_exact_odds, games.rules)
         standards = [_standard(table, "completeness")] if "completeness" in table.values else []
-        return Test(name, points, hidden, games, standards, [], goals)
-    if "completeness" in table.values:
-        raise table.error("completeness", f"needs a claim to measure. Add one to this test: verify = {_SOME_GOALS}.")
+        tolerance = table.get("tolerance", "a number from 0 to 1", lambda v: _is_number(v) and 0 <= v <= 1, TOLERANCE)
+        return Test(name, points, hidden, games, standards, [], goals, tolerance)
+    for key in table.values.keys() & {"completeness", "tolerance"}:
+        raise table.error(key, f"needs a claim to measure. Add one to this test: verify = {_SOME_GOALS}.")
     kinds = listed(_KINDS, "or")
     without = table.get(
         "without", f"a list of: {kinds}", lambda v: isinstance(v, list) and all(k in _KINDS for k in v), []
@@ -189,7 +199,12 @@ def _test(table: Table, top: Table, seed: int, files: list[Path]) -> Test:
     if not (standards or without):
         keys = listed([*MEASURES, "without", "verify"], "or")
         raise table.error("name", f"starts a test that has no standard to meet. Add one of the keys {keys}.")
-    return Test(name, points, hidden, _games(table, top, seed, files), standards, list(map(Kind, without)))
+    games = _games(table, top, seed, files)
+    if "loss" in table.values:
+        if games.worlds:
+            raise table.error("loss", "is a mean over dealt worlds, so this test needs `games`.")
+        table.read("loss", problem_of_rules, games.rules)
+    return Test(name, points, hidden, games, standards, list(map(Kind, without)))
 
 
 def _goals(table: Table) -> dict[str, str]:
@@ -200,6 +215,8 @@ def _goals(table: Table) -> dict[str, str]:
         if not (goal.isidentifier() or {"X", "Y"} <= set(re.findall(r"\w+", goal))):
             advice = f"must name its square by X and Y, as in {_SOME_GOALS}, or be the name of a Python method"
             raise table.error("verify", f"has the goal `{shorten(goal)}`. A goal {advice}.")
+        if claim in CHANCES and not (goal.isidentifier() or "P" in re.findall(r"\w+", goal)):
+            raise table.error("verify", f"has the goal `{shorten(goal)}`. A goal for a chance must give it as P.")
     for key in _GAME_KEYS:
         if key in table.values:
             raise table.error(key, "is for a test of games, and this test has `verify`. Move the key to another test.")
@@ -207,16 +224,18 @@ def _goals(table: Table) -> dict[str, str]:
 
 
 def _standard(table: Table, measure: str) -> Standard:
+    scales = {"mean_score": ("a score", -inf, inf), "loss": ("a number of points, 0 or more", 0, inf)}
+    one, least, most = scales.get(measure, ("a share from 0 to 1", 0, 1))
+
     def ends(value: Any) -> list[Any]:
         return value if isinstance(value, list) else [value, value]
 
     def is_right(value: Any) -> bool:
         pair = ends(value)
-        if len(pair) != 2 or not all(_is_number(end) and (measure == "mean_score" or 0 <= end <= 1) for end in pair):
+        if len(pair) != 2 or not all(_is_number(end) and least <= end <= most for end in pair):
             return False
-        return not isinstance(value, list) or (pair[0] > pair[1] if measure == "died" else pair[0] < pair[1])
+        return not isinstance(value, list) or (pair[0] > pair[1] if measure in _LESS_IS_BETTER else pair[0] < pair[1])
 
-    one = "a score" if measure == "mean_score" else "a share from 0 to 1"
     expected = f"{one}, or a pair (the value for no points, then a better value for full points)"
     return Standard(measure, *ends(table.get(measure, expected, is_right)))
 

@@ -76,10 +76,10 @@ def sandbox_for(
 ) -> Sandbox:
     """Shut the agents out of the `secrets`, which must exist, the submissions, and any library that is forbidden.
 
-    The games that `optimal` will play are solved first, so that solving does not count against its time limit.
+    Games that `loss` or `optimal` needs are solved first, so that solving counts against no time limit.
     """
     hidden = [*secrets, *task.library.forbidden(), *(path for each in sources for path in each.places)]
-    problems = set()
+    problems = {test.problem for test in task.tests if test.problem}
     for test in task.tests if any(each.path == BUNDLED["optimal"] for each in sources) else ():
         for index in range(len(test.games.worlds) or test.games.games):
             with suppress(Unsolvable):  # The agent will say why it cannot play this game.

@@ -168,6 +168,8 @@ def figures(standard: Standard, value: float, games: int) -> str:
     """What was measured, and what the standard asks for."""
     if standard.measure == "mean_score":
         measured = f"The agent's mean score over {counted(games, 'game')} was {value:.1f}."
+    elif standard.measure == "loss":
+        measured = f"Over {counted(games, 'game')}, the agent lost {value:.1f} points a game against the best play."
     else:
         verb = "won" if standard.measure == "won" else "died or had a fault in"
         measured = f"The agent {verb} {round(value * games):,} of {counted(games, 'game')} ({percent(value)})."
@@ -177,7 +179,7 @@ def figures(standard: Standard, value: float, games: int) -> str:
 def requirement(standard: Standard) -> str:
     """What the standard asks for, as a sentence that follows the measured figure."""
     measure, *ends = standard
-    none, full = (f"{end:g}" if measure == "mean_score" else f"{100 * end:g}%" for end in ends)
+    none, full = (f"{end:g}" if measure in ("mean_score", "loss") else f"{100 * end:g}%" for end in ends)
     if standard.none != standard.full:
         return f"The scale runs from no points at {none} to full points at {full}."
     if measure == "died":
@@ -188,7 +190,7 @@ def requirement(standard: Standard) -> str:
         return f"To pass, it must win {needed}."
     if measure == "completeness" and standard.full == 1:
         return "To pass, it must be 100%."
-    return f"To pass, it must be at least {full}."
+    return f"To pass, it {'may lose at most' if measure == 'loss' else 'must be at least'} {full}."
 
 
 def main_causes(shortfalls: list[Shortfall]) -> str:

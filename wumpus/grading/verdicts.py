@@ -1,5 +1,6 @@
 """Runs one test of an assignment, and gives its verdict. A test plays games, or verifies the claims of the agent."""
 
+import threading
 from dataclasses import replace
 
 from wumpus.errors import MachineFault, WumpusError
@@ -11,15 +12,18 @@ from wumpus.grading.marks import Feedback, Verdict, example_line, note_on_lowest
 from wumpus.grading.reasons import Shortfalls, requirement
 from wumpus.host.faults import Fault, FaultKind, LoadError, is_missing_package
 from wumpus.playing.game_list import GameList, NamedGame
-from wumpus.playing.recording import record
+from wumpus.playing.recording import Recording, record
 from wumpus.playing.results import shares
 from wumpus.playing.tally import Tally
+from wumpus.solver.solution import solution_of
 from wumpus.tutor.claims import ClaimResult, Example
 from wumpus.tutor.findings import Finding, Findings, LeakSearch, repeated, simpler_examples
 from wumpus.tutor.judge import Kind, judge
+from wumpus.tutor.review import Losses, LossKind, Played
 from wumpus.tutor.verify import verify
 from wumpus.wording import counted, portable_line
 
+_SOLVER = threading.Lock()  # Students are marked in threads, and share one search.
 _BE_FASTER = "Make the agent faster."
 _NO_TIME = (
     "The time for marking ran out before every situation was checked, so there is no verdict. Make your code faster."
@@ -70,6 +74,8 @@ class _Games:
         self._shortfalls = Shortfalls()
         self._findings = Findings()
         self._had_time = False
+        self._losses = Losses(solution_of(test.problem)) if test.problem else None
+        self._worst: dict[LossKind, Recording] = {}
 
     def play(self, visible: Findings, leaks: LeakSearch) -> None:
         test, tally, worker = self._test, self._tally, self._agent.worker
@@ -79,6 +85,10 @@ class _Games:
             if game.fault and is_missing_package(game.fault):
                 raise MachineFault(str(game.fault))
             tally.add(index, [game.row])
+            self._review(played := Played.of(game))
+            for kind, worst in self._losses.examples.items() if self._losses else ():
+                if worst.game is played:
+                    self._worst[kind] = game
             remarks = judge(game, with_risks=False)
             self._shortfalls.add(game, remarks)
             self._findings.add_game(game, remarks)
@@ -91,15 +101,24 @@ class _Games:
             self._findings.add(leaks.run(worker))
         self._had_time = True
 
+    def _review(self, game: Played) -> None:
+        if self._losses:
+            with _SOLVER:
+                self._losses.add(game)
+
     def close(self) -> None:
         """The games that there was no time for count as time-outs."""
         tally = self._tally
         tally.forfeit(Fault(FaultKind.TIMEOUT, self._agent.source.place(), ""), "the time for marking ran out")
+        for index in range(len(self._losses.totals), len(tally)) if self._losses else ():
+            self._review(Played.forfeited(self._test.deal(index), tally.row(index).outcome))
         if tally.first_fault is not None:
             self._agent.note_fault(None if self._test.hidden else str(tally.row(tally.first_fault).fault))
 
     def by_standard(self, standard: Standard) -> Verdict:
         test, measure = self._test, standard.measure
+        if self._losses and measure == "loss":
+            return self._by_loss(standard, self._losses)
         result = self._tally.evaluation(len(self._tally), False)
         rates = shares(result)
         values = {"won": rates["won"], "died": rates["died"] + rates["faults"], "mean_score": result.mean_score or 0}
@@ -115,6 +134,18 @@ class _Games:
         words = reasons.game_in_words(game, worst.way, measure)
         feedback = Feedback(test.name, words if game.fault else f"{words} {advice}", NamedGame(game.deal), game)
         return Verdict(share, causes if result.games > 1 else figures, [feedback])
+
+    def _by_loss(self, standard: Standard, losses: Losses) -> Verdict:
+        kinds, mean = losses.kinds, sum(losses.kinds.values())
+        share, figures = standard.share(mean), reasons.figures(standard, mean, len(losses.totals))
+        if share == 1 or not (worst := losses.examples.get(kind := next(iter(kinds)))):
+            return Verdict(share, figures)
+        figures += f" The largest part, {kinds[kind]:.1f}, is of the kind `{kind.replace('_', ' ')}`."
+        if self._test.hidden:
+            return Verdict(share, f"{figures} Look for an example with `wumpus review`.")
+        words = f"the worst such plan lost {worst.loss:.1f} points, at {worst.message}"
+        game = self._agent.shown(self._worst[kind]) if worst.game.steps else None
+        return Verdict(share, figures, [Feedback(self._test.name, words, NamedGame(worst.game.deal), game)])
 
     def by_kinds(self) -> list[Verdict]:
         kinds = list(dict.fromkeys(self._test.without))
@@ -164,7 +195,7 @@ def verify_test(test: Test, agent: MarkedAgent) -> Verdict:
     verdicts = [Verdict(0, _NO_TIME)]
     try:
         with agent.while_there_is_time():
-            claims = verify(agent.worker, games, test.goals, _command).claims
+            claims = verify(agent.worker, games, test.goals, _command, test.tolerance).claims
             verdicts = [_on_claim(test, claim) for claim in claims]
     except (LoadError, MachineFault):
         raise
@@ -213,7 +244,7 @@ def _with_example(test: Test, verdict: Verdict, example: Example | None) -> Verd
     """The verdict with the example that explains it. A hidden test shows no example."""
     if test.hidden or not example:
         return verdict._replace(message=f"{verdict.message} Look for an example with `wumpus verify`.")
-    lines = [example.message, "A cave that fits the situation:"]
+    lines = [example.message, *example.models, "A cave that fits the situation:"]
     lines += [f"    {row}" for row in example.map]
     lines += example.proof
     if example.command:

@@ -43,7 +43,7 @@ import psutil
 
 from wumpus.errors import MachineFault, WumpusError
 from wumpus.game.rules import PublicRules
-from wumpus.game.vocabulary import ACTIONS, PERCEPTS, Action, Outcome, Square
+from wumpus.game.vocabulary import ACTIONS, PERCEPTS, Action, Outcome
 from wumpus.host.faults import (
     LONGEST_MESSAGE,
     AgentError,
@@ -226,13 +226,9 @@ class PipePlayer(Player):
     def usual_goals(self) -> dict[str, str]:
         return {claim: goal for claim, goal in self._usual_goals().items() if claim in ("safe", "pit", "wumpus")}
 
-    def holds_of(self, goal: str, squares: list[Square]) -> list[Square]:
-        held = self._holds_of(goal, squares)
-        return [square for square in squares if square in held]
-
     _restart = _forwarded(Player.restart)
     _usual_goals = _forwarded(Player.usual_goals)
-    _holds_of = _forwarded(Player.holds_of)
+    values_of = _forwarded(Player.values_of)
     place_of_choice = _forwarded(Player.place_of_choice)
     memory = _forwarded(Player.memory)
     drew_random = _forwarded(Player.drew_random)

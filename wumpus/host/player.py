@@ -156,8 +156,8 @@ class Player(ABC):
         """The goal, with this square filled in."""
         return goal
 
-    def holds_of(self, goal: str, squares: list[Square]) -> list[Square]:
-        """Return the squares for which the goal holds. This runs the goal, which may change the agent's state."""
+    def values_of(self, goal: str, is_chance: bool, squares: list[Square]) -> list[float | None]:
+        """For each square: None if the goal does not hold, and otherwise the chance that it gives, or else 1."""
         return []
 
     def proof_of(self, goal: str) -> Reply:
@@ -171,8 +171,8 @@ class Player(ABC):
     def is_file_of_rules(self) -> bool:
         return False
 
-    def suppose(self, visited: list[Square], breezes: list[Square], stenches: list[Square]) -> None:
-        """Replace everything that a file of rules has noticed with these visited squares, breezes and stenches."""
+    def suppose(self, tried: list[tuple[Square, int]]) -> None:
+        """Replace all that a file of rules has noticed with the senses of these squares, of which home is the first."""
 
 
 class Saver(ABC):

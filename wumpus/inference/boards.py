@@ -11,7 +11,7 @@ each kind they use. The remaining things are spread over the clear and far squar
 """
 
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from enum import StrEnum
 from fractions import Fraction
 from functools import lru_cache
@@ -32,6 +32,7 @@ _ALIVE = 10**9  # in place of the number of the shot that killed a wumpus
 class Thing(StrEnum):
     PIT = "pit"
     WUMPUS = "wumpus"  # a living one
+    LAIR = "lair"  # a wumpus, dead or alive
     GOLD = "gold"  # as it was dealt, even if it has been taken
     WALL = "wall"  # an inner one
     DEATH = "death"  # a pit or a living wumpus
@@ -60,6 +61,8 @@ class _Content(NamedTuple):
     gold: bool | None = None  # None if that is left to the spreading
 
     def has(self, thing: Thing) -> bool:
+        if thing is Thing.LAIR:
+            return self.wumpus
         if thing is Thing.WUMPUS:
             return self.lives_at(_ALIVE)
         return self.pit or self.lives_at(_ALIVE) if thing is Thing.DEATH else bool(getattr(self, thing))
@@ -108,14 +111,14 @@ class Evidence:
             for square in situation.squares_with(part.sense)
         ]
 
-    def boxes(self, rules: PublicRules, question: Question | None) -> Iterator[tuple[Fraction, _Box]]:
+    def boxes(self, rules: PublicRules, questions: Sequence[Question]) -> Iterator[tuple[Fraction, _Box]]:
         """Yield each place of the edges, with its chance. Places that no clue or question tells apart come as one."""
         assert rules.width
         assert rules.height
         reach = min(rules.arrow_range, max(rules.width, rules.height))
         ends = [(x + reach * dx, y + reach * dy) for (x, y), (dx, dy), _, _ in self.situation.shots]
         relevant = [*self.untried, *self.situation.bumps, *self.situation.visited, *ends]
-        relevant += [question.square] if question else []
+        relevant += [question.square for question in questions]
         axes = []
         for axis, length in enumerate((rules.width, rules.height)):
             visited, seen = ([square[axis] for square in each] for each in (self.situation.visited, relevant))
@@ -140,7 +143,7 @@ class Board:
         chance: Fraction,
         box: _Box,
         evidence: Evidence,
-        question: Question | None,
+        questions: Sequence[Question],
         spend: Callable[[int], None],
     ) -> None:
         self._rules, self.box, self._evidence = rules, box, evidence
@@ -148,7 +151,7 @@ class Board:
         spend(20 + len(situation.visits) + len(evidence.untried))
         self.frontier = [square for square in evidence.untried if box.has(square)]
         self._paths = [list(self._path_of(shot)) for shot in situation.shots]
-        options = self._options(question)
+        options = self._options(questions)
         self._fixed = {square: each[0] for square, each in options.items() if len(each) == 1 and not each[0].pit}
         self._clear = [square for square in self.frontier if square not in options]
         self._far = area - len(options) - len(self._clear)
@@ -234,7 +237,7 @@ class Board:
                 return
             yield square
 
-    def _options(self, question: Question | None) -> dict[Square, list[_Content]]:
+    def _options(self, questions: Sequence[Question]) -> dict[Square, list[_Content]]:
         """What each described square may hold, the plainest content first."""
         rules, evidence, situation = self._rules, self._evidence, self._evidence.situation
         killers: dict[Square, list[int]] = {}
@@ -253,7 +256,7 @@ class Board:
         described = [
             square for squares in (*(each for _, each in evidence.sources), *self._paths) for square in squares
         ]
-        for square in described + ([question.square] if question else []):
+        for square in described + [question.square for question in questions]:
             if square not in options and self.box.has(square):
                 deaths = [] if square in evidence.free[WUMPUS] else [_ALIVE, *killers.get(square, ())]
                 floors = [_Content(), *(_Content(wumpus=True, killer=number) for number in deaths)]
@@ -261,7 +264,7 @@ class Board:
                     floors += [each._replace(pit=True) for each in (floors if rules.pits_share else floors[:1])]
                 options[square] = floors + ([_Content(wall=True, gold=False)] if may_be_wall else [])
 
-        if question and question.square in options:
+        for question in (each for each in questions if each.square in options):
             asked = options[question.square]
             if question.thing is Thing.GOLD:
                 undecided = [each for each in asked if each.gold is None]

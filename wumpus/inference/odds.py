@@ -4,7 +4,7 @@
 are of whole numbers and fractions.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from fractions import Fraction
 from functools import cached_property, lru_cache
@@ -90,27 +90,53 @@ class CaveCount:
 
     def chance(self, thing: Thing, square: Square) -> float:
         """The chance that this thing is on the square, which may be any square."""
+        if thing is Thing.LAIR and not any(shot.has_killed for shot in self._evidence.situation.shots):
+            thing = Thing.WUMPUS
         if thing in SquareOdds._fields and square in self.frontier:
             return float(getattr(self.frontier[square], thing))
-        total = sum(board.weight for board in self._fitting_boards)
-        return float(sum(board.weight for board in self._boards(Question(thing, square, True))) / total)
+        return self._chance_of([Question(thing, square, True)])
+
+    def models(self, things: Sequence[Thing], most: int) -> list[tuple[list[tuple[Thing, Square]], float]]:
+        """Each way in which these things may lie on the frontier, with its chance. Empty if there are over `most`."""
+        models: list[tuple[list[Question], float]] = [([], 1.0)]
+        for thing, square in product(things, self.frontier):
+            if self.chance(thing, square):
+                longer = [
+                    [*model, Question(thing, square, is_there)] for model, _ in models for is_there in (True, False)
+                ]
+                models = [(model, chance) for model in longer if (chance := self._chance_of(model))]
+                if len(models) > most:
+                    return []
+        return [([each[:2] for each in model if each.is_there], chance) for model, chance in models]
+
+    @property
+    def has_any(self) -> bool:
+        """Whether the rules deal any cave that fits."""
+        return bool(self._all_boards)
 
     def any_cave(self) -> Cave | None:
-        """A cave that fits, or None if the rules deal no such cave."""
-        return next((board.cave() for board in self._boards(None)), None)
+        return self._all_boards[0].cave() if self.has_any else None
 
     def cave(self, thing: Thing, square: Square, is_there: bool = True) -> Cave | None:
         """A cave that fits and has this thing on the square or, if not `is_there`, lacks it. None if there is none."""
         boards = list(self._boards(Question(thing, square, is_there)))
         return min(boards, key=lambda board: not board.box.has(square)).cave() if boards else None
 
+    def _chance_of(self, questions: Sequence[Question]) -> float:
+        total = sum(board.weight for board in self._fitting_boards)
+        return float(sum(board.weight for board in self._boards(*questions)) / total)
+
     @cached_property
+    def _all_boards(self) -> list[Board]:
+        return list(self._boards())
+
+    @property
     def _fitting_boards(self) -> list[Board]:
-        if not (boards := list(self._boards(None))):
+        if not (boards := self._all_boards):
             raise NoOdds("There are no odds, because these rules deal no cave that fits the percepts.")
         return boards
 
-    def _boards(self, question: Question | None) -> Iterator[Board]:
+    def _boards(self, *questions: Question) -> Iterator[Board]:
         """Count the caves for each size and each place of the edges, and yield the counts that are not zero."""
         stop_at = self.work + self._limit
 
@@ -121,8 +147,8 @@ class CaveCount:
 
         for chance, rules in self._prior:
             spend(10)
-            for share, box in self._evidence.boxes(rules, question):
-                if question and question.is_there and not box.has(question.square):
+            for share, box in self._evidence.boxes(rules, questions):
+                if any(each.is_there and not box.has(each.square) for each in questions):
                     continue
-                if (board := Board(rules, chance * share, box, self._evidence, question, spend)).factors:
+                if (board := Board(rules, chance * share, box, self._evidence, questions, spend)).factors:
                     yield board

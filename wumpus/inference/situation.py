@@ -1,12 +1,8 @@
 """A situation: all that an agent has noticed. Squares may be counted from anywhere, since only home fixes a place."""
 
-from collections.abc import Iterable
 from typing import NamedTuple
 
 from wumpus.game.vocabulary import BREEZE, GLITTER, STENCH, Heading, Square, neighbours
-from wumpus.game.world import World, look
-
-HOME = (1, 1)
 
 #: The senses that belong to a square, and not to the action that led there.
 OF_A_SQUARE = BREEZE | STENCH | GLITTER
@@ -23,11 +19,6 @@ class Situation(NamedTuple):
     visits: tuple[tuple[Square, int], ...]  # each square with its senses on first arrival, in order, from home on
     bumps: tuple[Square, ...] = ()  # the squares that turned out to be a wall, or outside the cave
     shots: tuple[Shot, ...] = ()
-
-    @classmethod
-    def inside(cls, world: World, visited: Iterable[Square], bumps: Iterable[Square] = ()) -> "Situation":
-        """The situation after visiting these squares of the world. Glitter is ignored."""
-        return cls(tuple((square, look(world, square) & (BREEZE | STENCH)) for square in visited), tuple(bumps))
 
     @property
     def home(self) -> Square:

@@ -17,7 +17,7 @@ from wumpus.errors import WumpusError
 from wumpus.game.dealing import Deal, given
 from wumpus.game.game import Simulation, State
 from wumpus.game.rules import step_limit
-from wumpus.game.vocabulary import FAULTS, Action
+from wumpus.game.vocabulary import FAULTS, Action, Outcome
 from wumpus.host.source import Source
 from wumpus.host.worker import Worker
 from wumpus.playing.exact import ExactRun
@@ -216,8 +216,7 @@ def _review(solution: Solution, at: Position, loss: float, kind: LossKind, what:
 
 def review_recording(solution: Solution, recording: Recording) -> list[MoveReview]:
     """Return one review for each step of the recording."""
-    steps = [(step.action, step.state) for step in recording.steps]
-    return review_game(solution, recording.deal, recording.opening.state, steps)[: len(steps)]
+    return review_game(solution, *Played.of(recording)[1:])[: len(recording.steps)]
 
 
 FEWEST_GAMES = 100  # for an interval
@@ -228,6 +227,14 @@ class Played(NamedTuple):
     deal: Deal
     start: State
     steps: Steps
+
+    @classmethod
+    def of(cls, game: Recording) -> "Played":
+        return cls(1, game.deal, game.opening.state, [(step.action, step.state) for step in game.steps])
+
+    @classmethod
+    def forfeited(cls, deal: Deal, outcome: Outcome) -> "Played":
+        return cls(1, deal, Simulation(deal.world, deal.rules).state.forfeited(deal.rules, outcome), [])
 
 
 class WorstMove(NamedTuple):
@@ -276,12 +283,11 @@ def sampled_games(source: Source, games: GameList, on_progress: Callable[[float]
         for index in range(games.games):
             deal = games.deal(index)
             if tally.is_closed:  # the agent has been stopped, and forfeits its remaining games as in any batch
-                start = Simulation(deal.world, deal.rules).state.forfeited(deal.rules, tally.row(index).outcome)
-                yield Played(1, deal, start, [])
+                yield Played.forfeited(deal, tally.row(index).outcome)
             else:
                 game = record(worker, deal, output=False)
                 tally.add(index, [game.row])
-                yield Played(1, deal, game.opening.state, [(step.action, step.state) for step in game.steps])
+                yield Played.of(game)
             on_progress(index / games.games)
 
 

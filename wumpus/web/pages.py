@@ -167,13 +167,16 @@ def feedback_section(examples: list[Feedback]) -> str:
 
 
 def _situation(example: Example) -> Json:
-    return {
-        "cells": [row.split() for row in example.map],
-        "square": example.square,
+    """The example's squares are counted from the corner of its cave, as the board draws them."""
+    left, bottom = example.corner
+    squares = {
+        "ringed": [example.square],
         "visited": example.visited,
         "breeze": example.breeze,
         "stench": example.stench,
     }
+    drawn = {name: [(x - left + 1, y - bottom + 1) for x, y in each] for name, each in squares.items()}
+    return {"cells": [row.split() for row in example.map], "corner": example.corner, **drawn}
 
 
 def _which_game(game: NamedGame) -> str:

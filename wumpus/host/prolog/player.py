@@ -166,11 +166,11 @@ class PrologPlayer(Player):
     def goal_about(self, goal: str, square: Square) -> str:
         return bridge.call(_HARNESS, "goal_about", goal, list(square), answers=True) or goal
 
-    def holds_of(self, goal: str, squares: list[Square]) -> list[Square]:
-        marks = bridge.call(_HARNESS, "holds_of", goal, json.dumps(squares), answers=True)
-        if marks is None:
+    def values_of(self, goal: str, is_chance: bool, squares: list[Square]) -> list[float | None]:
+        values = bridge.call(_HARNESS, "values_of", goal, int(is_chance), json.dumps(squares), answers=True)
+        if values is None:
             raise self._trouble()
-        return [square for square, mark in zip(squares, marks, strict=True) if mark == "1"]
+        return [None if value == "none" else float(value) for value in values.split()]
 
     def proof_of(self, goal: str) -> Reply:
         try:
@@ -181,8 +181,8 @@ class PrologPlayer(Player):
     def is_file_of_rules(self) -> bool:
         return bool(bridge.call(_HARNESS, "is_file_of_rules"))
 
-    def suppose(self, visited: list[Square], breezes: list[Square], stenches: list[Square]) -> None:
-        bridge.call(_HARNESS, "suppose", json.dumps([visited, breezes, stenches]))
+    def suppose(self, tried: list[tuple[Square, int]]) -> None:
+        bridge.call(_HARNESS, "suppose", json.dumps(tried))
 
 
 class _FactSaver(Saver):

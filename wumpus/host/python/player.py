@@ -95,9 +95,12 @@ class PythonPlayer(Player):
     def goal_about(self, goal: str, square: Square) -> str:
         return f"{_method_name(goal)}{tuple(square)}"
 
-    def holds_of(self, goal: str, squares: list[Square]) -> list[Square]:
-        def ask(name: str) -> list[Square]:
-            return [square for square in squares if getattr(self._adapter.agent, name)(*square)]
+    def values_of(self, goal: str, is_chance: bool, squares: list[Square]) -> list[float | None]:
+        def ask(name: str) -> list[float | None]:
+            answers = [getattr(self._adapter.agent, name)(*square) for square in squares]
+            if is_chance:
+                return [None if answer is None else float(answer) for answer in answers]
+            return [1.0 if answer else None for answer in answers]
 
         return self._guarded(ask, _method_name(goal))
 

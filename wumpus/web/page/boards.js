@@ -108,7 +108,7 @@ const isDeadAt = (replay, step) => step === replay.frames.length - 1 && ["fell",
 class CaveBoard extends Board {
   constructor(root, cells, margin = 6) {
     super(root, [1, 1, cells[0].length, cells.length], "floor", margin);
-    const names = { "#": "wall", H: "home", P: "pit", W: "wumpus", G: "gold" };
+    const names = { "#": "wall", H: "home", P: "pit", W: "wumpus", w: "dead-wumpus", G: "gold" };
     this.things = new Map(); // each icon, by its letter and its square, as in W2,3
     cells.forEach((row, down) => row.forEach((cell, across) => {
       if (cell === ".") return;
