@@ -51,7 +51,9 @@ def test_it_plays_in_plain_prolog_without_our_knowledge_base(write: Write) -> No
 def test_the_exports() -> None:
     listing = "module_property(wumpus_explorer, exports(All)), forall(member(Each, All), writeln(Each))"
     exports = swipl(f"use_module(library(wumpus/explorer)), {listing}").split()
-    assert " ".join(sorted(exports)) == "adjacent/2 breeze/1 process/2 reset_agent_state/0 stench/1 visited/1"
+    assert " ".join(sorted(exports)) == (
+        "adjacent/2 adjacent/4 breeze/1 breeze/2 process/2 reset_agent_state/0 stench/1 stench/2 visited/1 visited/2"
+    )
 
 
 def test_the_facts_can_still_be_reached_through_the_knowledge_base() -> None:
@@ -59,7 +61,9 @@ def test_the_facts_can_still_be_reached_through_the_knowledge_base() -> None:
     assert swipl(f"{goal}, wumpus_noticed:visited(Square), print(Square)") == "[1,1]"
 
 
-@pytest.mark.parametrize(("rule", "hint"), [("", "needs a rule for safe(Square)"), ("safe(_, _).", "defines safe/2")])
+@pytest.mark.parametrize(
+    ("rule", "hint"), [("", "needs a rule for safe(Square)"), ("safe(_, _, _).", "defines safe/3")]
+)
 def test_a_file_without_the_rule_is_told_so(write: Write, rule: str, hint: str) -> None:
     with pytest.raises(wumpus.WumpusError, match="safe/1 is not defined") as raised:
         wumpus.play(write("rules.pl", LIBRARY + rule))
@@ -72,7 +76,7 @@ def test_a_fault_has_the_line_of_the_rule(write: Write) -> None:
 
 
 def test_a_folder_gives_its_file_of_rules(write: Write) -> None:
-    write("class/ana/notes.pl", "fact.")
+    write("class/ana/notes.txt", "fact.")
     write("class/ana/work.pl", LIBRARY + RULE)
     assert cli_json("compare", "class", "careful", "--games", 10)["agents"][1]["outcomes"]["won"] > 0
 

@@ -48,7 +48,7 @@ def marked(task, agent, **options):
         ('verify = "safe"', "a.toml:7: `verify` must be claims with their goals"),
         ("verify = {}", "a.toml:7: `verify` must be claims with their goals"),
         ("verify = { safe = true }", "a.toml:7: `verify` must be claims with their goals"),
-        ('verify = { gold = "gold(X, Y)" }', "The claims are safe, pit and wumpus"),
+        ('verify = { gold = "gold(X, Y)" }', "The claims are safe, pit, wumpus, pit_chance"),
         ('verify = { safe = "safe(S)" }', "must name its square by X and Y"),
         (f"{SAFE}won = 1", "a.toml:8: `won` is for a test of games"),
         (f'{SAFE}map = "H.G"', "a.toml:8: `map` is for a test of games"),

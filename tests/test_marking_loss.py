@@ -25,7 +25,11 @@ def test_a_hidden_test_shows_no_game_and_a_fault_loses_what_a_death_does(write):
 
 @pytest.mark.parametrize(
     ("keys", "words"),
-    [("games = 5\nwalls = 1\nloss = 1", "walls"), ('map = "G,W/H,."\nloss = 1', "needs `games`"), ("games = 5\nloss = [0, 5]", "pair")],
+    [
+        ("games = 5\nwalls = 1\nloss = 1", "walls"),
+        ('map = "G,W/H,."\nloss = 1', "needs `games`"),
+        ("games = 5\nloss = [0, 5]", "pair"),
+    ],
 )
 def test_a_loss_that_cannot_be_measured_is_refused_with_its_line(write, keys, words):
     refusal = cli("grade", write("a.toml", TOP + keys), "careful", status=2).stderr

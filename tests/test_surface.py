@@ -22,7 +22,7 @@ COMMANDS = {
     "eval": f"agent {BATCH}",
     "compare": f"agents {BATCH} --summary --html --no-sandbox",
     "check": f"agent --seed --json {PLAY}",
-    "verify": f"agent --safe --pit --wumpus --games --seed --json {PLAY}",
+    "verify": f"agent --safe --pit --wumpus --pit-chance --death-chance --tolerance --games --seed --json {PLAY}",
     "why": f"agent goal --step --depth --visited --seed --world --map --after --json {PLAY}",
     "debug": f"agent --step --seed --world --map --after {PLAY}",
     "solve": f"--json {PLAY}",
@@ -49,7 +49,7 @@ NAMES = {
     "compare": "agents games seed worlds exact rules jobs fresh no_sandbox",
     "check": "agent seed rules",
     "why": "agent goal step world seed rules",
-    "verify": "agent safe pit wumpus games seed rules",
+    "verify": "agent safe pit wumpus pit_chance death_chance tolerance games seed rules",
     "save": "result path",
     "Game": "world seed rules",
     "PrologAgent": "text name",
@@ -130,7 +130,10 @@ def test_what_a_prolog_agent_can_ask(write):
 @pytest.mark.parametrize(
     ("library", "exports"),
     [
-        ("explorer", "adjacent/2 breeze/1 process/2 reset_agent_state/0 stench/1 visited/1"),
+        (
+            "explorer",
+            "adjacent/2 adjacent/4 breeze/1 breeze/2 process/2 reset_agent_state/0 stench/1 stench/2 visited/1 visited/2",
+        ),
         (
             "kb",
             "adjacent/2 at/1 breeze/1 facing/1 frontier/1 game_rule/2 glitter/1 has_all_golds/0 has_gold/0 no_pit/1 "

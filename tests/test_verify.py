@@ -68,7 +68,9 @@ def test_a_mistake_that_needs_many_squares_is_found_in_the_sample_and_shrunk(wri
     assert len(claim.wrong.visited) == 7
 
 
-@pytest.mark.parametrize("rules", ["aima", "projog", "base=aima, wumpuses=2, arrows=2, walls=1", "base=aima, size=3..4"])
+@pytest.mark.parametrize(
+    "rules", ["aima", "projog", "base=aima, wumpuses=2, arrows=2, walls=1", "base=aima, size=3..4"]
+)
 def test_the_bundled_knowledge_base_is_sound(rules):
     goals = {name: f"{name}([X, Y])" for name in ("safe", "pit", "wumpus")}
     found = wumpus.verify("careful", games=20, rules=rules, **goals)
@@ -175,7 +177,9 @@ def test_the_first_line_names_the_rules_and_says_whether_every_situation_was_ask
 
 
 def test_a_wrong_chance_gets_both_numbers_its_proof_and_the_models(write):
-    agent = write("a.pl", SOUND + "chance(S, P) :- ( adjacent(S, N), visited(N), \\+ breeze(N) -> P = 0 ; P is 1/2 ).\n")
+    agent = write(
+        "a.pl", SOUND + "chance(S, P) :- ( adjacent(S, N), visited(N), \\+ breeze(N) -> P = 0 ; P is 1/2 ).\n"
+    )
     options = (*AIMA, "--size", "3x2", "--pit-chance", "chance([X, Y], P)")
     wrong = cli_json("verify", agent, *options, status=1)["claims"][0]["wrong"]
     assert (wrong["visited"], wrong["got"], wrong["expected"]) == ([[1, 1]], 0.5, pytest.approx(0.2 / 0.36))
@@ -244,7 +248,9 @@ def test_an_agent_without_a_usual_goal_is_told_how_to_name_its_own():
     assert "--safe" in cli("verify", "random", status=2).stderr
 
 
-@pytest.mark.parametrize(("squares", "words"), [("1,1/2", "takes squares"), ("2,1", "no agent can stand on that")])
+@pytest.mark.parametrize(
+    ("squares", "words"), [("1,1/2", "takes squares"), ("2,1", "no agent can stand on that"), ("3,3", "beside none")]
+)
 def test_why_refuses_a_situation_that_cannot_be(write, squares, words):
-    refusal = cli("why", write("a.pl", SOUND), "safe(S)", "--map", "G,W/H,P", "--visited", squares, status=2)
+    refusal = cli("why", write("a.pl", SOUND), "safe(S)", *AIMA, "--map", "G,W/H,P", "--visited", squares, status=2)
     assert words in refusal.stderr

@@ -252,7 +252,7 @@ def inline_rules(text: str) -> Rules:
     import tomllib
 
     quoted = re.sub(
-        r"(\d+x[\dx.]+|[a-z]+(?=\s*(?:,|$))(?<!true)(?<!false))", r'"\1"', text.replace('"', "").rstrip(", ")
+        r"(\d+(?:x|\.\.)[\dx.]+|[a-z]+(?=\s*(?:,|$))(?<!true)(?<!false))", r'"\1"', text.replace('"', "").rstrip(", ")
     )
     try:
         table = tomllib.loads(f"rules = {{ {quoted} }}")["rules"]

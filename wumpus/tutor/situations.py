@@ -5,12 +5,13 @@ All squares here have the agent's names.
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import product
 from random import Random
 
 from wumpus.errors import WumpusError
 from wumpus.game.dealing import Deal, Dealer
+from wumpus.game.rules import Rules
 from wumpus.game.vocabulary import BREEZE, BUMP, DEATHS, STENCH, Action, Square, ahead, neighbours
 from wumpus.game.world import look
 from wumpus.inference.knowledge import Knowledge
@@ -84,13 +85,14 @@ def moments_in(game: Recording) -> Iterator[Moment]:
         is_news = known.observe(step.action, states[index + 1])
 
 
-def listed_in_full(games: GameList) -> tuple[list[Moment], bool]:
+@lru_cache(maxsize=2)  # Each student of a class is asked about the same situations.
+def listed_in_full(rules: Rules) -> tuple[list[Moment], bool]:
     """List all the situations without a shot, from the smallest on, as far as the limit allows.
 
     Also return whether the list is complete, which means that no larger situation exists.
     """
-    dealer = Dealer(games.rules)
-    sizes = {size for each in games.rules.size for size in product(each.widths, each.heights)}
+    dealer = Dealer(rules)
+    sizes = {size for each in rules.size for size in product(each.widths, each.heights)}
     deals = {(deal := dealer.drawn(Random(0).random, 0, size)).public: deal for size in sorted(sizes)}.values()
     found: list[Moment] = []
     candidates = [
@@ -155,7 +157,10 @@ def _after_trying(deal: Deal, situation: Situation, square: Square) -> Situation
 def situation_in(deal: Deal, squares: Iterable[Square]) -> Situation:
     """The situation after trying these squares of the deal's cave, from home on."""
     situation, deadly = Situation(()), deal.world.pits | deal.world.wumpuses
-    for square in dict.fromkeys([deal.name_of(deal.world.home), *squares]):
+    named = dict.fromkeys([home := deal.name_of(deal.world.home), *squares])
+    for square in named:
+        if square != home and named.keys().isdisjoint(neighbours(square)):
+            raise WumpusError(f"--visited names {square}, which is beside none of the other squares. Home is {home}.")
         if deal.square_named(square) in deadly:
             raise WumpusError(f"--visited names {square}, but no agent can stand on that square of this cave alive.")
         situation = _after_trying(deal, situation, square)

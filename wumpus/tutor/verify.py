@@ -65,7 +65,7 @@ def verify(
 
 
 def _set_situations(games: GameList) -> _Plan:
-    found, is_all = listed_in_full(games)
+    found, is_all = listed_in_full(games.rules)
     most = max(map(tried_in, found), default=0)
     larger = [] if is_all else sampled(games, most)
     coverage = f"The goal was asked in all {len(found):,} situations"
