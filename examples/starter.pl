@@ -5,7 +5,7 @@
     The simulator calls reset_agent_state/0 before each game, and process/2 once a step. Percepts is a list of
     some of: stench, breeze, glitter, bump, scream. Action is one of: forward, left, right, take, fire, climb.
 
-    The agent is not told where it is, so it calls home (0, 0), and its first heading (0, 1).
+    It names squares as the boards do: X grows to the east, and Y to the north.
 */
 
 :- dynamic
@@ -19,9 +19,12 @@ reset_agent_state :-
     retractall(heading(_)),
     retractall(tried(_)),
     retractall(has_gold),
-    assertz(trail([(0, 0)])),
-    assertz(heading((0, 1))),
-    assertz(tried((0, 0))).
+    (   game_rule(home_in_corner, true) -> Home = (1, 1) ; Home = (0, 0) ),
+    game_rule(facing, Facing),
+    memberchk(Facing-Heading, [north-(0, 1), east-(1, 0), south-(0, -1), west-(-1, 0)]),
+    assertz(trail([Home])),
+    assertz(heading(Heading)),
+    assertz(tried(Home)).
 
 process(Percepts, Action) :-
     (   member(bump, Percepts)

@@ -5,19 +5,22 @@ It has a flaw for you to mend: it ignores the stench. `wumpus check` on this fil
 The simulator calls `reset` before each game, and `process` once a step. The percepts are some of: stench, breeze,
 glitter, bump, scream. The action is one of: forward, left, right, take, fire, climb.
 
-The agent is not told where it is, so it calls home (0, 0), and its first heading (0, 1).
+It names squares as the boards do: x grows to the east, and y to the north.
 """
 
 import wumpus
 
 Square = tuple[int, int]
 
+HEADINGS = {"north": (0, 1), "east": (1, 0), "south": (0, -1), "west": (-1, 0)}
+
 
 class Starter(wumpus.Agent):
     def reset(self) -> None:
-        self.trail = [(0, 0)]  # the way from home to the agent's square
-        self.heading = (0, 1)  # one step in the direction that the agent faces
-        self.tried = {(0, 0)}  # the squares that the agent has entered or bumped into
+        home = (1, 1) if self.game_rules.home_in_corner else (0, 0)
+        self.trail = [home]  # the way from home to the agent's square
+        self.heading = HEADINGS[self.game_rules.facing]  # one step in the direction that the agent faces
+        self.tried = {home}  # the squares that the agent has entered or bumped into
         self.has_gold = False
 
     def process(self, percepts: tuple[wumpus.Percept, ...]) -> str:

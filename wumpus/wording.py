@@ -37,6 +37,11 @@ def duration(seconds: float | None) -> str:
     return f"{seconds * 1e3:.1f} ms" if seconds < 1 else f"{seconds:.1f} s"
 
 
+def points(value: float, loss: float | None = None) -> str:
+    """A loss, or a figure that goes with a `loss`. Beside a loss of less than a point, there are two decimals."""
+    return f"{value:z.{2 if (value if loss is None else loss) < 1 else 1}f}"
+
+
 def percent(chance: float) -> str:
     """Write a chance as a percentage. Only an exact 0 or 1 is written as 0% or 100%."""
     return f"{chance:.0%}" if chance in (0, 1) else f"{min(99, max(1, round(100 * chance)))}%"

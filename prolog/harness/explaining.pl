@@ -18,6 +18,7 @@ They are `Proof` and `Failure` in wumpus/host/player.py. Step is -1 unless Goal 
 
 :- use_module(brackets).
 :- use_module(effects).
+:- use_module(facts).
 :- use_module(faults).
 :- use_module(interpreter).
 :- use_module(introspection).
@@ -72,6 +73,7 @@ observed(Goal, Action) :-
     ->  follow_copies(Node, Action),
         nb_setval('$wumpus_decision', proved(Node)),
         note_choice(Node, Action, Step),
+        note_own_rule(Node),
         set_step(Step)
     ;   nb_setval('$wumpus_decision', failed(Tried)),
         set_step(Step),
@@ -107,18 +109,48 @@ binder(node(_, How, Binds, Children), Parent, Clause) :-
 %
 %   If the last step only followed a stored plan, Decision is the step that made the plan. Otherwise it is -1.
 last_decision(Origin) :-
-    (   step(Step), plan_made_at(Step, _, Origin) -> true ; Origin = -1 ).
+    (   \+ by_own_rule(_, _), step(Step), plan_made_at(Step, _, Origin) -> true ; Origin = -1 ).
 
 %!  last_proof(-Proof) is det.
 %
 %   Proof is [Proofs, Failures] of the last decision. If the decision threw an exception, Failures is the chain of
 %   calls that led to the exception.
 last_proof([Proofs, Failures]) :-
+    by_own_rule(Proofs, Failures),
+    !.
+last_proof([Proofs, Failures]) :-
     nb_getval('$wumpus_decision', Decision),
     (   Decision = proved(Node) -> exported([Node], Exported), worded(Exported, Proofs), Failures = []
     ;   Decision = failed(Tried) -> Proofs = [], query_failures(Tried, [], Failures)
     ;   Proofs = [], raised_in(Calls), call_chain(Calls, Failures)
     ).
+
+% A file of rules decides only which squares are safe. So each step of a plan is explained by the proof of its safe/1
+% or, if the agent is going home for lack of a safe square, by where safe/1 fails on each frontier square.
+note_own_rule(Node) :-
+    (   wumpus_claims:is_file_of_rules, descendant(Node, node(choose(_, Reason), _, _, Goals))
+    ->  (   last(Goals, Safe) -> nb_setval('$wumpus_own_rule', Reason-Safe) ; true )
+    ;   true
+    ).
+
+by_own_rule(Proofs, Failures) :-
+    nb_getval('$wumpus_decision', proved(_)),
+    nb_current('$wumpus_own_rule', Reason-Node),
+    (   Reason = enter(_, _)
+    ->  exported([Node], Exported), worded(Exported, Proofs), Failures = []
+    ;   Reason == nothing_safe,
+        setof(Square, on_frontier(Square), Squares),
+        findall(Failure, limit(12, ( member(Square, Squares), snapshot(why_unsafe(Square, Failure)) )), Failures),
+        Failures \== [], Proofs = []
+    ).
+
+on_frontier(Square) :-
+    wumpus_noticed:( visited(Known), adjacent(Known, Square), \+ visited(Square), \+ wall(Square) ).
+
+why_unsafe(Square, [Text, '', 0, '', Failures]) :-
+    wumpus_explorer:safe_goal(Square, Module:Goal, _),
+    with_output_to(string(_), answers(Module:Goal, [], [done, _, [], Failures])),
+    goal_text(Goal, Text).
 
 call_chain([], []).
 call_chain([call(Clause, Index, Goal)|Calls], Failures) :-
@@ -151,8 +183,16 @@ ask(Module, Text, Result) :-
     ->  Error = error(Formal, _), message_text(error(Formal, _), Detail), Result = [malformed, Detail, [], []]
     ;   \+ callable(Goal)
     ->  Result = [malformed, 'A goal starts with a small letter, as in safe([1, 2]).', [], []]
-    ;   answers(Module:Goal, Names, Result)
+    ;   reveal_facts(Module, Goal),
+        answers(Module:Goal, Names, Result)
     ).
+
+% A goal may name any fact that is shown, even if it belongs to a module from which the agent does not import it.
+reveal_facts(Module, Goal) :-
+    dynamic_predicates(Predicates),
+    forall(( member(Owner:Head, Predicates), has_part(Goal, Head),
+             functor(Head, Name, Arity), \+ current_predicate(Module:Name/Arity) ),
+           ( Owner:export(Name/Arity), Module:import(Owner:Name/Arity) )).
 
 answers(Module:Goal, Names, [Ending, Detail, Answers, Failures]) :-
     Found = found(_), Tried = tried(_),

@@ -70,8 +70,4 @@ squares([Square|Squares]) -->
     square(Square),
     (   { Squares == [] } -> [] ; ( { Squares = [_] } -> [' and '] ; [', '] ), squares(Squares) ).
 
-% If home is not known to be the corner, the agent counts squares from home, and its coordinates differ from the map's.
-% Such a square is written home+(X, Y).
-square([X, Y]) -->
-    (   { game_rule(home_in_corner, true) } -> ['('] ; ['home+('] ),
-    [X, ', ', Y, ')'].
+square([X, Y]) --> ['(', X, ', ', Y, ')'].

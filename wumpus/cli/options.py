@@ -10,7 +10,7 @@ from typing import Any, NamedTuple, TypeVar
 
 import click
 
-from wumpus.cli.terminal import say, solved, warn
+from wumpus.cli.terminal import solved, warn
 from wumpus.formats.rules_file import DEALING_KEYS
 from wumpus.formats.world_file import WorldFile, parse_world_file, read_world_file
 from wumpus.game.dealing import MAX_SEED
@@ -35,7 +35,7 @@ _DEALING = (
         "--rules",
         metavar="NAME|FILE",
         help="projog, aima, a rules file, or rules on one line, such as 'base=aima, walls=2'. "
-        "Default: projog, unless the description above names another.",
+        "Default: those that the world file or the agent names, or else projog, unless the text above says aima.",
     ),
     click.option("--size", metavar="WxH", help="The cave's size: 6, 6x4, or a range such as 4x4..7x7."),
     click.option(
@@ -86,7 +86,7 @@ def rules_options(command: Command) -> Command:
 
 def replay_command(setup: Setup, source: Source, game: NamedGame, *more: str) -> str | None:
     """The command that plays one game of this agent again, or None if no command can."""
-    options = options_for(game, setup.has_default_rules and game.deal.rules.name == "projog")
+    options = options_for(game, setup.has_default_rules)
     return None if options is None else command_line(source, "run", [*options, *more])
 
 
@@ -100,17 +100,15 @@ def choose_setup(
     files: Sequence[WorldFile] = (),
     seed: int | None = None,
     games: int = 1,
-    tells_odds: bool = False,
+    for_solver: bool = False,
 ) -> Setup:
     """`options` has the values of `rules_options`."""
     for key in DEALING_KEYS:
         if files and options.get(key) is not None and _is_for_dealing(key, options[key]):
             raise click.UsageError(f"{flag(key)} is for dealt worlds only. Leave it out when you give a world.")
     changes = {key: value for key, value in options.items() if key != "rules" and value is not False}
-    setup = set_up(sources, options["rules"], files, seed, games, changes, flag, solved, tells_odds=tells_odds)
+    setup = set_up(sources, options["rules"], files, seed, games, changes, flag, solved, for_solver, for_solver)
     warn(setup.warnings)
-    if cause := setup.from_course:
-        say(f"Using the aima rules, since {cause} is from a course simulator. Use --rules to change that.", err=True)
     return setup
 
 
@@ -176,18 +174,15 @@ def choose_game(
     world: Path | None,
     map_: str | None,
     after: tuple[str, ...],
-    default_rules: str | None = None,
-    tells_odds: bool = False,
+    for_solver: bool = False,
     **rules: Any,
 ) -> ChosenGame:
     if world and map_ is not None:
         raise click.UsageError("Give --world or --map, not both.")
     source = find_agent(agent)
     files = [read_world_file(world)] if world else [] if map_ is None else [parse_world_file(map_, "--map")]
-    if not (rules["rules"] or any(file.rules for file in files)):
-        rules["rules"] = default_rules
     seed = random.randrange(1_000_000) if seed is None and not files else seed
-    setup = choose_setup(rules, [source], files, seed, tells_odds=tells_odds)
+    setup = choose_setup(rules, [source], files, seed, for_solver=for_solver)
     games = setup.game_list
     heading = f"world {games.heading}" if world else games.heading.removeprefix("--map; ")
     return ChosenGame(source, read_game(games, after), heading, setup)

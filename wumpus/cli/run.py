@@ -18,7 +18,7 @@ from wumpus.playing.recording import Recording
 from wumpus.solver.problem import problem_of
 from wumpus.tutor.judge import Remark, judge, main_remark
 from wumpus.tutor.review import MoveReview, review_recording
-from wumpus.wording import counted, percent
+from wumpus.wording import counted, percent, points
 
 Row = tuple[str, ...]  # a step's number, square, facing, percepts, action and the agent's output
 
@@ -40,7 +40,7 @@ _LEAST_ROOM = 24  # columns; with less room than this, the agent's output goes b
 @rules_options
 def run_command(html: Path | None, review: bool, odds: bool, as_json: bool, **options: Any) -> None:
     """Play one game, and show each step."""
-    game = choose_game(**options, default_rules="aima" if review else None, tells_odds=review)
+    game = choose_game(**options, for_solver=review)
     solution = solved(problem_of(game.named.deal.public)) if review else None
     page = html and OutFile(html)
     recording = game.record(facts=bool(html))
@@ -104,7 +104,7 @@ def _say_game(
     command: str | None,
 ) -> None:
     result = recording.result
-    draw(result.world, "  ")
+    draw(recording.deal, "  ")
     say("\n  H home   G gold   W wumpus   P pit   # wall\n")
     if any(len(lines) > 1 for lines in maps.values()):
         say("  Below a step: the chance of death on each square, before the action. @ agent   . visited   # bump\n")
@@ -119,7 +119,7 @@ def _say_game(
         if number in repeating:
             words = ""
         if reviews and (review := reviews[number - 1]).loss:
-            words = f"{words}\nLoss {review.loss:.1f}. {review.advice}".lstrip("\n")
+            words = f"{words}\nLoss {points(review.loss)}. {review.advice}".lstrip("\n")
         rows.append((str(number), str(state.square), FACINGS[state.heading], percepts, action, words))
     lines = _step_lines(rows, idle_stretches(recording.states, remark.step if remark else None), maps)
     say_whole(lines[0], bold=True)
@@ -132,7 +132,7 @@ def _say_game(
     )
     if reviews:
         loss = sum(each.loss for each in reviews)
-        say(f"Review: the agent's moves lose {loss:z.1f} points against the best play.")
+        say(f"Review: the agent's moves lose {points(loss)} points against the best play.")
     if remark and (remark.kind or not reviews):  # A review replaces a remark that finds no mistake.
         say(f"Why: {remark}")
     if command:

@@ -11,8 +11,9 @@ from time import perf_counter
 
 import click
 
+from wumpus.game.dealing import Deal
 from wumpus.game.vocabulary import Square
-from wumpus.game.world import World, cells
+from wumpus.game.world import cells
 from wumpus.solver.problem import Problem
 from wumpus.solver.solution import Solution, solution_of
 from wumpus.wording import shorten
@@ -106,8 +107,8 @@ def say_json(fields: Mapping[str, object]) -> None:
         echo(json.dumps({"format": FORMAT, **fields}))
 
 
-def draw(world: World, indent: str = "", corner: Square = (1, 1)) -> None:
-    draw_cells(cells(world), indent, corner)
+def draw(deal: Deal, indent: str) -> None:
+    draw_cells(cells(deal.world), indent, deal.corner)
 
 
 def draw_cells(rows: list[list[str]], indent: str, corner: Square) -> None:

@@ -12,7 +12,8 @@ from wumpus import paths
 from wumpus.cli.options import PATH, SEED, choose_setup, dealing_options, program, rules_options
 from wumpus.cli.terminal import echo, note, say, say_whole
 from wumpus.errors import WumpusError
-from wumpus.formats.world_file import world_file_text
+from wumpus.formats.rules_file import base_and_changes, describe, load_rules
+from wumpus.formats.world_file import rules_line, world_file_text
 from wumpus.game.rules import PRESETS
 from wumpus.host.game_loop import GameLoop
 from wumpus.host.languages import find_agent, with_distinct_names
@@ -60,26 +61,32 @@ def generate_command(seed: int | None, count: int, out: Path | None, **rules: An
     is_flag=True,
     help="Write a Prolog file in which you define only safe/1, or an assignment that marks such a file.",
 )
-def new_command(file: Path, rules_only: bool) -> None:
+@click.option("--rules", default="aima", metavar="NAME|FILE", help="The game that the file is for. Default: aima.")
+def new_command(file: Path, rules_only: bool, rules: str) -> None:
     """Write a starter agent, in Prolog or Python, or an assignment.
 
     FILE ends in .pl, .py or .toml, and is never overwritten.
     """
-    if file.suffix.lower() == ".toml":
+    game, suffix = load_rules(rules), file.suffix.lower()
+    if suffix == ".toml":
         text = (paths.EXAMPLES / ("rules_assignment.toml" if rules_only else "starter.toml")).read_text("utf-8")
-        _create(file, text.replace("seed = 0", f"seed = {random.SystemRandom().randrange(10**13, 10**14)}"))
-        say(f"Wrote {file}. Next:")
-        say_whole(f"  {shell_line(*program(), 'grade', str(file), 'careful')}")
-        return
-    if rules_only and file.suffix.lower() != ".pl":
+        base, changes = base_and_changes(game)
+        keys = "".join(f"{key} = {value}\n" for key, value in changes.items())
+        seed = random.SystemRandom().randrange(10**13, 10**14)
+        text = text.replace('rules = "aima"', f'rules = "{base}"').replace("seed = 0", f"{keys}seed = {seed}")
+        jobs = [["grade", str(file), "careful"]]
+    elif suffix == ".pl" or (suffix == ".py" and not rules_only):
+        starter = (paths.EXAMPLES / ("rules_starter.pl" if rules_only else f"starter{suffix}")).read_text("utf-8")
+        text = f"{rules_line(game, '%' if suffix == '.pl' else '#')}\n{starter}"
+        jobs = [[job, str(file)] for job in (("verify", "run") if rules_only else ("run", "check"))]
+    elif rules_only:
         raise WumpusError(f"{file}: with --rules-only, the name must end in .pl (Prolog) or .toml (an assignment).")
-    if file.suffix.lower() not in (".pl", ".py"):
+    else:
         raise WumpusError(f"{file}: the name must end in .pl (Prolog), .py (Python) or .toml (an assignment).")
-    starter = "rules_starter.pl" if rules_only else f"starter{file.suffix.lower()}"
-    _create(file, (paths.EXAMPLES / starter).read_text("utf-8"))
-    say(f"Wrote {file}. Next:")
-    for job in ("verify", "run") if rules_only else ("run", "check"):
-        say_whole(f"  {shell_line(*program(), job, str(file))}")
+    _create(file, text)
+    say(f"Wrote {file}, for the {describe(game)}. Next:")
+    for job in jobs:
+        say_whole(f"  {shell_line(*program(), *job)}")
 
 
 def _create(path: Path, text: str) -> None:
@@ -123,7 +130,7 @@ def ui_command(agents: tuple[str, ...], port: int, no_browser: bool, **rules: An
 
     sources = with_distinct_names([find_agent(agent) for agent in agents])
     token = secrets.token_urlsafe(16)
-    with make_server(sources, choose_setup(rules, sources).game_list.rules, port, token) as server:
+    with make_server(sources, choose_setup(rules, sources).game_list, rules["rules"], port, token) as server:
         address = f"http://127.0.0.1:{server.port}/?token={token}"
         say(f"The game is at {address} (Ctrl-C stops the server).")
         if connection := os.environ.get("SSH_CONNECTION"):

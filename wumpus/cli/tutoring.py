@@ -33,7 +33,7 @@ from wumpus.tutor.judge import Kind
 from wumpus.tutor.verify import GAMES as VERIFIED_GAMES
 from wumpus.tutor.verify import verify
 from wumpus.tutor.why import DEPTH, explain, explanation_lines, step_number
-from wumpus.wording import counted, percent
+from wumpus.wording import counted, percent, points
 
 
 @click.command("check", epilog="Example: wumpus check mine.pl --rules aima")
@@ -84,9 +84,9 @@ def _say_report(report: Report, source: Source, setup: Setup, partial: bool) -> 
         how_often = f", in {finding.games:,} of {games}" if finding.games else ""
         say(f"\n{number}. {finding.kind}{how_often}", "red", bold=True)
         say(f"   {finding.message}")
-        if finding.world:
+        if finding.game:
             say()
-            draw(finding.world, "     ")
+            draw(finding.game.deal, "     ")
         if command := _command(finding, source, setup):
             say_whole(f"\n   See it again: {command}")
     say()
@@ -267,7 +267,7 @@ def solve_command(as_json: bool, **rules: Any) -> None:
 
     The rules are aima by default. The solution is cached, so later commands do not solve the game again.
     """
-    games = choose_setup(rules | {"rules": rules["rules"] or "aima"}, []).game_list
+    games = choose_setup(rules, [], for_solver=True).game_list
     optimum = solved(problem_of_rules(games.rules)).optimum()
     if as_json:
         say_json({"rules": games.rules.name, "optimum": optimum})
@@ -296,7 +296,7 @@ def review_command(
     if exact and (games or seed is not None):
         raise click.UsageError("--exact covers every world at once, so it does not go with --games or --seed.")
     source = find_agent(agent)
-    setup = choose_setup(rules | {"rules": rules["rules"] or "aima"}, [source], (), seed, games or 1000)
+    setup = choose_setup(rules, [source], (), seed, games or 1000, for_solver=True)
     game_list = setup.game_list
     losses, is_partial = Losses(solved(problem_of_rules(game_list.rules))), False
     try:
@@ -343,7 +343,7 @@ def review_command(
             )
         for kind, example in zip(filter(losses.examples.get, kinds), examples, strict=True):
             say(f"\n{kinds[kind]:8.2f}  a game: {kind.replace('_', ' ')}", bold=True)
-            say(f"{'':10}The worst plan lost {example['loss']:z.1f}, at {example['message']}")
+            say(f"{'':10}The worst plan lost {points(losses.examples[kind].loss)}, at {example['message']}")
             say_whole(f"{'':10}{example['command']}")
     if is_partial:
         raise click.exceptions.Exit(INTERRUPTED)

@@ -66,8 +66,9 @@ def picture(game: Simulation) -> str:
     """The cave with its axes, and the agent as an arrow."""
     rows, (x, y) = cells(game.world), game.square
     rows[-y][x - 1] = rows[-y][x - 1].strip(".") + _POINTERS[FACINGS[game.heading]]
-    lines = [f"{len(rows) - down:3} | " + "".join(f"{cell:4}" for cell in row) for down, row in enumerate(rows)]
-    return "\n".join([*map(str.rstrip, lines), "      " + "".join(f"{x:<4}" for x in range(1, game.world.width + 1))])
+    left, top = game.name_of((1, len(rows)))
+    lines = [f"{top - down:3} | " + "".join(f"{cell:4}" for cell in row) for down, row in enumerate(rows)]
+    return "\n".join([*map(str.rstrip, lines), "      " + "".join(f"{left + x:<4}" for x in range(game.world.width))])
 
 
 def rows_of(lines: list[Line]) -> list[Row]:

@@ -23,18 +23,8 @@ DEALING_KEYS = ("size", "pits", "walls", "wumpuses", "golds")
 
 
 def base_and_changes(rules: Rules) -> tuple[str, dict[str, str]]:
-    """The closest preset, and the keys in which these rules differ from it, with their values in TOML."""
-
-    def changed_keys(name: str) -> list[str]:
-        return [key for key in KEYS if getattr(rules, key) != getattr(PRESETS[name], key)]
-
-    if Fraction in (type(rules.pits), type(rules.walls)):
-        base = "projog"  # Only this preset scales pits and walls with the cave's size. A rules file cannot say that.
-    elif rules.name in PRESETS:
-        base = rules.name
-    else:
-        base = min(PRESETS, key=lambda name: len(changed_keys(name)))
-    return base, changes_between(PRESETS[base], rules)
+    """The rules' preset, and the keys in which they differ from it, with their values in TOML."""
+    return rules.base, changes_between(PRESETS[rules.base], rules)
 
 
 def changes_between(old: Rules, new: Rules) -> dict[str, str]:
@@ -58,7 +48,8 @@ def describe(rules: Rules, dealt: bool = True) -> str:
 
 def described_rules(heading: str) -> str | None:
     """Read the rules and seed from a heading that contains `describe`'s text. Return them in a world file's form."""
-    found = re.search(rf"; rules [^,;]*?\b({'|'.join(PRESETS)})\)?(, [^;]*)?(?:; seed (\d+)|$)", heading.rstrip())
+    heading = re.sub(r" \((from |the default)[^;]*", "", heading.rstrip())
+    found = re.search(rf"; rules [^,;]*?\b({'|'.join(PRESETS)})\)?(, [^;]*)?(?:; seed (\d+)|$)", heading)
     if not found:
         return None
     table = {"base": found[1], "pits": "0", "walls": "0"}  # without odds, agents are told the cave's own count
@@ -114,7 +105,7 @@ MAX_STEPS = 10_000_000
 MAX_POINTS = 1_000_000_000
 
 # The keys that an assignment may have at its top, besides the keys of a rules file.
-ASSIGNMENT_KEYS = ("title", "rules", "seed", "agent", "command", "library", "explorer", "test")
+ASSIGNMENT_KEYS = ("title", "rules", "base", "seed", "agent", "command", "library", "explorer", "test")
 ASSIGNMENT_GAME_TIME = 10.0  # seconds, unless the assignment's rules set `game_time`
 
 
@@ -171,7 +162,14 @@ def _base(rules: str | os.PathLike[str] | Rules) -> Rules:
 
 
 def rules_named_in(table: "Table") -> Rules | None:
-    """What an assignment's key `rules` names: a preset, or a rules file whose path is relative to the assignment."""
+    """What an assignment's key `rules` names: a preset, or a rules file whose path is relative to the assignment.
+
+    As in a rules file, `base` may name the preset.
+    """
+    if "base" in table.values:
+        if "rules" in table.values:
+            raise table.error("base", "does not go with `rules`. Remove one of the two keys.")
+        return rules_of_table({"base": table.values["base"]}, None, table.place)
     name = table.get("rules", "a preset or a rules file, in quotes", is_text, "")
     if not name or name.lower() in PRESETS:
         return PRESETS.get(name.lower())
@@ -252,7 +250,9 @@ def inline_rules(text: str) -> Rules:
     import tomllib
 
     quoted = re.sub(
-        r"(\d+(?:x|\.\.)[\dx.]+|[a-z]+(?=\s*(?:,|$))(?<!true)(?<!false))", r'"\1"', text.replace('"', "").rstrip(", ")
+        r"(\d+(?:x|\.\.)[\dx.]+|[a-z]+(?=\s*(?:,|$))(?<!true)(?<!false))",
+        r'"\1"',
+        re.sub("[\"'“”‘’]", "", text).rstrip(", "),  # noqa: RUF001
     )
     try:
         table = tomllib.loads(f"rules = {{ {quoted} }}")["rules"]

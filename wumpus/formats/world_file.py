@@ -20,9 +20,9 @@ from wumpus.game.world import MAX_SIDE, World
 from wumpus.wording import counted
 
 _CELL = re.compile("[.#PWGH]+", re.IGNORECASE)
-_NUMBER = re.compile("[0-9]{1,4}")
+_NUMBER = re.compile("-?[0-9]{1,4}")
 _PROLOG = re.compile(r"\s*(:-|[a-z]\w*\(.*\)\s*(\.|:-))")
-_PRINTED_ROW = re.compile(r" *[0-9]+ \|[ .#PWGH^>v<]+")
+_PRINTED_ROW = re.compile(r" *-?[0-9]+ \|[ .#PWGH^>v<]+")
 _FORMATS = (
     "a grid of the letters . # P W G H (such as `P . G` above `H . W`), "
     "or a file of UC Irvine, Holder, HCMUS, CSE 604 or Arizona"
@@ -118,7 +118,7 @@ def _without_axes(lines: list[Line], name: str) -> list[Line] | None:
     # because the last line may be an empty row that holds only its row number, 1.
     axis = max(filled[0], filled[-1], key=lambda line: len(_column_labels(line[1])))
     columns = _column_labels(axis[1])
-    if columns and columns[0].isdecimal() and not _count_up(columns):
+    if columns and _NUMBER.fullmatch(columns[0]) and not _count_up(columns):
         raise WumpusError(
             f"{name}:{axis[0]}: these look like column numbers, but east is right, so they must count up from 1, "
             "column by column. Put the columns in that order, or remove this line."
@@ -127,7 +127,7 @@ def _without_axes(lines: list[Line], name: str) -> list[Line] | None:
     rows = [line for line in lines if _tokens(line[1])]
     if rows and all(_NUMBER.fullmatch(_tokens(text)[0]) for _, text in rows):
         _check_labels(rows, name)
-        lines = [(number, re.sub(r'^[\s,;]*"?[0-9]+"? *[|,;\t]?', "", text)) for number, text in rows]
+        lines = [(number, re.sub(r'^[\s,;]*"?-?[0-9]+"? *[|,;\t]?', "", text)) for number, text in rows]
     elif not (rows and columns):
         return None
     return _fitted(lines, len(columns), name) if columns else lines
@@ -143,12 +143,13 @@ def _column_labels(text: str) -> list[str]:
 
 
 def _count_up(labels: list[str]) -> bool:
-    return any(labels == [str(x + first) for x in range(len(labels))] for first in (0, 1))
+    """Columns count from 1, or from home, which is 0."""
+    return any(labels == [str(x + first) for x in range(len(labels))] for first in range(1 - len(labels), 2))
 
 
 def _check_labels(rows: list[Line], name: str) -> None:
     labels = [int(_tokens(text)[0]) for _, text in rows]
-    if labels[-1] > 1 or labels != list(range(labels[0], labels[-1] - 1, -1)):
+    if labels[-1] > 1 or labels[0] < 0 or labels != list(range(labels[0], labels[-1] - 1, -1)):
         raise WumpusError(
             f"{name}:{rows[0][0]}: these {len(rows)} rows are numbered from {labels[0]} to {labels[-1]}, but north is "
             "up, so the numbers must count down to 1, row by row. Put the rows in that order, or remove the numbers."
@@ -174,7 +175,8 @@ def _fitted(rows: list[Line], width: int, name: str) -> list[Line]:
 
 
 MAX_FILE_BYTES = 1024 * 1024
-RULES_MARK = "% wumpus-world rules:"
+RULES_MARK = "wumpus-world rules:"
+_FIRST_LINES = 30  # of an agent's file, in which it may name its game
 
 
 class WorldFile(NamedTuple):
@@ -200,10 +202,26 @@ def world_file_text(deal: Deal) -> str:
     return f"% North is up.\n{rules_line(deal.rules)}, seed = {deal.seed}\n{deal.world}"
 
 
-def rules_line(rules: Rules) -> str:
-    """The comment that records the rules in a world file. Time limits are left out: they depend on the machine."""
+def rules_line(rules: Rules, comment: str = "%") -> str:
+    """The comment that names the rules in a world's or an agent's file."""
+    return f"{comment} {RULES_MARK} {on_one_line(rules)}"
+
+
+def rules_in_comment(text: str, name: str) -> Rules | None:
+    """The rules that the first lines of an agent's file name, in a comment of any language."""
+    for number, line in enumerate(text.splitlines()[:_FIRST_LINES], 1):
+        if found := re.match(rf"[\s%#/*;-]*{RULES_MARK}(.*?)(\*/)?\s*$", line, re.IGNORECASE):
+            try:
+                return inline_rules(found[1].partition("seed =")[0])
+            except WumpusError as error:
+                raise WumpusError(f"{name}:{number}: {error} Correct this line, or delete it.") from None
+    return None
+
+
+def on_one_line(rules: Rules) -> str:
+    """Time limits are left out: they depend on the machine."""
     base, changes = base_and_changes(replace(rules, time_limit=Rules.time_limit, game_time=None))
-    return f'{RULES_MARK} base = "{base}"' + "".join(f", {key} = {value}" for key, value in changes.items())
+    return f'base = "{base}"' + "".join(f", {key} = {value}" for key, value in changes.items())
 
 
 def parse_world(text: str) -> World:

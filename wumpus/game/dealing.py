@@ -14,7 +14,7 @@ from wumpus.errors import WumpusError
 from wumpus.game.parts import GOLD, PARTS, PIT, WALL, WUMPUS, Part
 from wumpus.game.rules import Contents, PublicRules, Rules, contents, public_rules, public_rules_of
 from wumpus.game.vocabulary import Square
-from wumpus.game.world import World
+from wumpus.game.world import World, corner_of
 
 MAX_SEED = 10**15  # Browsers and spreadsheets hold every integer below this exactly.
 
@@ -30,14 +30,16 @@ class Deal(NamedTuple):
     public: PublicRules
     seed: int
 
+    @property
+    def corner(self) -> Square:
+        return corner_of(self.world, self.rules.home_in_corner)
+
     def name_of(self, square: Square) -> Square:
-        """The agent's name for a square. Home is (1, 1) if the rules put it in the corner, and (0, 0) otherwise."""
-        (x, y), (home_x, home_y) = square, self.world.home
-        return square if self.public.home_in_corner else (x - home_x, y - home_y)
+        """The agent's name for one of the world's squares."""
+        return square[0] - 1 + self.corner[0], square[1] - 1 + self.corner[1]
 
     def square_named(self, name: Square) -> Square:
-        (x, y), (home_x, home_y) = name, self.world.home
-        return name if self.public.home_in_corner else (x + home_x, y + home_y)
+        return name[0] + 1 - self.corner[0], name[1] + 1 - self.corner[1]
 
 
 def given(rules: Rules, world: World, seed: int, tells_odds: bool = False) -> Deal:

@@ -18,7 +18,7 @@ from wumpus.game.vocabulary import (
     ahead,
     turned,
 )
-from wumpus.game.world import World, arrow_path, look
+from wumpus.game.world import World, arrow_path, corner_of, look
 
 FORWARD, LEFT, RIGHT, TAKE, FIRE, CLIMB = Action
 _PART_BITS = sum(part.bit for part in PARTS)
@@ -30,7 +30,7 @@ def penalty(rules: Rules, outcome: Outcome | None) -> int:
 
 
 class State(NamedTuple):
-    """The state of a game between two actions."""
+    """The state of a game between two actions. Its squares have the agent's names, which are all that users see."""
 
     square: Square
     heading: Heading
@@ -90,8 +90,13 @@ class Simulation:
 
     @property
     def state(self) -> State:
-        held = self.arrows, self.taken, self.killed
-        return State(self.square, self.heading, self.senses, *held, self.actions, self.outcome, self.score)
+        square = self.name_of(self.square)
+        held = self.arrows, frozenset(map(self.name_of, self.taken)), frozenset(map(self.name_of, self.killed))
+        return State(square, self.heading, self.senses, *held, self.actions, self.outcome, self.score)
+
+    def name_of(self, square: Square) -> Square:
+        left, bottom = corner_of(self.world, self.rules.home_in_corner)
+        return square[0] - 1 + left, square[1] - 1 + bottom
 
     def move_to(self, world: World) -> None:
         """Continue this game in another world, which must have given the same percepts so far.
@@ -148,7 +153,7 @@ class Simulation:
 
     def _climb(self) -> None:
         if self.square != self.world.home:
-            self._impossible(f"the only way out is at home, {self.world.home}")
+            self._impossible(f"the only way out is at home, {self.name_of(self.world.home)}")
             return
         self.points += self.rules.score_climb + len(self.taken) * self.rules.score_gold
         self.outcome = Outcome.WON if self.taken else Outcome.LEFT

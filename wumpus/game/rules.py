@@ -1,6 +1,6 @@
 """Rules as data: the two presets, and the part of the rules that an agent may know."""
 
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, field, fields, replace
 from fractions import Fraction
 from functools import lru_cache
 from typing import Any, NamedTuple
@@ -67,6 +67,7 @@ class Rules:
     solvable: bool = False
     blind: bool = False
     unknown_is_illegal: bool = True
+    base: str = field(default="projog", compare=False, repr=False)  # the preset that these rules change
 
 
 _FOUR_BY_FOUR = (SizeRange(range(4, 5), range(4, 5)),)
@@ -86,6 +87,7 @@ PRESETS = {
     ),
     "aima": Rules(
         name="aima",
+        base="aima",
         size=_FOUR_BY_FOUR,
         pits=Odds(0.2),
         walls=0,

@@ -83,6 +83,14 @@ def cells(world: World) -> list[list[str]]:
     return [[cell or "." for cell in row] for row in rows]
 
 
+def corner_of(world: World, home_in_corner: bool) -> Square:
+    """The agent's name for the square at the bottom left.
+
+    Home is called (1, 1) where the rules put it in the corner, and (0, 0) otherwise.
+    """
+    return (1, 1) if home_in_corner and world.home == (1, 1) else (1 - world.home[0], 1 - world.home[1])
+
+
 def is_floor(world: World, square: Square) -> bool:
     """Whether the square is on the board and is not a wall."""
     return 0 < square[0] <= world.width and 0 < square[1] <= world.height and square not in world.walls

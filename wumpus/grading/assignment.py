@@ -42,7 +42,19 @@ MEASURES = ("won", "died", "mean_score", "loss")
 _LESS_IS_BETTER = ("died", "loss")
 _TOP_KEYS = (*ASSIGNMENT_KEYS, *KEYS)
 _GAME_KEYS = ("worlds", "map", "without", *MEASURES)  # A test with `verify` may not have these keys.
-_TEST_KEYS = ("name", "points", "hidden", "rules", "games", "verify", "completeness", "tolerance", *_GAME_KEYS, *KEYS)
+_TEST_KEYS = (
+    "name",
+    "points",
+    "hidden",
+    "rules",
+    "base",
+    "games",
+    "verify",
+    "completeness",
+    "tolerance",
+    *_GAME_KEYS,
+    *KEYS,
+)
 _KINDS = [kind for kind in Kind if kind is not Kind.SLOW]
 _SOME_GOALS = '{ safe = "safe([X, Y])" }'
 
@@ -256,9 +268,9 @@ def _games(table: Table, top: Table, seed: int, files: list[Path], usual: int = 
         if key in table.values and not (key == "pits" and isinstance(table.values[key], float)):
             raise table.error(key, "is for dealt worlds only, and this test gives its own worlds. Remove the key.")
 
-    owner = table if "rules" in table.values else top
+    owner = table if table.values.keys() & {"rules", "base"} else top
     if rules := rules_named_in(owner):
-        name = owner.values["rules"]
+        name = owner.values.get("rules", rules.name)
         files += [] if name.lower() in PRESETS else [table.path.parent / name]
         rules = replace(rules, name=Path(name).name)
     shared = {key: value for key, value in top.values.items() if not (worlds and key in DEALING_KEYS)}

@@ -21,7 +21,7 @@ from wumpus.tutor.findings import Finding, Findings, LeakSearch, repeated, simpl
 from wumpus.tutor.judge import Kind, judge
 from wumpus.tutor.review import Losses, LossKind, Played
 from wumpus.tutor.verify import verify
-from wumpus.wording import counted, portable_line
+from wumpus.wording import counted, points, portable_line
 
 _SOLVER = threading.Lock()  # Students are marked in threads, and share one search.
 _BE_FASTER = "Make the agent faster."
@@ -143,7 +143,7 @@ class _Games:
         figures += f" The largest part, {kinds[kind]:.1f}, is of the kind `{kind.replace('_', ' ')}`."
         if self._test.hidden:
             return Verdict(share, f"{figures} Look for an example with `wumpus review`.")
-        words = f"the worst such plan lost {worst.loss:.1f} points, at {worst.message}"
+        words = f"the worst such plan lost {points(worst.loss)} points, at {worst.message}"
         game = self._agent.shown(self._worst[kind]) if worst.game.steps else None
         return Verdict(share, figures, [Feedback(self._test.name, words, NamedGame(worst.game.deal), game)])
 

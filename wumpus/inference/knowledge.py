@@ -5,8 +5,7 @@ It serves to put clues into words, and to judge what an agent could be expected 
 Each rule returns the clues that prove its claim, or an empty list if the claim is not proved. A clue is always
 something that the agent noticed or was told, never a conclusion or a supposition.
 
-Squares have their true coordinates here, but only as names: nothing is concluded from the coordinates unless the public
-rules say that home is the corner.
+Squares may be counted from anywhere: only their places as seen from home matter.
 """
 
 from copy import copy

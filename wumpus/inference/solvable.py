@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from wumpus.game.dealing import Deal
 from wumpus.game.rules import PRESETS, Contents, PublicRules, Rules, public_rules
-from wumpus.game.vocabulary import BUMP, Square, neighbours
+from wumpus.game.vocabulary import BUMP, Square, ahead, neighbours
 from wumpus.game.world import World, is_floor, look
 from wumpus.inference.knowledge import Knowledge
 
@@ -41,10 +41,11 @@ def explore(world: World, known: Knowledge) -> set[Square]:
 
     A visit may also prove a distant square safe, so the outer loop checks the whole frontier again.
     """
+    shift = world.home[0] - known.home[0], world.home[1] - known.home[1]  # from the names in `known` to the world's
     while waiting := [square for square in known.frontier() if known.safe(square)]:
         for square in waiting:
             if square not in known.visited and square not in known.blocked and known.safe(square):
-                known.note_visit(square, senses := look(world, square))
+                known.note_visit(square, senses := look(world, ahead(square, shift)))
                 waiting += neighbours(square) if senses != BUMP else ()
     return set(known.visited)
 
@@ -76,6 +77,13 @@ class Way(NamedTuple):
 
 def way_to_gold(deal: Deal) -> Way | None:
     """Find a way to a gold, preferring one that plain deduction and one shot make safe. None if nobody can win."""
+    if not (way := _way_in_world(deal)):
+        return None
+    shot = way.shot and Aim(deal.name_of(way.shot.origin), deal.name_of(way.shot.target), way.shot.kills)
+    return Way(deal.name_of(way.gold), shot, way.unproved and deal.name_of(way.unproved))
+
+
+def _way_in_world(deal: Deal) -> Way | None:
     world, arrows = deal.world, deal.rules.arrows
     known = Knowledge(deal.public, world.home, look(world, world.home))
     reached = explore(world, known)

@@ -1,7 +1,7 @@
 """Which games a batch plays, and everything that is needed to play one of them again."""
 
 import os
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
@@ -45,6 +45,7 @@ class GameList:
     seed: int = 0
     games: int = 1
     worlds: tuple[GivenWorld, ...] = ()
+    chosen_by: str = field(default="", compare=False, repr=False)  # where the rules come from, in words
 
     def __post_init__(self) -> None:
         if not isinstance(self.games, int) or not 1 <= self.games <= MAX_GAMES:
@@ -91,11 +92,12 @@ class GameList:
 
     @cached_property
     def rules_in_words(self) -> str:
-        """The rules of these games, in words."""
+        """The rules of these games, in words, and where they come from."""
+        origin = f" ({self.chosen_by})" if self.chosen_by else ""
         if not self.worlds:
-            return describe(self.rules)
+            return describe(self.rules) + origin
         kinds = [_given_rules_in_words(*kind) for kind in dict.fromkeys((w.rules, w.tells_odds) for w in self.worlds)]
-        return kinds[0] if len(kinds) == 1 else f"by file: {'; or '.join(dict.fromkeys(kinds))}"
+        return (kinds[0] if len(kinds) == 1 else f"by file: {'; or '.join(dict.fromkeys(kinds))}") + origin
 
     @property
     def heading(self) -> str:
@@ -133,4 +135,4 @@ class GameList:
 def _given_rules_in_words(rules: Rules, tells_odds: bool) -> str:
     if tells_odds and isinstance(rules.pits, Odds):
         return f"{describe(rules, dealt=False)}, pit odds {rules.pits.chance}"
-    return describe(rules, dealt=False) + ("" if rules.blind else ", the pit count is told")
+    return describe(rules, dealt=False) + ("" if rules.blind else ", the agent is told how many pits there are")

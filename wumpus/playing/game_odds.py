@@ -31,7 +31,7 @@ class GameOdds:
         return is_news
 
     def frontier(self) -> dict[Square, SquareOdds] | None:
-        """The odds of the frontier, by the squares' places in the cave. None if they cannot be worked out exactly."""
+        """The odds of the frontier. None if they cannot be worked out exactly."""
         if self._work > self._most_work:
             self.why_none = (
                 f"There are no more odds, because the game has used up its {self._most_work:,} steps of work."
@@ -46,11 +46,11 @@ class GameOdds:
         return self._frontier
 
     def entries(self) -> list[dict[str, Any]] | None:
-        """The odds of the frontier as users get them, by the agent's names for the squares."""
+        """The odds of the frontier as users get them."""
         if (frontier := self.frontier()) is None:
             return None
         self._work += _LISTING_WORK * len(frontier)
-        return [{"square": list(self._deal.name_of(square)), **odds._asdict()} for square, odds in frontier.items()]
+        return [{"square": list(square), **odds._asdict()} for square, odds in frontier.items()]
 
     def _counted(self) -> dict[Square, SquareOdds]:
         count = CaveCount(prior_of(self._deal), self.known.situation)

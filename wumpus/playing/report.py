@@ -18,6 +18,7 @@ from wumpus.playing.tally import OUTCOMES, Tally
 from wumpus.wording import counted, listed
 
 _MOST_VERDICTS = 6
+_SAME = 0.0005  # points; exact means that are closer than this print alike
 
 
 def verdicts(result: Comparison, on_given_worlds: bool = False) -> list[str]:
@@ -78,18 +79,21 @@ def _by_intervals(result: Comparison) -> list[str]:
     sentences = [_verdict(pair, result.agents[0].exact) for pair in result.pairs]
     if len(sentences) <= _MOST_VERDICTS:
         return sentences
-    leader, close = result.pairs[0].a, [pair.b for pair in result.pairs if pair.ci95[0] <= 0]
+    is_exact = result.agents[0].exact
+    leader, close = result.pairs[0].a, [pair.b for pair in result.pairs if pair.ci95[0] <= _SAME * is_exact]
     if not close:
         return [f"{leader} is clearly ahead of all {len(sentences)} others.", sentences[0]]
     rivals = listed(close) if len(close) <= _MOST_VERDICTS else f"{len(close)} of the {len(sentences)} others"
     rest = " It is clearly ahead of the rest." if len(close) < len(sentences) else ""
+    if is_exact:
+        return [f"{leader} has the same mean score as {rivals}, over every world.{rest}"]
     return [f"{leader} leads, but the games played can't tell it apart from {rivals}.{rest}", sentences[0]]
 
 
 def _verdict(pair: Pair, exact: bool) -> str:
     low, high = pair.ci95
     if exact:
-        if abs(pair.difference) < 0.0005:
+        if abs(pair.difference) < _SAME:
             return f"{pair.a} and {pair.b} have the same mean score, over every world."
         return f"{pair.a} beats {pair.b} by {pair.difference:z.3f} points a game, over every world."
     digits = 0 if min(abs(low), abs(pair.difference)) >= 3 else 1

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from contextlib import AbstractContextManager, nullcontext
+from contextlib import AbstractContextManager, nullcontext, suppress
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
@@ -11,7 +11,15 @@ from typing import NamedTuple
 from wumpus.errors import WumpusError
 from wumpus.formats.grid import inline
 from wumpus.formats.rules_file import changed, load_rules
-from wumpus.formats.world_file import WorldFile, dropped_pits_warning, parse_world, read_world_files
+from wumpus.formats.text_file import UnreadableFile
+from wumpus.formats.world_file import (
+    WorldFile,
+    dropped_pits_warning,
+    on_one_line,
+    parse_world,
+    read_world_files,
+    rules_in_comment,
+)
 from wumpus.game.rules import PRESETS, Rules
 from wumpus.game.world import World
 from wumpus.host.languages import course_agents, engine_files
@@ -28,13 +36,17 @@ from wumpus.wording import shorten
 RulesLike = str | os.PathLike[str] | Rules
 WorldLike = str | os.PathLike[str] | World
 
+_DEFAULT = "the default"
+
 
 class Setup(NamedTuple):
     sources: list[Source]
     game_list: GameList
     warnings: list[str]
-    from_course: str | None  # the course simulator's agent or world file that made `aima` the default rules
-    has_default_rules: bool  # neither the user nor a world file chose the rules
+
+    @property
+    def has_default_rules(self) -> bool:
+        return self.game_list.chosen_by == _DEFAULT
 
     def one_game(self) -> GameList:
         if self.game_list.games > 1:
@@ -50,6 +62,28 @@ class Setup(NamedTuple):
         return SampledRun(self.sources, self.game_list, fresh, recorder)
 
 
+def _chosen(sources: list[Source], files: Sequence[WorldFile], prefers_aima: bool) -> tuple[Rules, str]:
+    """The rules where the user has asked for none, and where they come from. A world file's own rules come first."""
+    if files and all(file.rules for file in files):
+        return PRESETS["projog"], "from the world file" + "s" * (len(files) > 1)
+    named: dict[Rules, str] = {}
+    for source in sources:
+        with suppress(UnreadableFile):  # Loading the agent reports that.
+            if source.path and not source.problem and (rules := rules_in_comment(source.text(), str(source.shown))):
+                named.setdefault(rules, source.name)
+    if len(named) > 1:
+        games = "; ".join(f"{name} names `{on_one_line(rules)}`" for rules, name in list(named.items())[:3])
+        raise WumpusError(f"The agents name different rules: {games}. Choose the rules for all of them with --rules.")
+    for rules, name in named.items():
+        return rules, f"from {name}"
+    of_course = [file.name for file in files if file.from_course and not file.rules]
+    if of_course := of_course or [source.name for source in course_agents(sources)]:
+        return PRESETS["aima"], f"{_DEFAULT} for {of_course[0]}, which is from a course"
+    if any(source.path == BUNDLED["optimal"] for source in sources):
+        return PRESETS["aima"], f"{_DEFAULT} for optimal"
+    return (PRESETS["aima"], f"{_DEFAULT} for this command") if prefers_aima else (PRESETS["projog"], _DEFAULT)
+
+
 def set_up(
     sources: list[Source],
     rules: RulesLike | None,
@@ -60,20 +94,20 @@ def set_up(
     name_of: Callable[[str], str] = str,
     solve: Callable[[Problem], object] = lambda problem: solution_of(problem).optimum(),
     tells_odds: bool = False,
+    prefers_aima: bool = False,
 ) -> Setup:
     """Set up one game for each of `files`, or else `games` dealt games.
 
     `name_of` gives the name that an error message uses for a key of `changes`.
     With `tells_odds`, agents are told the rules' pit odds in a given world, and not its number of pits.
-    If `optimal` is to play, the rules are `aima` by default, agents are told the pit odds, and `solve` solves the game.
+    If `optimal` is to play, agents are told the pit odds, and `solve` solves the game.
     """
     needs_solution = any(source.path == BUNDLED["optimal"] for source in sources)
-    from_course, changes = None, changes or {}
-    asked = None if rules is None else load_rules(rules)
-    if not (asked or needs_solution or (files and all(file.rules for file in files))):
-        from_course = next((file.name for file in files if file.from_course and not file.rules), None)
-        from_course = from_course or next((source.name for source in course_agents(sources)), None)
-    plain = changed(asked or PRESETS["aima" if from_course or needs_solution else "projog"], changes, name_of)
+    asked, changes = None if rules is None else load_rules(rules), changes or {}
+    chosen, chosen_by = (asked, f"from {name_of('rules')}") if asked else _chosen(sources, files, prefers_aima)
+    if not asked and len({file.rules is None for file in files}) > 1:
+        chosen_by = f"from the world files that name them, and otherwise {chosen_by}"
+    plain = changed(chosen, changes, name_of)
 
     @cache
     def rules_for(recorded: Rules | None) -> tuple[Rules, bool]:
@@ -96,13 +130,15 @@ def set_up(
             own = replace(own, solvable=False)  # the world was edited after it was dealt
         own_seed = file.seed if seed is None and file.seed is not None else (seed or 0) + index
         worlds.append(GivenWorld(file.name, world, own, own_seed, has_odds))
-    game_list = GameList(worlds[0].rules if worlds else plain, seed or 0, len(worlds) or games, tuple(worlds))
+    game_list = GameList(
+        worlds[0].rules if worlds else plain, seed or 0, len(worlds) or games, tuple(worlds), chosen_by
+    )
     if needs_solution:
         problems = {problem_of(game_list.deal(index).public) for index in range(len(worlds))}
         for problem in problems or [problem_of_rules(plain)]:
             solve(problem)
     warnings = [*filter(None, [dropped_pits_warning(list(files))])]
-    return Setup(sources, game_list, warnings, from_course, not (asked or any(file.rules for file in files)))
+    return Setup(sources, game_list, warnings)
 
 
 def with_class_isolated(

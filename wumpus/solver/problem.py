@@ -31,7 +31,7 @@ class Problem(NamedTuple):
 _MAY_DIFFER = {
     *("size", "width", "height", "pits", "pit_odds", "facing", "arrow_range"),
     *("score_action", "score_arrow", "score_gold", "score_death"),
-    *("name", "max_steps", "time_limit", "game_time", "impossible_is_illegal", "unknown_is_illegal"),
+    *("name", "base", "max_steps", "time_limit", "game_time", "impossible_is_illegal", "unknown_is_illegal"),
 }
 
 

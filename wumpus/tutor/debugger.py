@@ -57,7 +57,7 @@ def debug(source: Source, game: NamedGame, step: int) -> None:
 def _state(game: Simulation) -> str:
     if game.outcome:
         return f"The game is over: {game.outcome}, with a score of {game.score}."
-    place, percepts = f"{game.square}, facing {FACINGS[game.heading]}", ", ".join(PERCEPTS[game.senses])
+    place, percepts = f"{game.state.square}, facing {FACINGS[game.heading]}", ", ".join(PERCEPTS[game.senses])
     return f"Before step {game.actions + 1}: at {place}, with the percepts [{percepts}]."
 
 

@@ -142,7 +142,7 @@ def simpler_examples(worker: Worker, finding: Finding) -> Iterator[Finding]:
         same = _same_mistake(remark, other)
         return finding.shown_by(other, same) if same else None
 
-    yield from shrink(game.deal.world, {state.square for state in game.states}, shown_in)
+    yield from shrink(game.deal.world, {game.deal.square_named(state.square) for state in game.states}, shown_in)
 
 
 def _same_mistake(remark: Remark, game: Recording) -> Remark | None:

@@ -12,7 +12,7 @@ from enum import StrEnum
 from wumpus.game.dealing import Deal
 from wumpus.game.game import State
 from wumpus.game.vocabulary import DEATHS, GLITTER, Outcome, Square
-from wumpus.game.world import World, is_floor
+from wumpus.game.world import is_floor
 from wumpus.host.faults import Fault, FaultKind
 from wumpus.inference.assessment import Assessment, assess, odds_in
 from wumpus.inference.knowledge import Claim, Clue, Knowledge, Sign
@@ -84,7 +84,7 @@ def judge(recording: Recording, with_risks: bool = True) -> list[Remark]:
     the agent.
     """
     end, last = recording.end, len(recording.steps)
-    if end.outcome is None or (end.outcome is Outcome.WON and end.taken == recording.deal.world.golds):
+    if end.outcome is None or (end.outcome is Outcome.WON and len(end.taken) == len(recording.deal.world.golds)):
         return []
     known = Knowledge(recording.deal.public, recording.opening.state.square, recording.opening.state.senses)
     remarks: list[Remark] = []
@@ -101,7 +101,7 @@ def judge(recording: Recording, with_risks: bool = True) -> list[Remark]:
     elif end.outcome is Outcome.STALLED:
         remarks.append(_on_stalling(recording))
     elif end.outcome is Outcome.WON:
-        remarks = remarks or _on_leaving_with_some(known, recording.deal.world, end, last)
+        remarks = remarks or _on_leaving_with_some(known, recording.deal, end, last)
     elif end.outcome in DEATHS or not remarks:
         frontier = assess(known, odds_in(recording.deal, known) if with_risks else None)
         on_end = _on_death if end.outcome in DEATHS else _on_leaving
@@ -123,9 +123,11 @@ def _unseen_golds(known: Knowledge) -> int:
     return known.rules.golds - len(known.golds)
 
 
-def _on_offer(known: Knowledge, frontier: Frontier, world: World, near: Square) -> Frontier:
+def _on_offer(known: Knowledge, frontier: Frontier, deal: Deal, near: Square) -> Frontier:
     """The frontier squares that the agent could have entered in search of gold, the closest to `near` first."""
-    squares = [square for square in frontier if is_floor(world, square) and _unseen_golds(known)]
+    squares = [
+        square for square in frontier if is_floor(deal.world, deal.square_named(square)) and _unseen_golds(known)
+    ]
     squares.sort(key=lambda square: abs(square[0] - near[0]) + abs(square[1] - near[1]))
     return {square: frontier[square] for square in squares}
 
@@ -143,7 +145,7 @@ def _safe_by_counting(offers: Frontier) -> str | None:
 def _on_death(known: Knowledge, frontier: Frontier, deal: Deal, end: State, step: int, who: str) -> Remark:
     taken, offers = (
         frontier.get(end.square, Assessment(None, [], None)),
-        _on_offer(known, frontier, deal.world, end.square),
+        _on_offer(known, frontier, deal, end.square),
     )
     has_all_gold = bool(end.taken) and not _unseen_golds(known)
     if taken.claim:
@@ -176,7 +178,7 @@ def _lower_risks(taken: float, offers: Frontier) -> str | None:
 
 
 def _on_leaving(known: Knowledge, frontier: Frontier, deal: Deal, end: State, step: int, who: str) -> Remark:
-    offers = _on_offer(known, frontier, deal.world, end.square)
+    offers = _on_offer(known, frontier, deal, end.square)
     if safe := _plainly_safe(offers):
         text, way = f"climbed out while {safe}", way_to_gold(deal)
         if way and way.is_safe:
@@ -187,11 +189,12 @@ def _on_leaving(known: Knowledge, frontier: Frontier, deal: Deal, end: State, st
     return Remark(None, step, f"{text}, but {advice}" if advice else text, is_no_mistake=not advice)
 
 
-def _on_leaving_with_some(known: Knowledge, world: World, end: State, step: int) -> list[Remark]:
+def _on_leaving_with_some(known: Knowledge, deal: Deal, end: State, step: int) -> list[Remark]:
     """The remark on a game that was won, if safe steps would have led to more gold."""
-    safe = _plainly_safe(_on_offer(known, assess(known, None), world, end.square))
-    if safe and not world.golds.isdisjoint(explore(world, known) - end.taken):
-        text = f"climbed out with {len(end.taken)} of {len(world.golds)} golds while {safe}"
+    safe = _plainly_safe(_on_offer(known, assess(known, None), deal, end.square))
+    golds = set(map(deal.name_of, deal.world.golds))
+    if safe and golds & (explore(deal.world, known) - end.taken):
+        text = f"climbed out with {len(end.taken)} of {len(golds)} golds while {safe}"
         return [Remark(Kind.MISSED_GOLD, step, text, variety=1)]
     return []
 

@@ -26,7 +26,7 @@ from wumpus.playing.recording import Recording, record
 from wumpus.playing.results import interval
 from wumpus.playing.tally import Tally
 from wumpus.solver.solution import TOLERANCE, Plan, Position, Solution
-from wumpus.wording import counted, percent
+from wumpus.wording import counted, listed, percent, points
 
 Steps = list[tuple[Action | None, State]]  # each action, and the state that it led to
 
@@ -58,7 +58,6 @@ class _Prospect(NamedTuple):
 
     actions: int
     risk: float
-    later: float  # the expected points after the plan, if the agent survives it
     value: float
 
 
@@ -150,7 +149,7 @@ def _of_plan(solution: Solution, moves: tuple[_Move, ...], plan: Plan) -> tuple[
         what = f"This is a detour: it takes {len(moves)} actions, where {own.actions} would do."
         return tuple(_of_walk(solution, moves, what))
     kind, what = _mistake(solution, at, plan, best)
-    blame = _review(solution, at, loss, kind, what, _advantages(better, own, best, plan, at.gold is None))
+    blame = _review(solution, at, loss, kind, what, _advantages(better, own, best, plan, loss))
     return (blame, *(_blameless(solution, move.at, move.action) for move in moves[1:]))
 
 
@@ -164,9 +163,8 @@ def _aim(solution: Solution, plan: Plan) -> tuple[Action, int]:
 def _prospect(solution: Solution, at: Position, plan: Plan) -> _Prospect:
     walk, there = solution.grid.distances(at.visited, at.pose)[plan.pose], at._replace(pose=plan.pose)
     risk = solution.risk(at, plan.pose) if plan.last is Action.FORWARD else 0.0
-    in_all, at_once = solution.action_value(there, plan.last), solution.action_value(there, plan.last, is_last=True)
-    later = (in_all - at_once) / (1 - risk) if risk < 1 else 0.0
-    return _Prospect(walk + 1, risk, later, in_all + walk * solution.action_value(at, None, is_last=True))
+    value = solution.action_value(there, plan.last) + walk * solution.action_value(at, None, is_last=True)
+    return _Prospect(walk + 1, risk, value)
 
 
 def _mistake(solution: Solution, at: Position, plan: Plan, best: Plan) -> tuple[LossKind, str]:
@@ -184,24 +182,18 @@ def _mistake(solution: Solution, at: Position, plan: Plan, best: Plan) -> tuple[
     return LossKind.DETOURS, f"The plan is to {solution.in_words(at, plan)}."
 
 
-def _advantages(better: _Prospect, own: _Prospect, best: Plan, plan: Plan, has_gold: bool) -> str:
-    """A sentence that lists the ways in which the best plan is better than the plan that was played."""
-    if plan.last is Action.CLIMB:
-        instead = "the way that was taken" if has_gold else "leaving"
-        return f"Going on is worth {better.value:z.1f} points on average, and {instead} {own.value:z.1f}."
-    if best.last is Action.CLIMB:
-        return f"Leaving is worth {better.value:z.1f} points, and the plan that was played {own.value:z.1f} on average."
+def _advantages(better: _Prospect, own: _Prospect, best: Plan, plan: Plan, loss: float) -> str:
+    """Why the best plan is better. The two figures count all costs, so they differ by just the loss as it is shown."""
     ways = []
-    if better.risk < own.risk - TOLERANCE:
-        ways.append("is less likely to kill")
-    if better.actions < own.actions:
-        ways.append(f"takes {counted(own.actions - better.actions, 'action')} fewer")
-    if plan.last is Action.FIRE and best.last is not Action.FIRE:
-        ways.append("keeps the arrow")
-    if better.later > own.later + TOLERANCE:
-        who = "an agent that survives" if better.risk or own.risk else "the agent"
-        ways.append(f"leaves more to gain: {who} can then expect {better.later:z.1f} points, against {own.later:z.1f}")
-    return f"That {', and '.join(ways)}." if ways else ""
+    if Action.CLIMB not in (plan.last, best.last):
+        ways += ["is less likely to kill"] if better.risk < own.risk - TOLERANCE else []
+        ways += (
+            [f"takes {counted(own.actions - better.actions, 'action')} fewer"] if better.actions < own.actions else []
+        )
+        ways += ["keeps the arrow"] if plan.last is Action.FIRE and best.last is not Action.FIRE else []
+    worth = points(better.value, loss)
+    figures = f"{worth} points on average, against {points(float(worth) - float(points(loss)), loss)}"
+    return f"{f'That {listed(ways)}. ' if ways else ''}With all costs, the rest of the game is then worth {figures}."
 
 
 def _blameless(solution: Solution, at: Position, action: Action | None) -> MoveReview:

@@ -71,7 +71,7 @@ class Moment:
 def moments_in(game: Recording) -> Iterator[Moment]:
     """Yield the first decision in each situation of a game, and each decision to try a new square or to shoot."""
     deal, given = game.deal, tuple(game.answers)
-    states = [state._replace(square=deal.name_of(state.square)) for state in game.states]
+    states = game.states
     known, is_news = Knowledge(deal.public, states[0].square, states[0].senses), True
     for index, step in enumerate(game.steps[:-1] if game.fault else game.steps):
         state, situation = states[index], known.situation

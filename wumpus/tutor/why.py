@@ -56,6 +56,7 @@ class Explanation:
     note: str | None = None
     plan_step: int | None = None
     plan: Proof | None = None
+    output: str = ""  # what the goal printed
 
     def __str__(self) -> str:
         return "\n".join(explanation_lines(self)).rstrip()
@@ -86,6 +87,7 @@ def explain(
         raise WumpusError(
             f"{source.name} is a {source.language} agent, which has no proofs. `wumpus debug` stops in its code."
         )
+    goal = goal and goal.strip().removeprefix("?-").strip()
     if goal is not None and not 0 < len(goal.strip()) <= MAX_GOAL:
         raise WumpusError(f"A goal must have from 1 to {MAX_GOAL:,} characters.")
     with observer(source, game.deal.rules, stop) as worker:
@@ -97,7 +99,7 @@ def explain(
                 f"There is no proof, because the agent was stopped when the game was played again: {lost.fault}"
             ) from None
         try:
-            reply = reply if goal is None else worker.run(_ask, None, goal)
+            reply, output = (reply, "") if goal is None else worker.run(_ask, None, goal)
         except WorkerLost as lost:
             raise WumpusError(f"`{shorten(goal or '')}` was stopped: {lost.fault.message}") from None
     made = explain(source, game, answers[: reply.plan_step], None, stop).answers if reply.plan_step else []
@@ -105,13 +107,14 @@ def explain(
         agent=source.name,
         step=len(answers),
         percepts=PERCEPTS[senses],
-        action=answers[-1],
+        action=answers[-1] if answers else None,
         goal=goal,
         answers=reply.answers,
         failures=reply.failures,
         note=reply.note,
         plan_step=reply.plan_step,
         plan=made[0].proof if made else None,
+        output=output,
     )
 
 
@@ -169,9 +172,12 @@ def places_in(nodes: Sequence[Proof | Failure]) -> Iterator[tuple[str, int, int]
 
 def _last_proof(loop: GameLoop, deal: Deal, answers: Answers) -> tuple[int, Reply]:
     try:
-        *_, (senses, fault) = play_steps(loop, deal, answers)
+        steps = list(play_steps(loop, deal, answers))
     except WentDifferently as difference:
         raise WumpusError(f"There is no proof of the move that was made. {difference}") from None
+    if not steps:  # A goal may be asked just after the reset.
+        return 0, Reply()
+    senses, fault = steps[-1]
     return senses, replace(loop.player.last_decision(), note=fault and fault.message)
 
 
@@ -181,14 +187,17 @@ def _send_proofs(loop: GameLoop, deal: Deal, answers: Answers) -> None:
             loop.send(replace(loop.player.last_decision(), note=fault and fault.message))
 
 
-def _ask(loop: GameLoop, goal: str) -> Reply:
+def _ask(loop: GameLoop, goal: str) -> tuple[Reply, str]:
+    loop.listen(True)
+    loop.shared.take_output()
     try:
         reply = loop.clock.judged(loop.player.proof_of, goal)
     except AgentError as error:
         raise WumpusError(f"`{shorten(goal)}` was stopped: {error.fault.message}") from None
     if reply.note and not reply.answers:
         raise WumpusError(reply.note)
-    return reply
+    loop.listen(False)
+    return reply, loop.shared.take_output()
 
 
 def explanation_lines(found: Explanation, depth: int = DEPTH) -> list[str]:
@@ -196,7 +205,7 @@ def explanation_lines(found: Explanation, depth: int = DEPTH) -> list[str]:
     lines = [f"Step {found.step}: {percepts} -> {found.action or 'no answer'}", ""] if found.step else []
     if found.goal is not None:
         how_many = counted(len(found.answers), "answer") if found.answers else "No answer"
-        lines += [f"?- {found.goal.strip()}", f"{how_many}.", ""]
+        lines += [f"?- {found.goal.strip()}", *found.output.splitlines(), f"{how_many}.", ""]
     trees: list[Proof | Failure | str] = [answer.proof for answer in found.answers]
     if found.failures:
         trees += ["It gave up at:", *found.failures]

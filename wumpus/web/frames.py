@@ -43,8 +43,8 @@ def replay(recording: Recording, marks: bool = True) -> Json:
         "agent": recording.agent,
         "rules": deal.rules.name,
         "seed": deal.seed,
-        "box": [1, 1, deal.world.width, deal.world.height],
-        "home": deal.world.home,
+        "box": [*deal.corner, *deal.name_of((deal.world.width, deal.world.height))],
+        "home": frames[0]["at"],
         "cells": cells(deal.world),
         "frames": frames,
         "counts": _counts(recording),
@@ -68,13 +68,10 @@ def replay_in_the_dark(recording: Recording) -> Json:
     marks |= {square: _frontier_mark(found) for square, found in assess(known, odds.frontier()).items()}
 
     public, (west, south, east, north) = known.rules, known.span
-    dx, dy = (0, 0) if public.home_in_corner else known.home
-    box = [west - dx - 2, south - dy - 2, east - dx + 2, north - dy + 2]
+    box = [west - 2, south - 2, east + 2, north + 2]
     if public.home_in_corner:
         box = [1, 1, public.width or box[2], public.height or box[3]]
-    for frame in frames:
-        frame["at"] = frame["at"][0] - dx, frame["at"][1] - dy
-    frames[-1]["marks"] = [(x - dx, y - dy, mark) for (x, y), mark in marks.items()]
+    frames[-1]["marks"] = [(*square, mark) for square, mark in marks.items()]
     frames[-1]["no_odds"] = odds.why_none
     shown = {"box": box, "home": frames[0]["at"], "frames": frames, "counts": _counts(recording)}
     return shown | {"agent": "you", "cells": None, "outcome": None}

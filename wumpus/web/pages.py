@@ -3,7 +3,7 @@
 import os
 import re
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import replace
+from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -22,7 +22,6 @@ from wumpus.playing.recording import Recording
 from wumpus.playing.report import Examples, gap_in_words, has_gap, optimum_in_words, verdicts
 from wumpus.playing.results import GROUPS, Comparison, Evaluation, rank, shares
 from wumpus.playing.run import Run
-from wumpus.tutor.claims import Example
 from wumpus.tutor.judge import Kind, judge
 from wumpus.tutor.review import MoveReview
 from wumpus.tutor.why import all_decisions
@@ -162,21 +161,8 @@ def feedback_section(examples: list[Feedback]) -> str:
         examples=examples,
         replays=[replay(each.recording, marks=False) | {"seed": None} for each in examples if each.recording],
         how_to_replay=_how_to_replay,
-        situations=[_situation(each.example) for each in examples if each.example],
+        situations=[asdict(each.example) for each in examples if each.example],
     )
-
-
-def _situation(example: Example) -> Json:
-    """The example's squares are counted from the corner of its cave, as the board draws them."""
-    left, bottom = example.corner
-    squares = {
-        "ringed": [example.square],
-        "visited": example.visited,
-        "breeze": example.breeze,
-        "stench": example.stench,
-    }
-    drawn = {name: [(x - left + 1, y - bottom + 1) for x, y in each] for name, each in squares.items()}
-    return {"cells": [row.split() for row in example.map], "corner": example.corner, **drawn}
 
 
 def _which_game(game: NamedGame) -> str:

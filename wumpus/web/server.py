@@ -9,7 +9,7 @@ import logging
 import secrets
 import socket
 import threading
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext, suppress
 from dataclasses import replace
 from typing import Any
@@ -19,17 +19,18 @@ from werkzeug import serving
 from werkzeug.exceptions import HTTPException
 
 from wumpus.errors import WumpusError
+from wumpus.formats.rules_file import inline_rules
 from wumpus.formats.text_file import UnreadableFile, decoded
 from wumpus.formats.world_file import (
     MAX_FILE_BYTES,
     dropped_pits_warning,
+    on_one_line,
     parse_world_file,
-    rules_line,
     world_file_text,
 )
 from wumpus.game.dealing import Deal
 from wumpus.game.game import Simulation
-from wumpus.game.rules import PRESETS, Rules
+from wumpus.game.rules import PRESETS
 from wumpus.game.vocabulary import ACTIONS, FAULTS, Action, Outcome
 from wumpus.game.world import cells
 from wumpus.host.languages import find_agent, has_proofs
@@ -39,8 +40,9 @@ from wumpus.playing.game_list import GameList, NamedGame
 from wumpus.playing.recording import GameByHand, record
 from wumpus.playing.replaying import diagnosed
 from wumpus.playing.setup import set_up
-from wumpus.solver.problem import problem_of
+from wumpus.solver.problem import Unsolvable, problem_of
 from wumpus.solver.solution import solution_of
+from wumpus.tutor.asking import usual_goals
 from wumpus.tutor.review import replayed, review_game
 from wumpus.tutor.why import explain
 from wumpus.web.frames import Json, replay, replay_in_the_dark, with_sources
@@ -50,7 +52,10 @@ MAX_SIDE = 64
 MAX_GAME_SECONDS = 60
 
 
-def make_server(sources: list[Source], rules: Rules, port: int, token: str) -> serving.BaseWSGIServer:
+def make_server(
+    sources: list[Source], first: GameList, asked: str | None, port: int, token: str
+) -> serving.BaseWSGIServer:
+    """`first` has the rules that the page starts with, and `asked` is the value of --rules."""
     try:
         listener = socket.create_server(("127.0.0.1", port))
     except OSError as error:
@@ -60,7 +65,7 @@ def make_server(sources: list[Source], rules: Rules, port: int, token: str) -> s
     with listener:
         port = listener.getsockname()[1]
         return serving.make_server(
-            "127.0.0.1", port, _app(_Games(sources, rules), port, token), threaded=True, fd=listener.fileno()
+            "127.0.0.1", port, _app(_Games(sources, first, asked), port, token), threaded=True, fd=listener.fileno()
         )
 
 
@@ -106,7 +111,7 @@ def _app(games: "_Games", port: int, token: str) -> Flask:
     app.add_url_rule(
         "/_/open",
         "open",
-        lambda: games.opened(request.data, request.args.get("name", "file"), request.args),
+        lambda: games.opened(request.data, request.args.get("name", "file")),
         methods=["POST"],
     )
     return app
@@ -120,7 +125,15 @@ def _asked() -> dict[str, str]:
 
 
 def _world_form(deal: Deal) -> Json:
-    return {"cells": cells(deal.world), "text": world_file_text(deal)}
+    return {"cells": cells(deal.world), "home_in_corner": deal.rules.home_in_corner, "text": world_file_text(deal)}
+
+
+def _setting(game: GameList) -> Json:
+    try:
+        problem_of(game.deal(0).public)
+    except Unsolvable as refusal:
+        return {"setting": game.rules_in_words, "unsolvable": str(refusal)}
+    return {"setting": game.rules_in_words, "unsolvable": ""}
 
 
 def _version_of(source: Source) -> str:
@@ -139,12 +152,13 @@ def _check_sides(*sides: int) -> None:
 class _Games:
     """The agents and rules that the page offers. A request picks among them by name, and cannot name a file."""
 
-    def __init__(self, sources: list[Source], rules: Rules) -> None:
+    def __init__(self, sources: list[Source], first: GameList, asked: str | None) -> None:
+        rules, self._asked, self._named = first.rules, asked, sources
         self._agents = {source.name: source for source in [*sources, *map(find_agent, BUNDLED)]}
         plain = replace(rules, blind=False, solvable=False)
         name = rules.name if PRESETS.get(rules.name, plain) == plain else f"{rules.name} with your options"
         self._rules = {name: plain} | {key: preset for key, preset in PRESETS.items() if key != name}
-        self._first = rules
+        self._first, self._chosen_by = rules, {name: first.chosen_by}
         self._solver = threading.Lock()  # only one thread at a time may use the solver
 
     def choices(self) -> Json:
@@ -158,22 +172,25 @@ class _Games:
         }
 
     def game(self, asked: dict[str, str], *sources: Source) -> GameList:
-        """The game that a request describes. `asked["dealt"]` is the rules line of the map's world file, if it had one.
+        """The game that a request describes. Its rules are a name, or the keys of a world file on one line.
 
         If the rules have pit odds, those odds are told for a drawn cave too, so that the agent, the board and a review
         all work from the same knowledge.
         """
         changes: dict[str, Any] = {flag: bool(asked.get(flag)) for flag in ("blind", "solvable")}
-        text = "\n".join([asked.get("dealt", ""), *asked.get("map", "").split("/")])
-        files = [parse_world_file(text if asked.get("dealt") else asked["map"], "The cave")] if asked.get("map") else []
-        dealing = () if files else ("size", "pits", "wumpuses", "golds")
+        files = [parse_world_file(asked["map"], "The cave")] if asked.get("map") else []
+        dealing = ("pits",) if files else ("size", "pits", "wumpuses", "golds")
+        if (name := asked.get("rules", "")).startswith("base = ") and name not in self._rules:
+            rules = replace(inline_rules(name), time_limit=self._first.time_limit, game_time=self._first.game_time)
+        else:
+            rules = _pick(self._rules, asked, "rules")
         changes |= {key: asked.get(key) or None for key in (*dealing, "arrows")}
         seed = asked.get("seed", "").strip()
         if not (seed.isdecimal() and len(seed) < 20):
             raise WumpusError(f"The seed must be a whole number, 0 or more, not {seed!r}.")
         game = set_up(
             list(sources),
-            _pick(self._rules, asked, "rules"),
+            rules,
             files,
             int(seed),
             1,
@@ -185,7 +202,7 @@ class _Games:
             _check_sides(files[0].world.width, files[0].world.height)
         else:
             _check_sides(*(side[-1] for sizes in game.rules.size for side in (sizes.widths, sizes.heights)))
-        return game
+        return replace(game, chosen_by=self._chosen_by.get(name, "from the Rules box"))
 
     def calm_seed(self, asked: dict[str, str]) -> Json:
         """Pick the seed of a cave with no percept at home, if a few tries find one.
@@ -199,23 +216,22 @@ class _Games:
                 break
         return {"seed": seed}
 
-    def opened(self, data: bytes, name: str, asked: Mapping[str, str]) -> Json:
+    def opened(self, data: bytes, name: str) -> Json:
         """Read an uploaded world file, and return its cells and the changes that it makes to the page's state.
 
-        A course's world switches the rules to `aima`, but only if the page had `projog` selected.
+        The rules that it brings go into the page's boxes, where they are seen for as long as they apply.
         """
         file = parse_world_file(decoded(data, name, "world file"), name)
         _check_sides(file.world.width, file.world.height)
-        rules = asked.get("rules")
-        state = {"dealt": "", "rules": "aima" if file.from_course and rules == "projog" else rules}
-        if own := file.rules:
-            state = {"dealt": rules_line(own), "rules": own.name if own.name in self._rules else rules}
-            state |= {
-                "seed": str(file.seed or 0),
-                "arrows": "",
-                "blind": "1" if own.blind else "",
-                "solvable": "1" if own.solvable else "",
-            }
+        state = {}
+        if file.rules or file.from_course:
+            own = set_up(self._named, self._asked, [file]).game_list.rules
+            keys = on_one_line(replace(own, blind=False, solvable=False))
+            offered = {on_one_line(rules): name for name, rules in reversed(self._rules.items())}
+            state = {"rules": offered.get(keys, keys)}
+            if file.rules:
+                state |= {"seed": str(file.seed or 0), "pits": "", "arrows": ""}
+                state |= {"blind": "1" * own.blind, "solvable": "1" * own.solvable}
         return {"cells": cells(file.world), "state": state, "warnings": [*filter(None, [dropped_pits_warning([file])])]}
 
     def watch(self, asked: dict[str, str]) -> Json:
@@ -226,24 +242,23 @@ class _Games:
         deal, version = game.deal(0), _version_of(source)
         with _time_limit() as stop:
             with Worker(source, deal.rules.time_limit, stop) as worker:
+                safe = usual_goals(worker).get("safe") if has_proofs(source) else None
                 recording = record(worker, deal, facts=True, unfinished=True)
             recording = diagnosed(source, NamedGame(deal), recording, stop)
-        # The offset from the coordinates that our own agents use to the coordinates of the map.
-        origin = (0, 0) if deal.public.home_in_corner else deal.world.home
-        asking = {"origin": origin if source.is_bundled else None, "version": version} if has_proofs(source) else None
+        asking = {"safe": safe, "version": version} if has_proofs(source) else None
         cut = (
             f"The game was not over after {MAX_GAME_SECONDS} s, so only its first steps are shown. "
             "To play the whole game, use `wumpus run`."
         )
         warnings = worker.warnings if recording.end.outcome else [*worker.warnings, cut]
-        return replay(recording) | {"warnings": warnings, "setting": game.rules_in_words, "asking": asking}
+        return replay(recording) | _setting(game) | {"warnings": warnings, "asking": asking}
 
     def why(self, asked: dict[str, str]) -> Json:
         """Explain a step of the page's game. `asked["answers"]` has the agent's answers up to that step, one a line."""
         source, deal = _pick(self._agents, asked, "agent"), self.game(asked).deal(0)
         if "version" in asked and asked["version"] != _version_of(source):
             raise WumpusError(f"{source.name} has changed since this game was played. Press Reset to play it again.")
-        answers = [answer or None for answer in asked.get("answers", "").split("\n")]
+        answers = [answer or None for answer in asked["answers"].split("\n")] if "answers" in asked else []
         with _time_limit() as stop:
             return with_sources(source, [explain(source, NamedGame(deal), answers, asked.get("goal"), stop)])
 
@@ -262,11 +277,11 @@ class _Games:
             return {"reviews": [each._asdict() for each in review_game(solution, deal, start, steps)]}
 
     def by_hand(self, asked: dict[str, str]) -> Json:
-        played = GameByHand(self.game(asked).deal(0))
+        played = GameByHand((game := self.game(asked)).deal(0))
         for word in asked.get("actions", "").split():
             if not played.game.outcome:  # keys may have been pressed after the end
                 played.step(word)
-        return (replay if played.game.outcome else replay_in_the_dark)(played.recording)
+        return (replay if played.game.outcome else replay_in_the_dark)(played.recording) | _setting(game)
 
 
 @contextmanager

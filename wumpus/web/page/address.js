@@ -2,7 +2,7 @@
 
 // Every value of the state is a string. `moves` has a letter for each move of the game by hand in this cave.
 const DEALING_KEYS = ["size", "pits", "wumpuses", "golds"]; // a drawn cave has its own
-const CAVE_KEYS = ["rules", ...DEALING_KEYS, "arrows", "seed", "solvable", "blind", "map", "dealt"];
+const CAVE_KEYS = ["rules", ...DEALING_KEYS, "arrows", "seed", "solvable", "blind", "map"];
 const STATE_KEYS = ["agent", ...CAVE_KEYS, "mode", "step", "moves"];
 
 // In a game by hand, a drawn cave is scrambled, so that nobody reads it by accident.

@@ -14,6 +14,7 @@ let state;
 let gameByHand = null; // the server's replay of `state.moves`
 let pressed = []; // moves that wait for the server
 
+const isPitOdds = (key, value) => key === "pits" && value.includes("."); // they are told in a drawn cave too
 const writeAddress = () => history.replaceState(null, "", addressOf(state));
 const isInTheDark = () => state.mode === "hand" && !gameByHand?.outcome;
 const handRequest = (moves) => ({ ...state, actions: [...moves].map((letter) => pad.find((button) => button.dataset.letter === letter)?.dataset.action ?? letter).join(" ") });
@@ -65,12 +66,17 @@ async function draw() {
   await { watch: drawWatch, hand: () => drawHand(state.moves), edit: drawEditor }[state.mode]();
 }
 
+function showSetting({ setting, unsolvable }) {
+  byId("setting").textContent = setting;
+  document.querySelector("option[value=optimal]").textContent = unsolvable ? "optimal (needs aima)" : "optimal";
+}
+
 async function drawWatch() {
   const game = state;
   const [answer, yours] = await Promise.all([ask("watch", game), game.moves ? post("hand", handRequest(game.moves)) : null]);
   if (!answer || answer.error) return answer && viewer.clear();
   gameByHand = yours;
-  byId("setting").textContent = answer.setting;
+  showSetting(answer);
   viewer.explainWith(answer.asking && explainer(game, answer));
   viewer.hint = watchHint;
   viewer.lastWords = yours?.outcome && answer.outcome ? ` In this cave you scored ${yours.score}, and ${answer.agent} scores ${answer.score}.` : "";
@@ -85,20 +91,21 @@ async function drawHand(moves) {
   gameByHand = replay;
   state = { ...state, moves: moves.slice(0, replay.frames.length - 1) };
   drawControls();
+  showSetting(replay);
   viewer.lastWords = "";
-  viewer.hint = replay.outcome ? "" : "You are in the dark. Find gold, take it, and climb out at home."
+  viewer.hint = replay.outcome ? `This game ended at step ${replay.frames.length - 1}, with a score of ${replay.score}.` : "You are in the dark. Find gold, take it, and climb out at home."
     + (replay.home[0] ? "" : " You are not told where home lies, so it is called (0, 0).");
   viewer.load(replay, replay.frames.length - 1);
   if (replay.outcome) {
     viewer.offerReview(reviewer(state, replay));
-    byId("remark").scrollIntoView({ block: "nearest" });
   }
+  byId(replay.outcome ? "remark" : "proof").scrollIntoView({ block: "nearest" });
   return true;
 }
 
 async function drawEditor() {
   const answer = await ask("world", worldRequest());
-  if (answer && !answer.error) editor.load(answer.cells);
+  if (answer && !answer.error) editor.load(answer.cells, answer.home_in_corner);
 }
 
 // Send one move at a time. If a move fails, the moves that were pressed after it are dropped too.
@@ -111,7 +118,8 @@ async function move(letter) {
 
 // Record a change from the editor without asking the server, since the drawing need not be a valid world yet.
 function drawn(changes, warning) {
-  change({ ...Object.fromEntries(DEALING_KEYS.map((key) => [key, ""])), ...changes });
+  const dealt = DEALING_KEYS.filter((key) => !isPitOdds(key, state[key]));
+  change({ ...Object.fromEntries(dealt.map((key) => [key, ""])), ...changes });
   drawControls();
   notify(warning);
 }
@@ -128,7 +136,7 @@ async function go(changes) {
   else if (losesGame) notify("This is a new game. The browser's Back button brings back the one that you played.");
 }
 
-const NO_DRAWING = { map: "", dealt: "" };
+const NO_DRAWING = { map: "" };
 const deal = () => go({ ...NO_DRAWING, seed: "" });
 
 // Switch to another mode. On switching to play by hand, an unfinished game goes on, and a drawn cave is kept. A dealt
@@ -155,12 +163,13 @@ function undo() {
 async function openWorld(file) {
   const most = Number(byId("file").dataset.mostBytes);
   if (file.size > most) return notify(`${file.name} is too large: a world file may have ${most.toLocaleString("en")} bytes.`, "bad");
-  const world = await ask(`open?${new URLSearchParams({ name: file.name, rules: state.rules })}`, file);
+  const world = await ask(`open?${new URLSearchParams({ name: file.name })}`, file);
   if (!world || world.error) return;
-  const warnings = world.state.rules === state.rules ? [] : [`This world comes with its own rules, so the rules are now ${world.state.rules}.`];
+  const warnings = [undefined, state.rules].includes(world.state.rules) ? [] : [`This world comes with its own rules, so the rules are now ${world.state.rules}.`];
   editor.load(world.cells);
-  const ticks = state.dealt && { blind: defaults.blind, solvable: defaults.solvable }; // undo the ticks that the last file set
-  drawn({ ...ticks, ...world.state, map: editor.map }, [...warnings, ...world.warnings].join("\n"));
+  drawn({ ...world.state, map: editor.map }, [...warnings, ...world.warnings].join("\n"));
+  const answer = await post("world", worldRequest());
+  if (!answer.error) editor.load(editor.cells, answer.home_in_corner);
 }
 
 function readAddress() {
@@ -193,15 +202,22 @@ document.addEventListener("keyup", ({ key, target }) => key === "Escape" && targ
 for (const tab of tabs) tab.onclick = () => enter(tab.dataset.mode);
 for (const button of pad) button.onclick = () => move(button.dataset.letter);
 byId("pickers").onsubmit = (event) => event.preventDefault();
-byId("pickers").onchange = ({ target }) => {
-  const changes = { [target.name]: valueOf(target), step: "", ...([...DEALING_KEYS, "seed"].includes(target.name) && NO_DRAWING) };
-  if (target.name === "agent" && state.mode !== "watch") change(changes);
-  else go(changes);
+// A value that the server refuses changes nothing, so that a typo costs no game and no drawing.
+byId("pickers").onchange = async ({ target }) => {
+  const [name, value] = [target.name, valueOf(target)];
+  const deals = [...DEALING_KEYS, "seed"].includes(name) && !isPitOdds(name, value);
+  const changes = { [name]: value, step: "", ...(deals && NO_DRAWING) };
+  if (name === "agent" && state.mode !== "watch") return change(changes);
+  if (target.type === "text" && (state.moves || state.map)) {
+    const { error } = await post("world", { ...state, ...changes, map: "", solvable: "", seed: (changes.seed ?? state.seed) || "0" });
+    if (error) return notify(`${error} Nothing has changed.`, "bad");
+  }
+  go(changes);
 };
 for (const board of [byId("cave"), byId("proof")]) {
   board.onclick = (event) => {
-    const origin = state.mode === "watch" && viewer.replay?.asking?.origin;
-    if (origin) viewer.why.open(`safe([${squareAt(board, event).map((value, axis) => value - origin[axis]).join(", ")}])`);
+    const safe = state.mode === "watch" && viewer.replay?.asking?.safe;
+    if (safe) viewer.why.open(safe.replace("X, Y", squareAt(board, event).join(", ")));
   };
 }
 byId("new").onclick = deal;

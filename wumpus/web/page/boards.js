@@ -104,10 +104,11 @@ class Board {
 
 const isDeadAt = (replay, step) => step === replay.frames.length - 1 && ["fell", "eaten"].includes(replay.outcome);
 
-// The true cave, from the rows of a world file.
+// The true cave, from the rows of a world file, and the name of its square at the bottom left.
 class CaveBoard extends Board {
-  constructor(root, cells, margin = 6) {
-    super(root, [1, 1, cells[0].length, cells.length], "floor", margin);
+  constructor(root, cells, [left, bottom], margin = 6) {
+    const top = bottom + cells.length - 1;
+    super(root, [left, bottom, left + cells[0].length - 1, top], "floor", margin);
     const names = { "#": "wall", H: "home", P: "pit", W: "wumpus", w: "dead-wumpus", G: "gold" };
     this.things = new Map(); // each icon, by its letter and its square, as in W2,3
     cells.forEach((row, down) => row.forEach((cell, across) => {
@@ -116,10 +117,10 @@ class CaveBoard extends Board {
         const shift = cell.length > 1 ? -20 + (40 * index) / (cell.length - 1) : 0;
         const size = letter === "#" ? 100 : cell.length > 1 ? 56 : 78;
         const thing = icon(names[letter], size, shift, shift);
-        this.things.set(letter + [across + 1, cells.length - down], thing);
+        this.things.set(letter + [left + across, top - down], thing);
         return thing;
       });
-      this.squares.append(onSquare(across + 1, cells.length - down, ...icons));
+      this.squares.append(onSquare(left + across, top - down, ...icons));
     }));
   }
 

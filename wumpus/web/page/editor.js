@@ -16,7 +16,7 @@ class Editor {
   constructor(onChange) {
     this.onChange = onChange;
     this.cells = [["H"]];
-    this.cursor = [1, 1];
+    this.cursor = this.corner = [1, 1];
     const tools = [...document.querySelectorAll("[data-tool]")];
     const choose = (chosen) => {
       this.tool = chosen.dataset.tool;
@@ -26,7 +26,14 @@ class Editor {
     choose(tools[0]);
 
     const draft = byId("draft");
-    draft.onclick = (event) => this.place(...squareAt(draft, event));
+    // A new size takes effect when its box loses the focus, which redraws the board before the click would end.
+    draft.onmousedown = (event) => {
+      if (event.button) return;
+      const square = squareAt(draft, event).map((value, axis) => value + 1 - this.corner[axis]);
+      this.warning = "";
+      document.activeElement.blur();
+      this.place(...square, this.warning);
+    };
     draft.onkeydown = (event) => this.onKey(event);
     for (const side of [byId("width"), byId("height")]) {
       side.onchange = () => this.resize();
@@ -41,25 +48,29 @@ class Editor {
     return this.cells.map((row) => row.join(",")).join("/");
   }
 
-  load(cells) {
-    this.cells = cells;
+  // The axes have the agent's names for the squares. The editor's own methods count from (1, 1) at the bottom left.
+  load(cells, homeInCorner = this.homeInCorner) {
+    const down = cells.findIndex((row) => countIn([row], "H"));
+    const home = [cells[down].findIndex((cell) => cell.includes("H")) + 1, cells.length - down];
+    const corner = homeInCorner && String(home) === "1,1" ? home : home.map((value) => 1 - value);
+    Object.assign(this, { cells, homeInCorner, corner });
     byId("width").value = cells[0].length;
     byId("height").value = cells.length;
     if (!this.cellAt(...this.cursor)) this.cursor = [1, 1];
     const ring = svg("rect", { class: "cursor", x: -46, y: -46, width: 92, height: 92, rx: 8 });
-    new CaveBoard(byId("draft"), cells).squares.append(onSquare(...this.cursor, ring));
+    new CaveBoard(byId("draft"), cells, corner).squares.append(onSquare(...this.cursor.map((value, axis) => value - 1 + corner[axis]), ring));
   }
 
   change(cells, warning = "") {
     this.load(cells);
-    this.onChange(this.map, warning);
+    this.onChange(this.map, (this.warning = warning));
   }
 
   cellAt(x, y) {
     return this.cells[this.cells.length - y]?.[x - 1];
   }
 
-  place(x, y) {
+  place(x, y, warning = "") {
     const { tool } = this;
     const old = this.cellAt(x, y);
     if (!old) return;
@@ -74,7 +85,7 @@ class Editor {
     const moved = tool === "H" ? "H" : ""; // a cave has only one home
     const cells = this.cells.map((row) => row.map((each) => without(each, moved) || "."));
     cells[cells.length - y][x - 1] = cell || ".";
-    this.change(cells);
+    this.change(cells, warning);
   }
 
   resize() {
@@ -87,7 +98,7 @@ class Editor {
       const free = Math.max(0, [...cells].reverse().flat().indexOf("."));
       const [x, y] = [(free % width) + 1, Math.floor(free / width) + 1];
       cells[height - y][x - 1] = "H";
-      news.push(`Home has moved to (${x}, ${y}).`);
+      news.push("Home has moved, to stay in the cave.");
     }
     const lost = lostBetween(this.cells, cells);
     if (lost) news.push(`The cave has lost ${lost}.`);

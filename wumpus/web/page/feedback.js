@@ -8,7 +8,7 @@ function showGames(replays) {
     const replay = replays[index];
     const last = replay.frames.length - 1;
     const [root, caption, banner, button] = [".board", "figcaption", ".step", ".replay"].map((part) => game.querySelector(part));
-    const board = new CaveBoard(root, replay.cells);
+    const board = new CaveBoard(root, replay.cells, replay.box);
     // The message beside the cave already gives the judge's remark.
     const withoutRemarks = { ...replay, frames: replay.frames.map(({ remark, ...frame }) => frame) };
 

@@ -6,7 +6,7 @@ function showExamples(examples) {
 
   function view(replay) {
     const [root, score, banner] = [svg("svg", { class: "board", role: "img", "aria-label": "The cave" }), html("span"), html("p")];
-    const board = new CaveBoard(root, replay.cells);
+    const board = new CaveBoard(root, replay.cells, replay.box);
     byId("games").append(html("figure", "", html("figcaption", "", html("b", "", replay.agent), score), root, banner));
     return (wanted) => {
       const step = Math.min(wanted, replay.frames.length - 1);

@@ -20,8 +20,11 @@ let newestRequest = null;
 async function ask(route, body) {
   const mine = (newestRequest = { since: Date.now() });
   const showWait = () => {
-    const text = `Still working, after ${Math.round((Date.now() - mine.since) / 1000)} s…`;
-    if (mine === newestRequest) Object.assign(byId("waiting"), { hidden: false, textContent: text });
+    if (mine !== newestRequest) return;
+    const seconds = Math.round((Date.now() - mine.since) / 1000);
+    const isSolving = route === "watch" && body.agent === "optimal";
+    byId("waiting").replaceChildren(...(isSolving ? [html("progress"), ` ${SOLVING} ${seconds} s so far.`] : [`Still working, after ${seconds} s…`]));
+    byId("waiting").hidden = false;
   };
   const timer = setInterval(showWait, 1000);
   document.body.ariaBusy = true;
@@ -38,7 +41,7 @@ const answersIn = (frames) => frames.slice(1).map((frame) => frame.action ?? "")
 
 // Proofs and reviews are requested for the game that was played, even if the pickers have changed since.
 function explainer(game, { frames, asking }) {
-  return (step, goal) => post("why", { ...game, goal, version: asking.version, answers: answersIn(frames.slice(0, step + 1)) });
+  return (step, goal) => post("why", { ...game, goal, version: asking.version, answers: step ? answersIn(frames.slice(0, step + 1)) : undefined });
 }
 
 function reviewer(game, { frames, outcome }) {

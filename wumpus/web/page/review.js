@@ -1,5 +1,7 @@
 // What each move of a game loses against the best play: bars on the timeline, and words.
 
+const SOLVING = "The game has to be solved once for these rules, which takes up to a minute or two.";
+
 class Review {
   static LEAST = 0.005; // a smaller loss would be written as 0
   static BARS = 200; // only this many of the greatest losses get a bar; a loop has a loss at every step
@@ -13,7 +15,8 @@ class Review {
   }
 
   static points(loss) {
-    return loss.toFixed(loss < 1 ? 2 : 1);
+    const digits = loss < 1 ? 2 : 1;
+    return loss.toLocaleString("en", { minimumFractionDigits: digits, maximumFractionDigits: digits, roundingMode: "halfEven", useGrouping: false });
   }
 
   // Above its least height, a bar grows in proportion to its loss. `jump` is kept for the link that `words` makes.
@@ -47,15 +50,16 @@ class Review {
 
 // Set up the Review button for one game. `ask` fetches the review, and `show` receives it if `isCurrent()` still holds.
 // The tab remembers which game was reviewed last, and asks for that review again after a reload.
-function offerReviewOf({ rules, seed, cells, frames }, ask, isCurrent, show) {
+function offerReviewOf({ rules, seed, cells, frames, unsolvable }, ask, isCurrent, show) {
   const game = JSON.stringify([rules, seed, cells, frames.map((frame) => frame.action)]);
   const [button, advice] = [byId("review"), byId("advice")];
-  button.hidden = false;
+  Object.assign(button, { hidden: false, disabled: Boolean(unsolvable), textContent: unsolvable ? "Review needs aima" : "Review" });
+  button.title = unsolvable || "What each move loses against the best play";
   button.onclick = async () => {
     const [since, clock] = [Date.now(), Object.assign(html("span"), { ariaHidden: true })];
     const timer = setInterval(() => (clock.textContent = ` ${Math.round((Date.now() - since) / 1000)} s so far.`), 1000);
     [button.hidden, advice.hidden] = [true, false];
-    advice.replaceChildren(html("progress"), " Reviewing. The first review under these rules has to solve the game, which takes up to a minute or two.", clock);
+    advice.replaceChildren(html("progress"), ` Reviewing. ${SOLVING}`, clock);
     remembered((storage) => storage.setItem("reviewed", game));
     const { error, reviews } = await ask();
     clearInterval(timer);

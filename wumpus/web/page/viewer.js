@@ -26,11 +26,11 @@ class Viewer {
     byId("why-open").hidden = !explain;
   }
 
-  // Highlight the squares that a goal names. Nothing is highlighted if the agent's coordinates are not known.
+  // Highlight the squares that a goal names, written as in the agent's `safe`. Without that, its squares are not known.
   lightSquaresOf(goal = "") {
-    const origin = this.replay?.asking?.origin;
-    const named = origin ? [...goal.matchAll(/\[(-?\d+), ?(-?\d+)\]/g)] : [];
-    const squares = named.map(([, x, y]) => [Number(x) + origin[0], Number(y) + origin[1]]);
+    const safe = this.replay?.asking?.safe;
+    const pattern = safe?.includes("[") ? /\[(-?\d+), ?(-?\d+)\]/g : /(-?\d+), ?(-?\d+)/g;
+    const squares = safe ? [...goal.matchAll(pattern)].map(([, x, y]) => [Number(x), Number(y)]) : [];
     for (const board of [this.cave, this.proof]) board?.light(squares);
   }
 
@@ -55,7 +55,7 @@ class Viewer {
     this.replay = replay;
     byId("zoom").hidden = Math.max(east - west, north - south) < Viewer.LARGE;
     byId("cave").replaceChildren();
-    this.cave = replay.cells && new CaveBoard(byId("cave"), replay.cells, ProofBoard.MARGIN);
+    this.cave = replay.cells && new CaveBoard(byId("cave"), replay.cells, replay.box, ProofBoard.MARGIN);
     this.proof = new ProofBoard(byId("proof"), replay);
     this.facts = replay.frames[0].added && new Facts(replay.frames);
     byId("facts-panel").hidden = !this.facts;
@@ -110,7 +110,7 @@ class Viewer {
     if (this.review) byId("advice").replaceChildren(...this.review.words(step));
     this.showLog(step);
     this.facts?.show(byId("facts"), step, byId("filter").value);
-    this.why.show(step, Boolean(replay.frames[step + 1]?.action));
+    this.why.show(step, Boolean(frame.marks?.length && replay.frames[step + 1]?.action));
     this.onStep(step);
   }
 

@@ -21,11 +21,6 @@ class WhyPanel {
     if (!explain) this.close();
   }
 
-  // The agent reads the percepts that the board shows only in its next step, so a goal is asked after that next step.
-  get stepAsked() {
-    return this.goal && this.hasNextMove ? this.step + 1 : this.step;
-  }
-
   get isOpen() {
     return !byId("why").hidden;
   }
@@ -45,9 +40,9 @@ class WhyPanel {
   }
 
   // Each answer takes the server a moment, so the server is asked only once the user has stopped stepping.
-  show(step, hasNextMove) {
+  show(step, hasUnreadNews) {
     if (step === this.step) return;
-    Object.assign(this, { step, hasNextMove });
+    Object.assign(this, { step, hasUnreadNews });
     this.cancel();
     if (!this.isOpen) return;
     this.say("…");
@@ -60,7 +55,7 @@ class WhyPanel {
   }
 
   say(text) {
-    const moment = `Just after step ${this.stepAsked}${this.stepAsked === this.step ? "" : ", which reads these percepts"}`;
+    const moment = this.step ? `Just after step ${this.step}` : "Just after the reset";
     byId("why-title").textContent = this.goal ? moment : `Why step ${this.step}?`;
     this.point();
     byId("why-tree").replaceChildren(html("p", "", text));
@@ -68,15 +63,16 @@ class WhyPanel {
 
   async refresh() {
     const mine = this.cancel();
-    if (!this.stepAsked) return this.say("The agent has decided nothing yet. Take a step first.");
+    if (!this.step && !this.goal) return this.say("The agent has decided nothing yet. Take a step first.");
     this.say("Working it out…");
-    const { error, replies, sources } = await this.explain(this.stepAsked, this.goal);
+    const { error, replies, sources } = await this.explain(this.step, this.goal);
     if (mine !== this.newest) return;
     if (error) return this.say(error);
-    const [{ answers, failures, note, plan_step: planStep }] = replies;
-    const parts = [];
+    const [{ answers, failures, note, output, plan_step: planStep }] = replies;
+    const parts = output ? [html("pre", "printed", output)] : [];
+    if (this.goal && this.hasUnreadNews) parts.push(html("p", "", "The agent has not read the newest percepts yet. Step once more to ask again after it has."));
     if (planStep) parts.push(html("p", "", "This move only follows a plan that was stored at ", this.link(planStep), "."));
-    if (!answers.length && (failures.length || !note)) parts.push(html("p", "", failures.length ? "No answer. It gave up at:" : "No answer: no fact or clause fits."));
+    if (!answers.length && (failures.length || !note)) parts.push(html("p", "", failures.length ? `${this.goal ? "No answer. " : ""}It gave up at:` : "No answer: no fact or clause fits."));
     parts.push(...[...answers.map(({ proof }) => proof), ...failures].map((node) => this.tree(node, sources, 1)));
     byId("why-tree").replaceChildren(...parts, ...(note ? [html("p", "", note)] : []));
   }
