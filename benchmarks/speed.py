@@ -316,6 +316,12 @@ def verifying(folder: Path) -> Iterator[Figure]:
         yield Figure(f"verify against eval careful, {preset} {spread}", value, 10)
 
 
+def questions(folder: Path) -> Iterator[Figure]:
+    options = f"questions --count 10000 --size 6 --out {folder}/questions.jsonl"
+    spread, value = rounds(partial(against_careful, options, "projog"))
+    yield Figure(f"10,000 questions at 6x6 against eval careful {spread}", value, 20)
+
+
 def milliseconds_of_odds(rules: Rules, games: int) -> list[float]:
     """The time for the odds of each new position in `careful`'s games. It is infinite where there are no odds."""
     times = []
@@ -345,6 +351,7 @@ def odds(_: Path) -> Iterator[Figure]:
 MEASURES: list[Callable[[Path], Iterator[Figure]]] = [
     odds,
     verifying,
+    questions,
     decisions,
     jobs,
     exact,

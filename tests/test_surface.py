@@ -132,7 +132,8 @@ def test_what_a_prolog_agent_can_ask(write):
     [
         (
             "explorer",
-            "adjacent/2 adjacent/4 breeze/1 breeze/2 process/2 reset_agent_state/0 stench/1 stench/2 visited/1 visited/2",
+            "adjacent/2 adjacent/4 breeze/1 breeze/2 process/2 reset_agent_state/0 "
+            "stench/1 stench/2 visited/1 visited/2",
         ),
         (
             "kb",

@@ -7,7 +7,7 @@ from importlib import import_module as _import_module
 from typing import TYPE_CHECKING as _TYPE_CHECKING
 
 from wumpus.agents import Agent
-from wumpus.errors import WumpusError
+from wumpus.errors import Unavailable, WumpusError
 from wumpus.game.rules import PublicRules, Rules
 from wumpus.game.vocabulary import Action, Outcome, Percept
 from wumpus.game.world import World
@@ -39,6 +39,7 @@ __all__ = [
     "PublicRules",
     "Rules",
     "Step",
+    "Unavailable",
     "Verification",
     "World",
     "WumpusError",

@@ -10,7 +10,7 @@ import click
 
 from wumpus.cli.options import PATH, jobs_option, json_option, no_sandbox_option
 from wumpus.cli.outfiles import OutFile, check_command
-from wumpus.cli.terminal import INTERRUPTED, briefly, note, one_line, say, say_json, say_whole, solved, wrapped
+from wumpus.cli.terminal import INTERRUPTED, Output, briefly, note, one_line, say, say_json, say_whole, solved, wrapped
 from wumpus.errors import WumpusError
 from wumpus.grading.assignment import read_assignment
 from wumpus.grading.class_folder import Finder, Hints, is_class
@@ -80,6 +80,7 @@ def grade_command(
     Give a folder or a zip to mark all the submissions in it. `wumpus new assignment.toml` writes a starter assignment.
     """
     task = read_assignment(assignment)
+    Output.rules = task.tests[0].games.rules if len({test.games.rules for test in task.tests}) == 1 else None
     inputs = [assignment, *task.files, *filter(None, [overrides, gradebook])]
     check_command()  # The outputs are checked before anything is made in the --out folder.
     if autograder and not agents:

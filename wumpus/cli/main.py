@@ -24,6 +24,7 @@ _MODULES = {
     "review": "tutoring",
     "solve": "tutoring",
     "grade": "grade",
+    "questions": "questions",
     "ui": "tools",
     "new": "tools",
     "generate": "tools",
@@ -73,7 +74,7 @@ def run_command_line() -> None:
 
 def exit_status() -> int:
     """Run the command that `sys.argv` names."""
-    Output.has_json, Output.failure = False, None
+    Output.has_json, Output.failure, Output.rules = False, None, None
     status = _run()
     if Output.failure:
         say(f"The output could not be written: {Output.failure.strerror}.", "red", err=True)

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple, TypeVar
 
 import click
 
-from wumpus.cli.terminal import solved, warn
+from wumpus.cli.terminal import Output, solved, warn
 from wumpus.formats.rules_file import DEALING_KEYS
 from wumpus.formats.world_file import WorldFile, parse_world_file, read_world_file
 from wumpus.game.dealing import MAX_SEED
@@ -109,6 +109,7 @@ def choose_setup(
     changes = {key: value for key, value in options.items() if key != "rules" and value is not False}
     setup = set_up(sources, options["rules"], files, seed, games, changes, flag, solved, for_solver, for_solver)
     warn(setup.warnings)
+    Output.rules = None if len({each.rules for each in setup.game_list.worlds}) > 1 else setup.game_list.rules
     return setup
 
 

@@ -16,7 +16,7 @@ from wumpus.grading.outputs import check_outputs, files_of_agent, files_of_assig
 from wumpus.host.source import BUNDLED
 
 # The options that name an output file. `out` names a folder of outputs, and every other path is an input.
-_OUTPUTS = ("html", "csv", "summary", "record", "gradescope", "autograder")
+_OUTPUTS = ("html", "csv", "summary", "record", "gradescope", "autograder", "data_set")
 
 
 class OutFile:
@@ -77,5 +77,5 @@ def _input_paths(context: click.Context) -> Iterator[Path]:
                 yield from files_of_assignment(Path(value))
             elif isinstance(value, Path):
                 yield value
-            elif isinstance(parameter, click.Argument) and value not in BUNDLED:
+            elif (isinstance(parameter, click.Argument) or name == "agent") and value not in BUNDLED:
                 yield from files_of_agent(value)

@@ -1,20 +1,30 @@
 """Games as JSON: one game for `run --json`, and the file of `--record`, which has a line for each game."""
 
+import hashlib
 import json
+import os
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import asdict
+from itertools import takewhile
 from pathlib import Path
-from typing import TextIO
+from typing import IO, Any
 
 from wumpus.cli.options import replay_command
 from wumpus.cli.outfiles import OutFile, partial_name
-from wumpus.cli.terminal import FORMAT, say
+from wumpus.cli.terminal import FORMAT, note, say, what_was_run
+from wumpus.errors import WumpusError
+from wumpus.game.dealing import Deal
+from wumpus.game.game import Simulation
+from wumpus.game.vocabulary import ACTIONS, Action, Outcome
+from wumpus.host.faults import Fault, FaultKind, Place
 from wumpus.host.source import Source
 from wumpus.playing.game_options import MAX_GAMES_BEFORE
-from wumpus.playing.recording import Recording
+from wumpus.playing.recording import RecordedStep, Recording
 from wumpus.playing.setup import Setup
+from wumpus.playing.tally import Tally
 from wumpus.tutor.judge import Remark, judge, main_remark
+from wumpus.wording import counted
 
 
 def game_json(
@@ -41,11 +51,36 @@ def game_json(
     }
 
 
+def _recording(fields: dict[str, Any], deal: Deal) -> Recording:
+    """Rebuild a game from its line."""
+    game, (*_, actions, fault) = Simulation(deal.world, deal.rules), fields["resume"]
+    steps = [RecordedStep(game.state, output=fields["opening_output"])]
+    for step in fields["steps"]:
+        game.step(action := Action(step["action"]) if step["action"] in ACTIONS else None)
+        steps.append(RecordedStep(game.state, step["action"], action, step["output"]))
+    end = game.state._replace(outcome=Outcome(fields["outcome"]), score=fields["score"], actions=actions)
+    steps[-1] = steps[-1]._replace(state=end)
+    fault = fault and Fault(FaultKind(fault[0]), Place(*fault[1]), *fault[2:])
+    return Recording(fields["agent"], deal, steps[0], steps[1:], fault)
+
+
+def _fingerprint(setup: Setup, fresh: bool) -> str:
+    """A hash of what a batch plays: the agents with the content of their main files, the rules and the games."""
+    digest = hashlib.sha256(repr(([each.name for each in setup.sources], setup.game_list, fresh)).encode())
+    for source in setup.sources:
+        with suppress(OSError):
+            digest.update(source.path.read_bytes() if source.path and source.path.is_file() else b"")
+    return digest.hexdigest()[:16]
+
+
 _MOST_WORLDS_BEFORE = 64  # the most earlier worlds that a printed command lists one by one
 
 
 class RecordFile:
-    """An existing file is replaced only when all games have ended. Until then, the games go to a file beside it."""
+    """An existing file is replaced only when all games have ended. Until then, the games go to a file beside it.
+
+    If one of the two files holds an unfinished batch of the same agents and games, that file is continued.
+    """
 
     def __init__(self, path: Path, setup: Setup, fresh: bool) -> None:
         OutFile(path)  # A path that cannot be written is refused before any game is played.
@@ -53,16 +88,25 @@ class RecordFile:
         self._target = partial_name(path) if path.is_file() else path
         if self._target != path:
             OutFile(self._target)
-        self._file: TextIO | None = None
+        self._batch, self._mode = _fingerprint(setup, fresh), "w"
+        self.earlier: dict[tuple[str, int], Recording] = {}
+        for file in (self._target, path) if fresh else ():
+            if file.is_file() and (earlier := self._unfinished_in(file)):
+                self.earlier, self._target, self._mode = earlier, file, "a"
+                note(f"Going on after the {counted(len(earlier), 'game')} in {file}. To start again, delete that file.")
+                break
+        self._file: IO[str] | None = None
         self.failure: str | None = None
 
     def write(self, source: Source, game: int, recording: Recording) -> None:
         if self.failure:
             return
         command = self._command(source, game)
-        line = json.dumps({"format": FORMAT, **game_json(recording, main_remark(judge(recording)), command)})
+        fields = game_json(recording, main_remark(judge(recording)), command) | what_was_run(recording.deal.rules)
+        resume = [self._batch, game, recording.end.actions, recording.fault]
+        line = json.dumps({"format": FORMAT, **fields, "resume": resume})
         try:
-            self._file = self._file or self._target.open("w", encoding="utf-8", newline="")
+            self._file = self._file or self._target.open(self._mode, encoding="utf-8", newline="")
             self._file.write(line + "\n")
             self._file.flush()
         except OSError as error:
@@ -83,6 +127,26 @@ class RecordFile:
             self._target.replace(self._path.resolve())
         except OSError as error:
             self.failure = f"{self._path}: cannot write this file: {error.strerror}. The games are in {self._target}."
+
+    def _unfinished_in(self, file: Path) -> dict[tuple[str, int], Recording]:
+        """The file's games, if they are some of this batch's. A last line that was cut off is removed."""
+        setup, games, length = self._setup, {}, 0
+        tallies = {source.name: Tally(source, setup.game_list) for source in setup.sources}
+        try:
+            with file.open("rb") as lines:
+                for line in takewhile(lambda line: line.endswith(b"\n"), lines):
+                    fields, length = json.loads(line), length + len(line)
+                    batch, index, *_ = fields["resume"]
+                    if batch != self._batch:
+                        return {}
+                    games[fields["agent"], index] = game = _recording(fields, setup.game_list.deal(index))
+                    tallies[game.agent].add(index, [game.row])
+        except (ValueError, LookupError, TypeError, WumpusError):
+            return {}
+        if not games or all(tally.is_closed for tally in tallies.values()):
+            return {}
+        os.truncate(file, length)
+        return games
 
     def _command(self, source: Source, game: int) -> str | None:
         """The command that repeats a game. Without a fresh start, it names all the earlier games."""

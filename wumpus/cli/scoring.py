@@ -21,7 +21,7 @@ from wumpus.cli.options import (
 from wumpus.cli.outfiles import OutFile
 from wumpus.cli.standings import Standings, progress_bar, write_games, write_summary
 from wumpus.cli.terminal import INTERRUPTED, note, say, warn
-from wumpus.errors import WumpusError
+from wumpus.errors import Unavailable, WumpusError
 from wumpus.formats.sheet import ENCODING
 from wumpus.grading.class_folder import Finder, is_class
 from wumpus.host.languages import find_agent
@@ -58,7 +58,8 @@ def _shared_options(command: Command) -> Command:
             "--record",
             type=PATH,
             metavar="FILE",
-            help="Write each game as a line of JSON. The agent is then never asked for a decision twice.",
+            help="Write each game as a line of JSON. The agent is then never asked for a decision twice, "
+            "and the same command goes on with an unfinished batch.",
         ),
         json_option,
         rules_options,
@@ -131,7 +132,7 @@ def _score(
     standings = Standings(run, setup)
     result, leader = standings.result, standings.result.agents[0]
     warn(warning for each in result.agents for warning in each.warnings if each.repeatable is not False or as_json)
-    if run.stop_error and not leader.games:
+    if run.stop_error and not leader.games and not isinstance(run.stop_error, Unavailable):
         raise run.stop_error
     if as_json:
         standings.say_json(alone)
@@ -152,6 +153,9 @@ def _score(
         file.write(report_page(run, result, examples, partial(replay_command, setup)))
 
     failures = [str(run.stop_error)] if run.stop_error else []
+    if isinstance(run.stop_error, Unavailable):
+        goes_on = "Run the same command again to go on." if record and fresh else "With --record, a batch can go on."
+        failures.append(f"That game has no score. {goes_on}")
     if record_file and record_file.failure:
         failures.append(record_file.failure)
     for out, write in (
@@ -180,7 +184,7 @@ def _recording(path: Path, setup: Setup, fresh: bool, for_report: bool) -> tuple
 
     file = RecordFile(path, setup, fresh)
     store = click.get_current_context().with_resource(TemporaryFile()) if for_report else None  # noqa: SIM115
-    return file, Recorder(file.write, store)
+    return file, Recorder(file.write, file.earlier, store)
 
 
 def _play(run: Run, jobs: int) -> bool:

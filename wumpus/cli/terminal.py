@@ -7,11 +7,14 @@ import re
 import sys
 import threading
 from collections.abc import Iterable, Iterator, Mapping
+from functools import cache
 from time import perf_counter
 
 import click
 
+from wumpus.formats.rules_file import settings_of
 from wumpus.game.dealing import Deal
+from wumpus.game.rules import Rules
 from wumpus.game.vocabulary import Square
 from wumpus.game.world import cells
 from wumpus.solver.problem import Problem
@@ -98,13 +101,27 @@ def warn(warnings: Iterable[str]) -> None:
 class Output:
     has_json = False
     failure: OSError | None = None
+    rules: Rules | None = None  # those of the command's games, if it has games and they all have the same
 
 
 def say_json(fields: Mapping[str, object]) -> None:
     """Print the command's one JSON object. A later error is printed only to standard error."""
     if not Output.has_json:
         Output.has_json = True
-        echo(json.dumps({"format": FORMAT, **fields}))
+        echo(
+            json.dumps({"format": FORMAT, **fields, **({} if set(fields) == {"error"} else what_was_run(Output.rules))})
+        )
+
+
+def what_was_run(rules: Rules | None) -> dict[str, object]:
+    return {"settings": rules and settings_of(rules), "version": _version()}
+
+
+@cache
+def _version() -> str:
+    from importlib.metadata import version
+
+    return version("wumpus-world")
 
 
 def draw(deal: Deal, indent: str) -> None:

@@ -329,7 +329,7 @@ def review_command(
         count = None if exact else len(losses.totals)
         say_json({"agent": source.name, "games": count, "exact": exact, "partial": is_partial, **figures})
     else:
-        over = "every world" if exact else f"{counted(len(losses.totals), 'game')} from seed {game_list.seed}"
+        over = "every world" if exact else f"{counted(len(losses.totals), 'game')} from {game_list.origin}"
         cut = "Partial: interrupted. " if is_partial else ""
         say(f"{cut}{source.name}, over {over}; {game_list.rules_in_words}\n", bold=True)
         margin = f" (95%: {ci95[0]:z.1f} to {ci95[1]:z.1f})" if ci95 and not exact else ""

@@ -33,6 +33,18 @@ def changes_between(old: Rules, new: Rules) -> dict[str, str]:
     return {key: _toml(value) for key, value in values.items() if not isinstance(value, Fraction | None)}
 
 
+def settings_of(rules: Rules) -> dict[str, object]:
+    """Each key of a rules file, with its value. None stands for the preset's own, where no value can say that."""
+    sizes, *others = rules.size
+    held = contents(rules, sizes.widths[0], sizes.heights[0])
+    values = {key: getattr(rules, key) for key in KEYS}
+    for key in ("pits", "walls"):
+        if isinstance(values[key], Fraction):
+            values[key] = None if others or len(sizes.widths) * len(sizes.heights) > 1 else getattr(held, key)
+    values["size"] = {str(each): each.weight for each in rules.size} if others else str(sizes)
+    return {"base": rules.base, **values} | ({"pits": rules.pits.chance} if isinstance(rules.pits, Odds) else {})
+
+
 def describe(rules: Rules, dealt: bool = True) -> str:
     """The rules in words. Unless worlds are `dealt`, the dealing keys are left out: each world has its own."""
     base, changes = base_and_changes(rules)
@@ -120,7 +132,9 @@ def load_rules(rules: str | os.PathLike[str] | Rules = "projog", **changes: obje
 
     >>> rules = load_rules("aima", size="6x5", pits=0.1, blind=True)
     """
-    return changed(_base(rules), changes, lambda key: f"`{key}`")
+    if "base" in changes:
+        rules = rules_of_table({"base": changes.pop("base")}, None, "`{}`".format)
+    return changed(_base(rules), changes, "`{}`".format)
 
 
 def changed(rules: Rules, changes: Mapping[str, object], place_of: Callable[[str], str]) -> Rules:

@@ -50,23 +50,23 @@ class Rules:
     pits_share: bool
     arrow_range: int
     impossible_is_illegal: bool
-    wumpuses: int = 1
-    golds: int = 1
-    arrows: int = 1
     score_action: int = -1
     score_arrow: int = -10
     score_gold: int = 1000
     score_death: int = -1000
-    score_move: int = 0
-    score_take: int = 0
-    score_kill: int = 0
-    score_climb: int = 0
     max_steps: int | None = None
     time_limit: float = 2.0
     game_time: float | None = None
     solvable: bool = False
     blind: bool = False
     unknown_is_illegal: bool = True
+    wumpuses: int = 1
+    golds: int = 1
+    arrows: int = 1
+    score_move: int = 0
+    score_take: int = 0
+    score_kill: int = 0
+    score_climb: int = 0
     base: str = field(default="projog", compare=False, repr=False)  # the preset that these rules change
 
 
@@ -196,12 +196,12 @@ class PublicRules:
     score_gold: int
     score_death: int
     solvable: bool
-    unknown_is_illegal: bool
-    arrows: int
-    score_move: int
-    score_take: int
-    score_kill: int
-    score_climb: int
+    unknown_is_illegal: bool = True
+    arrows: int = 1
+    score_move: int = 0
+    score_take: int = 0
+    score_kill: int = 0
+    score_climb: int = 0
 
 
 def public_rules(rules: Rules, width: int, height: int, held: Contents) -> PublicRules:

@@ -23,6 +23,7 @@ from typing import TypeVar
 
 import psutil
 
+from wumpus.errors import Unavailable
 from wumpus.game.rules import Rules
 from wumpus.host.channels import AGENT_PID, CALL, GAME, GAME_TIME, GAME_TIME_LEFT, HOST_PID, TIME_LIMIT, Status
 from wumpus.host.faults import AgentError, Fault, FaultKind, Place, asleep, over_budget, timeout
@@ -175,7 +176,7 @@ class Clock:
         self._status, self._place, self._is_observed = status, source.place(), source.observed
         self._load_limit = self._limit = load_limit
         self._cpu, self._is_apart = time.process_time, False
-        self._calls = count(1)
+        self._calls, self._is_isolated = count(1), bool(source.sandbox)
         self._has_budget, self._cpu_after_call = False, 0.0
         status[HOST_PID] = status[AGENT_PID] = os.getpid()
 
@@ -203,6 +204,11 @@ class Clock:
         status[CALL] = next(self._calls)
         try:
             return function(*arguments)
+        except AgentError as error:
+            if error.fault.kind is FaultKind.UNAVAILABLE and not self._is_isolated:
+                limit = inf
+                raise Unavailable(str(error.fault)) from None
+            raise
         finally:
             status[CALL] = 0
             after = self._cpu()

@@ -33,6 +33,7 @@ class FaultKind(StrEnum):
     TIMEOUT = auto()
     UNKNOWN_ACTION = auto()
     IMPOSSIBLE_ACTION = auto()
+    UNAVAILABLE = auto()  # a fault only in an isolated agent, which must not be able to end a class's batch
 
 
 class Place(NamedTuple):

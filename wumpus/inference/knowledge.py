@@ -192,22 +192,22 @@ class Knowledge:
         return []
 
     def pit(self, square: Square) -> Clues:
-        return self._only_suspect(square) or self._pit_wherever(square, self._lairs())
+        return self._only_suspect(square) or self._pit_wherever(square, self._lairs_without_pit())
 
     def deadly(self, square: Square) -> Clues:
         """The clues that a frontier square has a pit unless it has the living wumpus, so that it kills either way."""
-        return self._pit_wherever(square, [each for each in self._lairs() if each != square or self.kills])
+        return self._pit_wherever(square, [each for each in self._lairs_without_pit() if each != square or self.kills])
 
     def _lairs(self) -> list[Square]:
         """Where the only wumpus may be. Empty until it has been smelt, and if there are several."""
         return self.wumpus_suspects() if self.rules.wumpuses == 1 else []
 
-    def _pit_wherever(self, square: Square, lairs: list[Square]) -> Clues:
-        """The clues that a breeze needs a pit on `square`, whichever of the `lairs` the wumpus is on.
+    def _lairs_without_pit(self) -> list[Square]:
+        return [] if self.rules.pits_share else self._lairs()
 
-        This rule applies only if a pit cannot share a square with the wumpus.
-        """
-        cases = [] if self.rules.pits_share else [self._only_suspect(square, lair) for lair in lairs]
+    def _pit_wherever(self, square: Square, lairs: list[Square]) -> Clues:
+        """The clues that a breeze needs a pit on `square`, whichever of the `lairs` the wumpus is on."""
+        cases = [self._only_suspect(square, lair) for lair in lairs]
         if not (cases and all(cases)):
             return []
         return [*self._wumpus_clues(), *(clue for case in cases for clue in case), Clue(Sign.PITS_ALONE)]

@@ -15,7 +15,7 @@ from functools import partial
 from time import perf_counter
 from typing import Any, BinaryIO
 
-from wumpus.errors import MachineFault, WumpusError
+from wumpus.errors import MachineFault, Unavailable, WumpusError
 from wumpus.game.game import penalty
 from wumpus.game.vocabulary import Outcome
 from wumpus.host.faults import LoadError
@@ -29,16 +29,27 @@ from wumpus.playing.tally import Tally
 
 
 class Recorder:
-    """Passes each finished game to `on_game`. If `store`, an empty file, is given, games can be read back later."""
+    """Passes each finished game to `on_game`. If `store`, an empty file, is given, games can be read back later.
 
-    def __init__(self, on_game: Callable[[Source, int, Recording], None], store: BinaryIO | None = None) -> None:
-        self._on_game, self._store = on_game, store
+    The games in `earlier`, by their agent's name and their index, are not played again.
+    """
+
+    def __init__(
+        self,
+        on_game: Callable[[Source, int, Recording], None],
+        earlier: dict[tuple[str, int], Recording],
+        store: BinaryIO | None = None,
+    ) -> None:
+        self._on_game, self._earlier, self._store = on_game, earlier, store
         self._offsets: dict[tuple[str, int], int] = {}
         self._lock = threading.Lock()
 
-    def add(self, source: Source, game: int, recording: Recording) -> None:
+    def game(self, source: Source, game: int, play: Callable[[], Recording]) -> Recording:
+        earlier = self._earlier.pop((source.name, game), None)
+        recording = earlier or play()
         with self._lock:
-            self._on_game(source, game, recording)
+            if not earlier:
+                self._on_game(source, game, recording)
             if self._store:
                 try:
                     self._offsets[source.name, game] = self._store.seek(0, os.SEEK_END)
@@ -46,6 +57,7 @@ class Recorder:
                     self._store.flush()
                 except OSError as error:
                     raise WumpusError(f"Cannot keep the games for the report: {error.strerror}.") from None
+        return recording
 
     def recording(self, source: Source, game: int) -> Recording:
         assert self._store
@@ -66,7 +78,7 @@ class _Chunk:
     decisions: int = 0
     thinking: float = 0.0
     cannot_restart: bool = False
-    error: WumpusError | None = None  # the next game could not be dealt
+    error: WumpusError | None = None  # the next game could not be dealt, or the agent was unavailable
 
 
 def _play_games(worker: Worker, games: GameList, fresh: bool) -> _Chunk:
@@ -106,6 +118,8 @@ def _play_in_worker(loop: GameLoop, games: GameList, fresh: bool) -> _Chunk:
                 break
     except NeedsNewProcess:
         chunk.cannot_restart = True
+    except Unavailable as error:
+        chunk.error = error
     chunk.decisions, chunk.thinking = _take_figures(loop)
     return chunk
 
@@ -123,10 +137,10 @@ class Batch:
         self.workers = 0  # the number of workers that are now assigned to this batch
         self.started = 0.0
         self.setup_error: WumpusError | None = None  # SWI-Prolog is missing
-        self.dealing_error: WumpusError | None = None
+        self.stop_error: WumpusError | None = None
         self._games = tally.game_list
         self._waiting = deque([range(self._games.games)])
-        self._end = self._games.games  # lowered to the index of the first game that cannot be dealt
+        self._end = self._games.games  # lowered to the index of the first game that cannot be dealt or played
         self._played, self._busy = 0, 0.0  # games and seconds, over all its workers
         self._playing = 0  # the number of workers that have loaded the agent and are playing
         self._may_share = tally.fresh
@@ -157,9 +171,10 @@ class Batch:
             is_last = not self._playing and self.tally.is_closed
         if is_last and not (self._recorder or self.tally.load_error):
             if self.tally.fresh:
-                with suppress(LoadError):  # If the agent does not load a second time, there is nothing to compare.
+                with suppress(LoadError, Unavailable):  # There is then nothing to compare.
                     self._play_first_games_again(worker)
-            self._explain_first_fault(worker)
+            with suppress(Unavailable):
+                self._explain_first_fault(worker)
 
     def _play_share(self, worker: Worker) -> None:
         while games := self._take():
@@ -185,8 +200,12 @@ class Batch:
             deal = self._games.deal(games.start)
         except WumpusError as error:
             return _Chunk(error=error)
-        recording = record(worker, deal, fresh=self.tally.fresh)
-        self._recorder.add(self.tally.source, games.start, recording)
+        try:
+            recording = self._recorder.game(
+                self.tally.source, games.start, partial(record, worker, deal, fresh=self.tally.fresh)
+            )
+        except Unavailable as error:
+            return _Chunk(error=error)
         chunk = _Chunk([recording.row])
         if not (recording.fault and recording.fault.needs_new_process):
             with suppress(WorkerLost, Stopped):  # The game counts even without these figures.
@@ -213,7 +232,7 @@ class Batch:
         self.tally.add(games.start, chunk.rows)
         self._put_back(rest := games[len(chunk.rows) :])
         if chunk.error and rest.start <= self._end:
-            self.dealing_error, self._end = chunk.error, rest.start
+            self.stop_error, self._end = chunk.error, rest.start
         self._waiting = deque(part for part in self._waiting if part.start < self._end)
 
     def _play_first_games_again(self, worker: Worker) -> None:

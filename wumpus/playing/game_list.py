@@ -86,7 +86,7 @@ class GameList:
     @property
     def origin(self) -> str:
         if not self.worlds:
-            return f"seed {self.seed}"
+            return f"seeds {self.seed} to {self.seed + self.games - 1}" if self.games > 1 else f"seed {self.seed}"
         folders = {os.path.dirname(each.name) for each in self.worlds}  # noqa: PTH120 - there may be very many
         return self.worlds[0].name if self.games == 1 else f"the worlds in {listed(sorted(folders)[:3]) or '.'}"
 

@@ -28,7 +28,7 @@ class Run(ABC):
         self.recorder: Recorder | None = None  # if there is one, no game may be played again
         self.is_partial = True
         self.setup_error: WumpusError | None = None  # SWI-Prolog is missing
-        self.stop_error: WumpusError | None = None  # a game could not be dealt
+        self.stop_error: WumpusError | None = None  # a game could not be dealt, or an agent was unavailable
 
     def play(self, jobs: int, meanwhile: Callable[[], None] = lambda: None) -> None:
         """`meanwhile` is called ten times a second."""
@@ -108,7 +108,7 @@ class SampledRun(Run):
         turns = Turns(jobs, threads, lambda: bool(self._newcomers))
         run_together(threads, partial(self._work, turns), meanwhile)
         self.setup_error = next((batch.setup_error for batch in self._batches if batch.setup_error), None)
-        self.stop_error = next((batch.dealing_error for batch in self._batches if batch.dealing_error), None)
+        self.stop_error = next((batch.stop_error for batch in self._batches if batch.stop_error), None)
 
     def _work(self, turns: Turns, _: int, stop: threading.Event) -> None:
         while batch := turns.begin(self._choose, lambda: stop.is_set() or not (self._newcomers or self._under_way)):

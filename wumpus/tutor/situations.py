@@ -40,6 +40,7 @@ class Moment:
     entering: Square | None = None  # the untried square that the last answer steps towards
     shot: Shot | None = None  # the shot that the last answer fires, as a miss
     is_fatal: bool = False  # whether that step killed the agent
+    only: Square | None = None  # the only square to ask about
 
     @cached_property
     def caves(self) -> CaveCount:
@@ -51,6 +52,8 @@ class Moment:
     @cached_property
     def squares(self) -> list[Square]:
         """The squares to ask about: home, which shows whether a goal can hold at all, and all that may be untried."""
+        if self.only:
+            return [self.only]
         situation, sizes = self.situation, [rules for _, rules in prior_of(self.deal)]
         width, height = max(each.width or 0 for each in sizes), max(each.height or 0 for each in sizes)
         xs, ys = zip(*situation.visited, strict=True)

@@ -22,6 +22,9 @@ from wumpus.playing.recording import Recording
 from wumpus.playing.report import Examples, gap_in_words, has_gap, optimum_in_words, verdicts
 from wumpus.playing.results import GROUPS, Comparison, Evaluation, rank, shares
 from wumpus.playing.run import Run
+from wumpus.questions.making import Row
+from wumpus.questions.prompts import ANSWERS_IN_WORDS
+from wumpus.questions.worksheet import grouped
 from wumpus.tutor.judge import Kind, judge
 from wumpus.tutor.review import MoveReview
 from wumpus.tutor.why import all_decisions
@@ -163,6 +166,10 @@ def feedback_section(examples: list[Feedback]) -> str:
         how_to_replay=_how_to_replay,
         situations=[asdict(each.example) for each in examples if each.example],
     )
+
+
+def worksheet_page(rows: Sequence[Row]) -> str:
+    return _templates.get_template("worksheet.html").render(groups=grouped(rows), answers_in_words=ANSWERS_IN_WORDS)
 
 
 def _which_game(game: NamedGame) -> str:

@@ -10,6 +10,7 @@ from pathlib import Path
 from time import sleep
 from typing import Any
 
+from wumpus.errors import Unavailable
 from wumpus.host.faults import Fault, FaultKind
 from wumpus.host.source import Source
 from wumpus.wording import shorten
@@ -29,6 +30,8 @@ def fault_of(error: BaseException, source: Source) -> Fault:
         what = f"{type(error).__name__}: {error.msg}"
     elif isinstance(error, SystemExit):
         kind, what = FaultKind.EXIT, f"the agent called exit({'' if error.code is None else repr(error.code)})"
+    elif isinstance(error, Unavailable):
+        kind, what = FaultKind.UNAVAILABLE, f"something that the agent needs is unavailable: {error}".rstrip(": ")
     elif isinstance(error, EOFError):
         what = "EOFError: the agent waits for the keyboard, with input(), but nobody is there to type"
     else:
