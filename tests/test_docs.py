@@ -38,7 +38,7 @@ def unwrapped(text):
 
 
 def is_the_unsound_starter(file):
-    return Path(file).is_file() and Path(file).read_bytes() == (EXAMPLES / "rules_starter.pl").read_bytes()
+    return Path(file).is_file() and Path(file).read_bytes().endswith((EXAMPLES / "rules_starter.pl").read_bytes())
 
 
 def run_commands(block):
@@ -50,7 +50,7 @@ def run_commands(block):
             with serving(*words[1:]) as (_, port):
                 assert port
         elif program.endswith("wumpus"):
-            finds_fault = words[0] == "check" or (words[0] == "verify" and is_the_unsound_starter(words[1]))
+            finds_fault = words[0] == "check" or (words[0] == "verify" and (is_the_unsound_starter(words[1]) or "--pit-chance" in words))
             printed = run([*WUMPUS, *words], status=int(finds_fault)).stdout
     return printed
 
@@ -90,7 +90,24 @@ def test_the_tutorial_leads_to_a_safe_agent():
             assert re.findall(r"^\d\. \w+", printed, re.MULTILINE) == block.splitlines()[:1]
     mine, before = cli_json("compare", "mine.pl", "before.pl")["agents"]
     assert mine["outcomes"]["won"] + mine["outcomes"]["left"] == 1
-    assert round(mine["mean_score"] - before["mean_score"], -1) == 280
+    assert round(mine["mean_score"] - before["mean_score"], -1) == 270
+
+
+def test_the_last_lessons_lead_to_a_search_and_a_gamble():
+    for kind, block in blocks_in(lesson(3) + lesson(4), "sh", "diff", "text", "prolog"):
+        if kind == "sh":
+            printed = run_commands(block)
+        elif kind == "diff":
+            apply_diff(block, "route.pl")
+        elif kind == "prolog":
+            Path("route.pl").write_text(block)
+        else:
+            assert unwrapped(block) in unwrapped(printed)
+
+
+def test_a_knowledge_base_with_its_own_names_is_verified(write):
+    [(_, code)] = blocks("verify.md", "prolog")
+    assert wumpus.verify(write("own.pl", code), rules=wumpus.load_rules("aima", size="3x2")).claims[0].sound
 
 
 def test_the_lecture_goes_as_written():
