@@ -50,7 +50,9 @@ def run_commands(block):
             with serving(*words[1:]) as (_, port):
                 assert port
         elif program.endswith("wumpus"):
-            finds_fault = words[0] == "check" or (words[0] == "verify" and (is_the_unsound_starter(words[1]) or "--pit-chance" in words))
+            finds_fault = words[0] == "check" or (
+                words[0] == "verify" and (is_the_unsound_starter(words[1]) or "--pit-chance" in words)
+            )
             printed = run([*WUMPUS, *words], status=int(finds_fault)).stdout
     return printed
 

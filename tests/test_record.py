@@ -6,13 +6,14 @@ import re
 import shlex
 import signal
 import subprocess
+import sys
 import threading
 from dataclasses import astuple
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
 import pytest
-from helpers import ROOT, WUMPUS, as_printed, cli, cli_json, posix_only
+from helpers import EXAMPLES, ROOT, WUMPUS, as_printed, cli, cli_json, posix_only, python_agent, run
 
 import wumpus
 
@@ -32,9 +33,12 @@ def model(write, monkeypatch):
         def do_POST(self):
             server.requests.append(json.loads(self.rfile.read(int(self.headers["Content-Length"]))))
             if (answer := server.answer(len(server.requests))) is not None:
-                self.send_response(200)
+                self.send_response(429 if answer == 429 else 200)
+                self.send_header("Content-Type", "application/json")
+                self.send_header("Retry-After-Ms", "1")
                 self.end_headers()
-                self.wfile.write(json.dumps({"choices": [{"message": {"content": answer}}]}).encode())
+                reply = {"choices": [{"message": {"content": answer}}]}
+                self.wfile.write(answer if isinstance(answer, bytes) else json.dumps(reply).encode())
 
         def log_message(self, *_):
             pass
@@ -43,11 +47,11 @@ def model(write, monkeypatch):
         server.requests = []
         server.answer = lambda number: ["Climb.", f"Thought {number}!", "left"][number % 3]
         threading.Thread(target=server.serve_forever, args=[0.02], daemon=True).start()
-        monkeypatch.setenv("MODEL_URL", f"http://127.0.0.1:{server.server_port}/chat")
+        monkeypatch.setenv("OPENAI_BASE_URL", f"http://127.0.0.1:{server.server_port}/v1")
         monkeypatch.setenv("MODEL_NAME", "stand-in")
         monkeypatch.setenv("no_proxy", "127.0.0.1")
-        monkeypatch.delenv("MODEL_KEY", raising=False)
-        write("model.py", RECIPE["python"])
+        monkeypatch.delenv("OPENAI_API_KEY", raising=False)
+        write("model.py", (EXAMPLES / "model.py").read_bytes())
         yield server
         server.shutdown()
 
@@ -72,6 +76,52 @@ def test_no_lost_game_is_played_again(model, answer, outcome, requests):
     cli("compare", "model.py", "--games", 3, "--max-steps", 4, "--record", "games.jsonl", "--html", "report.html")
     assert [game["outcome"] for game in lines()] == [outcome] * 3
     assert len(model.requests) == requests
+
+
+@pytest.mark.parametrize("trouble", [429, b"<html>Bad gateway</html>"])
+def test_a_servers_bad_day_scores_nothing_and_no_finished_game_is_paid_for_twice(model, trouble):
+    words = ["eval", "model.py", "--games", 4, "--jobs", 1, "--rules", LENIENT, "--record", "games.jsonl"]
+    model.answer = lambda number: {1: 429, 2: "", 3: "climb", 4: "climb"}.get(number, trouble)
+    first = cli_json(*words, status=2)
+    assert (first["partial"], first["games"], first["outcomes"]["left"], len(lines())) == (True, 2, 1, 2)
+    assert all(turn["content"] for request in model.requests for turn in request["messages"])
+    with Path("games.jsonl").open("a") as file:
+        file.write('{"format": 1, "ag')
+    model.answer, model.requests = lambda _: "climb", []
+    second = cli_json(*words)
+    assert (second["partial"], second["mean_score"], len(model.requests)) == (False, -5 / 4, 2)
+    assert [game["seed"] for game in lines()] == [0, 1, 2, 3]
+
+
+def test_a_batch_goes_on_only_with_the_same_agent_and_keeps_its_faults(write):
+    body = "if not os.path.exists('up') and random.random() < 0.3: raise wumpus.Unavailable('down')\nreturn 1 / 0"
+    words = ["compare", write("a.py", python_agent(body)), "random", "--games", 12, "--record", "games.jsonl"]
+    assert "a.py:5: something that the agent needs is unavailable: down" in cli(*words, status=2).stderr
+    kept = Path("games.jsonl").read_text()
+    assert "Going on" not in cli(*words, "--seed", 100, status=2).stderr
+    assert Path("games.jsonl").read_text() == kept
+    write("up", "")
+    assert "Going on" in cli(*words, "--html", "report.html").stderr
+    assert Path("games.jsonl").read_text().startswith(kept) and len(lines()) == 24
+    assert "ZeroDivisionError" in Path("report.html").read_text("utf-8")
+    assert "Going on" not in cli(*words).stderr
+
+
+def test_an_agent_that_is_unavailable_at_once_gets_no_score(write):
+    agent = write("a.py", python_agent("raise wumpus.Unavailable"))
+    assert cli_json("eval", agent, status=2).items() >= {"partial": True, "games": 0, "mean_score": None}.items()
+    with pytest.raises(wumpus.Unavailable):
+        wumpus.play(agent)
+
+
+def test_the_model_answers_questions_and_goes_on_where_it_stopped(model):
+    cli("questions", "--out", "q.jsonl", "--count", 6)
+    model.answer = lambda number: "Safe." if number < 3 else 429
+    run([sys.executable, "model.py", "q.jsonl", "a.jsonl"], status=1)
+    model.answer, model.requests = lambda number: ["", "banana"][number % 2], []
+    run([sys.executable, "model.py", "q.jsonl", "a.jsonl"])
+    found = cli_json("questions", "q.jsonl", "--answers", "a.jsonl")
+    assert (len(model.requests), found["invalid"], found["missing"]) == (4, 4, 0)
 
 
 @posix_only("The test sends a signal.")
@@ -122,12 +172,12 @@ def test_recording_changes_no_score_and_a_line_is_what_its_command_prints(write)
         """,
     )
     write("games.jsonl", "older\n")
-    recorded = cli_json("eval", "counter.py", "--games", 7, "--record", "games.jsonl")
+    recorded = cli_json("eval", "counter.py", "--games", 7, "--no-fresh", "--record", "games.jsonl")
     assert [game["score"] for game in lines()] == [-1, -2, -3, -4, -1000, -1, -2]
-    assert recorded["mean_score"] == cli_json("eval", "counter.py", "--games", 7)["mean_score"]
+    assert recorded["mean_score"] == cli_json("eval", "counter.py", "--games", 7, "--no-fresh")["mean_score"]
     assert recorded["seconds_per_decision"] > 0
     again = as_printed(lines()[3]["command"])
-    assert again | {"command": None} == lines()[3] | {"command": None}
+    assert again | {"command": None, "resume": None} == lines()[3] | {"command": None, "resume": None}
     assert not Path("games.partial.jsonl").exists()
 
 
@@ -164,4 +214,4 @@ def test_the_rule_is_true_unless_it_is_set():
     assert rules.unknown_is_illegal and wumpus.load_rules("projog").unknown_is_illegal
     assert wumpus.Rules(*(getattr(rules, name) for name in list(vars(rules))[:19])) == rules
     told = (4, 4, None, 0.2, 0, 1, 1, 1000, True, "east", False, True, 256, False, -1, -10, 1000, -1000, False)
-    assert astuple(wumpus.PublicRules(*told)) == (*told, True)
+    assert astuple(wumpus.PublicRules(*told)) == (*told, True, 1, 0, 0, 0, 0)
