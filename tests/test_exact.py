@@ -11,7 +11,7 @@ from test_odds import every_world
 
 from wumpus import Agent, WumpusError, evaluate, load_rules
 from wumpus.game.game import Simulation
-from wumpus.host.channels import Messages, Status
+from wumpus.host.channels import Status
 from wumpus.host.clock import Clock
 from wumpus.host.game_loop import GameLoop
 from wumpus.host.languages import find_agent
@@ -108,8 +108,7 @@ def loop_of(agent):
     source, adapter, status = find_agent("cs664"), Adapter(agent), [0] * len(Status._fields)
     player = SimpleNamespace(begin=lambda rules, _: adapter.start(rules), decide=adapter.choose, end=lambda *_: None)
     player.pid, player.drew_random = None, lambda: False
-    shared, parent = SimpleNamespace(status=status), Messages(io.BytesIO(), status)
-    return GameLoop(player, source.place(), Clock(status, source, 30), shared, parent)
+    return GameLoop(player, source.place(), Clock(status, source, 30), SimpleNamespace(status=status), io.BytesIO())
 
 
 @pytest.mark.parametrize("text", VARIANTS.values(), ids=VARIANTS)

@@ -42,15 +42,13 @@ class Compiler(NamedTuple):
     installers: dict[str, str]  # for each operating system, the command that installs the compiler
 
     def path(self) -> Path:
+        """Find the compiler, or raise an error that says how to install it."""
         if found := shutil.which(self.program):
             return Path(found)
         has_dnf = sys.platform == "linux" and shutil.which("dnf")
         command = self.installers.get("fedora" if has_dnf else sys.platform)
         remedy = f" To install it: {command}" if command else ""
         raise WumpusError(f"An agent in {self.language} needs {self.program}, which is not on the PATH.{remedy}")
-
-    def require(self) -> None:
-        self.path()
 
 
 def own_part(name: str) -> Part:

@@ -45,24 +45,10 @@ class Tag:
     RESULT, ERROR, NEWS, KEPT = range(4)
 
 
-class Messages:
-    """The worker's end of the pipe."""
-
-    def __init__(self, pipe: IO[bytes], status: "memoryview[float]") -> None:
-        self._pipe, self._status = pipe, status
-
-    def send(self, tag: int, value: object) -> None:
-        self._pipe.write(pickle.dumps((tag, value)))
-        self._pipe.flush()
-
-    def send_news(self, news: object) -> None:
-        """Send news that the parent receives at once, before the job's result."""
-        self.send(Tag.NEWS, news)
-
-    def keep(self, part: object) -> None:
-        """Send the parent a finished part of a job, such as a game or a step, so that it outlives the worker."""
-        self.send(Tag.KEPT, part)
-        self._status[KEPT] += 1
+def send_message(pipe: IO[bytes], tag: int, value: object) -> None:
+    """Send a message from the worker to its parent's `Inbox`."""
+    pipe.write(pickle.dumps((tag, value)))
+    pipe.flush()
 
 
 class Inbox:

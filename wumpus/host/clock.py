@@ -180,9 +180,9 @@ class Clock:
         self._has_budget, self._cpu_after_call = False, 0.0
         status[HOST_PID] = status[AGENT_PID] = os.getpid()
 
-    def follow(self, pid: int) -> None:
-        """Measure the CPU time of this process from now on, because the agent runs in it."""
-        if pid != self._status[AGENT_PID]:
+    def follow(self, pid: int | None) -> None:
+        """If the agent runs in a process of its own, measure the CPU time of that process from now on."""
+        if pid and pid != self._status[AGENT_PID]:
             self._status[AGENT_PID], self._cpu, self._is_apart = pid, _cpu_clock(pid), True
 
     def set_limits(self, rules: Rules) -> None:

@@ -20,6 +20,7 @@ from wumpus.host.building import (
     without_comments,
 )
 from wumpus.host.language import Language, Outline, readable_texts
+from wumpus.host.pipe import DRIVER_EVENTS, PipePlayer
 from wumpus.host.player import LogFiles, Player
 from wumpus.host.source import Source
 
@@ -83,12 +84,10 @@ def _needed_files(source: Source, agent: Path) -> tuple[dict[Path, str], list[Pa
 def _require_compiler() -> None:
     if sys.platform == "win32":
         raise WumpusError("An agent in C++ cannot run directly on Windows. Use WSL, which `wsl --install` installs.")
-    _GXX.require()
+    _GXX.path()
 
 
 def _load(source: Source, logs: LogFiles) -> Player:
-    from wumpus.host.pipe import DRIVER_EVENTS, PipePlayer  # Only a worker needs it.
-
     assert source.path
     texts, helpers = _needed_files(source, source.path)
     root = os.path.commonpath([path.parent for path in texts])

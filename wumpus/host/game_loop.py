@@ -18,12 +18,13 @@ from wumpus.errors import WumpusError
 from wumpus.game.dealing import Deal
 from wumpus.game.game import Simulation, penalty
 from wumpus.game.vocabulary import Action, Outcome
-from wumpus.host import languages
-from wumpus.host.channels import ACTIONS, RESETS, SCORE, Messages, SharedFiles, Tag
+from wumpus.host.channels import ACTIONS, KEPT, RESETS, SCORE, SharedFiles, Tag, send_message
 from wumpus.host.clock import Clock
 from wumpus.host.faults import AgentError, AgentLost, Fault, FaultKind, Place
-from wumpus.host.player import FactChanges, Memory, Player
-from wumpus.host.processes import die_with_parent, redirect_output, take_over_pipes
+from wumpus.host.languages import language_of, load_here
+from wumpus.host.pipe import PipePlayer
+from wumpus.host.player import Memory, Player
+from wumpus.host.processes import die_with_parent, plain_exit, redirect_output, take_over_pipes
 from wumpus.host.source import Source
 
 T = TypeVar("T")
@@ -37,21 +38,30 @@ class NeedsNewProcess(WumpusError):
 class GameLoop:
     """Plays one agent's games."""
 
-    def __init__(self, player: Player, place: Place, clock: Clock, shared: SharedFiles, parent: Messages) -> None:
+    def __init__(self, player: Player, place: Place, clock: Clock, shared: SharedFiles, replies: BinaryIO) -> None:
         self.player, self.clock, self.shared = player, clock, shared
-        self.send, self.keep = parent.send_news, parent.keep
+        self._replies = replies
         self.games_played = 0  # since the agent was loaded, including the game in progress
         self.decisions = 0
         self.thinking = 0.0  # the seconds that those decisions took
         self._place, self._status, self._decide = place, shared.status, player.decide
-        self._follow_agent()
+        clock.follow(player.pid)
+
+    def send(self, news: object) -> None:
+        """Send news that the parent receives at once, before the job's result."""
+        send_message(self._replies, Tag.NEWS, news)
+
+    def keep(self, part: object) -> None:
+        """Send the parent a finished part of a job, such as a game or a step, so that it outlives the worker."""
+        send_message(self._replies, Tag.KEPT, part)
+        self._status[KEPT] += 1
 
     def restart(self) -> None:
         """Make sure that a newly loaded agent plays the next game."""
         if self.games_played and not self.clock.watched(self.player.restart):
             raise NeedsNewProcess
         self.games_played = 0
-        self._follow_agent()
+        self.clock.follow(self.player.pid)
 
     def afresh(self, play: Callable[[], T]) -> T:
         """Call `play` with a newly loaded agent, or raise `NeedsNewProcess`."""
@@ -97,7 +107,8 @@ class GameLoop:
             self._show_progress(game.actions, game.score - penalty(game.rules, game.outcome))
             if game.outcome is Outcome.ILLEGAL and action:
                 message = f"{self.player.decider} chose `{action}`, but {game.objection}."
-                fault = Fault(FaultKind.IMPOSSIBLE_ACTION, self._place_of_choice(action), message, action)
+                place = self.clock.watched(self.player.place_of_choice, action) or self._place
+                fault = Fault(FaultKind.IMPOSSIBLE_ACTION, place, message, action)
             else:
                 self.clock.judged(self.player.end, game.outcome, game.score)
         except AgentError as error:
@@ -128,9 +139,6 @@ class GameLoop:
     def memory(self) -> Memory:
         return self.clock.watched(self.player.memory)
 
-    def fact_changes(self, from_nothing: bool) -> FactChanges | None:
-        return self.player.fact_changes(from_nothing)
-
     def is_known_to_have_drawn(self) -> bool:
         """Whether the agent was seen to draw a random number that depends on this game's seed."""
         return self.clock.watched(self.player.drew_random)
@@ -141,19 +149,9 @@ class GameLoop:
     def undefined_names(self) -> list[Fault]:
         return self.clock.watched(self.player.undefined_names)
 
-    def _follow_agent(self) -> None:
-        if self.player.pid:
-            self.clock.follow(self.player.pid)
-
-    def _place_of_choice(self, action: Action) -> Place:
-        return self.clock.watched(self.player.place_of_choice, action) or self._place
-
     def _show_progress(self, actions: int, score: int) -> None:
         """Write the game's progress to the status. The parent scores the game from it if it has to kill the worker."""
         self._status[ACTIONS], self._status[SCORE] = actions, score
-
-
-_exit = os._exit  # Keep the original, because `dump_stack_when_needed` wraps `os._exit` in a Python agent's process.
 
 
 def main(folder: str) -> None:
@@ -163,29 +161,34 @@ def main(folder: str) -> None:
     jobs: SimpleQueue[bytes] = SimpleQueue()
     threading.Thread(target=_listen, args=(requests, jobs), daemon=True).start()
 
-    parent, loop = Messages(replies, shared.status), None
+    loop = None
     while True:
         try:
             if loop:
                 job, arguments = pickle.loads(jobs.get())
-                parent.send(Tag.RESULT, job(loop, *arguments))
+                send_message(replies, Tag.RESULT, job(loop, *arguments))
             else:
                 source, load_limit = pickle.loads(jobs.get())
-                loop = _loaded(source, load_limit, shared, parent)
-                parent.send(Tag.RESULT, list(loop.player.warnings))
+                loop = _loaded(source, load_limit, shared, replies)
+                send_message(replies, Tag.RESULT, list(loop.player.warnings))
         except WumpusError as error:
-            parent.send(Tag.ERROR, error)
+            send_message(replies, Tag.ERROR, error)
         except AgentLost as lost:
-            parent.send(Tag.ERROR, lost)
-            _exit(1)
+            send_message(replies, Tag.ERROR, lost)
+            plain_exit(1)
 
 
-def _loaded(source: Source, load_limit: float, shared: SharedFiles, parent: Messages) -> GameLoop:
+def _loaded(source: Source, load_limit: float, shared: SharedFiles, replies: BinaryIO) -> GameLoop:
     clock = Clock(shared.status, source, load_limit)
-    engine = languages.start(source, shared.logs)
-    if isinstance(engine, Player) and engine.pid:
-        clock.follow(engine.pid)
-    loop = GameLoop(clock.watched(engine.load), source.place(), clock, shared, parent)
+    language = language_of(source)
+    if (source.sandbox or source.forks) and not language.runs_program:
+        server = PipePlayer.served(source, shared.logs)
+        clock.follow(server.pid)
+        player: Player = clock.watched(server.load)
+    else:
+        language.start_engine()
+        player = clock.watched(load_here, source, shared.logs)
+    loop = GameLoop(player, source.place(), clock, shared, replies)
     loop.listen(False)
     return loop
 
@@ -197,4 +200,4 @@ def _listen(requests: BinaryIO, jobs: SimpleQueue[bytes]) -> None:
     finally:  # the parent is gone
         if sys.platform != "win32":
             os.killpg(0, signal.SIGKILL)  # Kill this worker, and any processes that the agent started.
-        _exit(1)
+        plain_exit(1)

@@ -9,6 +9,7 @@ from wumpus.game.vocabulary import Action
 from wumpus.host.building import Compiler, Part, bare_code, built, defines_decider, is_starter, may_use, own_part
 from wumpus.host.faults import load_error
 from wumpus.host.language import Language, Outline, readable_texts
+from wumpus.host.pipe import DRIVER_EVENTS, PipePlayer
 from wumpus.host.player import LogFiles, Player
 from wumpus.host.source import Source
 
@@ -103,8 +104,6 @@ def _needed_files(source: Source, agent: _File) -> list[_File]:
 
 
 def _load(source: Source, logs: LogFiles) -> Player:
-    from wumpus.host.pipe import DRIVER_EVENTS, PipePlayer  # Only a worker needs it.
-
     assert source.path
     agent = _parsed(source.path, source.text())
     files = _needed_files(source, agent)
@@ -146,7 +145,7 @@ JAVA = Language(
     name="Java",
     suffix=".java",
     outlines=lambda paths: {file.path: _outline(file) for file in _read(paths)},
-    start_engine=_JAVAC.require,
+    start_engine=_JAVAC.path,
     engine_files=_installed_files,
     load=_load,
     runs_program=True,

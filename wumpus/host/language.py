@@ -94,7 +94,7 @@ class Language:
 
     #: Start the language's engine. This does not count as the agent's time. It raises `WumpusError` if something is not
     #: installed.
-    start_engine: Callable[[], None] = lambda: None
+    start_engine: Callable[[], object] = lambda: None
     #: Make the error for an engine that crashed its process on starting, given what the engine printed.
     engine_failure: Callable[[str], WumpusError] = lambda cause: WumpusError(f"A worker did not start: {cause}")
     #: The files and folders of the engine, which an isolated agent must be able to read.

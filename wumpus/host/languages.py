@@ -8,7 +8,6 @@ import sys
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import NamedTuple, Protocol
 
 from wumpus import paths
 from wumpus.agents import Agent
@@ -18,6 +17,7 @@ from wumpus.host.cpp import CPP
 from wumpus.host.faults import load_error
 from wumpus.host.java import JAVA
 from wumpus.host.language import Dialect, Language, Outline
+from wumpus.host.pipe import PipePlayer
 from wumpus.host.player import LogFiles, Player
 from wumpus.host.prolog import PROLOG
 from wumpus.host.python import PYTHON
@@ -45,8 +45,6 @@ def files_named(words: tuple[str, ...], folder: Path) -> list[Path]:
 
 
 def _load_command(source: Source, logs: LogFiles) -> Player:
-    from wumpus.host.pipe import PipePlayer  # Only a worker needs it.
-
     words = list(source.command)
     if source.folder:
         os.chdir(source.folder)
@@ -206,38 +204,14 @@ def with_distinct_names(sources: list[Source]) -> list[Source]:
     return distinct
 
 
-class Engine(Protocol):
-    """Something that is ready to load an agent. None of the agent's code has run yet."""
-
-    def load(self) -> Player: ...
-
-
-def start(source: Source, logs: LogFiles) -> Engine:
-    """Get ready to load an agent. Loading cannot be undone, so it happens in a worker, never in the parent."""
-    if (source.sandbox or source.forks) and not language_of(source).runs_program:
-        from wumpus.host.pipe import PipePlayer
-
-        return PipePlayer.served(source, logs)
-    return start_here(source, logs)
-
-
-def start_here(source: Source, logs: LogFiles) -> Engine:
-    language_of(source).start_engine()
-    return _ThisProcess(source, logs)
-
-
-class _ThisProcess(NamedTuple):
-    source: Source
-    logs: LogFiles
-
-    def load(self) -> Player:
-        source = self.source
-        if source.path and not source.command:
-            try:
-                text = source.text()
-            except UnreadableFile as error:
-                raise load_error(source.place(), error.why) from None
-            if not text.strip():
-                raise load_error(source.place(), "the file is empty.")
-            os.chdir(source.path.parent)
-        return language_of(source).load(source, self.logs)
+def load_here(source: Source, logs: LogFiles) -> Player:
+    """Load an agent, once its language's engine has started. This cannot be undone, so the parent never does it."""
+    if source.path and not source.command:
+        try:
+            text = source.text()
+        except UnreadableFile as error:
+            raise load_error(source.place(), error.why) from None
+        if not text.strip():
+            raise load_error(source.place(), "the file is empty.")
+        os.chdir(source.path.parent)
+    return language_of(source).load(source, logs)

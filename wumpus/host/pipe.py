@@ -25,19 +25,7 @@ from dataclasses import asdict, is_dataclass, replace
 from functools import cache, lru_cache
 from subprocess import PIPE
 from types import NoneType, UnionType
-from typing import (
-    IO,
-    Any,
-    Concatenate,
-    NamedTuple,
-    ParamSpec,
-    Self,
-    TypeVar,
-    cast,
-    get_args,
-    get_origin,
-    get_type_hints,
-)
+from typing import IO, Any, Concatenate, NamedTuple, ParamSpec, Self, cast, get_args, get_origin, get_type_hints
 
 import psutil
 
@@ -55,13 +43,12 @@ from wumpus.host.faults import (
     load_error,
     unknown_action,
 )
-from wumpus.host.player import LogFiles, Player
+from wumpus.host.player import LogFiles, Player, T
 from wumpus.host.processes import CAN_FORK, newest_child, python_words
 from wumpus.host.source import Source
 from wumpus.wording import shorten
 
 P = ParamSpec("P")
-T = TypeVar("T")
 
 _LONGEST_LINE = 4 * 1024 * 1024  # bytes, from a server
 _LONGEST_TEXT = 2500  # characters, in any one text of a server's reply
@@ -341,10 +328,8 @@ class Child:
 
     def tell(self, line: bytes) -> None:
         """Send a line that needs no reply. If the process has ended, the next request that needs a reply finds out."""
-        try:
+        with suppress(OSError):
             os.write(self._requests.fileno(), line)
-        except OSError:
-            return
 
     def only_answer(self, line: bytes) -> bytes:
         """Like `exchange`, but raise `AgentLost` if the program writes more than one line.

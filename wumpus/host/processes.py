@@ -75,7 +75,7 @@ def _set_process_option(option: int, value: int) -> None:
     ctypes.CDLL(None).prctl(option, *map(ctypes.c_ulong, (value, 0, 0, 0)))
 
 
-_exit = os._exit  # Keep the original, because `os._exit` is wrapped in a Python agent's process.
+plain_exit = os._exit  # Keep the original, because `os._exit` is wrapped in a Python agent's process.
 
 
 def _children_file(pid: int) -> Path:
@@ -117,7 +117,7 @@ class Copies:
         """Return in a new copy of the original process. The original only forks, and exits as its last copy did."""
         if self._is_copy:
             os.write(self._wish, b"!")
-            _exit(0)
+            plain_exit(0)
         while pid := os.fork():
             status = os.waitstatus_to_exitcode(os.waitpid(pid, 0)[1])
             try:
@@ -139,4 +139,4 @@ def _end_with(status: int) -> NoReturn:
         with suppress(OSError):
             signal.signal(-status, signal.SIG_DFL)
         os.kill(os.getpid(), -status)
-    _exit(status)
+    plain_exit(status)

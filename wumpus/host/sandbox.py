@@ -6,6 +6,7 @@ import signal
 import site
 import subprocess
 import sys
+import tempfile
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from enum import StrEnum
@@ -179,8 +180,6 @@ class _Bubblewrap:
 
     def failure(self) -> str | None:
         """Start our own code as an agent's would be started. Return what went wrong, if anything."""
-        import tempfile
-
         with tempfile.TemporaryDirectory(prefix="wumpus-") as scratch:
             (folder := Path(scratch, "files")).mkdir()
             for log in (logs := LogFiles.inside(Path(scratch))):

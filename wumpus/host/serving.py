@@ -11,7 +11,7 @@ from wumpus.errors import WumpusError
 from wumpus.game.rules import PublicRules
 from wumpus.game.vocabulary import Action, Outcome
 from wumpus.host.faults import AgentError, LoadError
-from wumpus.host.languages import start_here
+from wumpus.host.languages import language_of, load_here
 from wumpus.host.pipe import ENTER, LEAVE, MARK, STEP_LINES, Loaded
 from wumpus.host.player import LogFiles, Player
 from wumpus.host.processes import Copies, die_with_parent, has_one_thread, redirect_output, take_over_pipes
@@ -32,13 +32,13 @@ class _Events:
         """Start the language's engine. Return the reason if it does not start, and otherwise an empty string."""
         self._source = pickle.loads(bytes.fromhex(source))
         try:
-            self._engine = start_here(self._source, self._logs)
+            language_of(self._source).start_engine()
         except WumpusError as error:
             return str(error)
         return ""
 
     def load(self) -> Loaded:
-        self.player = self._engine.load()
+        self.player = load_here(self._source, self._logs)
         if self._source.forks and has_one_thread():
             self.listen(False)
             self._copies = Copies(self._replies)

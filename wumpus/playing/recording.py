@@ -159,7 +159,7 @@ def _play(loop: GameLoop, deal: Deal, fresh: bool, wanted: _Wanted) -> tuple[Fau
         output_left -= len(text)
         if text and output_left <= 0:
             text += CUT_NOTE
-        changes = loop.fact_changes(from_nothing=is_first) if facts_left > 0 else None
+        changes = loop.player.fact_changes(from_nothing=is_first) if facts_left > 0 else None
         facts_left = facts_left - sum(map(len, changes)) if changes else 0
         is_first = False
         loop.keep(RecordedStep(game.state, answer, action, text, changes))

@@ -18,9 +18,8 @@ from wumpus.formats.grid import picture
 from wumpus.game.dealing import Deal
 from wumpus.game.game import Simulation
 from wumpus.game.vocabulary import ACTIONS, FACINGS, PERCEPTS, Action, Outcome
-from wumpus.host import languages
 from wumpus.host.faults import AgentError, FaultKind
-from wumpus.host.languages import for_engine, language_of, refuse_program
+from wumpus.host.languages import for_engine, language_of, load_here, refuse_program
 from wumpus.host.player import LogFiles
 from wumpus.host.processes import agent_environment
 from wumpus.host.prolog import rule_pairs, seed_number
@@ -96,7 +95,7 @@ class _Debugger(Pdb):
 
 def _debug_python(request: _Request, folder: Path) -> None:
     debugger = _Debugger(stdin=sys.stdin, stdout=sys.stdout, skip=["wumpus.*"], nosigint=True)
-    player = languages.start(request.source, LogFiles.inside(folder)).load()
+    player = load_here(request.source, LogFiles.inside(folder))
 
     def decide(senses: int, is_traced: bool) -> Action | None:
         try:

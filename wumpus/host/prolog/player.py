@@ -5,9 +5,8 @@ from collections.abc import Callable
 from functools import cached_property
 from typing import Any
 
-from wumpus.errors import WumpusError
 from wumpus.game.rules import PublicRules
-from wumpus.game.vocabulary import ACTIONS, Action, Outcome, Square
+from wumpus.game.vocabulary import ACTIONS, Action, Square
 from wumpus.host.faults import (
     LONGEST_MESSAGE,
     AgentError,
@@ -79,9 +78,6 @@ class PrologPlayer(Player):
         if code is None:
             raise self._trouble()
         return ACTIONS[code]
-
-    def end(self, outcome: Outcome, score: int) -> None:
-        """A Prolog agent is not told that the game is over."""
 
     def _trouble(self) -> AgentError:
         trouble = bridge.call(_HARNESS, "trouble", answers=True)
@@ -173,10 +169,7 @@ class PrologPlayer(Player):
         return [None if value == "none" else float(value) for value in values.split()]
 
     def proof_of(self, goal: str) -> Reply:
-        try:
-            return PrologExplainer(self._source).ask(goal)
-        except WumpusError as error:
-            return Reply(note=str(error))
+        return PrologExplainer(self._source).ask(goal)
 
     def is_file_of_rules(self) -> bool:
         return bool(bridge.call(_HARNESS, "is_file_of_rules"))
@@ -228,7 +221,7 @@ class PrologExplainer:
             "malformed": f"This is not a goal. {detail}",
         }.get(ending, f"The goal raised an error. {detail}")
         if note and not found:
-            raise WumpusError(f"`{shorten(goal)}`: {note}")
+            return Reply(note=f"`{shorten(goal)}`: {note}")
         answers = [Answer(text, self._joined(text, proofs)) for text, proofs in found]
         return Reply(answers, list(map(self._failure, failures)), note)
 

@@ -118,7 +118,7 @@ class Adapter:
     method = "process"
 
     def __init__(self, agent: Any) -> None:
-        self.agent = agent
+        self.agent = self._loaded = agent  # If a course agent's class was loaded, each game gets a new object of it.
 
     def start(self, rules: PublicRules) -> None:
         self.agent.game_rules = rules
@@ -150,25 +150,17 @@ def course_adapter(module: ModuleType, class_name: str | None) -> Adapter | None
     return None
 
 
-def _actions_by_identity(members: object) -> dict[int, Action]:
-    return {id(getattr(members, word)): action for word, action in zip(IRVINE_WORDS, ACTIONS, strict=True)}
-
-
-_STAND_IN_ACTIONS = _actions_by_identity(IrvineAgent.Action)
-
-
 class _Irvine(Adapter):
     method = "getAction"
 
     def __init__(self, kind: Any) -> None:
         super().__init__(kind)
-        self._kind = kind
         theirs = getattr(sys.modules.get("Agent"), "Agent", kind)  # The agent may have come with its own Agent.py.
         members = getattr(theirs, "Action", IrvineAgent.Action)
-        self._actions = _STAND_IN_ACTIONS if members is IrvineAgent.Action else _actions_by_identity(members)
+        self._actions = {id(getattr(members, word)): action for word, action in zip(IRVINE_WORDS, ACTIONS, strict=True)}
 
     def start(self, rules: PublicRules) -> None:
-        self.agent = self._kind()
+        self.agent = self._loaded()
 
     def choose(self, senses: int) -> Action | None:
         return self._actions.get(id(self.agent.getAction(*_FLAGS[senses])))  # Any other answer is a pass.
@@ -203,12 +195,8 @@ class _HolderFunctions(_Holder):
 class _HolderClass(_Holder):
     method = "Process"
 
-    def __init__(self, kind: Any) -> None:
-        super().__init__(kind)
-        self._kind = kind
-
     def start(self, rules: PublicRules) -> None:
-        self.agent = self._kind()  # Holder's agents keep their map between tries, so each new world needs a new object.
+        self.agent = self._loaded()  # Holder's agents keep their map between tries, so each world needs a new object.
         self.tell("Initialize")
 
     def choose(self, senses: int) -> Action:

@@ -12,6 +12,7 @@ from typing import Any
 
 from wumpus.errors import Unavailable
 from wumpus.host.faults import Fault, FaultKind
+from wumpus.host.processes import plain_exit
 from wumpus.host.source import Source
 from wumpus.wording import shorten
 
@@ -58,7 +59,7 @@ def dump_stack_when_needed(path: Path, may_start_thread: bool) -> None:
 
     The parent asks by writing to the file, which takes a thread to notice, and then by a signal, which Windows lacks.
     """
-    file, plain_exit = os.open(path, os.O_WRONLY | os.O_APPEND | os.O_CREAT), os._exit
+    file = os.open(path, os.O_WRONLY | os.O_APPEND | os.O_CREAT)
 
     def exit_with_stack_dump(status: int) -> Any:
         faulthandler.dump_traceback(file, all_threads=False)

@@ -6,12 +6,12 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path
 from types import FrameType, FunctionType, ModuleType
-from typing import Any, TypeVar
+from typing import Any
 
 from wumpus.game.rules import PublicRules
 from wumpus.game.vocabulary import Action, Outcome, Square
 from wumpus.host.faults import AgentError, LoadError, Place, unknown_action
-from wumpus.host.player import LogFiles, Memory, Player
+from wumpus.host.player import LogFiles, Memory, Player, T
 from wumpus.host.processes import CAN_FORK
 from wumpus.host.python.adapters import Keyboard, NoAction
 from wumpus.host.python.errors import dump_stack_when_needed, fault_of
@@ -20,8 +20,6 @@ from wumpus.host.python.seeding import Seeding
 from wumpus.host.source import PYTHON_PACKAGES, Source
 from wumpus.paths import PACKAGE
 from wumpus.wording import shorten
-
-T = TypeVar("T")
 
 
 class PythonPlayer(Player):
@@ -77,7 +75,9 @@ class PythonPlayer(Player):
         return self._source.place(*self._returned_at)
 
     def memory(self) -> Memory:
-        return memory_of(self._adapter.agent, self._loader.modules.loaded().values())
+        """The agent's attributes, and the data of its own modules and classes."""
+        variables = _variables(self._adapter.agent, self._loader.modules.loaded().values())
+        return [(name, f"{name} = {shorten(_shown(value), 2000)}") for name, value in variables]
 
     def drew_random(self) -> bool:
         return self._seeding.was_used()
@@ -133,11 +133,6 @@ def _method_name(goal: str) -> str:
     One assignment marks agents in both languages, so a Prolog goal stands for the Python method of the same name.
     """
     return re.sub(r"\(.*", "", goal, flags=re.DOTALL).strip()
-
-
-def memory_of(agent: object, modules: Iterable[ModuleType]) -> Memory:
-    """The agent's attributes, and the data of its own modules and classes."""
-    return [(name, f"{name} = {shorten(_shown(value), 2000)}") for name, value in _variables(agent, modules)]
 
 
 def _variables(agent: object, modules: Iterable[ModuleType]) -> Iterator[tuple[str, object]]:
