@@ -109,7 +109,7 @@ def test_a_student_edits_and_retries_without_restarting(visit, write):
         page = visit(f"http://127.0.0.1:{port}/#agent=mine.pl&rules=aima&seed=0&map=HWG")
         page.click("#flags button")
         expect(page.locator("#remark")).to_contain_text("to hold the wumpus")
-        expect(page.locator("#facts .added", has_text="tried((0, 1))")).to_be_visible()
+        expect(page.locator("#facts .added", has_text="tried((2, 1))")).to_be_visible()
         write("mine.pl", "reset_agent_state.\nprocess(_ climb).")
         page.click("#reset")
         expect(page.locator("#notice")).to_contain_text("mine.pl:2:")
@@ -226,8 +226,8 @@ def test_the_best_play_loses_nothing_and_other_rules_get_a_reason(visit, server)
     page.click("#review")
     expect(page.locator("#advice")).to_have_text("Every move of this game is a best one.")
     page = visit(f"{server}agent=careful&rules=projog&seed=0")
-    page.click("#review")
-    expect(page.locator("#advice")).to_contain_text("cannot be worked out: the pits are counted")
+    expect(page.locator("#review")).to_be_disabled()
+    assert "cannot be worked out: the pits are counted" in page.get_attribute("#review", "title")
 
 
 def test_a_saved_replay_keeps_its_review(visit, write):

@@ -84,7 +84,7 @@ def test_a_planted_bug_is_found_once_and_shrunk(write, text, kind, words, most_s
         ("a.pl", safe_starter(".pl", ("    retractall(has_gold),\n", "")), "`has_gold`"),
         (
             "a.py",
-            safe_starter(".py", ("self.tried = {(0, 0)}", "self.tried = getattr(self, 'tried', {(0, 0)})")),
+            safe_starter(".py", ("self.tried = {home}", "self.tried = getattr(self, 'tried', {home})")),
             "self.tried",
         ),
     ],

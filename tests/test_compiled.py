@@ -96,17 +96,17 @@ def builds():
 def test_the_three_shells_score_alike_in_whole_repositories(write):
     kit(write, "class/py", python=IRVINE)
     kit(write, "class/java", in_java=JAVA)
-    write("class/java/Java_Shell/src/Helpers.java", "class Walk { static java.awt.Point end = new java.awt.Point(); }")
-    write("class/java/Java_Shell/src/Notes.java", "This is no Java.")
+    kit(write, "class/unclear", in_java=JAVA)
+    write("class/unclear/Java_Shell/src/Notes.java", "This is no Java.")
     kit(write, "class/cpp", in_cpp=CPP)
     for name, text in {"MyAI.hpp": HEADER, "Walk.hpp": "extern int steps;"}.items():
         write(f"class/cpp/Cpp_Shell/src/{name}", text)
     write("class/cpp/Cpp_Shell/src/Walk.cpp", '#include "Walk.hpp"\nint steps;')
-    write("class/cpp/Cpp_Shell/src/test.cpp", '#include "Walk.hpp"\nint main() {}')
     kit(write, "class/idle")
     before = set(Path("class").rglob("*"))
     rows = {each.agent: each.error or each.mean_score for each in compare("class", games=40, jobs=1).agents}
     assert rows["java"] == rows["cpp"] == rows["py"] != rows["idle"] == -1
+    assert "it is not clear which file is the agent" in rows["unclear"]
     assert {path for path in Path("class").rglob("*") if "__pycache__" not in path.parts} == before
 
 

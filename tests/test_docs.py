@@ -139,9 +139,9 @@ def test_the_agents_in_the_docs_play(write):
 def test_the_scripts_and_rules_files_work(write):
     printed = [run([sys.executable, write("script.py", code)]).stdout for _, code in blocks("library.md", "python")]
     assert [text.split()[0] for text in printed] == ["won", "left", "-1.0"]
-    [(_, rules)] = blocks("game.md", "toml")
+    [(_, rules)] = blocks("teachers.md", "toml")
     assert "Homebody" in run([sys.executable, EXAMPLES / "use_the_library.py"]).stdout
-    assert wumpus.load_rules(write("rules.toml", rules)).score_arrow == -50
+    assert wumpus.load_rules(write("rules.toml", rules)).score_kill == 200
 
 
 @pytest.mark.parametrize("page", PAGES.values(), ids=PAGES)

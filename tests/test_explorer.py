@@ -83,7 +83,10 @@ def test_a_folder_gives_its_file_of_rules(write: Write) -> None:
 
 def test_new_writes_a_file_of_rules() -> None:
     assert "verify rules.pl" in cli("new", "rules.pl", "--rules-only").stdout
-    assert Path("rules.pl").read_text() == (EXAMPLES / "rules_starter.pl").read_text()
+    assert (
+        Path("rules.pl").read_text()
+        == '% wumpus-world rules: base = "aima"\n' + (EXAMPLES / "rules_starter.pl").read_text()
+    )
     assert "must end in .pl" in cli("new", "rules.py", "--rules-only", status=2).stderr
     assert not Path("rules.py").exists()
 

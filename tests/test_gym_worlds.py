@@ -48,7 +48,7 @@ def test_an_unknown_option_is_an_error():
 
 def test_a_notebook_that_drops_the_frame_still_shows_the_text():
     world = wumpus.deal(1)
-    assert str(world) in world._repr_html_().split("</iframe>")[1]
+    assert "<iframe" not in world._repr_html_() and world._repr_html_().count("<td") == 16
     assert "careful" in wumpus.play(seed=1)._repr_html_().split("</iframe>")[1]
 
 

@@ -44,7 +44,7 @@ def positions(rules, worlds, games):
             for twin in twins:
                 twin.step(action)
             twins = [twin for twin in twins if twin.senses == game.senses and not twin.outcome]
-            if known.observe(action, game.state):
+            if known.observe(action, game.state._replace(square=game.square)):
                 yield known, twins
 
 
@@ -166,7 +166,7 @@ def compare_with_prolog(ask_prolog, rules, seed):
         trial.step(action)
         if not trial.outcome:  # a lucky walker, who comes to positions that no careful one does
             game = trial
-            known.observe(action, game.state)
+            known.observe(action, game.state._replace(square=game.square))
             steps.append((action, game.senses))
     risks = odds_in(deal, known)
     frontier = assess(known, risks)

@@ -59,7 +59,7 @@ def test_ctrl_c_reports_the_finished_games_and_leaves_whole_rows(write):
     write(
         "a.py", python_agent("if next(N) == 3000: open('begun', 'w').close()\nreturn 'climb'", "N = iter(range(10**9))")
     )
-    with under_way("eval", "a.py", "--games", 10**7, "--csv", "games.csv", "--json", "--jobs", 1) as process:
+    with under_way("eval", "a.py", "--games", 10**7, "--csv", "games.csv", "--json", "--no-fresh") as process:
         process.send_signal(signal.SIGINT)
         result = json.loads(process.communicate(timeout=30)[0])
     assert result["partial"]
@@ -77,7 +77,7 @@ def test_a_partial_comparison_is_on_common_games_and_replaces_nothing(write, end
     )
     write("grades.csv", "whole")
     outputs = "--summary", "grades.csv", "--csv", "games.csv", "--html", "r.html", "--json"
-    with under_way("compare", "cs664", "a.py", "--games", 900, "--jobs", 2, *outputs) as process:
+    with under_way("compare", "cs664", "a.py", "--games", 900, "--jobs", 2, "--no-fresh", *outputs) as process:
         process.send_signal(signal.Signals[ending])
         one, other = json.loads(process.communicate(timeout=30)[0])["agents"]
     assert 0 < one["games"] == other["games"] < 900

@@ -135,6 +135,8 @@ def test_without_a_fresh_start_the_replays_are_the_scored_games(write):
 
 @pytest.mark.parametrize(("options", "pause"), [("--games 300", 0.005), ("--exact --size 2 --pits 0", 0)])
 def test_an_agent_that_loads_only_once_keeps_its_score(write, options, pause):
-    """The agent is loaded twice: a batch loads it again to check its games, and an exact run starts a second worker."""
+    """Without fresh starts, nothing needs to load the agent a second time."""
     write("a.py", python_agent(f"time.sleep({pause})\nreturn 'climb'", "os.mkdir('logs')"))
-    assert cli_json("eval", "a.py", *options.split(), "--jobs", 2)["mean_score"] == -1
+    assert cli_json("eval", "a.py", *options.split(), "--no-fresh", "--jobs", 2)["mean_score"] == -1
+    Path("logs").rmdir()
+    assert "failed to load a second time" in cli_json("eval", "a.py", "--games", 3)["error"]

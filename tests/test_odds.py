@@ -95,7 +95,7 @@ def positions(rules, seed):
             for twin in twins:
                 twin.step(action)
             twins = {twin: odds for twin, odds in twins.items() if twin.senses == game.senses and not twin.outcome}
-            if known.observe(action, game.state):
+            if known.observe(action, game.state._replace(square=game.square)):
                 yield deal, known, twins
 
 

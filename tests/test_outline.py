@@ -58,7 +58,6 @@ def test_a_projog_function_may_be_declared_in_a_later_file(write):
 
 def test_a_syntax_error_does_not_hide_the_agent(write):
     write("class/al/mine.pl", "reset_agent_state :- true\nprocess(_, climb).")
-    write("class/al/kb.pl", "fact.")
     write("class/bo/solver.py", "import mapping, wumpus\nclass A(wumpus.Agent)\n  def process(self, p): pass")
     write("class/bo/mapping.py", "")
-    assert [each.error.split(":")[0][6:] for each in compare("class").agents] == ["al/mine.pl", "bo/solver.py"]
+    assert [Path(each.error.split(":")[0]).name for each in compare("class").agents] == ["mine.pl", "solver.py"]

@@ -9,6 +9,7 @@ from playwright.sync_api import expect
 
 import wumpus
 from wumpus.host.languages import find_agent
+from wumpus.playing.game_list import GameList
 from wumpus.web import server as web
 
 TEXTBOOK = "agent=careful&rules=aima&seed=0&map=...P/WGP./..../H.P."
@@ -162,7 +163,7 @@ def test_a_broken_file_shows_no_game_and_keeps_the_step(visit, write):
 def test_a_game_that_takes_too_long_shows_its_first_steps(visit, write, monkeypatch):
     monkeypatch.setattr(web, "MAX_GAME_SECONDS", 4)
     slow = find_agent(write("slow.py", python_agent("time.sleep(0.1)\nreturn 'left'")))
-    server = web.make_server([slow], wumpus.load_rules("aima"), 0, "")
+    server = web.make_server([slow], GameList(wumpus.load_rules("aima")), None, 0, "")
     threading.Thread(target=server.serve_forever, daemon=True).start()
     try:
         page = visit(f"http://127.0.0.1:{server.port}/#seed=0&step=2")
@@ -188,7 +189,7 @@ def test_undo_leaves_the_size_alone_and_shrinking_says_what_it_costs(visit, serv
     expect(page.locator("#width")).to_have_value("5")
     page.fill("#height", "1")
     page.keyboard.press("Enter")
-    expect(page.locator("#notice")).to_contain_text("Home has moved to (2, 1). The cave has lost a pit.")
+    expect(page.locator("#notice")).to_contain_text("Home has moved, to stay in the cave. The cave has lost a pit.")
     expect(page.locator("#draft use[href='#wumpus']")).to_have_count(1)
     page.set_input_files("#file", write("a.txt", '% wumpus-world rules: base = "aima", blind = true\nH G'))
     expect(page.locator("[name=blind]")).to_be_checked()

@@ -40,10 +40,10 @@ def feedback_commands(page):
 
 def test_eval_and_the_report_keep_the_game_before():
     agent = HOST / "second_game_fails.pl"
-    result = cli_json("eval", agent, "--games", 5, "--seed", 3)
+    result = cli_json("eval", agent, "--games", 5, "--seed", 3, "--no-fresh")
     assert result["command"].endswith("--after 3 --seed 4")
     assert as_printed(result["command"], status=1)["error"] == result["error"]
-    cli("compare", agent, "cs664", "--games", 5, "--seed", 3, "--html", "report.html")
+    cli("compare", agent, "cs664", "--games", 5, "--seed", 3, "--no-fresh", "--html", "report.html")
     assert result["command"] in html.unescape(Path("report.html").read_text("utf-8"))
 
 
@@ -52,7 +52,7 @@ def test_all_the_games_that_a_fault_needs_are_named(write, options):
     write("rules.toml", 'base = "aima"\nscore_gold = 77')
     cli("generate", "--rules", "rules.toml", "--seed", 20, "--count", 8, "--out", "caves")
     games = ["--games", 8] if "--worlds" not in options else []
-    result = cli_json("eval", write("a.py", SIXTH_GAME), *options.split(), *games)
+    result = cli_json("eval", write("a.py", SIXTH_GAME), *options.split(), *games, "--no-fresh")
     assert "0.2, 77" in result["error"]
     assert as_printed(result["command"], status=1)["error"] == result["error"]
 
@@ -74,8 +74,15 @@ def test_check_keeps_the_pit_odds_in_a_small_world():
     assert len("".join(finding["map"]).replace(" ", "")) == 2
 
 
-def test_a_review_keeps_the_games_before(write):
-    result = cli_json("review", write("a.py", SIXTH_GAME), "--games", 8, "--size", 2)
+def test_a_review_keeps_the_pit_odds_and_the_agents_seed(write):
+    result = cli_json(
+        "review",
+        write("a.py", python_agent("return 'climb' if random.random() < 0.5 else 1 / 0")),
+        "--games",
+        8,
+        "--size",
+        2,
+    )
     [example] = [each for each in result["examples"] if each["kind"] == "faults"]
     assert as_printed(example["command"], status=1)["steps"][0]["loss"] == pytest.approx(example["loss"])
 

@@ -32,7 +32,7 @@ def test_a_ticked_square_has_a_proof_that_stays_true_to_the_board(visit, server)
     assert tree.evaluate("(tree) => tree.isConnected")
 
     page.click("#reset")
-    expect(page.locator("#why-title")).to_contain_text("Just after step 1")
+    expect(page.locator("#why-title")).to_contain_text("Just after the reset")
     expect(page.locator("#why-tree .failed").first).to_contain_text("safe([2, 2]")
 
 

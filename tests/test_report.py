@@ -107,7 +107,7 @@ def test_an_exact_report_says_that_its_examples_are_from_a_sample(report, write)
     agents = write("leaver.py", python_agent("return 'climb'")), write("crasher.py", python_agent("return 1 / 0"))
     cli("compare", *agents, "--exact", "--size", 3, "--pits", 1, "--walls", 0, "--jobs", 1, "--html", "exact.html")
     exact = Path("exact.html").read_text("utf-8")
-    assert "picked from a sample of 500 games from seed 0" in exact
+    assert "picked from a sample of 500 games from seeds 0 to 499" in exact
     assert "Cave " in exact and "--map" in exact  # its fault has no seed
     assert "picked from" not in Path(report).read_text("utf-8")
 

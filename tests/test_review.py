@@ -1,6 +1,7 @@
 """The loss of each move, and `wumpus review`, which adds the losses up."""
 
 import random
+import re
 from statistics import fmean
 
 import pytest
@@ -124,7 +125,7 @@ def test_the_interval_covers_the_true_gap_in_95_percent_of_batches(write, agent,
     write("blind.py", python_agent(MISTAKES["walks blindly"][0]))
     games = GameList(load_rules("aima", size=size, max_steps=60))
     exact, weights = Losses(solution_of(problem_of_rules(games.rules))), []
-    for game in all_games(find_agent(agent), games, False, 1, lambda share: None):
+    for game in all_games(find_agent(agent), games, 1, lambda share: None):
         exact.add(game)
         weights.append(game.weight)
     gap, chance = sum(exact.kinds.values()), random.Random(0)
@@ -143,7 +144,7 @@ def test_a_walk_home_is_blamed_once_at_the_step_that_chose_it(write):
     [(step, advice)] = blamed(reviewed_game(write("mine.py", scripted("left", "right")), "G.W/H..")).items()
     assert step == 1
     assert advice.startswith("It is too early to leave. Best is to go to ")
-    assert advice.endswith("points on average, and leaving -1.0.")
+    assert advice.endswith("points on average, against -5.0.")
 
 
 def test_a_longer_way_home_with_the_gold_is_not_leaving_too_early():
@@ -162,4 +163,11 @@ def test_a_long_way_to_the_right_aim_is_one_detour(write):
 
 def test_of_two_equal_risks_it_says_why_one_is_better():
     [advice] = blamed(reviewed_game("careful", "G../H.W")).values()
-    assert advice.endswith("That leaves more to gain: the agent can then expect 836.6 points, against 834.5.")
+    assert "That leaves more to gain." in advice
+
+
+def test_the_two_figures_of_a_review_differ_by_its_loss():
+    printed = "".join(cli("run", "cs664", "--size", "3x2", "--seed", seed, "--review").stdout for seed in range(8))
+    found = re.findall(r"Loss ([\d.]+)\. .* worth (\S+) points on average, against (\S+)\.", printed)
+    assert found
+    assert all(float(loss) == pytest.approx(float(best) - float(own)) for loss, best, own in found)

@@ -24,7 +24,7 @@ def test_other_rules_and_other_files_tell_the_count(write):
     assert play(world="saved.txt").score == play(world="saved.txt", rules="aima").score == -23
     assert play(world="saved.txt", rules="projog").steps == play(world="plain.txt").steps
     plain = cli("run", "--world", "plain.txt", "--rules", "aima").stdout
-    assert "world plain.txt; rules aima, the pit count is told" in plain
+    assert "world plain.txt; rules aima, the agent is told how many pits there are" in plain
     assert "score of 946" in plain
     with_odds = cli_json("run", "--world", "plain.txt", "--rules", "aima", "--pits", 0.2)
     assert with_odds["score"] == as_printed(with_odds["command"])["score"] == -23
@@ -32,7 +32,7 @@ def test_other_rules_and_other_files_tell_the_count(write):
 
 def test_the_line_survives_a_spreadsheet_and_a_mistake_in_it_is_named(write):
     write("sheet.csv", '"% wumpus-world rules: base = ""aima""";" size = ""3x1""";" blind = true"; seed = 4;;\nH;;G')
-    assert "rules aima, blind, pit odds 0.2; seed 4" in cli("run", "--world", "sheet.csv").stdout
+    assert "rules aima, blind, pit odds 0.2 (from the world file); seed 4" in cli("run", "--world", "sheet.csv").stdout
     with pytest.raises(WumpusError, match=r"a.txt:1: `pits` must be"):
         read_world(write("a.txt", "% wumpus-world rules: pits = 7.5\nHG ."))
 

@@ -28,8 +28,7 @@ def test_a_late_draw_that_no_word_hints_at_is_seeded(write):
 
 
 def test_no_game_is_played_twice_on_used_state():
-    with pytest.warns(UserWarning, match="depend on earlier"):
-        assert list(evaluate(CASES / "host" / "counts_games.pl", games=40, jobs=1).scores) == [-1, -2] * 20
+    assert list(evaluate(CASES / "host" / "counts_games.pl", games=40, fresh=False).scores) == [-1, -2] * 20
 
 
 def test_an_agent_that_seeds_itself_has_an_exact_score(write):

@@ -76,13 +76,12 @@ def test_a_download_plays_the_game_that_was_on_the_page(port, write, agent):
     assert "pits" not in text
     shown = watch(port, agent=agent, **cave)[1]
     printed = cli("run", agent, "--world", write("cave.txt", text), "--review").stdout
-    assert shown["setting"] in printed
+    assert shown["setting"].partition(" (")[0] in printed
     assert str(shown["score"]) in printed
 
 
-@pytest.mark.parametrize("dealt", ["", '% wumpus-world rules: base = "projog"'])
-def test_the_board_of_a_drawn_cave_uses_the_odds_as_a_review_does(port, dealt):
-    frames = watch(port, route="hand", actions="forward", dealt=dealt, **TEXTBOOK)[1]["frames"]
+def test_the_board_of_a_drawn_cave_uses_the_odds_as_a_review_does(port):
+    frames = watch(port, route="hand", actions="forward", **TEXTBOOK)[1]["frames"]
     assert [3, 1, "56%"] in frames[-1]["marks"]  # 0.2 / (1 - 0.8 * 0.8); the count of three would give 55%
 
 

@@ -106,7 +106,7 @@ def test_eval_shows_the_gap_once_the_optimum_is_cached(cache):
     command = "eval", "careful", *TINY, "--exact", "--jobs", 1
     before = cli_json(*command)
     assert before["optimum"] is None
-    optimum = cli_json("solve", *TINY)["optimum"]
+    optimum = cli_json("solve", *TINY, cwd=".")["optimum"]  # This process may remember the solution from another cache.
     shown = cli(*command).stdout
     assert f"The gap is to the optimum, {optimum:.3f}" in shown
     assert f" {optimum - before['mean_score']:.2f} " in shown

@@ -178,7 +178,14 @@ def test_the_notebook_runs_and_an_error_in_a_cell_names_its_line(monkeypatch):
     notebook.cells.append(nbformat.v4.new_code_cell(broken))
     cells = [cell for cell in nbclient.NotebookClient(notebook).execute().cells if cell.cell_type == "code"]
     shown = [cell.outputs[-1].data for cell in cells]
-    assert [each.get("text/html", "")[:7] for each in shown] == [*["<iframe"] * 2, "<pre>St", "", *["<iframe"] * 2, ""]
+    assert [each.get("text/html", "")[:7] for each in shown] == [
+        "<table ",
+        "<iframe",
+        "<pre>St",
+        "",
+        *["<iframe"] * 2,
+        "",
+    ]
     assert "missed_gold" in shown[3]["text/plain"]
     assert "<cell>:4: ZeroDivisionError" in shown[-1]["text/plain"]
 

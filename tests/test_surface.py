@@ -31,7 +31,9 @@ COMMANDS = {
     "--require-sandbox --no-sandbox --jobs --json",
     "ui": f"agents --port --no-browser {PLAY}",
     "generate": f"--seed --count --out {RULES}",
-    "new": "file --rules-only",
+    "new": "file --rules-only --rules",
+    "questions": "file --out --count --seed --split --html --answers --agent --json "
+    "--rules --size --pits --walls --solvable",
     "doctor": "",
 }
 
@@ -75,7 +77,7 @@ WORDS = {
 
 
 def test_the_python_names():
-    assert set(wumpus.__all__) == {*NAMES, *ATTRIBUTES, *WORDS, "Agent", "Rules", "WumpusError"}
+    assert set(wumpus.__all__) == {*NAMES, *ATTRIBUTES, *WORDS, "Agent", "Rules", "Unavailable", "WumpusError"}
     for name, parameters in NAMES.items():
         assert " ".join(inspect.signature(getattr(wumpus, name)).parameters) == parameters
     for name, words in WORDS.items():

@@ -74,7 +74,7 @@ def test_progress_a_way_back_and_the_judged_step_are_never_left_out():
 
 @pytest.mark.parametrize("percepts", ["-", "stench breeze glitter bump scream"])
 def test_words_stay_whole_at_80_columns(narrow, percepts):
-    shown = "\n".join(run._step_lines(steps(["forward"], "well-known neighbours " * 20, percepts), []))
+    shown = "\n".join(run._step_lines(steps(["forward"], "well-known neighbours " * 20, percepts), [], {}))
     assert max(map(len, shown.splitlines())) <= 80
     assert shown.split().count("well-known") == shown.split().count("neighbours") == 20
 

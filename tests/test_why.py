@@ -274,7 +274,7 @@ def test_the_toplevel_without_tests_or_a_number(write):
 def test_pdb():
     typed = "p self.trail\nc\ncave\np percepts\nq\n"
     shown = cli("debug", EXAMPLES / "starter.py", *TEXTBOOK, "--step", 2, input=typed).stdout
-    for words in ("Before step 2", "process()", "[(0, 0), (0, 1)]", "Step 2: left", "Percept.BREEZE"):
+    for words in ("Before step 2", "process()", "[(1, 1), (2, 1)]", "Step 2: left", "Percept.BREEZE"):
         assert words in shown
 
 

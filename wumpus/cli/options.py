@@ -10,7 +10,7 @@ from typing import Any, NamedTuple, TypeVar
 
 import click
 
-from wumpus.cli.terminal import Output, solved, warn
+from wumpus.cli.terminal import Output, note, solved, warn
 from wumpus.formats.rules_file import DEALING_KEYS
 from wumpus.formats.world_file import WorldFile, parse_world_file, read_world_file
 from wumpus.game.dealing import MAX_SEED
@@ -22,7 +22,7 @@ from wumpus.playing.game_list import NamedGame
 from wumpus.playing.game_options import flag, options_for, read_game
 from wumpus.playing.recording import Recording
 from wumpus.playing.replaying import diagnosed, play_named
-from wumpus.playing.setup import Setup, set_up
+from wumpus.playing.setup import OF_A_COURSE, Setup, set_up
 from wumpus.wording import shell_line
 
 Command = TypeVar("Command", bound=Callable[..., None])
@@ -109,6 +109,8 @@ def choose_setup(
     changes = {key: value for key, value in options.items() if key != "rules" and value is not False}
     setup = set_up(sources, options["rules"], files, seed, games, changes, flag, solved, for_solver, for_solver)
     warn(setup.warnings)
+    if setup.game_list.chosen_by.endswith(OF_A_COURSE):
+        note(f"The rules are aima, {setup.game_list.chosen_by}. Use --rules to change that.")
     Output.rules = None if len({each.rules for each in setup.game_list.worlds}) > 1 else setup.game_list.rules
     return setup
 

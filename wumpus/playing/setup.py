@@ -36,7 +36,7 @@ from wumpus.wording import shorten
 RulesLike = str | os.PathLike[str] | Rules
 WorldLike = str | os.PathLike[str] | World
 
-_DEFAULT = "the default"
+_DEFAULT, OF_A_COURSE = "the default", "which is from a course"
 
 
 class Setup(NamedTuple):
@@ -78,7 +78,7 @@ def _chosen(sources: list[Source], files: Sequence[WorldFile], prefers_aima: boo
         return rules, f"from {name}"
     of_course = [file.name for file in files if file.from_course and not file.rules]
     if of_course := of_course or [source.name for source in course_agents(sources)]:
-        return PRESETS["aima"], f"{_DEFAULT} for {of_course[0]}, which is from a course"
+        return PRESETS["aima"], f"{_DEFAULT} for {of_course[0]}, {OF_A_COURSE}"
     if any(source.path == BUNDLED["optimal"] for source in sources):
         return PRESETS["aima"], f"{_DEFAULT} for optimal"
     return (PRESETS["aima"], f"{_DEFAULT} for this command") if prefers_aima else (PRESETS["projog"], _DEFAULT)

@@ -191,6 +191,7 @@ def _advantages(better: _Prospect, own: _Prospect, best: Plan, plan: Plan, loss:
             [f"takes {counted(own.actions - better.actions, 'action')} fewer"] if better.actions < own.actions else []
         )
         ways += ["keeps the arrow"] if plan.last is Action.FIRE and best.last is not Action.FIRE else []
+        ways = ways or ["leaves more to gain"]
     worth = points(better.value, loss)
     figures = f"{worth} points on average, against {points(float(worth) - float(points(loss)), loss)}"
     return f"{f'That {listed(ways)}. ' if ways else ''}With all costs, the rest of the game is then worth {figures}."

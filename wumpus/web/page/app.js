@@ -217,7 +217,11 @@ byId("pickers").onchange = async ({ target }) => {
 for (const board of [byId("cave"), byId("proof")]) {
   board.onclick = (event) => {
     const safe = state.mode === "watch" && viewer.replay?.asking?.safe;
-    if (safe) viewer.why.open(safe.replace("X, Y", squareAt(board, event).join(", ")));
+    if (!safe) return;
+    const goal = safe.replace("X, Y", squareAt(board, event).join(", "));
+    // The board already shows percepts that the agent reads only in its next step. Asking before that would be unfair.
+    if (viewer.why.hasUnreadNews) viewer.transport.jump(viewer.transport.step + 1);
+    viewer.why.open(goal);
   };
 }
 byId("new").onclick = deal;
