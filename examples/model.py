@@ -2,7 +2,7 @@
 
 It needs `pip install openai`. Set MODEL_NAME, and the client's own OPENAI_BASE_URL and OPENAI_API_KEY.
 
-    wumpus eval model.py --games 20 --max-steps 50 --time-limit 60 --record games.jsonl
+    wumpus eval model.py --games 20 --max-steps 50 --time-limit 60 --jobs 1 --record games.jsonl
     python model.py questions.jsonl answers.jsonl
 """
 

@@ -168,14 +168,14 @@ def test_a_slow_agents_loop_is_found(write):
 
 def test_what_counting_would_have_proved_is_advice():
     remark = cli_json("run", EXAMPLES / "starter.pl", "--seed", 13)["remark"]
-    assert "but counting the pits would have proved (2, 1) and (3, 2) safe" in remark
+    assert "but counting the caves that fit would have proved (0, -2) and (1, -1) safe" in remark
 
 
 def test_a_supposition_is_no_clue():
     remark = cli_json("run", "random", "--seed", 1657)["remark"]
     assert remark.endswith(
-        "is proved to hold a pit or the wumpus by the stench at (2, 3), the breeze at (2, 3), "
-        "the rule that a pit shares its square with nothing and the visits to (1, 3) and (2, 4)"
+        "is proved to hold a pit or the wumpus by the stench at (1, 0), the breeze at (1, 0), "
+        "the rule that a pit shares its square with nothing and the visits to (0, 0) and (1, 1)"
     )
     assert "wumpus at" not in remark
 

@@ -96,6 +96,7 @@ def builds():
 def test_the_three_shells_score_alike_in_whole_repositories(write):
     kit(write, "class/py", python=IRVINE)
     kit(write, "class/java", in_java=JAVA)
+    write("class/java/Java_Shell/src/Walk.java", "class Walk { static java.awt.Point end = new java.awt.Point(); }")
     kit(write, "class/unclear", in_java=JAVA)
     write("class/unclear/Java_Shell/src/Notes.java", "This is no Java.")
     kit(write, "class/cpp", in_cpp=CPP)

@@ -133,10 +133,10 @@ def test_without_a_fresh_start_the_replays_are_the_scored_games(write):
     assert all(scored[each["agent"], each["seed"]] == (each["outcome"], each["score"]) for each in replays)
 
 
-@pytest.mark.parametrize(("options", "pause"), [("--games 300", 0.005), ("--exact --size 2 --pits 0", 0)])
-def test_an_agent_that_loads_only_once_keeps_its_score(write, options, pause):
-    """Without fresh starts, nothing needs to load the agent a second time."""
-    write("a.py", python_agent(f"time.sleep({pause})\nreturn 'climb'", "os.mkdir('logs')"))
-    assert cli_json("eval", "a.py", *options.split(), "--no-fresh", "--jobs", 2)["mean_score"] == -1
+def test_an_agent_that_loads_only_once_is_told_so_and_keeps_its_score_without_fresh_starts(write):
+    write("a.py", python_agent("time.sleep(0.005)\nreturn 'climb'", "os.mkdir('logs')"))
+    assert "a.py:2: FileExistsError" in cli_json("eval", "a.py", "--exact", "--size", 2, "--pits", 0, status=2)["error"]
+    Path("logs").rmdir()
+    assert cli_json("eval", "a.py", "--games", 300, "--no-fresh", "--jobs", 2)["mean_score"] == -1
     Path("logs").rmdir()
     assert "failed to load a second time" in cli_json("eval", "a.py", "--games", 3)["error"]

@@ -193,7 +193,7 @@ def test_undo_leaves_the_size_alone_and_shrinking_says_what_it_costs(visit, serv
     expect(page.locator("#draft use[href='#wumpus']")).to_have_count(1)
     page.set_input_files("#file", write("a.txt", '% wumpus-world rules: base = "aima", blind = true\nH G'))
     expect(page.locator("[name=blind]")).to_be_checked()
-    page.set_input_files("#file", write("b.txt", "H . G"))
+    page.set_input_files("#file", write("b.txt", '% wumpus-world rules: base = "aima"\nH . G'))
     expect(page.locator("[name=blind]")).not_to_be_checked()
 
 

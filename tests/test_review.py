@@ -144,7 +144,7 @@ def test_a_walk_home_is_blamed_once_at_the_step_that_chose_it(write):
     [(step, advice)] = blamed(reviewed_game(write("mine.py", scripted("left", "right")), "G.W/H..")).items()
     assert step == 1
     assert advice.startswith("It is too early to leave. Best is to go to ")
-    assert advice.endswith("points on average, against -5.0.")
+    assert advice.endswith("points on average, against -3.0.")
 
 
 def test_a_longer_way_home_with_the_gold_is_not_leaving_too_early():

@@ -140,7 +140,8 @@ by_own_rule(Proofs, Failures) :-
     ->  exported([Node], Exported), worded(Exported, Proofs), Failures = []
     ;   Reason == nothing_safe,
         setof(Square, on_frontier(Square), Squares),
-        findall(Failure, limit(12, ( member(Square, Squares), snapshot(why_unsafe(Square, Failure)) )), Failures),
+        limit(children, Most),
+        once(findnsols(Most, Failure, ( member(Square, Squares), snapshot(why_unsafe(Square, Failure)) ), Failures)),
         Failures \== [], Proofs = []
     ).
 

@@ -111,7 +111,7 @@ def _app(games: "_Games", port: int, token: str) -> Flask:
     app.add_url_rule(
         "/_/open",
         "open",
-        lambda: games.opened(request.data, request.args.get("name", "file")),
+        lambda: games.opened(request.data, request.args.get("name", "file"), request.args.get("rules")),
         methods=["POST"],
     )
     return app
@@ -216,16 +216,17 @@ class _Games:
                 break
         return {"seed": seed}
 
-    def opened(self, data: bytes, name: str) -> Json:
+    def opened(self, data: bytes, name: str, selected: str | None) -> Json:
         """Read an uploaded world file, and return its cells and the changes that it makes to the page's state.
 
-        The rules that it brings go into the page's boxes, where they are seen for as long as they apply.
+        The rules that it brings go into the page's boxes, where they are seen for as long as they apply. The
+        value of --rules comes before them while it is still `selected`.
         """
         file = parse_world_file(decoded(data, name, "world file"), name)
         _check_sides(file.world.width, file.world.height)
         state = {}
         if file.rules or file.from_course:
-            own = set_up(self._named, self._asked, [file]).game_list.rules
+            own = set_up(self._named, self._asked if selected in self._chosen_by else None, [file]).game_list.rules
             keys = on_one_line(replace(own, blind=False, solvable=False))
             offered = {on_one_line(rules): name for name, rules in reversed(self._rules.items())}
             state = {"rules": offered.get(keys, keys)}

@@ -163,7 +163,7 @@ function undo() {
 async function openWorld(file) {
   const most = Number(byId("file").dataset.mostBytes);
   if (file.size > most) return notify(`${file.name} is too large: a world file may have ${most.toLocaleString("en")} bytes.`, "bad");
-  const world = await ask(`open?${new URLSearchParams({ name: file.name })}`, file);
+  const world = await ask(`open?${new URLSearchParams({ name: file.name, rules: state.rules })}`, file);
   if (!world || world.error) return;
   const warnings = [undefined, state.rules].includes(world.state.rules) ? [] : [`This world comes with its own rules, so the rules are now ${world.state.rules}.`];
   editor.load(world.cells);
