@@ -226,8 +226,8 @@ def test_the_best_play_loses_nothing_and_other_rules_get_a_reason(visit, server)
     page.click("#review")
     expect(page.locator("#advice")).to_have_text("Every move of this game is a best one.")
     page = visit(f"{server}agent=careful&rules=projog&seed=0")
-    expect(page.locator("#review")).to_be_disabled()
-    assert "cannot be worked out: the pits are counted" in page.get_attribute("#review", "title")
+    page.click("#review")
+    expect(page.locator("#advice")).to_contain_text("cannot be worked out: the pits are counted")
 
 
 def test_a_saved_replay_keeps_its_review(visit, write):

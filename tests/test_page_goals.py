@@ -44,6 +44,16 @@ def test_a_goal_sees_the_facts_beside_it_and_shows_what_it_prints(visit, server)
     expect(page.locator("#why-tree")).to_contain_text("has not read the newest percepts")
 
 
+def test_the_page_follows_the_line_in_the_agents_file(visit, write):
+    with serving(write("mine.pl", RULES)) as (_, port):
+        page = visit(f"http://127.0.0.1:{port}/#seed=0")
+        expect(page.locator("#setting")).to_have_text("rules aima, 4x4, pit odds 0.2 (from mine.pl)")
+        write("mine.pl", RULES.replace('"aima"', '"aima", wumpuses = 2'))
+        page.click("#reset")
+        expect(page.locator("#setting")).to_contain_text("2 wumpuses (from mine.pl)")
+        expect(page.locator("#review")).to_have_text("Why no Review?")
+
+
 def test_going_home_opens_on_where_safe_failed(visit, server):
     page = visit(f"{server}{TEXTBOOK}&step=99")
     expect(page.locator("#remark")).to_contain_text("Left without")
@@ -57,8 +67,7 @@ def test_a_click_asks_about_the_square_that_the_axes_name(visit, server):
     status(page, "place").to_have_text("(0, 1)")
     expect(page.locator("#cave > g text")).to_have_text(["-2", "-1", "0", "-1", "0", "1"])
     expect(page.locator("#review")).to_have_text("Review needs aima")
-    expect(page.locator("#review")).to_be_disabled()
-    expect(page.locator("option[value=optimal]")).to_have_text("optimal (needs aima)")
+    expect(page.locator("option[value=optimal]")).to_have_text("optimal (needs plain aima)")
     click_square(page, "proof", -1, 0)
     expect(page.locator("#why-tree code").first).to_have_text("safe(-1, 0)")
 

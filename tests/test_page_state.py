@@ -163,7 +163,7 @@ def test_a_broken_file_shows_no_game_and_keeps_the_step(visit, write):
 def test_a_game_that_takes_too_long_shows_its_first_steps(visit, write, monkeypatch):
     monkeypatch.setattr(web, "MAX_GAME_SECONDS", 4)
     slow = find_agent(write("slow.py", python_agent("time.sleep(0.1)\nreturn 'left'")))
-    server = web.make_server([slow], GameList(wumpus.load_rules("aima")), None, 0, "")
+    server = web.make_server([slow], lambda: GameList(wumpus.load_rules("aima")), None, 0, "")
     threading.Thread(target=server.serve_forever, daemon=True).start()
     try:
         page = visit(f"http://127.0.0.1:{server.port}/#seed=0&step=2")

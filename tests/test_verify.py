@@ -188,6 +188,11 @@ def test_a_wrong_chance_gets_both_numbers_its_proof_and_the_models(write):
     assert cli_json("verify", agent, *options, "--tolerance", 0.5)["claims"][0]["completeness"] == 1
 
 
+def test_a_chance_that_is_no_number_is_told_so(write):
+    [claim] = wumpus.verify(write("a.pl", SOUND), pit_chance="(safe([X, Y]), P = 5/9)", rules=SMALL).claims
+    assert "the goal threw an error" in claim.error and "P is 5/9, which is not a number" in claim.error
+
+
 def test_the_librarys_own_chances_are_sound():
     [claim] = wumpus.verify("hunter", pit_chance="pit_chance([X, Y], P)", games=20, rules="aima").claims
     assert (claim.sound, claim.completeness) == (True, 1)

@@ -21,7 +21,7 @@ def heading(*words):
     [
         ("a.pl", NAMES_TWO + CLIMBS),
         ("a.pl", "\ufeff% Mine\r\n\r\n/* Wumpus-World rules: base = “aima”, wumpuses = 2 */\r\n" + CLIMBS),
-        ("a.py", python_agent("return 'climb'", "#wumpus-world rules: base=aima,wumpuses=2")),
+        ("a.py", python_agent("return 'climb'", "#wumpus world rules: base=aima,wumpuses=2")),
     ],
 )
 def test_an_agent_names_its_game_for_the_commands_and_the_library(write, name, text):

@@ -100,6 +100,6 @@ values(Goal, Square-Value, Squares, Values) :-
     atomic_list_concat(Words, ' ', Values).
 
 as_word(Value, Word) :-
-    must_be(number, Value),
+    (   number(Value) -> true ; throw(error(format('P is ~q, which is not a number. Work it out with `is`.', [Value]), _)) ),
     Float is float(Value),
     format(atom(Word), '~15g', [Float]).

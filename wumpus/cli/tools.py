@@ -130,7 +130,7 @@ def ui_command(agents: tuple[str, ...], port: int, no_browser: bool, **rules: An
 
     sources = with_distinct_names([find_agent(agent) for agent in agents])
     token = secrets.token_urlsafe(16)
-    with make_server(sources, choose_setup(rules, sources).game_list, rules["rules"], port, token) as server:
+    with make_server(sources, lambda: choose_setup(rules, sources).game_list, rules["rules"], port, token) as server:
         address = f"http://127.0.0.1:{server.port}/?token={token}"
         say(f"The game is at {address} (Ctrl-C stops the server).")
         if connection := os.environ.get("SSH_CONNECTION"):

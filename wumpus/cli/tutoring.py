@@ -18,6 +18,7 @@ from wumpus.cli.options import (
     rules_options,
 )
 from wumpus.cli.terminal import INTERRUPTED, draw, draw_cells, say, say_json, say_whole, solved, warn
+from wumpus.game.rules import PRESETS
 from wumpus.host.languages import find_agent
 from wumpus.host.source import Source
 from wumpus.host.threads import job_count
@@ -155,21 +156,22 @@ def verify_command(agent: str, tolerance: float, games: int, seed: int, as_json:
     else:
         which = "every situation" if found.exhaustive else "some situations, not all"
         say(f"Verified {source.name} in {which}; {setup.game_list.rules_in_words}", bold=True)
+        is_variant = PRESETS.get(found.rules, setup.game_list.rules) != setup.game_list.rules
         for claim in found.claims:
-            _say_claim(claim, found)
+            _say_claim(claim, found, f"this variant of {found.rules}" if is_variant else found.rules)
     raise click.exceptions.Exit(int(not all(claim.sound for claim in found.claims)))
 
 
-def _say_claim(claim: ClaimResult, found: Verification) -> None:
+def _say_claim(claim: ClaimResult, found: Verification, rules: str) -> None:
     if claim.sound is None:
         say(f"\n{claim.goal} has no verdict.", "yellow", bold=True)
     elif claim.sound:
         complete = "" if claim.completeness is None else f", and {percent(claim.completeness)} complete"
         asked = counted(claim.situations, "situation")
         asked = f"all {asked}" if found.exhaustive else f"the {asked} that it was asked in"
-        say(f"\n{claim.goal} is sound under {found.rules} in {asked}{complete}.", "green", bold=True)
+        say(f"\n{claim.goal} is sound under {rules} in {asked}{complete}.", "green", bold=True)
     else:
-        say(f"\n{claim.goal} is unsound under {found.rules}.", "red", bold=True)
+        say(f"\n{claim.goal} is unsound under {rules}.", "red", bold=True)
     if claim.wrong:
         _say_example(claim.wrong, with_cave=claim.claim not in CHANCES)
     elif claim.missed:

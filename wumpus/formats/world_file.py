@@ -210,7 +210,7 @@ def rules_line(rules: Rules, comment: str = "%") -> str:
 def rules_in_comment(text: str, name: str) -> Rules | None:
     """The rules that the first lines of an agent's file name, in a comment of any language."""
     for number, line in enumerate(text.splitlines()[:_FIRST_LINES], 1):
-        if found := re.match(rf"[\s%#/*;-]*{RULES_MARK}(.*?)(\*/)?\s*$", line, re.IGNORECASE):
+        if found := re.match(r"[\s%#/*;-]*wumpus[-_ ]?world +rules *:(.*?)(\*/)?\s*$", line, re.IGNORECASE):
             try:
                 return inline_rules(found[1].partition("seed =")[0])
             except WumpusError as error:

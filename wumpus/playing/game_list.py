@@ -97,6 +97,8 @@ class GameList:
         if not self.worlds:
             return describe(self.rules) + origin
         kinds = [_given_rules_in_words(*kind) for kind in dict.fromkeys((w.rules, w.tells_odds) for w in self.worlds)]
+        if any(each.rules.home_in_corner and each.world.home != (1, 1) for each in self.worlds):
+            origin = f", but a home outside the corner is called (0, 0){origin}"
         return (kinds[0] if len(kinds) == 1 else f"by file: {'; or '.join(dict.fromkeys(kinds))}") + origin
 
     @property

@@ -9,7 +9,7 @@ import logging
 import secrets
 import socket
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, nullcontext, suppress
 from dataclasses import replace
 from typing import Any
@@ -53,9 +53,9 @@ MAX_GAME_SECONDS = 60
 
 
 def make_server(
-    sources: list[Source], first: GameList, asked: str | None, port: int, token: str
+    sources: list[Source], first: Callable[[], GameList], asked: str | None, port: int, token: str
 ) -> serving.BaseWSGIServer:
-    """`first` has the rules that the page starts with, and `asked` is the value of --rules."""
+    """`first` chooses the rules that the page starts with, and `asked` is the value of --rules."""
     try:
         listener = socket.create_server(("127.0.0.1", port))
     except OSError as error:
@@ -152,13 +152,17 @@ def _check_sides(*sides: int) -> None:
 class _Games:
     """The agents and rules that the page offers. A request picks among them by name, and cannot name a file."""
 
-    def __init__(self, sources: list[Source], first: GameList, asked: str | None) -> None:
-        rules, self._asked, self._named = first.rules, asked, sources
+    def __init__(self, sources: list[Source], first: Callable[[], GameList], asked: str | None) -> None:
+        start, self._choose, self._asked, self._named = first(), first, asked, sources
+        rules = start.rules
         self._agents = {source.name: source for source in [*sources, *map(find_agent, BUNDLED)]}
         plain = replace(rules, blind=False, solvable=False)
         name = rules.name if PRESETS.get(rules.name, plain) == plain else f"{rules.name} with your options"
+        # Rules that an agent names are offered by its name, because they change whenever its file does.
+        self._follows = start.chosen_by if start.chosen_by in (f"from {each.name}" for each in sources) else None
+        name = self._follows or name
         self._rules = {name: plain} | {key: preset for key, preset in PRESETS.items() if key != name}
-        self._first, self._chosen_by = rules, {name: first.chosen_by}
+        self._first, self._chosen_by = rules, {name: start.chosen_by}
         self._solver = threading.Lock()  # only one thread at a time may use the solver
 
     def choices(self) -> Json:
@@ -180,7 +184,10 @@ class _Games:
         changes: dict[str, Any] = {flag: bool(asked.get(flag)) for flag in ("blind", "solvable")}
         files = [parse_world_file(asked["map"], "The cave")] if asked.get("map") else []
         dealing = ("pits",) if files else ("size", "pits", "wumpuses", "golds")
-        if (name := asked.get("rules", "")).startswith("base = ") and name not in self._rules:
+        chosen_by = self._chosen_by.get(name := asked.get("rules", ""), "from the Rules box")
+        if name == self._follows:
+            rules, chosen_by = (now := self._choose()).rules, now.chosen_by
+        elif name.startswith("base = ") and name not in self._rules:
             rules = replace(inline_rules(name), time_limit=self._first.time_limit, game_time=self._first.game_time)
         else:
             rules = _pick(self._rules, asked, "rules")
@@ -202,7 +209,7 @@ class _Games:
             _check_sides(files[0].world.width, files[0].world.height)
         else:
             _check_sides(*(side[-1] for sizes in game.rules.size for side in (sizes.widths, sizes.heights)))
-        return replace(game, chosen_by=self._chosen_by.get(name, "from the Rules box"))
+        return replace(game, chosen_by=chosen_by)
 
     def calm_seed(self, asked: dict[str, str]) -> Json:
         """Pick the seed of a cave with no percept at home, if a few tries find one.
@@ -228,7 +235,9 @@ class _Games:
         if file.rules or file.from_course:
             own = set_up(self._named, self._asked if selected in self._chosen_by else None, [file]).game_list.rules
             keys = on_one_line(replace(own, blind=False, solvable=False))
-            offered = {on_one_line(rules): name for name, rules in reversed(self._rules.items())}
+            offered = {
+                on_one_line(rules): name for name, rules in reversed(self._rules.items()) if name != self._follows
+            }
             state = {"rules": offered.get(keys, keys)}
             if file.rules:
                 state |= {"seed": str(file.seed or 0), "pits": "", "arrows": ""}

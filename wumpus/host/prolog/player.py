@@ -164,8 +164,9 @@ class PrologPlayer(Player):
 
     def values_of(self, goal: str, is_chance: bool, squares: list[Square]) -> list[float | None]:
         values = bridge.call(_HARNESS, "values_of", goal, int(is_chance), json.dumps(squares), answers=True)
-        if values is None:
-            raise self._trouble()
+        if values is None:  # The harness words a fault as if it came from a decision.
+            fault = self._trouble().fault
+            raise AgentError(fault._replace(message=fault.message.replace(self.decider, "the goal", 1)))
         return [None if value == "none" else float(value) for value in values.split()]
 
     def proof_of(self, goal: str) -> Reply:

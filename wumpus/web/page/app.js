@@ -68,7 +68,7 @@ async function draw() {
 
 function showSetting({ setting, unsolvable }) {
   byId("setting").textContent = setting;
-  document.querySelector("option[value=optimal]").textContent = unsolvable ? "optimal (needs aima)" : "optimal";
+  document.querySelector("option[value=optimal]").textContent = unsolvable ? "optimal (needs plain aima)" : "optimal";
 }
 
 async function drawWatch() {
@@ -78,6 +78,7 @@ async function drawWatch() {
   gameByHand = yours;
   showSetting(answer);
   viewer.explainWith(answer.asking && explainer(game, answer));
+  byId("goal").placeholder = answer.asking?.safe?.replace("X, Y", "1, 2") ?? "A goal";
   viewer.hint = watchHint;
   viewer.lastWords = yours?.outcome && answer.outcome ? ` In this cave you scored ${yours.score}, and ${answer.agent} scores ${answer.score}.` : "";
   viewer.load(answer, Number(game.step) || 0);

@@ -53,7 +53,8 @@ class Review {
 function offerReviewOf({ rules, seed, cells, frames, unsolvable }, ask, isCurrent, show) {
   const game = JSON.stringify([rules, seed, cells, frames.map((frame) => frame.action)]);
   const [button, advice] = [byId("review"), byId("advice")];
-  Object.assign(button, { hidden: false, disabled: Boolean(unsolvable), textContent: unsolvable ? "Review needs aima" : "Review" });
+  const label = !unsolvable ? "Review" : rules === "aima" ? "Why no Review?" : "Review needs aima";
+  Object.assign(button, { hidden: false, textContent: label });
   button.title = unsolvable || "What each move loses against the best play";
   button.onclick = async () => {
     const [since, clock] = [Date.now(), Object.assign(html("span"), { ariaHidden: true })];
