@@ -52,14 +52,20 @@ class Model(wumpus.Agent):
         return answer.strip(" .*`").lower()
 
 
+def rows_of(text: str) -> list[dict[str, str]]:
+    return [json.loads(line) for line in text.split("\n") if line.strip()]
+
+
 def answer_questions(questions: Path, answers: Path) -> None:
     """Add each answer to its file as it comes, and skip the questions that the file has answered already."""
-    done = {json.loads(line)["id"] for line in answers.read_text("utf-8").splitlines()} if answers.exists() else set()
-    for question in map(json.loads, questions.read_text("utf-8").splitlines()):
+    earlier = answers.read_text("utf-8-sig") if answers.exists() else ""
+    done, start = {row["id"] for row in rows_of(earlier)}, "" if earlier[-1:] in "\n" else "\n"
+    for question in rows_of(questions.read_text("utf-8-sig")):
         if question["id"] not in done:
             answer = ask([{"role": "user", "content": question["prompt"]}])
             with answers.open("a", encoding="utf-8") as file:
-                print(json.dumps({"id": question["id"], "answer": answer}), file=file)
+                print(start + json.dumps({"id": question["id"], "answer": answer}), file=file)
+            start = ""
 
 
 if __name__ == "__main__":
@@ -67,5 +73,5 @@ if __name__ == "__main__":
         sys.exit("Usage: python model.py QUESTIONS ANSWERS")
     try:
         answer_questions(Path(sys.argv[1]), Path(sys.argv[2]))
-    except (wumpus.Unavailable, OSError) as error:
+    except (wumpus.Unavailable, OSError, ValueError) as error:
         sys.exit(f"{error}\nRun the same command again to go on.")

@@ -36,6 +36,18 @@ def test_a_loss_that_cannot_be_measured_is_refused_with_its_line(write, keys, wo
     assert "a.toml:" in refusal and "`loss`" in refusal and words in refusal
 
 
+def test_an_agent_that_stays_at_home_gets_no_points_for_its_chances(write):
+    example = (EXAMPLES / "probability_assignment.toml").read_text().replace("4x3", "3x2").replace("1000", "20")
+    agent = (
+        ":- use_module(library(wumpus/kb)).\n:- use_module(library(wumpus/planning)).\nreset_agent_state :- new_game.\n"
+    )
+    agent += "process(Percepts, Action) :- follow_plan(leave, Percepts, Action).\nleave([climb], home).\n"
+    assignment = write("a.toml", example.replace("library = false", ""))
+    test = cli_json("grade", assignment, write("a.pl", agent))["students"][0]["tests"][0]
+    assert test["points"] == 0
+    assert "was sound in 4 situations. An agent that explores further" in test["message"]
+
+
 def test_an_agent_that_ignores_the_prior_gets_no_points_for_its_chances(write):
     example = (EXAMPLES / "probability_assignment.toml").read_text().replace("4x3", "3x2").replace("1000", "20")
     rules = ":- use_module(library(wumpus/explorer)).\nsafe(S) :- visited(S).\npit_chance(_, 0.5).\n"

@@ -98,13 +98,28 @@ def test_a_batch_goes_on_only_with_the_same_agent_and_keeps_its_faults(write):
     words = ["compare", write("a.py", python_agent(body)), "random", "--games", 12, "--record", "games.jsonl"]
     assert "a.py:5: something that the agent needs is unavailable: down" in cli(*words, status=2).stderr
     kept = Path("games.jsonl").read_text()
-    assert "Going on" not in cli(*words, "--seed", 100, status=2).stderr
+    assert "Taking" not in cli(*words, "--seed", 100, status=2).stderr
     assert Path("games.jsonl").read_text() == kept
     write("up", "")
-    assert "Going on" in cli(*words, "--html", "report.html").stderr
+    assert "Taking" in cli(*words, "--html", "report.html").stderr
     assert Path("games.jsonl").read_text().startswith(kept) and len(lines()) == 24
     assert "ZeroDivisionError" in Path("report.html").read_text("utf-8")
-    assert "Going on" not in cli(*words).stderr
+    assert "Taking 24 finished games" in cli(*words).stderr
+
+
+@pytest.mark.parametrize(
+    ("name", "agent", "helper"),
+    [
+        ("a.py", python_agent("return helper.MOVE", "import helper"), "from deep import MOVE"),
+        ("a.pl", ":- [helper].\nreset_agent_state.\nprocess(_, Move) :- move(Move).", ":- [deep]."),
+    ],
+)
+def test_games_are_played_anew_once_a_file_that_the_agent_loads_has_changed(write, name, agent, helper):
+    suffix, words = name[1:], ["eval", write(name, agent), "--games", 2, "--max-steps", 3, "--record", "games.jsonl"]
+    write(f"helper{suffix}", helper)
+    for move, score in (("climb", -1), ("left", -3)):
+        write(f"deep{suffix}", f"MOVE = '{move}'" if suffix == ".py" else f"move({move}).")
+        assert cli_json(*words)["mean_score"] == score
 
 
 def test_an_agent_that_is_unavailable_at_once_gets_no_score(write):
@@ -118,6 +133,7 @@ def test_the_model_answers_questions_and_goes_on_where_it_stopped(model):
     cli("questions", "--out", "q.jsonl", "--count", 6)
     model.answer = lambda number: "Safe." if number < 3 else 429
     run([sys.executable, "model.py", "q.jsonl", "a.jsonl"], status=1)
+    Path("a.jsonl").write_text("\n" + Path("a.jsonl").read_text().strip())
     model.answer, model.requests = lambda number: ["", "banana"][number % 2], []
     run([sys.executable, "model.py", "q.jsonl", "a.jsonl"])
     found = cli_json("questions", "q.jsonl", "--answers", "a.jsonl")

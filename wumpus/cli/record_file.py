@@ -7,6 +7,7 @@ from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import asdict
 from itertools import takewhile
+from modulefinder import ModuleFinder
 from pathlib import Path
 from typing import IO, Any
 
@@ -17,12 +18,12 @@ from wumpus.errors import WumpusError
 from wumpus.game.dealing import Deal
 from wumpus.game.game import Simulation
 from wumpus.game.vocabulary import ACTIONS, Action, Outcome
+from wumpus.grading.outputs import files_of_agent
 from wumpus.host.faults import Fault, FaultKind, Place
 from wumpus.host.source import Source
 from wumpus.playing.game_options import MAX_GAMES_BEFORE
 from wumpus.playing.recording import RecordedStep, Recording
 from wumpus.playing.setup import Setup
-from wumpus.playing.tally import Tally
 from wumpus.tutor.judge import Remark, judge, main_remark
 from wumpus.wording import counted
 
@@ -64,12 +65,24 @@ def _recording(fields: dict[str, Any], deal: Deal) -> Recording:
     return Recording(fields["agent"], deal, steps[0], steps[1:], fault)
 
 
+def _imported_by(source: Source) -> list[Path]:
+    """The agent's file and, if that is Python, the modules beside it that it imports."""
+    if not source.path:
+        return []
+    finder = ModuleFinder([str(source.path.parent)])
+    with suppress(SyntaxError, ValueError, OSError, ImportError, AttributeError):
+        if source.path.suffix.lower() == ".py":
+            finder.run_script(str(source.path))
+    return [source.path, *(Path(file) for each in finder.modules.values() if (file := vars(each)["__file__"]))]
+
+
 def _fingerprint(setup: Setup, fresh: bool) -> str:
-    """A hash of what a batch plays: the agents with the content of their main files, the rules and the games."""
+    """A hash of what a batch plays: the agents with the files that they load, the rules and the games."""
     digest = hashlib.sha256(repr(([each.name for each in setup.sources], setup.game_list, fresh)).encode())
     for source in setup.sources:
-        with suppress(OSError):
-            digest.update(source.path.read_bytes() if source.path and source.path.is_file() else b"")
+        for path in sorted({*_imported_by(source), *files_of_agent(source.spec or "")}):
+            with suppress(OSError):
+                digest.update(path.read_bytes() if path.is_file() else b"")
     return digest.hexdigest()[:16]
 
 
@@ -79,7 +92,7 @@ _MOST_WORLDS_BEFORE = 64  # the most earlier worlds that a printed command lists
 class RecordFile:
     """An existing file is replaced only when all games have ended. Until then, the games go to a file beside it.
 
-    If one of the two files holds an unfinished batch of the same agents and games, that file is continued.
+    If one of the two files holds games of the same batch, that file is continued, and its games are not played again.
     """
 
     def __init__(self, path: Path, setup: Setup, fresh: bool) -> None:
@@ -91,9 +104,9 @@ class RecordFile:
         self._batch, self._mode = _fingerprint(setup, fresh), "w"
         self.earlier: dict[tuple[str, int], Recording] = {}
         for file in (self._target, path) if fresh else ():
-            if file.is_file() and (earlier := self._unfinished_in(file)):
+            if file.is_file() and (earlier := self._games_in(file)):
                 self.earlier, self._target, self._mode = earlier, file, "a"
-                note(f"Going on after the {counted(len(earlier), 'game')} in {file}. To start again, delete that file.")
+                note(f"Taking {counted(len(earlier), 'finished game')} from {file}. To play anew, delete that file.")
                 break
         self._file: IO[str] | None = None
         self.failure: str | None = None
@@ -128,10 +141,9 @@ class RecordFile:
         except OSError as error:
             self.failure = f"{self._path}: cannot write this file: {error.strerror}. The games are in {self._target}."
 
-    def _unfinished_in(self, file: Path) -> dict[tuple[str, int], Recording]:
+    def _games_in(self, file: Path) -> dict[tuple[str, int], Recording]:
         """The file's games, if they are some of this batch's. A last line that was cut off is removed."""
         setup, games, length = self._setup, {}, 0
-        tallies = {source.name: Tally(source, setup.game_list) for source in setup.sources}
         try:
             with file.open("rb") as lines:
                 for line in takewhile(lambda line: line.endswith(b"\n"), lines):
@@ -139,13 +151,11 @@ class RecordFile:
                     batch, index, *_ = fields["resume"]
                     if batch != self._batch:
                         return {}
-                    games[fields["agent"], index] = game = _recording(fields, setup.game_list.deal(index))
-                    tallies[game.agent].add(index, [game.row])
+                    games[fields["agent"], index] = _recording(fields, setup.game_list.deal(index))
         except (ValueError, LookupError, TypeError, WumpusError):
             return {}
-        if not games or all(tally.is_closed for tally in tallies.values()):
-            return {}
-        os.truncate(file, length)
+        if games and length < file.stat().st_size:
+            os.truncate(file, length)
         return games
 
     def _command(self, source: Source, game: int) -> str | None:

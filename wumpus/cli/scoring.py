@@ -59,7 +59,7 @@ def _shared_options(command: Command) -> Command:
             type=PATH,
             metavar="FILE",
             help="Write each game as a line of JSON. The agent is then never asked for a decision twice, "
-            "and the same command goes on with an unfinished batch.",
+            "and the same command plays no game that the file has.",
         ),
         json_option,
         rules_options,

@@ -39,22 +39,12 @@ from wumpus.tutor.verify import MAX_GAMES as MAX_VERIFIED_GAMES
 from wumpus.wording import did_you_mean, listed, shorten
 
 MEASURES = ("won", "died", "mean_score", "loss")
+_OF_CLAIMS = ("completeness", "situations")
 _LESS_IS_BETTER = ("died", "loss")
 _TOP_KEYS = (*ASSIGNMENT_KEYS, *KEYS)
 _GAME_KEYS = ("worlds", "map", "without", *MEASURES)  # A test with `verify` may not have these keys.
-_TEST_KEYS = (
-    "name",
-    "points",
-    "hidden",
-    "rules",
-    "base",
-    "games",
-    "verify",
-    "completeness",
-    "tolerance",
-    *_GAME_KEYS,
-    *KEYS,
-)
+_CLAIM_KEYS = ("verify", "tolerance", *_OF_CLAIMS)
+_TEST_KEYS = ("name", "points", "hidden", "rules", "base", "games", *_CLAIM_KEYS, *_GAME_KEYS, *KEYS)
 _KINDS = [kind for kind in Kind if kind is not Kind.SLOW]
 _SOME_GOALS = '{ safe = "safe([X, Y])" }'
 
@@ -198,10 +188,10 @@ def _test(table: Table, top: Table, seed: int, files: list[Path]) -> Test:
     if "verify" in table.values:
         goals, games = _goals(table), _games(table, top, seed, files, GAMES, MAX_VERIFIED_GAMES)
         table.read("verify", require_exact_odds, games.rules)
-        standards = [_standard(table, "completeness")] if "completeness" in table.values else []
+        standards = [_standard(table, measure) for measure in _OF_CLAIMS if measure in table.values]
         tolerance = table.get("tolerance", "a number from 0 to 1", lambda v: _is_number(v) and 0 <= v <= 1, TOLERANCE)
         return Test(name, points, hidden, games, standards, [], goals, tolerance)
-    for key in table.values.keys() & {"completeness", "tolerance"}:
+    for key in table.values.keys() & _CLAIM_KEYS:
         raise table.error(key, f"needs a claim to measure. Add one to this test: verify = {_SOME_GOALS}.")
     kinds = listed(_KINDS, "or")
     without = table.get(
@@ -237,6 +227,7 @@ def _goals(table: Table) -> dict[str, str]:
 
 def _standard(table: Table, measure: str) -> Standard:
     scales = {"mean_score": ("a score", -inf, inf), "loss": ("a number of points, 0 or more", 0, inf)}
+    scales["situations"] = "a number of situations", 0, inf
     one, least, most = scales.get(measure, ("a share from 0 to 1", 0, 1))
 
     def ends(value: Any) -> list[Any]:

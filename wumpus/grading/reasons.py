@@ -179,7 +179,7 @@ def figures(standard: Standard, value: float, games: int) -> str:
 def requirement(standard: Standard) -> str:
     """What the standard asks for, as a sentence that follows the measured figure."""
     measure, *ends = standard
-    none, full = (f"{end:g}" if measure in ("mean_score", "loss") else f"{100 * end:g}%" for end in ends)
+    none, full = (f"{end:g}" if measure in ("mean_score", "loss", "situations") else f"{100 * end:g}%" for end in ends)
     if standard.none != standard.full:
         return f"The scale runs from no points at {none} to full points at {full}."
     if measure == "died":

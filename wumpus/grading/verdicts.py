@@ -225,14 +225,18 @@ def _on_claim(test: Test, claim: ClaimResult) -> Verdict:
         reason = _HIDDEN_ERROR if test.hidden else claim.error
         return Verdict(0, f"{subject} has no verdict, so it earns no points. {reason}")
     sound = f"{subject} was sound in {counted(claim.situations, 'situation')}."
-    if not test.standards:
-        return Verdict(1, sound)
+    standards, share = {each.measure: each for each in test.standards}, 1.0
+    if (enough := standards.get("situations")) and (share := enough.share(claim.situations)) < 1:
+        sound += f" An agent that explores further is asked in more situations. {requirement(enough)}"
+    if not (standard := standards.get("completeness")):
+        return Verdict(share, sound)
     if claim.completeness is None:
         unmeasured = "The percepts never entailed this claim, so its completeness could not be measured."
         return Verdict(0, f"{sound} {unmeasured}")
-    (standard,) = test.standards
-    verdict = Verdict(standard.share(claim.completeness), f"{sound} {_figures(standard, claim.completeness)}")
-    return verdict if verdict.share == 1 else _with_example(test, verdict, claim.missed)
+    verdict = Verdict(
+        min(share, standard.share(claim.completeness)), f"{sound} {_figures(standard, claim.completeness)}"
+    )
+    return verdict if standard.share(claim.completeness) == 1 else _with_example(test, verdict, claim.missed)
 
 
 def _figures(standard: Standard, completeness: float) -> str:
