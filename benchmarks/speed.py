@@ -28,7 +28,7 @@ from wumpus import Game, Rules, load_rules, play, read_world
 EXAMPLES = Path(__file__).resolve().parents[1] / "examples"
 TEXTBOOK_AGENT = EXAMPLES.parent / "tests" / "data" / "cases" / "verify" / "textbook_agent.pl"
 WUMPUS = [sys.executable, "-m", "wumpus"]
-ROUNDS = 5
+ROUNDS = 3
 
 TIME_A_QUERY = """
 import timeit

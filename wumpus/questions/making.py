@@ -31,6 +31,8 @@ Row = dict[str, Any]  # a question, as a line of the file has it
 _LONGEST_WALK = 12  # tried squares
 _SQUARES_A_STEP = 4  # of the frontier, drawn at random, that are considered for a question
 _PATIENCE = 400  # The search ends after this many caves in a row have brought no question that is still needed.
+# A safe square seldom has difficulty 3. So the other answers make up for that, and need fewer easy questions.
+_NEEDED = dict.fromkeys(product(("deadly", "unknown"), (1, 2)), 0.55)
 _PERCEPTS = (Sign.BREEZE, Sign.STENCH, Sign.CALM, Sign.NO_STENCH, Sign.DISTANT_STENCH)
 
 
@@ -48,8 +50,8 @@ def make_questions(rules: Rules, count: int, seed: int, split: str) -> list[Row]
     """The search first seeks just enough of each kind for an even set. If some are rare, it takes more of others."""
     prior_of(next(Dealer(rules).deals(0)))
     search = _Search(rules, Random(f"questions {seed} {split}"), split)
-    for share in (6, 3, 1):
-        search.gather(most=-(-count // share), caves=(2000 + 6 * count) * (6 // share))
+    for share in (6, 3, 0.5):
+        search.gather(most=count / share, caves=round((2000 + 6 * count) * 6 / share))
         chosen = _balanced(search.pools, count, search.draw)
         answers = Counter(answer for answer, _, _ in chosen)
         if len(chosen) == count and max(answers.values()) <= -(-count // len(answers)):
@@ -72,8 +74,8 @@ class _Search:
         self.draw, self._dealer, self._split = generator.random, Dealer(rules), split
         self._seen: set[object] = set()
 
-    def gather(self, most: int, caves: int) -> None:
-        """Fill each pool with up to `most` questions, from up to this many `caves`."""
+    def gather(self, most: float, caves: int) -> None:
+        """Fill each pool with its share of `most` questions, from up to this many `caves`."""
         in_vain = 0
         for _ in range(caves):
             deal = self._dealer.drawn(self.draw, 0)
@@ -94,7 +96,7 @@ class _Search:
             square = ways[int(self.draw() * len(ways))]
             known.note_visit(square, look(world, deal.square_named(square)))
 
-    def _ask(self, deal: Deal, known: Knowledge, most: int) -> bool:
+    def _ask(self, deal: Deal, known: Knowledge, most: float) -> bool:
         """Add the question about this position whose kind is the rarest so far. Return whether there was one."""
         situation, clues = known.situation, sum(bool(senses & (BREEZE | STENCH)) for senses in known.visited.values())
         if _split_of(situation) != self._split:
@@ -102,20 +104,22 @@ class _Search:
         position, offers = (deal.public, frozenset(situation.visits), situation.bumps), []
         for square in sorted(known.frontier(), key=lambda _: self.draw())[:_SQUARES_A_STEP]:
             found = _plainly(known, square)
-            if len(self.pools[_kind(found, clues)]) < most and (position, square) not in self._seen:
-                offers.append((len(self.pools[_kind(found, clues)]), self.draw(), square, found))
+            have = len(self.pools[kind := _kind(found, clues)])
+            if have < most * _NEEDED.get(kind, 1) and (position, square) not in self._seen:
+                offers.append((have, self.draw(), square, found))
         if not offers:
             return False
         *_, square, found = min(offers)
         self._seen.add((position, square))
         try:
-            odds = CaveCount(prior_of(deal), situation).frontier.get(square)
+            if not (found.claim and deal.public.home_in_corner):
+                if not (odds := CaveCount(prior_of(deal), situation).frontier.get(square)):
+                    return False  # The square is known to lie outside the cave.
+                found = found if found.claim else assess_square(known, square, odds)
         except NoOdds:
             return False
-        if odds:  # A square without odds is known to lie outside the cave.
-            found = found if found.claim else assess_square(known, square, odds)
-            self.pools[_kind(found, clues)].append(_Question(deal, situation, square, found))
-        return bool(odds)
+        self.pools[_kind(found, clues)].append(_Question(deal, situation, square, found))
+        return True
 
 
 def _plainly(known: Knowledge, square: Square) -> Assessment:
