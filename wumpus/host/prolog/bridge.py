@@ -6,7 +6,8 @@
 
 import os
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from ctypes import CFUNCTYPE, byref, c_char_p, c_double, c_long, c_size_t
 from importlib import import_module
 from importlib.util import find_spec, module_from_spec
@@ -17,6 +18,17 @@ from wumpus.errors import WumpusError
 from wumpus.host.prolog.installing import missing_prolog, pyswip_variables
 
 Value = int | float | str | list["Value"]
+
+
+@contextmanager
+def _variables_set(variables: dict[str, str]) -> Iterator[None]:
+    before = dict(os.environ)
+    os.environ.update(variables)
+    try:
+        yield
+    finally:
+        os.environ.clear()
+        os.environ.update(before)
 
 
 def _start_prolog() -> Any:
@@ -35,15 +47,11 @@ def _start_prolog() -> Any:
     return core
 
 
-_users_variables = dict(os.environ)
 try:
-    os.environ.update(pyswip_variables())
-    core = _start_prolog()
+    with _variables_set(pyswip_variables()):
+        core = _start_prolog()
 except Exception as error:  # pyswip has no single exception class for "not installed"
     raise missing_prolog(error) from None
-finally:
-    os.environ.clear()
-    os.environ.update(_users_variables)
 
 _QUIETLY = core.PL_Q_CATCH_EXCEPTION  # not PL_Q_NODEBUG, which would drop the frames that tell an error's line
 _CVT_TEXT = core.CVT_ATOM | core.CVT_STRING | core.BUF_DISCARDABLE | core.REP_UTF8

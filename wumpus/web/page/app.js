@@ -173,8 +173,8 @@ async function openWorld(file) {
   if (!answer.error) editor.load(editor.cells, answer.home_in_corner);
 }
 
-function readAddress() {
-  state = stateOf(location.hash, defaults);
+function readAddress(address) {
+  state = stateOf(new URL(address).hash, defaults);
   draw();
 }
 
@@ -241,5 +241,5 @@ byId("file").onchange = async ({ target }) => {
   if (target.files.length) await openWorld(target.files[0]);
   target.value = "";
 };
-window.onhashchange = readAddress;
-readAddress();
+window.onhashchange = ({ newURL }) => readAddress(newURL); // by now, the page may have written its own address again
+readAddress(location.href);
