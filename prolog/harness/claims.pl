@@ -1,5 +1,6 @@
 :- module(wumpus_claims,
           [ is_file_of_rules/0,
+            explorer/1,                 % -Module
             usual_goals/1,              % -Goals
             objection_to/2,             % +Text, -Objection
             goal_about/3,               % +Text, +Square, -Instance
@@ -20,7 +21,12 @@ text is quicker to pass from Python than terms are.
 :- use_module(introspection).
 
 %!  is_file_of_rules is semidet.
-is_file_of_rules :- wumpus_harness:entry(process, wumpus_explorer:_).
+is_file_of_rules :- explorer(_).
+
+%!  explorer(-Module) is semidet.
+%
+%   Module is that of library(wumpus/explorer), if it plays the agent. The harness itself must not load that library.
+explorer(Module) :- wumpus_harness:entry(process, Module:_), Module == wumpus_explorer.
 
 %!  usual_goals(-Goals) is det.
 %
@@ -73,10 +79,11 @@ is_unbound(_ = Value) :- var(Value).
 %   Tried is the text of a list of [Square, Senses]. A file of rules forgets all, and notices them as it would in play.
 suppose(Text) :-
     term_to_atom(Tried, Text),
-    wumpus_percepts:forget,
+    explorer(Explorer),
+    Explorer:forget,
     collect_erased_clauses,
     forall(( member([Square, Senses], Tried), wumpus_harness:percepts(Senses, Percepts) ),
-           wumpus_percepts:step_towards(Square, Percepts)),
+           Explorer:step_towards(Square, Percepts)),
     abolish_all_tables,
     forall(wumpus_harness:observing_module(Module), Module:date_facts(-1)).  % no step asserted these facts
 

@@ -17,6 +17,7 @@ They are `Proof` and `Failure` in wumpus/host/player.py. Step is -1 unless Goal 
 :- set_module(base(system)).
 
 :- use_module(brackets).
+:- use_module(claims, [explorer/1]).
 :- use_module(effects).
 :- use_module(facts).
 :- use_module(faults).
@@ -128,7 +129,7 @@ last_proof([Proofs, Failures]) :-
 % A file of rules decides only which squares are safe. So each step of a plan is explained by the proof of its safe/1
 % or, if the agent is going home for lack of a safe square, by where safe/1 fails on each frontier square.
 note_own_rule(Node) :-
-    (   wumpus_claims:is_file_of_rules, descendant(Node, node(choose(_, Reason), _, _, Goals))
+    (   explorer(_), descendant(Node, node(choose(_, Reason), _, _, Goals))
     ->  (   last(Goals, Safe) -> nb_setval('$wumpus_own_rule', Reason-Safe) ; true )
     ;   true
     ).
@@ -139,17 +140,13 @@ by_own_rule(Proofs, Failures) :-
     (   Reason = enter(_, _)
     ->  exported([Node], Exported), worded(Exported, Proofs), Failures = []
     ;   Reason == nothing_safe,
-        setof(Square, on_frontier(Square), Squares),
+        explorer(Explorer),
         limit(children, Most),
-        once(findnsols(Most, Failure, ( member(Square, Squares), snapshot(why_unsafe(Square, Failure)) ), Failures)),
+        once(findnsols(Most, Failure, ( Explorer:frontier_goal(Goal), snapshot(why_unsafe(Goal, Failure)) ), Failures)),
         Failures \== [], Proofs = []
     ).
 
-on_frontier(Square) :-
-    wumpus_noticed:( visited(Known), adjacent(Known, Square), \+ visited(Square), \+ wall(Square) ).
-
-why_unsafe(Square, [Text, '', 0, '', Failures]) :-
-    wumpus_explorer:safe_goal(Square, Module:Goal, _),
+why_unsafe(Module:Goal, [Text, '', 0, '', Failures]) :-
     with_output_to(string(_), answers(Module:Goal, [], [done, _, [], Failures])),
     goal_text(Goal, Text).
 

@@ -15,6 +15,7 @@ A square may be one argument, [X, Y], or two. So the file may define safe/2 inst
 */
 
 :- use_module(noticed).
+:- use_module(percepts, [forget/0, step_towards/2]).       % for `wumpus verify`, which sets up situations
 :- use_module(plan).
 :- use_module(routes).
 
@@ -66,6 +67,16 @@ safe_goal([X, Y], Rules:Goal, Reason) :-
     ->  Goal = safe([X, Y]), Reason = 'safe/1 accepts it.'
     ;   Goal = safe(X, Y), Reason = 'safe/2 accepts it.'
     ).
+
+%!  frontier_goal(-Goal) is nondet.
+%
+%   Goal asks whether a frontier square is safe. `wumpus why` shows where each such goal fails.
+:- public frontier_goal/1.
+
+frontier_goal(Goal) :-
+    setof(Square, Known^( visited(Known), adjacent(Known, Square), \+ visited(Square), \+ wall(Square) ), Squares),
+    member(Square, Squares),
+    safe_goal(Square, Goal, _).
 
 %!  rules_module(-Module) is semidet.
 %
