@@ -21,6 +21,7 @@ They are `Proof` and `Failure` in wumpus/host/player.py. Step is -1 unless Goal 
 :- use_module(effects).
 :- use_module(facts).
 :- use_module(faults).
+:- use_module(harness, []).
 :- use_module(interpreter).
 :- use_module(introspection).
 
