@@ -114,11 +114,11 @@ def say_json(fields: Mapping[str, object]) -> None:
 
 
 def what_was_run(rules: Rules | None) -> dict[str, object]:
-    return {"settings": rules and settings_of(rules), "version": _version()}
+    return {"settings": rules and settings_of(rules), "version": release()}
 
 
 @cache
-def _version() -> str:
+def release() -> str:
     from importlib.metadata import version
 
     return version("wumpus-world")

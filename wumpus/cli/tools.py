@@ -10,7 +10,7 @@ import click
 
 from wumpus import paths
 from wumpus.cli.options import PATH, SEED, choose_setup, dealing_options, program, rules_options
-from wumpus.cli.terminal import echo, note, say, say_whole
+from wumpus.cli.terminal import echo, note, release, say, say_whole
 from wumpus.errors import WumpusError
 from wumpus.formats.rules_file import base_and_changes, describe, load_rules
 from wumpus.formats.world_file import rules_line, world_file_text
@@ -159,7 +159,7 @@ def doctor_command() -> None:
     """Say whether SWI-Prolog and pyswip work here."""
     from importlib.metadata import version
 
-    say(f"wumpus-world {version('wumpus-world')}, Python {sys.version.split()[0]}, pyswip {version('pyswip')}")
+    say(f"wumpus-world {release()}, Python {sys.version.split()[0]}, pyswip {version('pyswip')}")
     deal = GameList(PRESETS["projog"], 0, 1).deal(0)
     for name in ("cs664", "careful"):
         source = find_agent(name)

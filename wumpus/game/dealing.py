@@ -14,7 +14,7 @@ from wumpus.errors import WumpusError
 from wumpus.game.parts import GOLD, PARTS, PIT, WALL, WUMPUS, Part
 from wumpus.game.rules import Contents, PublicRules, Rules, contents, public_rules, public_rules_of
 from wumpus.game.vocabulary import Square
-from wumpus.game.world import World, corner_of
+from wumpus.game.world import World, agents_name
 
 MAX_SEED = 10**15  # Browsers and spreadsheets hold every integer below this exactly.
 
@@ -32,14 +32,15 @@ class Deal(NamedTuple):
 
     @property
     def corner(self) -> Square:
-        return corner_of(self.world, self.rules.home_in_corner)
+        """The agent's name for the square at the bottom left."""
+        return self.name_of((1, 1))
 
     def name_of(self, square: Square) -> Square:
-        """The agent's name for one of the world's squares."""
-        return square[0] - 1 + self.corner[0], square[1] - 1 + self.corner[1]
+        return agents_name(square, self.world, self.rules.home_in_corner)
 
     def square_named(self, name: Square) -> Square:
-        return name[0] + 1 - self.corner[0], name[1] + 1 - self.corner[1]
+        left, bottom = self.corner
+        return name[0] + 1 - left, name[1] + 1 - bottom
 
 
 def given(rules: Rules, world: World, seed: int, tells_odds: bool = False) -> Deal:

@@ -18,7 +18,7 @@ from wumpus.game.vocabulary import (
     ahead,
     turned,
 )
-from wumpus.game.world import World, arrow_path, corner_of, look
+from wumpus.game.world import World, agents_name, arrow_path, look
 
 FORWARD, LEFT, RIGHT, TAKE, FIRE, CLIMB = Action
 _PART_BITS = sum(part.bit for part in PARTS)
@@ -95,8 +95,7 @@ class Simulation:
         return State(square, self.heading, self.senses, *held, self.actions, self.outcome, self.score)
 
     def name_of(self, square: Square) -> Square:
-        left, bottom = corner_of(self.world, self.rules.home_in_corner)
-        return square[0] - 1 + left, square[1] - 1 + bottom
+        return agents_name(square, self.world, self.rules.home_in_corner)
 
     def move_to(self, world: World) -> None:
         """Continue this game in another world, which must have given the same percepts so far.

@@ -83,12 +83,13 @@ def cells(world: World) -> list[list[str]]:
     return [[cell or "." for cell in row] for row in rows]
 
 
-def corner_of(world: World, home_in_corner: bool) -> Square:
-    """The agent's name for the square at the bottom left.
+def agents_name(square: Square, world: World, home_in_corner: bool) -> Square:
+    """The agent's name for one of the world's squares.
 
     Home is called (1, 1) where the rules put it in the corner, and (0, 0) otherwise.
     """
-    return (1, 1) if home_in_corner and world.home == (1, 1) else (1 - world.home[0], 1 - world.home[1])
+    (x, y), (home_x, home_y) = square, world.home
+    return square if home_in_corner and world.home == (1, 1) else (x - home_x, y - home_y)
 
 
 def is_floor(world: World, square: Square) -> bool:

@@ -233,10 +233,9 @@ def _on_claim(test: Test, claim: ClaimResult) -> Verdict:
     if claim.completeness is None:
         unmeasured = "The percepts never entailed this claim, so its completeness could not be measured."
         return Verdict(0, f"{sound} {unmeasured}")
-    verdict = Verdict(
-        min(share, standard.share(claim.completeness)), f"{sound} {_figures(standard, claim.completeness)}"
-    )
-    return verdict if standard.share(claim.completeness) == 1 else _with_example(test, verdict, claim.missed)
+    by_completeness = standard.share(claim.completeness)
+    verdict = Verdict(min(share, by_completeness), f"{sound} {_figures(standard, claim.completeness)}")
+    return verdict if by_completeness == 1 else _with_example(test, verdict, claim.missed)
 
 
 def _figures(standard: Standard, completeness: float) -> str:

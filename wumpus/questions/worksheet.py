@@ -5,7 +5,7 @@ from typing import Any
 
 from wumpus.formats.world_file import parse_world
 from wumpus.game.vocabulary import BREEZE, STENCH, Square
-from wumpus.game.world import cells, corner_of
+from wumpus.game.world import agents_name, cells
 from wumpus.questions.making import Row
 from wumpus.questions.scoring import position_of
 
@@ -33,7 +33,7 @@ def _boards(row: Row) -> dict[str, Any]:
     caves = []
     for lines in (row["safe_cave"], row["deadly_cave"]) if row["answer"] == "unknown" else ():
         world = parse_world("\n".join(lines))
-        left, bottom = corner_of(world, deal.rules.home_in_corner)
+        left, bottom = agents_name((1, 1), world, deal.rules.home_in_corner)
         things = {
             (x, y): cell for y, line in enumerate(cells(world)[::-1], bottom) for x, cell in enumerate(line, left)
         }

@@ -128,12 +128,13 @@ def _world_form(deal: Deal) -> Json:
     return {"cells": cells(deal.world), "home_in_corner": deal.rules.home_in_corner, "text": world_file_text(deal)}
 
 
-def _setting(game: GameList) -> Json:
+def _setting(game: GameList, deal: Deal) -> Json:
+    unsolvable = ""
     try:
-        problem_of(game.deal(0).public)
+        problem_of(deal.public)
     except Unsolvable as refusal:
-        return {"setting": game.rules_in_words, "unsolvable": str(refusal)}
-    return {"setting": game.rules_in_words, "unsolvable": ""}
+        unsolvable = str(refusal)
+    return {"setting": game.rules_in_words, "unsolvable": unsolvable}
 
 
 def _version_of(source: Source) -> str:
@@ -261,7 +262,7 @@ class _Games:
             "To play the whole game, use `wumpus run`."
         )
         warnings = worker.warnings if recording.end.outcome else [*worker.warnings, cut]
-        return replay(recording) | _setting(game) | {"warnings": warnings, "asking": asking}
+        return replay(recording) | _setting(game, deal) | {"warnings": warnings, "asking": asking}
 
     def why(self, asked: dict[str, str]) -> Json:
         """Explain a step of the page's game. `asked["answers"]` has the agent's answers up to that step, one a line."""
@@ -291,7 +292,7 @@ class _Games:
         for word in asked.get("actions", "").split():
             if not played.game.outcome:  # keys may have been pressed after the end
                 played.step(word)
-        return (replay if played.game.outcome else replay_in_the_dark)(played.recording) | _setting(game)
+        return (replay if played.game.outcome else replay_in_the_dark)(played.recording) | _setting(game, played.deal)
 
 
 @contextmanager
